@@ -1,0 +1,20 @@
+packages:
+  - packages/*
+  - apps/*
+
+# The `node` package installs the Node.js that every script runs on, whatever the host has.
+allowBuilds:
+  node: true
+  esbuild: false
+nodeVersion: 24.21.0
+updateNotifier: false
+
+catalog:
+  '@kubernetes/client-node': 2.0.2
+  '@standard-schema/spec': ^1.1.0
+  cac: ^7.1.1
+  fast-json-patch: ^3.1.2
+  fastest-levenshtein: ^1.0.16
+  js-yaml: ^5.6.1
+  undici: ^8.14.1
+  zod: ^4.6.7

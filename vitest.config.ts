@@ -1,0 +1,43 @@
+import { fileURLToPath } from 'node:url'
+import { defineConfig } from 'vitest/config'
+
+const source = (path: string): string => fileURLToPath(new URL(`packages/${path}`, import.meta.url))
+const CLUSTER_TESTS = '{packages,apps}/*/test/**/*.cluster.test.ts'
+
+export default defineConfig({
+  // Tests import the sources, so failures point there. Those that start a process run the build.
+  resolve: {
+    alias: [
+      { find: /^@keelson\/([\w-]+)$/, replacement: source('$1/src/index.ts') },
+      { find: /^keelson$/, replacement: source('keelson/src/index.ts') },
+    ],
+  },
+  test: {
+    // Whatever a test forgets, it cannot reach the user's own cluster.
+    env: { KUBECONFIG: '/nonexistent/kubeconfig', KUBERNETES_SERVICE_HOST: '' },
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: 'unit',
+          include: ['{packages,apps}/*/test/**/*.test.ts', 'scripts/**/*.test.ts'],
+          exclude: [CLUSTER_TESTS],
+          testTimeout: 30_000,
+          isolate: false,
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'cluster',
+          include: [CLUSTER_TESTS],
+          globalSetup: 'packages/control-plane/test/shared-control-plane.ts',
+          testTimeout: 90_000,
+          hookTimeout: 90_000,
+          expect: { poll: { timeout: 30_000, interval: 25 } },
+        },
+      },
+    ],
+    maxWorkers: 2,
+  },
+})

@@ -1,0 +1,35 @@
+import { isContainer, memberOf, withMember } from './container.ts'
+import { checkDepth, checkNesting } from './depth.ts'
+import { formatPath } from './format.ts'
+import type { DiffItem } from './types.ts'
+
+/**
+ * Gives each path of the diff its `after` value, creating missing parents. It does not check `before`.
+ * The input is not changed; the result shares its untouched parts.
+ *
+ * @example
+ * applyDiff({ a: 1, b: 1 }, diff({ a: 1 }, { a: 2 })) // { a: 2, b: 1 }
+ */
+export function applyDiff<Key = string>(value: unknown, items: readonly DiffItem<Key>[]): unknown {
+  checkNesting(value, 0)
+  return items.reduce((result, item) => applyItem(result, item, 0), value)
+}
+
+function applyItem(value: unknown, item: DiffItem<unknown>, depth: number): unknown {
+  const after = item.op === 'remove' ? undefined : item.after
+  if (depth === item.path.length) {
+    checkNesting(after, depth)
+    return after
+  }
+  checkDepth(depth)
+  if (after === undefined && !isContainer(value)) return value
+  const parent = value ?? {}
+  if (!isContainer(parent)) {
+    throw new TypeError(
+      `Cannot ${item.op} ${formatPath(item.path)}: ${formatPath(item.path.slice(0, depth))} is not an object or a Map. ` +
+        'Apply the diff to a value of the shape that it was made from.',
+    )
+  }
+  const key = item.path[depth]
+  return withMember(parent, key, applyItem(memberOf(parent, key), item, depth + 1))
+}

@@ -1,0 +1,56 @@
+import type { Field } from './types.ts'
+
+/** The two things that a diff descends into. Everything else compares whole. */
+export type Container = Record<string, unknown> | Map<unknown, unknown>
+
+export function isContainer(value: unknown): value is Container {
+  if (typeof value !== 'object' || value === null) return false
+  const prototype: unknown = Object.getPrototypeOf(value)
+  if (prototype === Object.prototype || prototype === null || value instanceof Map) return true
+  // A plain object from another realm, such as a `vm` context.
+  return Object.getPrototypeOf(prototype) === null
+}
+
+export function keysOf(container: Container): Iterable<unknown> {
+  return container instanceof Map ? container.keys() : Object.keys(container)
+}
+
+/** Reads own members only, so that `constructor` is data, and gives null as `undefined`. */
+export function memberOf(container: Container, key: unknown): unknown {
+  if (container instanceof Map) return container.get(key) ?? undefined
+  return typeof key === 'string' && Object.hasOwn(container, key) ? (container[key] ?? undefined) : undefined
+}
+
+/** A copy with one member set, or left out when `value` is undefined. */
+export function withMember(container: Container, key: unknown, value: unknown): Container {
+  if (!(container instanceof Map) && typeof key === 'string') {
+    // A computed key defines a member, whereas assigning to `__proto__` would set the prototype.
+    const copy = { ...container, [key]: value }
+    if (value === undefined) delete copy[key]
+    return copy
+  }
+  const copy = new Map<unknown, unknown>(container instanceof Map ? container : Object.entries(container))
+  if (value === undefined) copy.delete(key)
+  else copy.set(key, value)
+  return copy
+}
+
+export function pathOf<Key>(field: Field<Key>): readonly unknown[] {
+  if (typeof field !== 'string') return field
+  return field === '' ? [] : field.split('.')
+}
+
+/**
+ * The value at a field, or `undefined` if it is null or absent.
+ *
+ * @example
+ * valueAt({ spec: { size: 2 } }, 'spec.size') // 2
+ */
+export function valueAt<Key = string>(root: unknown, field: Field<Key>): unknown {
+  let value: unknown = root ?? undefined
+  for (const key of pathOf(field)) {
+    if (!isContainer(value)) return undefined
+    value = memberOf(value, key)
+  }
+  return value
+}

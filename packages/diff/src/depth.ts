@@ -1,0 +1,20 @@
+import { isContainer, keysOf, memberOf } from './container.ts'
+
+const MAX_DEPTH = 1000
+
+/** A cycle is endless depth, so one counter catches both, at no cost to ordinary input. */
+export function checkDepth(depth: number): void {
+  if (depth > MAX_DEPTH) {
+    throw new RangeError(
+      `The value is cyclic, or nested more than ${MAX_DEPTH} levels deep. Remove the cycle, or pass a smaller part of it.`,
+    )
+  }
+}
+
+/** Checks a value that the comparison itself has no reason to enter. */
+export function checkNesting(value: unknown, depth: number): void {
+  if (typeof value !== 'object' || value === null) return
+  checkDepth(depth)
+  if (Array.isArray(value)) for (const item of value) checkNesting(item, depth + 1)
+  else if (isContainer(value)) for (const key of keysOf(value)) checkNesting(memberOf(value, key), depth + 1)
+}

@@ -1,0 +1,7 @@
+export { applyDiff } from './apply.ts'
+export { valueAt } from './container.ts'
+export { diff } from './diff.ts'
+export { isEqual } from './equal.ts'
+export { formatDiff, formatPath } from './format.ts'
+export { narrowDiff } from './narrow.ts'
+export type { DiffItem, DiffOptions, Field } from './types.ts'

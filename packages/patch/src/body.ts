@@ -1,0 +1,97 @@
+import { checkDepth } from './json.ts'
+
+export interface OwnerReference {
+  apiVersion: string
+  kind: string
+  name: string
+  uid: string
+  controller?: boolean
+  blockOwnerDeletion?: boolean
+}
+
+/** Object metadata as it is on the wire: times are strings. */
+export interface Metadata {
+  name?: string
+  generateName?: string
+  namespace?: string
+  uid?: string
+  resourceVersion?: string
+  generation?: number
+  creationTimestamp?: string
+  deletionTimestamp?: string
+  deletionGracePeriodSeconds?: number
+  labels?: Record<string, string>
+  annotations?: Record<string, string>
+  finalizers?: string[]
+  ownerReferences?: OwnerReference[]
+  managedFields?: unknown[]
+}
+
+/** The members that the server fills in on everything it stores. */
+export interface StoredMetadata extends Metadata {
+  name: string
+  uid: string
+  resourceVersion: string
+}
+
+/** An object that came from the server. */
+export interface KubeObject {
+  apiVersion: string
+  kind: string
+  metadata: StoredMetadata
+  [member: string]: unknown
+}
+
+export type DeepReadonly<T> = T extends Date | ((...parameters: never[]) => unknown)
+  ? T
+  : T extends object
+    ? { readonly [Key in keyof T]: DeepReadonly<T[Key]> }
+    : T
+
+export interface BodyView {
+  readonly body: DeepReadonly<KubeObject>
+  readonly metadata: DeepReadonly<StoredMetadata>
+  readonly spec: Readonly<Record<string, unknown>>
+  readonly status: Readonly<Record<string, unknown>>
+  readonly labels: Readonly<Record<string, string>>
+  readonly annotations: Readonly<Record<string, string>>
+  readonly name: string
+  readonly namespace: string | undefined
+  readonly uid: string
+}
+
+const EMPTY = Object.freeze({})
+
+/**
+ * The parts of a body, with `{}` for a missing stanza. It freezes the body in place rather than copy it.
+ *
+ * @example
+ * const { name, labels, spec } = viewOf(body)
+ */
+export function viewOf(body: DeepReadonly<KubeObject>): BodyView {
+  const { metadata } = deepFreeze(body)
+  return {
+    body,
+    metadata,
+    spec: (body.spec ?? EMPTY) as BodyView['spec'],
+    status: (body.status ?? EMPTY) as BodyView['status'],
+    labels: metadata.labels ?? EMPTY,
+    annotations: metadata.annotations ?? EMPTY,
+    name: metadata.name,
+    namespace: metadata.namespace,
+    uid: metadata.uid,
+  }
+}
+
+/** Freezes a JSON value and all that it holds, in place, so that an accidental edit throws. */
+export function deepFreeze<T>(value: T): T {
+  freeze(value, 0)
+  return value
+}
+
+function freeze(value: unknown, depth: number): void {
+  if (typeof value !== 'object' || value === null) return
+  checkDepth(depth)
+  for (const member of Object.values(value)) freeze(member, depth + 1)
+  Object.freeze(value)
+}

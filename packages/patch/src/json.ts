@@ -1,0 +1,74 @@
+/** JSON, plus `bigint` for the integers that a JavaScript number would round. */
+export type Json = null | boolean | number | bigint | string | Json[] | JsonObject
+export interface JsonObject {
+  [key: string]: Json
+}
+
+const MAX_DEPTH = 1000
+
+export function isJsonObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value)
+}
+
+/** Reads own members only, so that `constructor` and `__proto__` are data. */
+export function memberOf(object: JsonObject, key: string): Json | undefined {
+  return Object.hasOwn(object, key) ? object[key] : undefined
+}
+
+export function setMember(object: JsonObject, key: string, value: Json): void {
+  if (key !== '__proto__') object[key] = value
+  else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true })
+}
+
+/** A cycle is endless depth, so one counter catches both. */
+export function checkDepth(depth: number): void {
+  if (depth > MAX_DEPTH) {
+    throw new RangeError(
+      `The value is cyclic, or nested more than ${MAX_DEPTH} levels deep. Remove the cycle, or flatten the value.`,
+    )
+  }
+}
+
+/**
+ * A deep copy that holds what `JSON.stringify` would send: dates become strings and undefined members go.
+ * It refuses what JSON would silently turn into something else: a Map, a Set, a promise, NaN and Infinity.
+ */
+export function toJson(value: unknown): Json {
+  return copy(value, 0) ?? null
+}
+
+function copy(input: unknown, depth: number): Json | undefined {
+  const value = hasToJson(input) ? input.toJSON() : input
+  if (value === undefined || typeof value === 'function' || typeof value === 'symbol') return undefined
+  if (typeof value === 'number' && !Number.isFinite(value)) throw notJson(String(value), 'Use a finite number.')
+  if (typeof value !== 'object' || value === null) return value as Json
+  checkDepth(depth)
+  if (Array.isArray(value)) return Array.from(value, (item) => copy(item, depth + 1) ?? null)
+  if (value instanceof Map || value instanceof Set) throw notJson('A Map or Set', 'Use a plain object or an array.')
+  if (value instanceof Promise) throw notJson('A promise', 'Await it first.')
+  const object: JsonObject = {}
+  for (const [key, member] of Object.entries(value)) {
+    const copied = copy(member, depth + 1)
+    if (copied !== undefined) setMember(object, key, copied)
+  }
+  return object
+}
+
+function hasToJson(value: unknown): value is { toJSON(): unknown } {
+  return typeof value === 'object' && value !== null && typeof (value as { toJSON?: unknown }).toJSON === 'function'
+}
+
+function notJson(what: string, fix: string): TypeError {
+  return new TypeError(`${what} cannot be written as JSON. ${fix}`)
+}
+
+/** Strict JSON equality: unlike in a diff, null differs from absent. */
+export function jsonEqual(left: Json | undefined, right: Json | undefined): boolean {
+  if (left === right) return true
+  if (Array.isArray(left)) {
+    return Array.isArray(right) && left.length === right.length && left.every((item, at) => jsonEqual(item, right[at]))
+  }
+  if (!isJsonObject(left) || !isJsonObject(right)) return false
+  const keys = Object.keys(left)
+  return keys.length === Object.keys(right).length && keys.every((key) => jsonEqual(left[key], memberOf(right, key)))
+}

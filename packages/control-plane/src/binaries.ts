@@ -1,0 +1,116 @@
+import { accessSync, constants, statSync } from 'node:fs'
+import { copyFile, mkdir, mkdtemp, rename, rm } from 'node:fs/promises'
+import { homedir } from 'node:os'
+import { basename, delimiter, dirname, join, resolve } from 'node:path'
+import { type Archive, envtestArchive } from './envtest-archives.ts'
+import { ControlPlaneError } from './errors.ts'
+import { CONDA_PACKAGES, installFromArchive, installFromConda, type Report } from './installers.ts'
+
+export interface Binaries {
+  readonly etcd: string
+  readonly apiServer: string
+  /** Absent from the envtest archive. Without it nothing collects garbage or empties deleted namespaces. */
+  readonly controllerManager: string | undefined
+  readonly kubectl: string | undefined
+}
+
+export interface BinarySources {
+  /** Where KUBEBUILDER_ASSETS, PATH and XDG_CACHE_HOME are read. Default: `process.env`. */
+  readonly env?: Readonly<Record<string, string | undefined>>
+  /** A mirror of the envtest archive. Default: the official one. */
+  readonly archive?: Archive
+  /** Takes the progress of an installation. Default: standard error. */
+  readonly report?: Report
+}
+
+type Installer = readonly [name: string, install: (scratch: string) => Promise<string>]
+
+/** Finds the binaries in KUBEBUILDER_ASSETS, on PATH or in the cache, and otherwise installs them into the cache. */
+export async function ensureBinaries(sources: BinarySources = {}): Promise<Binaries> {
+  const { env = process.env, archive = envtestArchive(), report = (line): void => console.error(line) } = sources
+  if (env.KUBEBUILDER_ASSETS) {
+    // An explicit choice that is wrong must not quietly become another version.
+    const chosen = findBinaries([env.KUBEBUILDER_ASSETS])
+    if (chosen) return chosen
+    throw unavailable([`KUBEBUILDER_ASSETS is ${env.KUBEBUILDER_ASSETS}, which does not hold both as executables`])
+  }
+
+  const path = (env.PATH ?? '').split(delimiter).filter(Boolean)
+  const cache = join(env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'keelson', 'kubernetes-1.34')
+  const found = findBinaries(path) ?? findBinaries([cache])
+  if (found) return found
+
+  const failures: string[] = []
+  const installers: Installer[] = []
+  const conda = ['micromamba', 'mamba', 'conda'].map((name) => findProgram(path, name)).find(Boolean)
+  if (conda) installers.push(['conda-forge', (scratch) => installFromConda(conda, scratch, report)])
+  else failures.push('conda-forge: none of micromamba, mamba and conda is on PATH')
+  if (archive) installers.push(['envtest archive', (scratch) => installFromArchive(archive, scratch, report)])
+  else failures.push(`envtest archive: there is none for ${process.platform} on ${process.arch}`)
+
+  for (const [name, install] of installers) {
+    try {
+      return await installInto(cache, install)
+    } catch (error) {
+      const { message, cause } = error as Error
+      failures.push(`${name}: ${cause instanceof Error ? cause.message : message}`)
+    }
+  }
+  throw unavailable(failures)
+}
+
+/** The cache appears whole or not at all, so an interrupted or concurrent installation leaves nothing broken. */
+async function installInto(cache: string, install: Installer[1]): Promise<Binaries> {
+  await mkdir(dirname(cache), { recursive: true })
+  const scratch = await mkdtemp(`${cache}-partial-`)
+  try {
+    const installed = findBinaries([await install(scratch)])
+    if (!installed) throw new Error('the installation holds no etcd and kube-apiserver')
+    const staged = join(scratch, 'staged')
+    await mkdir(staged)
+    for (const file of Object.values(installed) as (string | undefined)[]) {
+      if (file) await copyFile(file, join(staged, basename(file)), constants.COPYFILE_FICLONE)
+    }
+    if (!findBinaries([cache])) await rm(cache, { recursive: true, force: true })
+    const failure: unknown = await rename(staged, cache).catch((error: unknown) => error)
+    const cached = findBinaries([cache])
+    if (!cached) throw failure
+    return cached
+  } finally {
+    await rm(scratch, { recursive: true, force: true })
+  }
+}
+
+function findBinaries(folders: readonly string[]): Binaries | undefined {
+  const etcd = findProgram(folders, 'etcd')
+  const apiServer = findProgram(folders, 'kube-apiserver')
+  if (!etcd || !apiServer) return undefined
+  const controllerManager = findProgram(folders, 'kube-controller-manager')
+  return { etcd, apiServer, controllerManager, kubectl: findProgram(folders, 'kubectl') }
+}
+
+function findProgram(folders: readonly string[], name: string): string | undefined {
+  return folders.map((folder) => resolve(folder, name)).find(isExecutable)
+}
+
+function isExecutable(file: string): boolean {
+  try {
+    accessSync(file, constants.X_OK)
+    return statSync(file).isFile()
+  } catch {
+    return false
+  }
+}
+
+function unavailable(failures: readonly string[]): ControlPlaneError {
+  const lines = [
+    'Cannot find or install etcd and kube-apiserver.',
+    ...failures.map((failure) => `  - ${failure}`),
+    'Supply them in one of these ways:',
+    '  - set KUBEBUILDER_ASSETS to a folder that holds both (`setup-envtest use -p path` prints one)',
+    '  - put both on PATH',
+    `  - put micromamba, mamba or conda on PATH, to install ${CONDA_PACKAGES.join(', ')} from conda-forge`,
+    '  - allow downloads from github.com, for the official envtest archive',
+  ]
+  return new ControlPlaneError(lines.join('\n'))
+}

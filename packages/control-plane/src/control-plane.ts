@@ -1,0 +1,106 @@
+import { generateKeyPairSync, randomUUID } from 'node:crypto'
+import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { type Binaries, ensureBinaries } from './binaries.ts'
+import { apiServerFlags, controllerManagerFlags, etcdFlags, FILES, type Layout } from './flags.ts'
+import { type Access, kubeconfigFor } from './kubeconfig.ts'
+import { type Program, supervise, type Supervisor } from './processes.ts'
+import { freePorts, waitUntilReady } from './readiness.ts'
+
+export interface ControlPlaneOptions {
+  /** Default: what `ensureBinaries()` gives. */
+  readonly binaries?: Binaries
+  /** Added after the usual flags, which they override. */
+  readonly apiServerFlags?: readonly string[]
+  /** False leaves out kube-controller-manager even where it is present. */
+  readonly controllerManager?: boolean
+}
+
+/** An administrator's way into a running control plane, as plain data. */
+export interface ControlPlaneInfo extends Access {
+  /** The path of a kubeconfig for it. */
+  readonly kubeconfig: string
+  /** The temporary folder with its data, keys and logs. */
+  readonly folder: string
+  readonly kubectl: string | undefined
+  /** Whether owned objects are collected and deleted namespaces disappear. */
+  readonly hasControllerManager: boolean
+}
+
+export interface ControlPlane {
+  readonly info: ControlPlaneInfo
+  /** Kills the API server and starts it again at the same address, on the same data. */
+  restartApiServer(): Promise<void>
+  /** Ends the processes and removes the folder. This also happens by itself when this process ends, however it does. */
+  stop(): Promise<void>
+}
+
+/**
+ * Starts a real etcd and kube-apiserver on loopback. It reads and writes no kubeconfig but its own.
+ *
+ * @example
+ * const plane = await startControlPlane()
+ * const client = await createClient({ kubeconfig: plane.info.kubeconfig })
+ */
+export async function startControlPlane(options: ControlPlaneOptions = {}): Promise<ControlPlane> {
+  const binaries = options.binaries ?? (await ensureBinaries())
+  for (let attempt = 1; ; attempt++) {
+    const folder = mkdtempSync(join(tmpdir(), 'keelson-control-plane-'))
+    const supervisor = supervise(folder)
+    try {
+      return await launch(supervisor, folder, { ...options, binaries })
+    } catch (error) {
+      await supervisor.close()
+      // Another process can take a port between our finding it free and the server binding it.
+      if (attempt === 3 || !String(error).includes('address already in use')) throw error
+    }
+  }
+}
+
+async function launch(
+  supervisor: Supervisor,
+  folder: string,
+  options: ControlPlaneOptions & { binaries: Binaries },
+): Promise<ControlPlane> {
+  const { binaries } = options
+  const [etcdPort = 0, etcdPeerPort = 0, apiPort = 0] = await freePorts(3)
+  const layout: Layout = { folder, etcdPort, etcdPeerPort, apiPort }
+  const token = writeCredentials(folder)
+  const access = (): Access => ({
+    server: `https://127.0.0.1:${apiPort}`,
+    ca: readFileSync(join(folder, FILES.certificate), 'utf8'),
+    token,
+  })
+
+  const etcd = supervisor.start(binaries.etcd, etcdFlags(layout))
+  const startApiServer = async (): Promise<Program> => {
+    const program = supervisor.start(binaries.apiServer, [...apiServerFlags(layout), ...(options.apiServerFlags ?? [])])
+    await waitUntilReady(etcd, program, access)
+    return program
+  }
+  let apiServer = await startApiServer()
+
+  const kubeconfig = join(folder, FILES.kubeconfig)
+  writeFileSync(kubeconfig, kubeconfigFor(access()), { mode: 0o600 })
+  const controllerManager = options.controllerManager === false ? undefined : binaries.controllerManager
+  if (controllerManager) supervisor.start(controllerManager, controllerManagerFlags(layout))
+
+  return {
+    info: { ...access(), kubeconfig, folder, kubectl: binaries.kubectl, hasControllerManager: !!controllerManager },
+    async restartApiServer(): Promise<void> {
+      await apiServer.stop()
+      apiServer = await startApiServer()
+    },
+    stop: () => supervisor.close(),
+  }
+}
+
+/** Writes the administrator's token and the key that signs service-account tokens, and returns the former. */
+function writeCredentials(folder: string): string {
+  const token = randomUUID()
+  writeFileSync(join(folder, FILES.tokens), `${token},admin,admin,system:masters\n`, { mode: 0o600 })
+  const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' })
+  writeFileSync(join(folder, FILES.signingKey), privateKey.export({ type: 'sec1', format: 'pem' }), { mode: 0o600 })
+  return token
+}

@@ -1,0 +1,59 @@
+import { readFile } from 'node:fs/promises'
+import { ConfigError, type Login } from '@keelson/contracts'
+
+/** Where the API server is. */
+export interface Endpoint {
+  readonly server: string
+  readonly namespace: string
+  /** Where these settings came from, for error messages: "context 'x' in ~/.kube/config". */
+  readonly source: string
+  readonly insecure?: boolean
+  readonly serverName?: string
+  readonly proxy?: string
+  /** Impersonation. */
+  readonly headers?: Readonly<Record<string, string | string[]>>
+}
+
+export interface Credentials extends Omit<Login, 'server'> {
+  /** `user:password` */
+  readonly basic?: string
+}
+
+export interface LoadContext {
+  readonly signal: AbortSignal
+  readonly rejected: Credentials | undefined
+  readonly now: number
+}
+
+export type LoadCredentials = (context: LoadContext) => Promise<Credentials>
+
+export interface Access {
+  readonly endpoint: Endpoint
+  readonly loadCa: () => Promise<string | undefined>
+  readonly load: LoadCredentials
+}
+
+/** How long credentials from files are used before the files are read again. client-go does the same for tokens. */
+export const REREAD_MS = 60_000
+
+export async function readText(path: string, what: string): Promise<string> {
+  try {
+    const bytes = await readFile(path)
+    // PowerShell's `>` writes UTF-16. Either decoder drops the byte order mark.
+    return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes)
+  } catch (error) {
+    const { code = 'unreadable' } = error as NodeJS.ErrnoException
+    const problem = { ENOENT: 'it does not exist', EACCES: 'permission denied', EISDIR: 'it is a folder' }[code] ?? code
+    throw new ConfigError(`Cannot read ${what} ${path}: ${problem}. Check the path and its permissions.`)
+  }
+}
+
+/** PEM that a kubeconfig gives either inline, in base64, or as a path. */
+export async function readPem(
+  data: string | undefined,
+  path: string | undefined,
+  what: string,
+): Promise<string | undefined> {
+  if (data) return Buffer.from(data, 'base64').toString()
+  return path ? readText(path, what) : undefined
+}

@@ -1,0 +1,71 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { resolve } from 'node:path'
+import { ConfigError } from '@keelson/contracts'
+import type { Credentials } from './access.ts'
+
+export interface ExecConfig {
+  readonly apiVersion?: string
+  readonly command?: string
+  readonly args?: readonly string[] | null
+  readonly env?: readonly { readonly name: string; readonly value: string }[] | null
+  readonly installHint?: string
+  readonly provideClusterInfo?: boolean
+}
+
+interface ExecStatus {
+  readonly token?: string
+  readonly clientCertificateData?: string
+  readonly clientKeyData?: string
+  readonly expirationTimestamp?: string
+}
+
+const MAX_OUTPUT = 2 ** 20
+
+/** Runs a credential plugin. What it prints on standard output is secret, so no error quotes it. */
+export async function runExecPlugin(
+  config: ExecConfig,
+  { folder, clusterInfo, signal }: { folder: string; clusterInfo: object; signal: AbortSignal },
+): Promise<Credentials> {
+  const { command, apiVersion = 'client.authentication.k8s.io/v1' } = config
+  if (!command) throw new ConfigError("The kubeconfig's exec plugin has no 'command'. Add one.")
+  const spec = { interactive: false, cluster: config.provideClusterInfo ? clusterInfo : undefined }
+  const env = {
+    ...process.env,
+    ...Object.fromEntries((config.env ?? []).map(({ name, value }) => [name, value])),
+    KUBERNETES_EXEC_INFO: JSON.stringify({ apiVersion, kind: 'ExecCredential', spec }),
+  }
+  const failed = (problem: string, fix = 'Run it by hand to see why; you may need to log in again.'): ConfigError =>
+    new ConfigError(`The credential plugin '${command}' ${problem}. ${fix}`)
+
+  // Standard error is the user's, as in kubectl: plugins print login prompts and their own errors there.
+  const child = spawn(/[/\\]/.test(command) ? resolve(folder, command) : command, config.args ?? [], {
+    env,
+    signal,
+    killSignal: 'SIGKILL',
+    stdio: ['ignore', 'pipe', 'inherit'],
+  })
+  let output = ''
+  child.stdout.setEncoding('utf8').on('data', (chunk: string) => (output = (output + chunk).slice(0, MAX_OUTPUT)))
+  try {
+    await once(child, 'close')
+  } catch (error) {
+    child.stdout.destroy()
+    signal.throwIfAborted()
+    throw failed(`cannot be started (${(error as NodeJS.ErrnoException).code})`, config.installHint ?? 'Install it.')
+  }
+  if (child.exitCode !== 0) throw failed(`ended with ${child.exitCode ?? child.signalCode}`)
+
+  const { token, clientCertificateData: cert, clientKeyData: key, expirationTimestamp } = statusIn(output)
+  if (!token && !(cert && key)) throw failed('printed no ExecCredential with a token or a certificate and key')
+  const expiresAt = expirationTimestamp ? new Date(expirationTimestamp) : undefined
+  return { token, expiresAt, ...(cert && key ? { cert, key } : {}) }
+}
+
+function statusIn(output: string): ExecStatus {
+  try {
+    return (JSON.parse(output) as { status?: ExecStatus }).status ?? {}
+  } catch {
+    return {}
+  }
+}

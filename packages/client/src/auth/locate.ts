@@ -1,0 +1,37 @@
+import { existsSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { delimiter, join } from 'node:path'
+import { ConfigError } from '@keelson/contracts'
+import type { Access } from './access.ts'
+import { inClusterAccess, SERVICE_ACCOUNT_DIR } from './in-cluster.ts'
+
+export interface LocateOptions {
+  /** A path, or a list of paths as in KUBECONFIG. Default: KUBECONFIG, then `~/.kube/config`, then the Pod's account. */
+  readonly kubeconfig?: string
+  /** Default: the kubeconfig's current context. */
+  readonly context?: string
+  /** Where the Pod's `token`, `ca.crt` and `namespace` are mounted, if not in the usual place. */
+  readonly serviceAccountDir?: string
+}
+
+/** Finds the cluster as kubectl does. A kubeconfig that was asked for and is missing never leads to another cluster. */
+export async function locateCluster(options: LocateOptions, env: NodeJS.ProcessEnv): Promise<Access> {
+  if (options.kubeconfig === '') throw new ConfigError('The kubeconfig path is empty. Give a path, or leave it out.')
+  const named = options.kubeconfig ?? env.KUBECONFIG
+  const paths = named ? named.split(delimiter).filter(Boolean) : [join(env.HOME || homedir(), '.kube', 'config')]
+  const present = [...new Set(paths)].filter((path) => existsSync(path))
+  if (present.length > 0) {
+    // Loaded late: an operator in a Pod needs neither KubeConfig nor a YAML parser.
+    const { kubeconfigAccess } = await import('./kubeconfig.ts')
+    return kubeconfigAccess(present, options.context)
+  }
+  if (named || options.context) {
+    throw new ConfigError(`The kubeconfig ${paths.join(', ')} does not exist. Point KUBECONFIG at an existing file.`)
+  }
+  const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port = '443' } = env
+  if (host) return inClusterAccess(host, port, options.serviceAccountDir ?? SERVICE_ACCOUNT_DIR)
+  throw new ConfigError(
+    `No cluster is configured: KUBECONFIG is not set, ${paths.join(', ')} does not exist, and this is not a Pod. ` +
+      'Point KUBECONFIG at the kubeconfig of a cluster.',
+  )
+}

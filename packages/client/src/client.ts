@@ -1,0 +1,87 @@
+import { setMaxListeners } from 'node:events'
+import {
+  checkOptions,
+  type Client,
+  ConfigError,
+  KeelsonError,
+  namedSelectorOf,
+  onAbort,
+  type OwnWrite,
+} from '@keelson/contracts'
+import type { RawRequest, RawResponse, ResourceClient, ResourceRef } from '@keelson/contracts'
+import { locateCluster } from './auth/locate.ts'
+import { openSession } from './auth/session.ts'
+import { createDiscovery } from './discovery/discovery.ts'
+import { createDiskCache } from './discovery/disk-cache.ts'
+import { type ClientOptions, settingsOf } from './settings.ts'
+import { createTransport, type Transport } from './transport/transport.ts'
+import { batch } from './verbs/batch.ts'
+import { createResourceClient } from './verbs/resource-client.ts'
+
+/**
+ * A client for the cluster of the kubeconfig, or of the Pod. It gets credentials now, and talks to the server on first use.
+ *
+ * @example
+ * const client = await createClient()
+ * const { items } = await client.resource('v1/pods').list({ namespace: 'default' })
+ */
+export async function createClient(options: ClientOptions = {}): Promise<Client> {
+  const settings = settingsOf(options)
+  const { clock, logger, fieldManager } = settings
+  const closing = new AbortController()
+  const closed = closing.signal
+  // Every request in flight listens.
+  setMaxListeners(0, closed)
+  const markClosed = (): void => closing.abort(new KeelsonError('The client is closed.'))
+  onAbort(closed, onAbort(options.signal, markClosed))
+
+  const locate = locateCluster.bind(null, options, process.env)
+  const session = await openSession({ locate, login: options.login, timeout: settings.loginTimeout, clock, closed })
+  const { server, namespace, source } = session.endpoint
+  if (!/^https?:\/\//.test(server) || !URL.canParse(server)) {
+    throw new ConfigError(
+      `The server '${server}' in ${source} is not a URL. Write it like https://cluster.example:6443.`,
+    )
+  }
+  const transport = createTransport(session, { ...settings, closed })
+  let destroyed: Promise<void> | undefined
+  onAbort(closed, () => (destroyed = transport.destroy()))
+
+  const disk = options.discoveryCache && createDiskCache(options.discoveryCache, server, clock, logger)
+  const discovery = createDiscovery(transport, disk)
+  const listeners = new Set<(write: OwnWrite) => void>()
+  const announce = (write: OwnWrite): void => listeners.forEach((listener) => listener(write))
+  const parts = { transport, discovery, clock, logger, closed, fieldManager, announce }
+
+  const client: Client = {
+    server,
+    defaultNamespace: namespace,
+    discovery,
+    // The body's type is the caller's word; the verbs are the same for every kind.
+    resource: <Body>(ref: ResourceRef<Body>) =>
+      createResourceClient({ ...parts, selector: namedSelectorOf(ref) }) as unknown as ResourceClient<Body>,
+    batch: (verb, objects, batchOptions) => batch(client, verb, objects, batchOptions),
+    request: (request) => sendRaw(transport, request),
+    onWrite(listener): () => void {
+      listeners.add(listener)
+      return () => listeners.delete(listener)
+    },
+    async close(): Promise<void> {
+      markClosed()
+      await destroyed
+    },
+  }
+  return client
+}
+
+async function sendRaw(transport: Transport, request: RawRequest): Promise<RawResponse> {
+  checkOptions(request, ['method', 'path', 'query', 'headers', 'body', 'signal', 'timeout'], 'request')
+  const { method = 'GET', path } = request
+  if (typeof path !== 'string' || !/^\/[^\s?#]*$/.test(path)) {
+    throw new ConfigError("The path of a request must be like '/version'. Put its parameters in 'query'.")
+  }
+  const headers = Object.fromEntries(
+    Object.entries(request.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]),
+  )
+  return transport.send({ ...request, headers, action: { verb: method, resource: path } })
+}

@@ -1,0 +1,128 @@
+import { ApiError, type ApiResource, checkOptions, type Discovery, DiscoveryError } from '@keelson/contracts'
+import {
+  matchesSelector,
+  namedSelectorOf,
+  type ResourceSelector,
+  selectorOf,
+  type ServerVersion,
+} from '@keelson/contracts'
+import { malformed } from '../transport/framing.ts'
+import type { Transport } from '../transport/transport.ts'
+import { choose, resourcesIn } from './choose.ts'
+import type { DiskCache } from './disk-cache.ts'
+import { type GroupVersion, pathOf, readResourceList, readRoot } from './documents.ts'
+import type { ResourceListDocument, RootDocument } from './documents.ts'
+
+const AGGREGATED = 'application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList,application/json'
+/** An aggregated API that hangs must not hold up the other groups for long. */
+const GROUP_TIMEOUT_MS = 5000
+
+interface Snapshot {
+  readonly catalog: GroupVersion[]
+  /** Counts the fetches begun before this one, to tell whether it can have seen a recent change. 0: from disk. */
+  readonly serial: number
+  readonly found: Map<string, ApiResource>
+  readonly fetching: Map<GroupVersion, Promise<void>>
+}
+
+export function createDiscovery(transport: Transport, disk: DiskCache | undefined): Discovery {
+  let current: Snapshot | undefined
+  let running: Promise<Snapshot> | undefined
+  let begun = 0
+
+  async function get<Document>(path: string, options: object = {}): Promise<Document> {
+    const { body } = await transport.send({ path, action: { verb: 'get', resource: path }, ...options })
+    if (typeof body !== 'object' || body === null) throw malformed(`no discovery document for ${path}`)
+    return body as Document
+  }
+
+  const snapshotOf = (catalog: GroupVersion[], serial: number): Snapshot => ({
+    catalog,
+    serial,
+    found: new Map(),
+    fetching: new Map(),
+  })
+
+  async function fetchRoots(): Promise<Snapshot> {
+    const serial = ++begun
+    const roots = await Promise.all(
+      ['/api', '/apis'].map((path) => get<RootDocument>(path, { headers: { accept: AGGREGATED } })),
+    )
+    current = snapshotOf(roots.flatMap(readRoot), serial)
+    await disk?.write(current.catalog)
+    return current
+  }
+
+  /** A snapshot fetched after `serial`. Callers that miss at the same time share one fetch. */
+  async function newerThan(serial: number): Promise<Snapshot> {
+    for (;;) {
+      if (current && current.serial > serial) return current
+      await (running ??= fetchRoots().finally(() => (running = undefined)))
+    }
+  }
+
+  async function any(): Promise<Snapshot> {
+    const stored = current ? undefined : await disk?.read()
+    if (stored) current ??= snapshotOf(stored, 0)
+    return current ?? newerThan(0)
+  }
+
+  /** Fetches the group versions that the selector could match and that the root documents did not spell out. */
+  async function complete({ catalog, fetching }: Snapshot, { group }: ResourceSelector): Promise<GroupVersion[]> {
+    const fetchKinds = async (place: GroupVersion): Promise<void> => {
+      try {
+        const options = { timeout: GROUP_TIMEOUT_MS, retry: false }
+        place.kinds = readResourceList(place, await get<ResourceListDocument>(pathOf(place), options))
+      } catch (error) {
+        // Otherwise the kinds stay unknown, which `choose` reports as unavailable.
+        if (error instanceof ApiError && error.isNotFound) place.kinds = []
+      }
+    }
+    const wanted = catalog.filter((place) => !place.kinds && place.group === (group ?? place.group))
+    for (const place of wanted) if (!fetching.has(place)) fetching.set(place, fetchKinds(place))
+    await Promise.all(wanted.map((place) => fetching.get(place) ?? Promise.resolve()))
+    return catalog
+  }
+
+  async function findIn(
+    snapshot: Snapshot,
+    selector: ResourceSelector,
+    key: string,
+  ): Promise<ApiResource | DiscoveryError> {
+    const result = choose(await complete(snapshot, selector), selector)
+    if (!(result instanceof DiscoveryError)) snapshot.found.set(key, result)
+    return result
+  }
+
+  return {
+    async find(ref): Promise<ApiResource> {
+      const selector = namedSelectorOf(ref)
+      const key = JSON.stringify(selector)
+      const known = current?.found.get(key)
+      if (known) return known
+      const serial = begun
+      let result = await findIn(await any(), selector, key)
+      if (result instanceof DiscoveryError) result = await findIn(await newerThan(serial), selector, key)
+      if (result instanceof DiscoveryError) throw result
+      return result
+    },
+
+    async search(ref = {}, options = {}): Promise<ApiResource[]> {
+      checkOptions(options, ['allVersions'], 'discovery.search')
+      const selector = selectorOf(ref)
+      const searchIn = async (snapshot: Snapshot): Promise<ApiResource[]> =>
+        resourcesIn(await complete(snapshot, selector)).filter((resource) =>
+          matchesSelector(
+            resource,
+            options.allVersions ? { ...selector, version: selector.version ?? resource.version } : selector,
+          ),
+        )
+      const serial = begun
+      const matches = await searchIn(await any())
+      return matches.length > 0 ? matches : searchIn(await newerThan(serial))
+    },
+
+    refresh: async () => void (await newerThan(begun)),
+    serverVersion: () => get<ServerVersion>('/version'),
+  }
+}

@@ -1,0 +1,16 @@
+export { ApiError, ConfigError, ConnectionError, DiscoveryError, KeelsonError } from '@keelson/contracts'
+export type {
+  ApiResource,
+  Client,
+  Login,
+  Manifest,
+  ObjectList,
+  ResourceClient,
+  ResourceRef,
+  ResourceSelector,
+  Status,
+  WatchEvent,
+} from '@keelson/contracts'
+export type { KubeObject } from '@keelson/patch'
+export { createClient } from './client.ts'
+export type { ClientOptions } from './settings.ts'

@@ -1,0 +1,82 @@
+import { checkCount, checkOptions, type Clock, ConfigError, consoleLogger, type Duration } from '@keelson/contracts'
+import { type Logger, type LoginFunction, parseDuration, systemClock } from '@keelson/contracts'
+import type { LocateOptions } from './auth/locate.ts'
+import type { DiscoveryCacheOptions } from './discovery/disk-cache.ts'
+import { DEFAULT_LIMITS, type Limits } from './transport/framing.ts'
+import type { RateLimit } from './transport/rate-limit.ts'
+import type { TransportSettings } from './transport/transport.ts'
+
+export interface ClientOptions extends LocateOptions {
+  /** Supplies credentials in place of the kubeconfig's, and is asked again when they expire or are refused. */
+  readonly login?: LoginFunction
+  /** How long a login, exec plugin or OIDC refresh may take. Default: one minute. */
+  readonly loginTimeout?: Duration
+  /** The name under which the server records our writes. Default: `keelson`. */
+  readonly fieldManager?: string
+  /** The deadline of a call. Default: one minute. */
+  readonly timeout?: Duration
+  /** An HTTP/2 connection is dropped when a ping is still unanswered at the next one. Default: 15 s. */
+  readonly pingInterval?: Duration
+  /** Default: none, since the server throttles by itself. Watches are exempt. */
+  readonly rateLimit?: RateLimit
+  readonly limits?: Partial<Limits>
+  /** Keeps discovery on disk between runs. Default: in memory only. */
+  readonly discoveryCache?: DiscoveryCacheOptions
+  /** Gets the server's warnings. Default: the console. */
+  readonly logger?: Logger
+  readonly clock?: Clock
+  /** Aborting it closes the client, even while it is still logging in. */
+  readonly signal?: AbortSignal
+}
+
+export interface Settings extends Omit<TransportSettings, 'closed'> {
+  readonly fieldManager: string
+  readonly loginTimeout: number
+}
+
+const KNOWN: readonly (keyof ClientOptions)[] = [
+  'kubeconfig',
+  'context',
+  'serviceAccountDir',
+  'login',
+  'loginTimeout',
+  'fieldManager',
+  'timeout',
+  'pingInterval',
+  'rateLimit',
+  'limits',
+  'discoveryCache',
+  'logger',
+  'clock',
+  'signal',
+]
+
+export function settingsOf(options: ClientOptions): Settings {
+  checkOptions(options, KNOWN, "the client's options")
+  const { rateLimit, limits = {}, discoveryCache, fieldManager = 'keelson' } = options
+  checkOptions(limits, Object.keys(DEFAULT_LIMITS), 'limits')
+  const { eventBytes = DEFAULT_LIMITS.eventBytes, responseBytes = DEFAULT_LIMITS.responseBytes } = limits
+  checkCount(eventBytes, 1, 'limits.eventBytes')
+  checkCount(responseBytes, 1, 'limits.responseBytes')
+  if (rateLimit !== undefined) {
+    checkOptions(rateLimit, ['perSecond', 'burst'], 'rateLimit')
+    checkCount(rateLimit.burst, 1, 'rateLimit.burst')
+    if (!(rateLimit.perSecond > 0)) throw new ConfigError('rateLimit.perSecond must be a number above 0.')
+  }
+  if (discoveryCache !== undefined) {
+    checkOptions(discoveryCache, ['dir', 'ttl'], 'discoveryCache')
+    if (!discoveryCache.dir) throw new ConfigError('discoveryCache needs a dir to keep its files in.')
+  }
+  return {
+    clock: options.clock ?? systemClock,
+    logger: options.logger ?? consoleLogger,
+    fieldManager,
+    // The audit log and the server's metrics tell clients apart by this.
+    userAgent: `${encodeURIComponent(fieldManager)} (keelson)`,
+    timeout: parseDuration(options.timeout ?? '1m', 'The timeout'),
+    loginTimeout: parseDuration(options.loginTimeout ?? '1m', 'loginTimeout'),
+    pingInterval: Math.ceil(parseDuration(options.pingInterval ?? '15s', 'pingInterval')),
+    rateLimit,
+    limits: { eventBytes, responseBytes },
+  }
+}

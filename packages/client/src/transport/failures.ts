@@ -1,0 +1,77 @@
+// Turns what went wrong into an error that names the cause and the fix.
+
+import { ApiError, ConnectionError, messageOf, type Status } from '@keelson/contracts'
+import type { Endpoint } from '../auth/access.ts'
+
+/** What a request is for, in RBAC's terms. */
+export interface Action {
+  readonly verb: string
+  /** With its subresource, as in `widgets/status`; or the path of a raw request. */
+  readonly resource: string
+  /** Undefined for a raw request. */
+  readonly group?: string
+  readonly namespace?: string
+  readonly name?: string
+}
+
+export function describeAction({ verb, resource, group, namespace, name }: Action): string {
+  const kind = group ? resource.replace(/\/|$/, (slash) => `.${group}${slash}`) : resource
+  return [verb, kind, name && `'${name}'`, namespace && `in namespace '${namespace}'`].filter(Boolean).join(' ')
+}
+
+export function apiError(sent: Status, action: Action, endpoint: Endpoint): ApiError {
+  const status = /(^|\/)secrets(\/|$)/.test(action.resource) ? withoutValues(sent) : sent
+  const said = (status.message || `the server answered ${status.code}`).replace(/\.$/, '')
+  return new ApiError(`Cannot ${describeAction(action)}: ${said}.${advice(status, action, endpoint)}`, status)
+}
+
+function advice({ code, message = '' }: Status, action: Action, endpoint: Endpoint): string {
+  if (code === 401) return ` The server refuses the credentials from ${endpoint.source}. Renew them.`
+  // Quotas, admission and terminating namespaces also answer 403, and no grant would help there.
+  const refused = /cannot (\w+) resource "([^"]+)" in API group "([^"]*)"/.exec(message)
+  if (code !== 403 || !refused) return ''
+  const scope = action.namespace ? `a Role in namespace '${action.namespace}'` : 'a ClusterRole'
+  return ` Grant the verb '${refused[1]}' on '${refused[2]}' (API group '${refused[3]}') with ${scope}, and bind it.`
+}
+
+/** A rejection can quote the whole object that was sent, so for Secrets only the fields and reasons are kept. */
+function withoutValues(status: Status): Status {
+  if (![400, 422, 500].includes(status.code)) return status
+  const causes = (status.details?.causes ?? []).map(({ field, reason }) => ({ field, reason }))
+  const fields = causes.map(({ field, reason }) => ` (${field}: ${reason})`).join('')
+  const hint = status.message?.includes('illegal base64') ? "; values under 'data' must be base64" : ''
+  const message = `${status.reason || 'rejected'}${fields}${hint}. The server's words are withheld, as they may quote the Secret`
+  return { code: status.code, reason: status.reason, message, details: { causes } }
+}
+
+/** The Status in an error response, or one made up for an answer that came from something in between. */
+export function statusOf(code: number, text: string, retryAfter: unknown): Status {
+  let status: Status = { code, message: `the server answered ${code}` }
+  try {
+    const body = JSON.parse(text) as Partial<Status> & { kind?: string }
+    if (body.kind === 'Status') status = { ...body, code }
+  } catch {
+    if (/^[^<\n]{1,200}\n?$/.test(text)) status = { code, message: `${code} ${text.trim()}` }
+  }
+  if (typeof retryAfter !== 'string') return status
+  const seconds = /^\d+$/.test(retryAfter) ? Number(retryAfter) : (Date.parse(retryAfter) - Date.now()) / 1000
+  if (Number.isNaN(seconds)) return status
+  return { ...status, details: { ...status.details, retryAfterSeconds: Math.max(0, seconds) } }
+}
+
+const NOT_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/
+const UNTRUSTED = /CERT|SELF_SIGNED|UNABLE_TO_VERIFY/
+
+export function connectionError(cause: unknown, action: Action, { server, source }: Endpoint): ConnectionError {
+  const { code = '', syscall } = Object(cause) as NodeJS.ErrnoException
+  const unreachable = (fix: string): ConnectionError =>
+    new ConnectionError('unreachable', `Cannot reach the API server at ${server}: ${messageOf(cause)}. ${fix}`, {
+      cause,
+    })
+  if (UNTRUSTED.test(code)) return unreachable(`Check the certificate authority and server name in ${source}.`)
+  if (NOT_SENT.test(code) || syscall === 'connect') {
+    return unreachable(`Check that the cluster is running, and that ${source} is the one you mean.`)
+  }
+  const message = `The connection to ${server} broke while trying to ${describeAction(action)}: ${messageOf(cause)}.`
+  return new ConnectionError('broken', message, { cause })
+}

@@ -1,0 +1,25 @@
+import { ApiError, backoffDelay, ConnectionError } from '@keelson/contracts'
+
+const BACKOFF = { initial: 100, max: 5000 }
+const MAX_TRIES = 4
+const MAX_THROTTLED_TRIES = 10
+
+/**
+ * How long to wait before sending a failed request again, or undefined to give up.
+ * A write is repeated only when it certainly did nothing: it was throttled, or never left this machine.
+ */
+export function retryDelay(error: unknown, method: string, failures: number, random: number): number | undefined {
+  const delay = backoffDelay(BACKOFF, failures, random)
+  if (error instanceof ConnectionError) {
+    const safe = error.reason === 'unreachable' || (error.reason === 'broken' && method === 'GET')
+    return safe && failures < MAX_TRIES ? delay : undefined
+  }
+  if (!(error instanceof ApiError)) return undefined
+  const tries = error.isThrottled ? MAX_THROTTLED_TRIES : error.code >= 500 && method === 'GET' ? MAX_TRIES : 0
+  return failures < tries ? retryAfterOf(error) + delay : undefined
+}
+
+/** The wait that the server asked for, in milliseconds. */
+export function retryAfterOf(error: unknown): number {
+  return error instanceof ApiError ? (error.status.details?.retryAfterSeconds ?? 0) * 1000 : 0
+}

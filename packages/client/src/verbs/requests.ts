@@ -1,0 +1,131 @@
+// From a call's arguments to the parts of a request. No I/O.
+
+import { type ApiResource, checkChoice, checkOptions, ConfigError, describeResource } from '@keelson/contracts'
+import type { Manifest, Query, Selection, Target, WriteOptions } from '@keelson/contracts'
+import { isJsonObject } from '@keelson/patch'
+import { pathOf } from '../discovery/documents.ts'
+import type { Action } from '../transport/failures.ts'
+
+const SCOPED = ['namespace', 'signal', 'timeout']
+const SELECTION = ['labelSelector', 'fieldSelector']
+const GET = [...SCOPED, 'resourceVersion', 'metadataOnly']
+const ITERATE = [...GET, ...SELECTION, 'continue', 'resourceVersionMatch', 'pageSize']
+const WRITE = [...SCOPED, 'dryRun', 'fieldManager', 'fieldValidation']
+const DELETION = [...SCOPED, 'dryRun', 'propagationPolicy', 'gracePeriodSeconds']
+export const WATCH_TUNING = ['idleTimeout', 'relistInterval', 'maxBackoff', 'streamingList', 'pageSize']
+
+const OPTIONS = {
+  get: GET,
+  'subresource get': [...SCOPED, 'query'],
+  list: [...ITERATE, 'limit'],
+  iterate: ITERATE,
+  create: WRITE,
+  replace: WRITE,
+  update: WRITE,
+  patch: [...WRITE, 'type'],
+  apply: [...WRITE, 'force'],
+  delete: [...DELETION, 'preconditions', 'ignoreNotFound'],
+  deleteCollection: [...DELETION, ...SELECTION, 'all'],
+  validate: SCOPED,
+  waitFor: SCOPED,
+  watch: [
+    'namespace',
+    'signal',
+    ...SELECTION,
+    ...WATCH_TUNING,
+    'resourceVersion',
+    'metadataOnly',
+    'transform',
+    'persistent',
+    'onState',
+  ],
+}
+
+export function checkCall(verb: keyof typeof OPTIONS, options: object): void {
+  checkOptions(options, OPTIONS[verb], verb)
+}
+
+export interface Place {
+  readonly namespace: string | undefined
+  readonly name?: string
+  readonly subresource?: string
+}
+
+/** The namespace of one object. The option and the body may both give it, but must then agree. */
+export function namespaceOf(
+  resource: ApiResource,
+  option: string | undefined,
+  target: Target | undefined,
+): string | undefined {
+  if (!resource.namespaced) return undefined
+  const own = typeof target === 'object' ? target?.metadata?.namespace : undefined
+  if (option && own && option !== own) {
+    throw new ConfigError(`The body's namespace is '${own}', but the option says '${option}'. Give only one.`)
+  }
+  const namespace = option || own
+  if (namespace) return namespace
+  throw new ConfigError(
+    `${describeResource(resource)} live in namespaces. Pass { namespace }, or set metadata.namespace.`,
+  )
+}
+
+export function placeOf(
+  resource: ApiResource,
+  target: Target,
+  option: string | undefined,
+  subresource?: string,
+): Place & { name: string } {
+  const name = typeof target === 'string' ? target : target?.metadata?.name
+  if (!name) throw new ConfigError(`The ${resource.kind} has no name. Pass a name, or set metadata.name.`)
+  return { name, namespace: namespaceOf(resource, option, target), subresource }
+}
+
+export function routeOf(resource: ApiResource, verb: string, place: Place): { path: string; action: Action } {
+  const { name, subresource } = place
+  const namespace = resource.namespaced ? place.namespace : undefined
+  const parts = [pathOf(resource)]
+  if (namespace !== undefined) parts.push('namespaces', segment(namespace, 'namespace'))
+  parts.push(resource.plural)
+  if (name !== undefined) parts.push(segment(name, 'name'))
+  if (subresource !== undefined) parts.push(segment(subresource, 'subresource'))
+  const plural = subresource ? `${resource.plural}/${subresource}` : resource.plural
+  return { path: parts.join('/'), action: { verb, resource: plural, group: resource.group, namespace, name } }
+}
+
+/** Escaping is not enough: the server decodes `%2F` before it routes. No valid name holds what is refused here. */
+function segment(text: string, what: string): string {
+  if (typeof text === 'string' && !/^\.{0,2}$|[/%]/.test(text) && text.isWellFormed()) return encodeURIComponent(text)
+  throw new ConfigError(
+    `${JSON.stringify(text)} is not a valid ${what}: it cannot be empty, '.' or '..', or hold '/' or '%'.`,
+  )
+}
+
+export function selectionQuery({ labelSelector, fieldSelector }: Selection): Query {
+  const labels =
+    typeof labelSelector === 'object' ? Object.entries(labelSelector).map(labelTerm).join(',') : labelSelector
+  return { labelSelector: labels?.trim() || undefined, fieldSelector: fieldSelector?.trim() || undefined }
+}
+
+function labelTerm([key, value]: [string, string]): string {
+  if (/^[\w./-]+$/.test(key) && typeof value === 'string' && /^[\w.-]*$/.test(value)) return `${key}=${value}`
+  throw new ConfigError(
+    `${JSON.stringify(key)}: ${JSON.stringify(value)} is not a valid label. Use letters, digits, '.', '_' and '-'.`,
+  )
+}
+
+export function writeQuery(options: WriteOptions, defaultManager: string): Query {
+  checkChoice(options.fieldValidation, ['Ignore', 'Warn', 'Strict'], 'fieldValidation')
+  const { dryRun, fieldManager = defaultManager, fieldValidation } = options
+  return { dryRun: dryRun ? 'All' : undefined, fieldManager, fieldValidation }
+}
+
+export function withType(resource: ApiResource, body: Manifest): Manifest {
+  if (!isJsonObject(body as unknown)) throw new ConfigError(`The body of a ${resource.kind} must be an object.`)
+  return { ...body, apiVersion: body.apiVersion ?? resource.apiVersion, kind: body.kind ?? resource.kind }
+}
+
+export function acceptHeader(metadataOnly: boolean | undefined, form: '' | 'List'): Record<string, string> {
+  return metadataOnly
+    ? { accept: `application/json;as=PartialObjectMetadata${form};g=meta.k8s.io;v=v1,application/json` }
+    : {}
+}

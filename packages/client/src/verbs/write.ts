@@ -1,0 +1,105 @@
+import { type ApiResource, checkChoice, ConfigError } from '@keelson/contracts'
+import type { ApplyOptions, Manifest, PatchOptions, RawResponse, Target, WriteOptions } from '@keelson/contracts'
+import type { KubeObject } from '@keelson/patch'
+import { type Kind, objectOf, send } from './kind.ts'
+import { checkCall, namespaceOf, type Place, placeOf, routeOf, withType, writeQuery } from './requests.ts'
+
+/** A kind, or one of its subresources. */
+export interface Destination extends Kind {
+  readonly subresource?: string
+}
+
+export interface Write {
+  readonly verb: 'create' | 'update' | 'patch'
+  readonly place: Place
+  readonly body: unknown
+  readonly contentType?: string
+}
+
+const METHODS = { create: 'POST', update: 'PUT', patch: 'PATCH' } as const
+const PATCH_TYPES = {
+  merge: 'application/merge-patch+json',
+  json: 'application/json-patch+json',
+  strategic: 'application/strategic-merge-patch+json',
+}
+
+export async function create(kind: Kind, body: Manifest, options: WriteOptions = {}): Promise<KubeObject> {
+  checkCall('create', options)
+  const resource = await kind.discovery.find(kind.selector)
+  const typed = withType(resource, body)
+  const place = { namespace: namespaceOf(resource, options.namespace, body) }
+  return write(kind, resource, { verb: 'create', place, body: typed }, options)
+}
+
+export async function createUnder(
+  to: Destination,
+  target: Target,
+  body: Manifest,
+  options: WriteOptions = {},
+): Promise<KubeObject> {
+  checkCall('create', options)
+  const resource = await to.discovery.find(to.selector)
+  const place = placeOf(resource, target, options.namespace, to.subresource)
+  return write(to, resource, { verb: 'create', place, body }, options)
+}
+
+export async function replace(to: Destination, body: Manifest, options: WriteOptions = {}): Promise<KubeObject> {
+  checkCall('replace', options)
+  const resource = await to.discovery.find(to.selector)
+  const place = placeOf(resource, body, options.namespace, to.subresource)
+  return write(to, resource, { verb: 'update', place, body: isWhole(place) ? withType(resource, body) : body }, options)
+}
+
+export async function patch(
+  to: Destination,
+  target: Target,
+  body: unknown,
+  options: PatchOptions = {},
+): Promise<KubeObject> {
+  checkCall('patch', options)
+  checkChoice(options.type, Object.keys(PATCH_TYPES), 'The patch type')
+  const { type = Array.isArray(body) ? 'json' : 'merge' } = options
+  if (typeof body !== 'object' || body === null || Array.isArray(body) !== (type === 'json')) {
+    throw new ConfigError(`A ${type} patch must be ${type === 'json' ? 'an array of operations' : 'an object'}.`)
+  }
+  const resource = await to.discovery.find(to.selector)
+  const namespace = options.namespace ?? (body as Manifest).metadata?.namespace
+  const place = placeOf(resource, target, namespace, to.subresource)
+  return write(to, resource, { verb: 'patch', place, body, contentType: PATCH_TYPES[type] }, options)
+}
+
+export async function apply(to: Destination, manifest: Manifest, options: ApplyOptions = {}): Promise<KubeObject> {
+  checkCall('apply', options)
+  const resource = await to.discovery.find(to.selector)
+  const place = placeOf(resource, manifest, options.namespace, to.subresource)
+  const typed = isWhole(place) ? withType(resource, manifest) : manifest
+  // The server refuses managedFields here, and any object that was read from it has them.
+  const body = { ...typed, metadata: { ...typed.metadata, managedFields: undefined } }
+  return write(to, resource, { verb: 'patch', place, body, contentType: 'application/apply-patch+yaml' }, options)
+}
+
+export function sendWrite(kind: Kind, resource: ApiResource, what: Write, options: ApplyOptions): Promise<RawResponse> {
+  const { verb, place, body, contentType = 'application/json' } = what
+  return send(kind, {
+    ...routeOf(resource, verb, place),
+    method: METHODS[verb],
+    query: { ...writeQuery(options, kind.fieldManager), force: options.force ? true : undefined },
+    headers: { 'content-type': contentType },
+    body,
+    signal: options.signal,
+    timeout: options.timeout,
+  })
+}
+
+async function write(kind: Kind, resource: ApiResource, what: Write, options: ApplyOptions): Promise<KubeObject> {
+  const { body } = await sendWrite(kind, resource, what, options)
+  if (!isWhole(what.place)) return body as KubeObject
+  const object = objectOf(resource, body)
+  if (!options.dryRun) kind.announce({ type: 'stored', resource, object })
+  return object
+}
+
+/** Whether the endpoint takes and gives the object itself, as `status` does and `scale` does not. */
+function isWhole({ subresource }: Place): boolean {
+  return subresource === undefined || subresource === 'status'
+}

@@ -1,0 +1,81 @@
+// One watch request, from its opening to its end.
+
+import { type ApiResource, ConnectionError, formatDuration, onAbort, type Query, type Status } from '@keelson/contracts'
+import type { WatchEvent, WatchOptions } from '@keelson/contracts'
+import type { KubeObject } from '@keelson/patch'
+import { malformed } from '../transport/framing.ts'
+import { type Kind, objectOf } from '../verbs/kind.ts'
+import { acceptHeader, routeOf, selectionQuery } from '../verbs/requests.ts'
+
+export type Frame =
+  | WatchEvent<KubeObject>
+  | { readonly type: 'BOOKMARK'; readonly object: KubeObject }
+  /** The server has accepted the watch. */
+  | { readonly type: 'OPEN' }
+  /** Nothing came for the idle timeout. The connection may be dead, or the kind merely quiet. */
+  | { readonly type: 'IDLE' }
+
+export interface ConnectionPlan {
+  readonly resource: ApiResource
+  readonly options: WatchOptions<KubeObject>
+  readonly query: Query
+  readonly idleTimeout: number
+  readonly signal: AbortSignal
+}
+
+/** Ends when the server ends the response, or after an `IDLE`. An ERROR event is thrown as an `ApiError`. */
+export async function* connect(kind: Kind, plan: ConnectionPlan): AsyncGenerator<Frame> {
+  const { resource, options, idleTimeout } = plan
+  const route = routeOf(resource, 'watch', { namespace: options.namespace })
+  const controller = new AbortController()
+  const unlink = onAbort(plan.signal, (reason) => controller.abort(reason))
+  const silence = new ConnectionError(
+    'timeout',
+    `The watch on ${resource.plural} got no answer within ${formatDuration(idleTimeout)}.`,
+  )
+  const idle = idleTimer(kind, idleTimeout, () => controller.abort(silence))
+  let isOpen = false
+  try {
+    const values = await kind.transport.stream({
+      ...route,
+      query: { ...selectionQuery(options), watch: true, allowWatchBookmarks: true, ...plan.query },
+      headers: acceptHeader(options.metadataOnly, ''),
+      signal: controller.signal,
+    })
+    isOpen = true
+    yield { type: 'OPEN' }
+    for await (const value of values) {
+      const { type, object } = Object(value) as { type?: string; object?: unknown }
+      if (type === 'ERROR') throw kind.transport.errorFor({ code: 500, ...(object as Partial<Status>) }, route.action)
+      if (type !== 'ADDED' && type !== 'MODIFIED' && type !== 'DELETED' && type !== 'BOOKMARK') {
+        throw malformed('something other than a watch event')
+      }
+      idle.pause()
+      yield { type, object: objectOf(resource, object) }
+      idle.restart()
+    }
+  } catch (error) {
+    if (error !== silence || !isOpen) throw error
+    yield { type: 'IDLE' }
+  } finally {
+    idle.cancel()
+    unlink()
+    controller.abort()
+  }
+}
+
+/** Counts only time spent waiting for the server, not for the reader. An event costs a timestamp, not a new timer. */
+function idleTimer(
+  { clock }: Kind,
+  timeout: number,
+  fire: () => void,
+): Record<'pause' | 'restart' | 'cancel', () => void> {
+  let since: number | undefined = clock.now()
+  let cancel = clock.after(timeout, check)
+  function check(): void {
+    const left = since === undefined ? timeout : Math.min(timeout, since + timeout - clock.now())
+    if (left > 0) cancel = clock.after(left, check)
+    else fire()
+  }
+  return { pause: () => (since = undefined), restart: () => (since = clock.now()), cancel: () => cancel() }
+}

@@ -1,0 +1,32 @@
+import type { Query, WatchOptions, WatchState } from '@keelson/contracts'
+import type { KubeObject } from '@keelson/patch'
+import type { Kind } from '../verbs/kind.ts'
+import { connect, type Frame } from './connection.ts'
+import type { Known } from './known.ts'
+
+export interface Watcher {
+  readonly kind: Kind
+  readonly options: WatchOptions<KubeObject>
+  readonly signal: AbortSignal
+  readonly idleTimeout: number
+  readonly relistInterval: number
+  readonly report: (state: WatchState) => void
+  known: Known
+  /** Our place in the server's history. Undefined: list. */
+  version: string | undefined
+  relistAt: number
+  /** Set after a break or a silence, when the server may have been restored to a time before `version`. */
+  suspect: boolean
+  streaming: boolean
+  /** Failures since the last connection that held. */
+  failures: number
+}
+
+export async function open(watcher: Watcher, query: Query): Promise<AsyncIterable<Frame>> {
+  const { kind, options, idleTimeout, signal } = watcher
+  return connect(kind, { resource: await kind.discovery.find(kind.selector), options, query, idleTimeout, signal })
+}
+
+export function trimmed({ options }: Watcher, object: KubeObject): KubeObject {
+  return options.transform ? options.transform(object) : object
+}

@@ -1,0 +1,44 @@
+export interface Clock {
+  /** Milliseconds since the epoch. */
+  now(): number
+  /** Calls back once after `ms`, unless the returned function is called first. */
+  after(ms: number, callback: () => void): () => void
+}
+
+// Node fires a longer timer at once.
+const MAX_TIMER_MS = 2 ** 31 - 1
+
+export const systemClock: Clock = {
+  now: () => Date.now(),
+  after(ms, callback) {
+    let timer: NodeJS.Timeout
+    const wait = (left: number): void => {
+      timer = left > MAX_TIMER_MS ? setTimeout(wait, MAX_TIMER_MS, left - MAX_TIMER_MS) : setTimeout(callback, left)
+    }
+    wait(Math.max(0, ms))
+    return () => clearTimeout(timer)
+  },
+}
+
+/** Rejects with the signal's reason if that comes first. */
+export function sleep(clock: Clock, ms: number, signal?: AbortSignal): Promise<void> {
+  const { promise, resolve } = Promise.withResolvers<void>()
+  return unlessAborted(promise, signal).finally(clock.after(ms, resolve))
+}
+
+/** Stops waiting for a promise when the signal aborts. The work behind it goes on. */
+export function unlessAborted<T>(promise: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  if (!signal) return promise
+  return new Promise<T>((resolve, reject) => {
+    const stopListening = onAbort(signal, reject)
+    promise.finally(stopListening).then(resolve, reject)
+  })
+}
+
+/** Calls back when the signal aborts, or now if it has. Returns the function that stops listening. */
+export function onAbort(signal: AbortSignal | undefined, callback: (reason: unknown) => void): () => void {
+  const listener = (): void => callback(signal?.reason)
+  if (signal?.aborted) listener()
+  else signal?.addEventListener('abort', listener, { once: true })
+  return () => signal?.removeEventListener('abort', listener)
+}

@@ -1,0 +1,33 @@
+import { inspect } from 'node:util'
+import { ConfigError } from './errors.ts'
+
+/** `'500ms'`, `'30s'`, `'1h30m'`, `'7d'`, or a number of milliseconds. */
+export type Duration = number | string
+
+const UNITS = { d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000, ms: 1 } as const
+const PART = /(\d+(?:\.\d+)?)(ms|[dhms])/gy
+// A century: any date computed from a duration stays valid.
+const MAX_MS = 36_500 * UNITS.d
+
+/** A duration in milliseconds. `what` names it in the error. */
+export function parseDuration(duration: Duration, what = 'A duration'): number {
+  const ms = typeof duration === 'string' ? sumOfParts(duration) : duration
+  if (typeof ms === 'number' && ms >= 0 && ms <= MAX_MS) return ms
+  throw new ConfigError(`${what} is ${inspect(duration)}. Use '500ms', '30s', '1h30m' or a number of milliseconds.`)
+}
+
+function sumOfParts(text: string): number {
+  let ms = 0
+  let read = 0
+  for (const [part, amount, unit] of text.matchAll(PART)) {
+    ms += Number(amount) * UNITS[unit as keyof typeof UNITS]
+    read += part.length
+  }
+  return read > 0 && read === text.length ? ms : NaN
+}
+
+/** Milliseconds rounded for people: `250ms`, `1.5s`, `5m`. */
+export function formatDuration(ms: number): string {
+  const [unit, size] = Object.entries(UNITS).find(([, length]) => ms >= length) ?? ['ms', 1]
+  return `${Number((ms / size).toFixed(size === 1 ? 0 : 1))}${unit}`
+}

@@ -1,0 +1,34 @@
+import { type Duration, parseDuration } from './duration.ts'
+import { brand, KeelsonError } from './errors.ts'
+
+/**
+ * Thrown by a handler to be tried again after `delay`, or after the usual backoff.
+ *
+ * @example
+ * throw new TemporaryError('the server is still starting', { delay: '30s' })
+ */
+export class TemporaryError extends KeelsonError {
+  static {
+    brand(this, 'TemporaryError')
+  }
+
+  /** In milliseconds. */
+  readonly delay: number | undefined
+
+  constructor(message: string, options: { readonly delay?: Duration; readonly cause?: unknown } = {}) {
+    super(message, options)
+    this.delay = options.delay === undefined ? undefined : parseDuration(options.delay, 'The delay of a TemporaryError')
+  }
+}
+
+/**
+ * Thrown by a handler to stop retrying until what it watches changes.
+ *
+ * @example
+ * throw new PermanentError('a database cannot shrink')
+ */
+export class PermanentError extends KeelsonError {
+  static {
+    brand(this, 'PermanentError')
+  }
+}

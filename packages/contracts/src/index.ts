@@ -1,0 +1,26 @@
+export { backoffDelay } from './backoff.ts'
+export type { Backoff } from './backoff.ts'
+export type * from './client.ts'
+export { ApiError, ConnectionError, DiscoveryError } from './client-errors.ts'
+export type { Status } from './client-errors.ts'
+export type * from './client-options.ts'
+export { onAbort, sleep, systemClock, unlessAborted } from './clock.ts'
+export type { Clock } from './clock.ts'
+export { formatDuration, parseDuration } from './duration.ts'
+export type { Duration } from './duration.ts'
+export { ConfigError, KeelsonError, messageOf } from './errors.ts'
+export { PermanentError, TemporaryError } from './handler-errors.ts'
+export { parseJson, stringifyJson } from './json.ts'
+export { consoleLogger } from './logger.ts'
+export type { LogFields, Logger, LogLevel } from './logger.ts'
+export { checkChoice, checkCount, checkOptions, nearest, suggest } from './options.ts'
+export type * from './resources.ts'
+export {
+  describeResource,
+  describeSelector,
+  isTypedResource,
+  matchesSelector,
+  namedSelectorOf,
+  selectorOf,
+} from './selectors.ts'
+export { isOlderVersion } from './versions.ts'

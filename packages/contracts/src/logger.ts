@@ -1,0 +1,20 @@
+export type LogLevel = 'debug' | 'info' | 'warn' | 'error'
+export type LogFields = Readonly<Record<string, unknown>>
+
+export interface Logger {
+  debug(message: string, fields?: LogFields): void
+  info(message: string, fields?: LogFields): void
+  warn(message: string, fields?: LogFields): void
+  error(message: string, fields?: LogFields): void
+  /** A logger that adds these fields to every line. */
+  child(fields: LogFields): Logger
+}
+
+/** For a client or cache that was given no logger: problems go to the console, the rest nowhere. */
+export const consoleLogger: Logger = {
+  debug() {},
+  info() {},
+  warn: (message) => console.warn(message),
+  error: (message) => console.error(message),
+  child: () => consoleLogger,
+}

@@ -1,0 +1,35 @@
+import { inspect } from 'node:util'
+import { closest, distance } from 'fastest-levenshtein'
+import { ConfigError } from './errors.ts'
+
+/** Refuses an option that is not known, since ignoring a misspelt `dryRun` would write for real. */
+export function checkOptions(options: unknown, known: readonly string[], where: string): void {
+  if (typeof options !== 'object' || options === null || Array.isArray(options)) {
+    throw new ConfigError(`The options of ${where} must be an object. It takes: ${known.join(', ')}.`)
+  }
+  for (const key of Object.keys(options)) {
+    if (!known.includes(key)) throw new ConfigError(`Unknown option '${key}' in ${where}. ${suggest(key, known)}`)
+  }
+}
+
+export function checkChoice(value: unknown, choices: readonly string[], what: string): void {
+  if (value === undefined || (typeof value === 'string' && choices.includes(value))) return
+  throw new ConfigError(`${what} is ${inspect(value)}. Use one of: ${choices.join(', ')}.`)
+}
+
+export function checkCount(value: unknown, least: number, what: string): void {
+  if (value === undefined || (typeof value === 'number' && Number.isInteger(value) && value >= least)) return
+  throw new ConfigError(`${what} is ${inspect(value)}. Use a whole number, ${least} or more.`)
+}
+
+/** A sentence that offers the nearest choice, or all of them when none is near. */
+export function suggest(word: string, choices: readonly string[]): string {
+  const near = nearest(word, choices)
+  return near === undefined ? `The choices are: ${choices.join(', ') || 'none'}.` : `Did you mean '${near}'?`
+}
+
+export function nearest(word: string, choices: readonly string[]): string | undefined {
+  if (choices.length === 0) return undefined
+  const best = closest(word, choices)
+  return distance(word.toLowerCase(), best.toLowerCase()) <= Math.max(2, word.length / 3) ? best : undefined
+}

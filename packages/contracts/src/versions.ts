@@ -1,0 +1,10 @@
+const DECIMAL = /^[1-9]\d*$/
+
+/**
+ * Whether one resourceVersion of a kind is known to come before another. They are decimals of any length, so they are
+ * never made numbers. An aggregated API may use other strings, of which nothing is known.
+ */
+export function isOlderVersion(version: string, than: string): boolean {
+  if (!DECIMAL.test(version) || !DECIMAL.test(than)) return false
+  return version.length === than.length ? version < than : version.length < than.length
+}

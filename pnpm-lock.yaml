@@ -186,6 +186,9 @@ catalogs:
     '@kubernetes/client-node':
       specifier: 2.0.2
       version: 2.0.2
+    '@standard-schema/spec':
+      specifier: ^1.1.0
+      version: 1.1.0
     fast-json-patch:
       specifier: ^3.1.2
       version: 3.1.2
@@ -198,6 +201,9 @@ catalogs:
     undici:
       specifier: ^8.14.1
       version: 8.14.1
+    zod:
+      specifier: ^4.6.7
+      version: 4.6.7
 
 importers:
 
@@ -246,6 +252,82 @@ importers:
         specifier: 5.1.2
         version: 5.1.2(@types/node@24.19.5)(vite@8.4.5(@types/node@24.19.5)(esbuild@0.28.2)(jiti@2.7.0)(yaml@2.9.1))
 
+  apps/demo:
+    dependencies:
+      '@keelson/control-plane':
+        specifier: workspace:*
+        version: link:../../packages/control-plane
+      keelson:
+        specifier: workspace:*
+        version: link:../../packages/keelson
+      tenant-operator:
+        specifier: workspace:*
+        version: link:../tenant-operator
+
+  apps/examples:
+    dependencies:
+      keelson:
+        specifier: workspace:*
+        version: link:../../packages/keelson
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
+  apps/tenant-operator:
+    dependencies:
+      keelson:
+        specifier: workspace:*
+        version: link:../../packages/keelson
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
+  packages/cache:
+    dependencies:
+      '@keelson/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@keelson/patch':
+        specifier: workspace:*
+        version: link:../patch
+    devDependencies:
+      '@keelson/client':
+        specifier: workspace:*
+        version: link:../client
+      '@keelson/control-plane':
+        specifier: workspace:*
+        version: link:../control-plane
+
+  packages/causation:
+    dependencies:
+      '@keelson/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@keelson/diff':
+        specifier: workspace:*
+        version: link:../diff
+      '@keelson/patch':
+        specifier: workspace:*
+        version: link:../patch
+      '@keelson/progress':
+        specifier: workspace:*
+        version: link:../progress
+      '@keelson/registry':
+        specifier: workspace:*
+        version: link:../registry
+
+  packages/cli:
+    dependencies:
+      '@keelson/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@keelson/runner':
+        specifier: workspace:*
+        version: link:../runner
+      js-yaml:
+        specifier: 'catalog:'
+        version: 5.6.1
+
   packages/client:
     dependencies:
       '@keelson/contracts':
@@ -285,11 +367,155 @@ importers:
 
   packages/diff: {}
 
+  packages/keelson:
+    dependencies:
+      '@standard-schema/spec':
+        specifier: 'catalog:'
+        version: 1.1.0
+      fast-json-patch:
+        specifier: 'catalog:'
+        version: 3.1.2
+      fastest-levenshtein:
+        specifier: 'catalog:'
+        version: 1.0.16
+      js-yaml:
+        specifier: 'catalog:'
+        version: 5.6.1
+      undici:
+        specifier: 'catalog:'
+        version: 8.14.1
+    devDependencies:
+      '@keelson/cache':
+        specifier: workspace:*
+        version: link:../cache
+      '@keelson/cli':
+        specifier: workspace:*
+        version: link:../cli
+      '@keelson/client':
+        specifier: workspace:*
+        version: link:../client
+      '@keelson/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@keelson/control-plane':
+        specifier: workspace:*
+        version: link:../control-plane
+      '@keelson/diff':
+        specifier: workspace:*
+        version: link:../diff
+      '@keelson/patch':
+        specifier: workspace:*
+        version: link:../patch
+      '@keelson/registry':
+        specifier: workspace:*
+        version: link:../registry
+      '@keelson/runner':
+        specifier: workspace:*
+        version: link:../runner
+      '@keelson/schema':
+        specifier: workspace:*
+        version: link:../schema
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/patch:
     dependencies:
       fast-json-patch:
         specifier: 'catalog:'
         version: 3.1.2
+
+  packages/progress:
+    dependencies:
+      '@keelson/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@keelson/diff':
+        specifier: workspace:*
+        version: link:../diff
+      '@keelson/patch':
+        specifier: workspace:*
+        version: link:../patch
+
+  packages/registry:
+    dependencies:
+      '@keelson/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@keelson/diff':
+        specifier: workspace:*
+        version: link:../diff
+      '@keelson/patch':
+        specifier: workspace:*
+        version: link:../patch
+
+  packages/runner:
+    dependencies:
+      '@keelson/cache':
+        specifier: workspace:*
+        version: link:../cache
+      '@keelson/causation':
+        specifier: workspace:*
+        version: link:../causation
+      '@keelson/client':
+        specifier: workspace:*
+        version: link:../client
+      '@keelson/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@keelson/diff':
+        specifier: workspace:*
+        version: link:../diff
+      '@keelson/patch':
+        specifier: workspace:*
+        version: link:../patch
+      '@keelson/progress':
+        specifier: workspace:*
+        version: link:../progress
+      '@keelson/registry':
+        specifier: workspace:*
+        version: link:../registry
+      '@keelson/telemetry':
+        specifier: workspace:*
+        version: link:../telemetry
+    devDependencies:
+      '@keelson/control-plane':
+        specifier: workspace:*
+        version: link:../control-plane
+      '@keelson/schema':
+        specifier: workspace:*
+        version: link:../schema
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
+  packages/schema:
+    dependencies:
+      '@keelson/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@keelson/diff':
+        specifier: workspace:*
+        version: link:../diff
+      '@keelson/patch':
+        specifier: workspace:*
+        version: link:../patch
+      '@standard-schema/spec':
+        specifier: 'catalog:'
+        version: 1.1.0
+    devDependencies:
+      '@keelson/client':
+        specifier: workspace:*
+        version: link:../client
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
+  packages/telemetry:
+    dependencies:
+      '@keelson/contracts':
+        specifier: workspace:*
+        version: link:../contracts
 
 packages:
 

@@ -12,7 +12,6 @@ updateNotifier: false
 catalog:
   '@kubernetes/client-node': 2.0.2
   '@standard-schema/spec': ^1.1.0
-  cac: ^7.1.1
   fast-json-patch: ^3.1.2
   fastest-levenshtein: ^1.0.16
   js-yaml: ^5.6.1

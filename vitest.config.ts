@@ -8,6 +8,7 @@ export default defineConfig({
   // Tests import the sources, so failures point there. Those that start a process run the build.
   resolve: {
     alias: [
+      { find: 'test-support', replacement: source('../test-support/index.ts') },
       { find: /^@keelson\/([\w-]+)$/, replacement: source('$1/src/index.ts') },
       { find: /^keelson$/, replacement: source('keelson/src/index.ts') },
     ],
@@ -31,8 +32,9 @@ export default defineConfig({
         test: {
           name: 'cluster',
           include: [CLUSTER_TESTS],
-          globalSetup: 'packages/control-plane/test/shared-control-plane.ts',
+          globalSetup: 'test-support/global-setup.ts',
           testTimeout: 90_000,
+          isolate: false,
           hookTimeout: 90_000,
           expect: { poll: { timeout: 30_000, interval: 25 } },
         },

@@ -7,8 +7,11 @@ import {
   namedSelectorOf,
   onAbort,
   type OwnWrite,
+  type RawRequest,
+  type RawResponse,
+  type ResourceClient,
+  type ResourceRef,
 } from '@keelson/contracts'
-import type { RawRequest, RawResponse, ResourceClient, ResourceRef } from '@keelson/contracts'
 import { locateCluster } from './auth/locate.ts'
 import { openSession } from './auth/session.ts'
 import { createDiscovery } from './discovery/discovery.ts'
@@ -45,7 +48,9 @@ export async function createClient(options: ClientOptions = {}): Promise<Client>
   }
   const transport = createTransport(session, { ...settings, closed })
   let destroyed: Promise<void> | undefined
-  onAbort(closed, () => (destroyed = transport.destroy()))
+  onAbort(closed, () => {
+    destroyed = transport.destroy()
+  })
 
   const disk = options.discoveryCache && createDiskCache(options.discoveryCache, server, clock, logger)
   const discovery = createDiscovery(transport, disk)

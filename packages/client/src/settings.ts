@@ -1,5 +1,15 @@
-import { checkCount, checkOptions, type Clock, ConfigError, consoleLogger, type Duration } from '@keelson/contracts'
-import { type Logger, type LoginFunction, parseDuration, systemClock } from '@keelson/contracts'
+import {
+  checkCount,
+  checkOptions,
+  type Clock,
+  ConfigError,
+  consoleLogger,
+  type Duration,
+  type Logger,
+  type LoginFunction,
+  parseDuration,
+  systemClock,
+} from '@keelson/contracts'
 import type { LocateOptions } from './auth/locate.ts'
 import type { DiscoveryCacheOptions } from './discovery/disk-cache.ts'
 import { DEFAULT_LIMITS, type Limits } from './transport/framing.ts'

@@ -60,13 +60,13 @@ test.each(['', 'a/b/c/d', 'v1/', '../x', undefined, { group: 'apps' }, { knd: 'P
   },
 )
 
-test('every 64-bit integer survives parsing and printing, and only unsafe ones become bigints', () => {
+test('every 64-bit integer survives parsing and printing, and only unsafe ones become bigints', async () => {
   const property = fc.property(fc.bigInt({ min: -(2n ** 63n), max: 2n ** 63n - 1n }), (n) => {
     const text = `{"a":[${n}],"s":":${n}"}`
     expect(stringifyJson(parseJson(text))).toBe(text)
     expect(typeof parseJson(text).a[0]).toBe(Number.isSafeInteger(Number(n)) ? 'number' : 'bigint')
   })
-  fc.assert(property, { seed: 3, examples: [[2n ** 53n - 1n], [2n ** 53n + 1n]] })
+  await fc.assert(property, { seed: 3, examples: [[2n ** 53n - 1n], [2n ** 53n + 1n]] })
 })
 
 test('errors pass instanceof between two copies of the package, but not between classes', async () => {

@@ -1,5 +1,5 @@
 import { generateKeyPairSync, randomUUID } from 'node:crypto'
-import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs'
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { type Binaries, ensureBinaries } from './binaries.ts'
@@ -32,6 +32,8 @@ export interface ControlPlane {
   readonly info: ControlPlaneInfo
   /** Kills the API server and starts it again at the same address, on the same data. */
   restartApiServer(): Promise<void>
+  /** Copies etcd's data, and gives the function that goes back to the copy. Both restart etcd and the API server. */
+  snapshot(): Promise<() => Promise<void>>
   /** Ends the processes and removes the folder. This also happens by itself when this process ends, however it does. */
   stop(): Promise<void>
 }
@@ -73,13 +75,23 @@ async function launch(
     token,
   })
 
-  const etcd = supervisor.start(binaries.etcd, etcdFlags(layout))
+  let etcd = supervisor.start(binaries.etcd, etcdFlags(layout))
   const startApiServer = async (): Promise<Program> => {
     const program = supervisor.start(binaries.apiServer, [...apiServerFlags(layout), ...(options.apiServerFlags ?? [])])
     await waitUntilReady(etcd, program, access)
     return program
   }
   let apiServer = await startApiServer()
+
+  async function copyWhileStopped(from: string, to: string): Promise<void> {
+    await apiServer.stop()
+    // It runs without fsync, so it must be left to close its files.
+    await etcd.stop('SIGTERM')
+    rmSync(to, { recursive: true, force: true })
+    cpSync(from, to, { recursive: true })
+    etcd = supervisor.start(binaries.etcd, etcdFlags(layout))
+    apiServer = await startApiServer()
+  }
 
   const kubeconfig = join(folder, FILES.kubeconfig)
   writeFileSync(kubeconfig, kubeconfigFor(access()), { mode: 0o600 })
@@ -91,6 +103,12 @@ async function launch(
     async restartApiServer(): Promise<void> {
       await apiServer.stop()
       apiServer = await startApiServer()
+    },
+    async snapshot(): Promise<() => Promise<void>> {
+      const data = join(folder, FILES.data)
+      const copy = `${data}-${randomUUID()}`
+      await copyWhileStopped(data, copy)
+      return () => copyWhileStopped(copy, data)
     },
     stop: () => supervisor.close(),
   }

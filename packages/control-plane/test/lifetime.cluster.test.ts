@@ -19,7 +19,7 @@ test('nothing outlives an owner whose whole process group is killed', async () =
   const folder = String(await once(owner.stdout, 'data')).trim()
   expect(processesIn(folder).join()).toMatch(/kube-apiserver/)
 
-  process.kill(-owner.pid, 'SIGKILL')
+  process.kill(-Number(owner.pid), 'SIGKILL')
   await expect.poll(() => processesIn(folder)).toEqual([])
   expect(existsSync(folder)).toBe(false)
 })

@@ -22,30 +22,30 @@ const canonical = (root) =>
     return Object.fromEntries(members.toSorted(([a], [b]) => (a < b ? -1 : 1)))
   })
 
-test('applying a diff to the old value gives the new one, and changes neither', () => {
-  forAll(value, value, (before, after) => {
+test('applying a diff to the old value gives the new one, and changes neither', async () => {
+  await forAll(value, value, (before, after) => {
     const original = JSON.stringify([before, after])
     expect(canonical(applyDiff(before, diff(before, after)))).toBe(canonical(after))
     expect(JSON.stringify([before, after])).toBe(original)
   })
 })
 
-test('a diff is empty exactly when the values are the same', () => {
-  forAll(value, value, (before, after) => {
+test('a diff is empty exactly when the values are the same', async () => {
+  await forAll(value, value, (before, after) => {
     const same = canonical(before) === canonical(after)
     expect([diff(before, after).length === 0, isEqual(before, after)]).toEqual([same, same])
     expect(diff(before, JSON.parse(canonical(before)))).toEqual([])
   })
 })
 
-test('narrowing a diff equals the diff of the narrowed values', () => {
-  forAll(value, value, fc.array(key, { maxLength: 3 }), (before, after, field) => {
+test('narrowing a diff equals the diff of the narrowed values', async () => {
+  await forAll(value, value, fc.array(key, { maxLength: 3 }), (before, after, field) => {
     expect(narrowDiff(diff(before, after), field)).toEqual(diff(valueAt(before, field), valueAt(after, field)))
   })
 })
 
-test('a scope is the full diff without its additions or removals below the root', () => {
-  forAll(value, value, (before, after) => {
+test('a scope is the full diff without its additions or removals below the root', async () => {
+  await forAll(value, value, (before, after) => {
     const without = (op) => diff(before, after).filter((item) => item.op !== op || item.path.length === 0)
     expect(diff(before, after, { scope: 'left' })).toEqual(without('add'))
     expect(diff(before, after, { scope: 'right' })).toEqual(without('remove'))

@@ -25,7 +25,7 @@ export interface Patch<Body = KubeObject> {
    * @example
    * patch.transform((body) => { body.metadata.finalizers = withoutFinalizer(body.metadata.finalizers, 'old/name') })
    */
-  transform(edit: (body: Body) => void): void
+  transform(edit: (body: Body) => unknown): void
 }
 
 export interface PendingPatch<Body = KubeObject> extends Patch<Body> {

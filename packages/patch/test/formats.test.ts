@@ -140,10 +140,10 @@ describe('round trips, on frozen input', () => {
   test.each([
     ['JSON patch', createJsonPatch, applyJsonPatch, documents(null)],
     ['merge patch', createMergePatch, applyMergePatch, documents()],
-  ])('a created %s turns one document into the other', (_, create, apply, targets) => {
+  ])('a created %s turns one document into the other', async (_, create, apply, targets) => {
     const property = fc.property(documents(null), targets, (from, to) => {
       expect(text(apply(from, deepFreeze(create(from, to))))).toBe(text(to))
     })
-    fc.assert(property, { seed: 2, numRuns: 3000 })
+    await fc.assert(property, { seed: 2, numRuns: 3000 })
   })
 })

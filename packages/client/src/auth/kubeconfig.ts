@@ -1,9 +1,16 @@
 import { resolve } from 'node:path'
 import { ConfigError } from '@keelson/contracts'
-import { type Access, type Credentials, type LoadContext, type LoadCredentials } from './access.ts'
-import { readPem, readText, REREAD_MS } from './access.ts'
+import {
+  type Access,
+  type Credentials,
+  type LoadContext,
+  type LoadCredentials,
+  readPem,
+  readText,
+  REREAD_MS,
+} from './access.ts'
 import { type ExecConfig, runExecPlugin } from './exec.ts'
-import { type SelectedContext, selectContext } from './kubeconfig-files.ts'
+import { selectContext, type SelectedContext } from './kubeconfig-files.ts'
 import { type OidcConfig, oidcCredentials } from './oidc.ts'
 
 type User = NonNullable<SelectedContext['user']>

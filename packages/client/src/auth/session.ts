@@ -1,8 +1,18 @@
 // Holds the current credentials and renews them: one renewal at a time, whoever asks.
 
 import { createSecureContext } from 'node:tls'
-import { type Clock, ConfigError, formatDuration, type LoginFunction, messageOf, onAbort } from '@keelson/contracts'
-import { checkOptions, KeelsonError, type Login, unlessAborted } from '@keelson/contracts'
+import {
+  checkOptions,
+  type Clock,
+  ConfigError,
+  formatDuration,
+  KeelsonError,
+  type Login,
+  type LoginFunction,
+  messageOf,
+  onAbort,
+  unlessAborted,
+} from '@keelson/contracts'
 import type { Access, Credentials, Endpoint, LoadContext } from './access.ts'
 
 export interface Session {

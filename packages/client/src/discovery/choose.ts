@@ -1,5 +1,12 @@
-import { type ApiResource, describeResource, describeSelector, DiscoveryError } from '@keelson/contracts'
-import { matchesSelector, nearest, type ResourceSelector } from '@keelson/contracts'
+import {
+  type ApiResource,
+  describeResource,
+  describeSelector,
+  DiscoveryError,
+  matchesSelector,
+  nearest,
+  type ResourceSelector,
+} from '@keelson/contracts'
 import { apiVersionOf, type GroupVersion } from './documents.ts'
 
 /** Preference goes by kind, not by group, so a kind that only an alpha version serves is still found. */

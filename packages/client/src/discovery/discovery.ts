@@ -1,5 +1,9 @@
-import { ApiError, type ApiResource, checkOptions, type Discovery, DiscoveryError } from '@keelson/contracts'
 import {
+  ApiError,
+  type ApiResource,
+  checkOptions,
+  type Discovery,
+  DiscoveryError,
   matchesSelector,
   namedSelectorOf,
   type ResourceSelector,
@@ -10,8 +14,14 @@ import { malformed } from '../transport/framing.ts'
 import type { Transport } from '../transport/transport.ts'
 import { choose, resourcesIn } from './choose.ts'
 import type { DiskCache } from './disk-cache.ts'
-import { type GroupVersion, pathOf, readResourceList, readRoot } from './documents.ts'
-import type { ResourceListDocument, RootDocument } from './documents.ts'
+import {
+  type GroupVersion,
+  pathOf,
+  readResourceList,
+  readRoot,
+  type ResourceListDocument,
+  type RootDocument,
+} from './documents.ts'
 
 const AGGREGATED = 'application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList,application/json'
 /** An aggregated API that hangs must not hold up the other groups for long. */
@@ -122,7 +132,9 @@ export function createDiscovery(transport: Transport, disk: DiskCache | undefine
       return matches.length > 0 ? matches : searchIn(await newerThan(serial))
     },
 
-    refresh: async () => void (await newerThan(begun)),
+    async refresh(): Promise<void> {
+      await newerThan(begun)
+    },
     serverVersion: () => get<ServerVersion>('/version'),
   }
 }

@@ -5,9 +5,15 @@ import {
   formatDuration,
   KeelsonError,
   type Logger,
+  onAbort,
+  parseDuration,
+  type RawRequest,
+  type RawResponse,
+  sleep,
+  type Status,
+  stringifyJson,
+  unlessAborted,
 } from '@keelson/contracts'
-import { onAbort, parseDuration, type RawRequest, type RawResponse, sleep } from '@keelson/contracts'
-import { type Status, stringifyJson, unlessAborted } from '@keelson/contracts'
 import type { Dispatcher } from 'undici'
 import type { Credentials } from '../auth/access.ts'
 import type { Session } from '../auth/session.ts'

@@ -1,5 +1,12 @@
-import { checkChoice, checkCount, checkOptions, ConfigError } from '@keelson/contracts'
-import type { DeleteCollectionOptions, DeleteOptions, Target } from '@keelson/contracts'
+import {
+  checkChoice,
+  checkCount,
+  checkOptions,
+  ConfigError,
+  type DeleteCollectionOptions,
+  type DeleteOptions,
+  type Target,
+} from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
 import { type Kind, objectOf, send } from './kind.ts'
 import { isAbsent } from './read.ts'

@@ -1,11 +1,19 @@
-import { ApiError, type ApiResource, type Clock, type Discovery, type Logger } from '@keelson/contracts'
-import type { OwnWrite, RawResponse, ResourceSelector } from '@keelson/contracts'
+import {
+  ApiError,
+  type ApiResource,
+  type Clock,
+  type Discovery,
+  type Logger,
+  type OwnWrite,
+  type RawResponse,
+  type ResourceSelector,
+} from '@keelson/contracts'
 import { isJsonObject, type KubeObject } from '@keelson/patch'
 import { malformed } from '../transport/framing.ts'
 import type { ApiRequest, Transport } from '../transport/transport.ts'
 
 /** What all the verbs of a client share. */
-export interface ClientParts {
+interface ClientParts {
   readonly transport: Transport
   readonly discovery: Discovery
   readonly clock: Clock

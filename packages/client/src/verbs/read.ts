@@ -1,5 +1,14 @@
-import { ApiError, type ApiResource, checkChoice, checkCount, ConnectionError } from '@keelson/contracts'
-import type { GetOptions, ListOptions, ObjectList, Target } from '@keelson/contracts'
+import {
+  ApiError,
+  type ApiResource,
+  checkChoice,
+  checkCount,
+  ConnectionError,
+  type GetOptions,
+  type ListOptions,
+  type ObjectList,
+  type Target,
+} from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
 import { malformed } from '../transport/framing.ts'
 import { isUnserved, type Kind, objectOf, send } from './kind.ts'

@@ -1,7 +1,18 @@
 // From a call's arguments to the parts of a request. No I/O.
 
-import { type ApiResource, checkChoice, checkOptions, ConfigError, describeResource } from '@keelson/contracts'
-import type { Manifest, Query, Selection, Target, WriteOptions } from '@keelson/contracts'
+import {
+  type ApiResource,
+  checkChoice,
+  checkOptions,
+  ConfigError,
+  describeResource,
+  type Manifest,
+  type Query,
+  type Selection,
+  type Target,
+  WATCH_TUNING,
+  type WriteOptions,
+} from '@keelson/contracts'
 import { isJsonObject } from '@keelson/patch'
 import { pathOf } from '../discovery/documents.ts'
 import type { Action } from '../transport/failures.ts'
@@ -12,7 +23,6 @@ const GET = [...SCOPED, 'resourceVersion', 'metadataOnly']
 const ITERATE = [...GET, ...SELECTION, 'continue', 'resourceVersionMatch', 'pageSize']
 const WRITE = [...SCOPED, 'dryRun', 'fieldManager', 'fieldValidation']
 const DELETION = [...SCOPED, 'dryRun', 'propagationPolicy', 'gracePeriodSeconds']
-export const WATCH_TUNING = ['idleTimeout', 'relistInterval', 'maxBackoff', 'streamingList', 'pageSize']
 
 const OPTIONS = {
   get: GET,

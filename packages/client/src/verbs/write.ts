@@ -1,5 +1,14 @@
-import { type ApiResource, checkChoice, ConfigError } from '@keelson/contracts'
-import type { ApplyOptions, Manifest, PatchOptions, RawResponse, Target, WriteOptions } from '@keelson/contracts'
+import {
+  type ApiResource,
+  type ApplyOptions,
+  checkChoice,
+  ConfigError,
+  type Manifest,
+  type PatchOptions,
+  type RawResponse,
+  type Target,
+  type WriteOptions,
+} from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
 import { type Kind, objectOf, send } from './kind.ts'
 import { checkCall, namespaceOf, type Place, placeOf, routeOf, withType, writeQuery } from './requests.ts'

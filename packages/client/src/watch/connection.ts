@@ -1,7 +1,15 @@
 // One watch request, from its opening to its end.
 
-import { type ApiResource, ConnectionError, formatDuration, onAbort, type Query, type Status } from '@keelson/contracts'
-import type { WatchEvent, WatchOptions } from '@keelson/contracts'
+import {
+  type ApiResource,
+  ConnectionError,
+  formatDuration,
+  onAbort,
+  type Query,
+  type Status,
+  type WatchEvent,
+  type WatchOptions,
+} from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
 import { malformed } from '../transport/framing.ts'
 import { type Kind, objectOf } from '../verbs/kind.ts'

@@ -1,7 +1,18 @@
 // The one watch state machine: with no place in the history, list; with one, follow; after a failure, recover.
 
-import { backoffDelay, ConnectionError, DiscoveryError, isOlderVersion, messageOf, onAbort } from '@keelson/contracts'
-import { parseDuration, sleep, type WatchEvent, type WatchOptions, type WatchState } from '@keelson/contracts'
+import {
+  backoffDelay,
+  ConnectionError,
+  DiscoveryError,
+  isOlderVersion,
+  messageOf,
+  onAbort,
+  parseDuration,
+  sleep,
+  type WatchEvent,
+  type WatchOptions,
+  type WatchState,
+} from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
 import { malformed } from '../transport/framing.ts'
 import { retryAfterOf } from '../transport/retry.ts'

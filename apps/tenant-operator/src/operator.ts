@@ -1,0 +1,38 @@
+import { createOperator } from 'keelson'
+import { applyMembers, applyQuota, createCredential, revokeAccess } from './contents.ts'
+import { claimNamespace, findNamespace, requireNamespace } from './namespace.ts'
+import { Tenant } from './tenant.ts'
+
+const operator = createOperator({ name: 'tenants.example.com' })
+
+// Each step is stored when it succeeds, so a retry or a restart goes on where the last attempt stopped.
+operator.on.create(Tenant, 'provision', async ({ client, name, spec, step, patch }) => {
+  const namespace = await step('namespace', () => claimNamespace(client, name))
+  await step('quota', () => applyQuota(client, namespace, spec.quota))
+  const credential = await step('credential', () => createCredential(client, namespace, name))
+  // Last, so that nobody gets in before the quota is there.
+  await step('members', () => applyMembers(client, namespace, spec.members))
+  patch.merge({ status: { namespace, credential } })
+})
+
+// These also run for an edit made during creation, or while the operator was down.
+operator.on.update(Tenant, { id: 'quota', field: 'spec.quota' }, async ({ client, name, spec, diff, logger }) => {
+  await applyQuota(client, await requireNamespace(client, name), spec.quota)
+  for (const { path, before, after } of diff) logger.info(`Changed the ${path.join('.')} quota.`, { before, after })
+})
+
+operator.on.update(Tenant, { id: 'members', field: 'spec.members' }, async ({ client, name, spec }) => {
+  await applyMembers(client, await requireNamespace(client, name), spec.members)
+})
+
+// Creation may have stopped anywhere, so this goes by what exists rather than by the status.
+operator.on.delete(Tenant, 'teardown', async ({ client, name }) => {
+  const namespace = await findNamespace(client, name)
+  if (!namespace) return
+  // Emptying a namespace takes a while, and access should end now.
+  await revokeAccess(client, namespace.metadata.name)
+  const preconditions = { uid: namespace.metadata.uid }
+  await client.resource('v1/namespaces').delete(namespace, { preconditions, ignoreNotFound: true })
+})
+
+export default operator

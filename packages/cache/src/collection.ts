@@ -1,0 +1,97 @@
+import { checkOptions, ConfigError, KeelsonError, messageOf, type ResourceSelector, suggest } from '@keelson/contracts'
+import type { KubeObject } from '@keelson/patch'
+import { createIndex, type Index } from './indexes.ts'
+import { type CacheParts, openScopes } from './scopes.ts'
+import { keyOf } from './store.ts'
+import type { Change, Collection, CollectionOptions } from './types.ts'
+
+export function createCollection(
+  parts: CacheParts,
+  selector: ResourceSelector,
+  options: CollectionOptions<KubeObject>,
+  onClose: () => void,
+): Collection {
+  const indexes = new Map<string, Index>()
+  const listeners = new Set<(change: Change<KubeObject>) => void>()
+  const waiters = new Set<() => void>()
+  let isClosed = false
+
+  /** A user's function that throws must not keep the change from the others. */
+  function guarded<Result>(what: string, object: KubeObject | undefined, call: () => Result): Result | undefined {
+    try {
+      return call()
+    } catch (error) {
+      parts.logger.error(`${what} failed on the ${object?.kind} '${object?.metadata.name}': ${messageOf(error)}`, {
+        error,
+      })
+      return undefined
+    }
+  }
+
+  const scopes = openScopes(parts, selector, options, {
+    change(before, after): void {
+      for (const index of indexes.values()) index.update(before, after)
+      for (const listener of listeners) guarded('A subscriber', after ?? before, () => listener({ before, after }))
+    },
+    progress: () => waiters.forEach((check) => check()),
+  })
+
+  function until<Result>(result: () => Result | false | undefined): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      const check = (): void => {
+        const value = !isClosed && result()
+        if (value) resolve(value)
+        else if (isClosed) reject(new KeelsonError('The collection is closed.'))
+        else return
+        waiters.delete(check)
+      }
+      waiters.add(check)
+      check()
+    })
+  }
+
+  function list(scope: { readonly namespace?: string } = {}): KubeObject[] {
+    checkOptions(scope, ['namespace'], 'list')
+    const objects = [...scopes.feeds.values()].flatMap((feed) => feed.store.values())
+    const namespace = scopes.resource?.namespaced ? scope.namespace : undefined
+    return namespace === undefined ? objects : objects.filter(({ metadata }) => metadata.namespace === namespace)
+  }
+
+  return {
+    list,
+    get(name, { namespace } = {}): KubeObject | undefined {
+      const isNamespaced = scopes.resource?.namespaced
+      if (isNamespaced && !namespace)
+        throw new ConfigError(`${scopes.resource?.plural} live in namespaces. Pass { namespace }.`)
+      const feed = scopes.feeds.get(undefined) ?? scopes.feeds.get(namespace)
+      return feed?.store.get(keyOf(isNamespaced ? namespace : undefined, name))
+    },
+    addIndex(name, keysOf): void {
+      if (indexes.has(name)) throw new ConfigError(`There is already an index '${name}'. Choose another name.`)
+      const index = createIndex((object) => [guarded(`The index '${name}'`, object, () => keysOf(object)) ?? []].flat())
+      for (const object of list()) index.update(undefined, object)
+      indexes.set(name, index)
+    },
+    byIndex(name, key): KubeObject[] {
+      const index = indexes.get(name)
+      if (!index) throw new ConfigError(`There is no index '${name}'. ${suggest(name, [...indexes.keys()])}`)
+      return index.get(key)
+    },
+    subscribe(listener): () => void {
+      for (const after of list()) guarded('A subscriber', after, () => listener({ before: undefined, after }))
+      listeners.add(listener)
+      return () => listeners.delete(listener)
+    },
+    resolved: () => until(() => scopes.resource),
+    synced: () => until(() => scopes.isListed).then(() => {}),
+    started: () => until(() => scopes.health().every(({ state }) => state !== 'starting')).then(() => {}),
+    health: () => scopes.health(),
+    close(): void {
+      if (isClosed) return
+      isClosed = true
+      scopes.close()
+      waiters.forEach((check) => check())
+      onClose()
+    },
+  }
+}

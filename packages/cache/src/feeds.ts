@@ -1,0 +1,179 @@
+// A feed is one watch and its store. Those who want the same objects share it.
+
+import {
+  type ApiResource,
+  type Client,
+  describeResource,
+  type Logger,
+  messageOf,
+  type OwnWrite,
+  type WatchState,
+  type WatchTuning,
+} from '@keelson/contracts'
+import { deepFreeze, type KubeObject, toJson } from '@keelson/patch'
+import { type HealthTracker, trackHealth } from './health.ts'
+import { createStore, keyOf, type Store } from './store.ts'
+import type { CollectionOptions } from './types.ts'
+
+interface FeedSpec {
+  readonly resource: ApiResource
+  readonly namespace: string | undefined
+  readonly options: CollectionOptions<KubeObject>
+}
+
+export interface FeedReader {
+  change(before: KubeObject | undefined, after: KubeObject | undefined): void
+  /** The health has changed, or a listing has ended. */
+  progress(): void
+}
+
+export interface Feed {
+  readonly store: Store
+  readonly health: HealthTracker
+  readonly isListed: boolean
+}
+
+interface RunningFeed extends Feed {
+  readonly spec: FeedSpec
+  readonly readers: Set<FeedReader>
+  readonly stop: AbortController
+  isListed: boolean
+}
+
+export interface Feeds {
+  join(spec: FeedSpec, reader: FeedReader): Feed
+  /** The watch ends with its last reader. */
+  leave(feed: Feed, reader: FeedReader): void
+  record(news: OwnWrite): void
+  /** Resolves when the watches that have been left have ended. */
+  drained(): Promise<unknown>
+}
+
+export function createFeeds(client: Client, tuning: WatchTuning, logger: Logger): Feeds {
+  const feeds = new Set<RunningFeed>()
+  const running = new Set<Promise<void>>()
+
+  function start(spec: FeedSpec): RunningFeed {
+    const readers = new Set<FeedReader>()
+    const progress = (): void => readers.forEach((reader) => reader.progress())
+    const feed: RunningFeed = {
+      spec,
+      readers,
+      stop: new AbortController(),
+      store: createStore((before, after) => readers.forEach((reader) => reader.change(before, after))),
+      health: trackHealth(describeResource(spec.resource), spec.namespace, logger, progress),
+      isListed: false,
+    }
+    feeds.add(feed)
+    const done = fill(feed, progress)
+      .catch((error: unknown) => feed.health.failing(error))
+      .finally(() => running.delete(done))
+    running.add(done)
+    return feed
+  }
+
+  async function fill(feed: RunningFeed, progress: () => void): Promise<void> {
+    const { resource, namespace, options } = feed.spec
+    const onState = (state: WatchState): void => {
+      if (state.phase === 'listing') feed.store.beginListing()
+      else if (state.phase === 'watching') feed.health.watching()
+      else if (state.phase === 'failing') feed.health.failing(state.error)
+      else {
+        feed.store.endListing(state.resourceVersion)
+        feed.isListed = true
+        progress()
+      }
+    }
+    const events = client.resource({ apiVersion: resource.apiVersion, plural: resource.plural }).watch({
+      ...tuning,
+      namespace,
+      labelSelector: options.labelSelector,
+      fieldSelector: options.fieldSelector,
+      metadataOnly: options.metadataOnly,
+      transform: (object) => prepare(object, options, logger),
+      persistent: true,
+      signal: feed.stop.signal,
+      onState,
+    })
+    for await (const event of events) feed.store.applyEvent(event)
+  }
+
+  return {
+    join(spec, reader): Feed {
+      const feed = [...feeds].find((other) => isSameSpec(other.spec, spec)) ?? start(spec)
+      feed.readers.add(reader)
+      return feed
+    },
+    leave(joined, reader): void {
+      const feed = joined as RunningFeed
+      feed.readers.delete(reader)
+      if (feed.readers.size > 0) return
+      feeds.delete(feed)
+      feed.stop.abort()
+    },
+    record(news): void {
+      const { namespace, name } = news.type === 'gone' ? news : news.object.metadata
+      for (const { spec, store } of feeds) {
+        const { resource, options } = spec
+        const isOfKind = resource.plural === news.resource.plural && resource.group === news.resource.group
+        if (!isOfKind || (spec.namespace ?? namespace) !== namespace) continue
+        if (news.type === 'gone') store.applyGone(keyOf(namespace, name), news.uid)
+        else if (resource.version === news.resource.version) {
+          store.applyWrite(
+            prepare(news.object, options, logger, toJson),
+            !options.labelSelector && !options.fieldSelector,
+          )
+        }
+      }
+    },
+    drained: () => Promise.all(running),
+  }
+}
+
+function isSameSpec(left: FeedSpec, right: FeedSpec): boolean {
+  const describe = ({ resource, namespace, options }: FeedSpec): string =>
+    JSON.stringify([
+      resource.apiVersion,
+      resource.plural,
+      namespace,
+      options.labelSelector,
+      options.fieldSelector,
+      !options.metadataOnly,
+      !options.managedFields,
+    ])
+  return left.options.transform === right.options.transform && describe(left) === describe(right)
+}
+
+/** The form in which an object is kept. `copy` is for one that its writer still holds. One bad object stops no watch. */
+function prepare(
+  object: KubeObject,
+  { metadataOnly, managedFields, transform }: FeedSpec['options'],
+  logger: Logger,
+  copy: (object: KubeObject) => unknown = (same) => same,
+): KubeObject {
+  const { managedFields: _dropped, ...lean } = object.metadata
+  const metadata = managedFields ? object.metadata : lean
+  const trimmed = metadataOnly
+    ? { apiVersion: object.apiVersion, kind: object.kind, metadata }
+    : { ...object, metadata }
+  try {
+    const own = copy(trimmed) as KubeObject
+    const { name, namespace, uid, resourceVersion } = metadata
+    const kept = transform ? transform(own) : own
+    const { metadata: left } = kept
+    if (
+      left.name !== name ||
+      left.namespace !== namespace ||
+      left.uid !== uid ||
+      left.resourceVersion !== resourceVersion
+    ) {
+      throw new Error('a transform must keep the name, namespace, uid and resourceVersion')
+    }
+    return deepFreeze(kept)
+  } catch (error) {
+    logger.error(
+      `Cannot prepare the ${object.kind} '${object.metadata.name}' for the cache, so it is kept whole: ${messageOf(error)}`,
+    )
+    return object
+  }
+}

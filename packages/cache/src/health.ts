@@ -1,0 +1,37 @@
+import { KeelsonError, type Logger, messageOf } from '@keelson/contracts'
+import type { WatchHealth } from './types.ts'
+
+export interface HealthTracker {
+  readonly current: WatchHealth
+  watching(): void
+  failing(error: unknown): void
+}
+
+/** Logs a failure once, not at every retry, and logs the recovery. */
+export function trackHealth(
+  resource: string,
+  namespace: string | undefined,
+  logger: Logger,
+  changed: () => void,
+): HealthTracker {
+  let current: WatchHealth = { resource, namespace, state: 'starting' }
+  return {
+    get current(): WatchHealth {
+      return current
+    },
+    watching(): void {
+      if (current.state === 'failing')
+        logger.info(`Recovered: ${resource}${namespace ? ` in namespace '${namespace}'` : ''}.`)
+      current = { resource, namespace, state: 'watching' }
+      changed()
+    },
+    failing(cause): void {
+      const error = messageOf(cause)
+      if (error !== current.error) {
+        logger.error(`${error} Keelson keeps trying.`, cause instanceof KeelsonError ? undefined : { error: cause })
+      }
+      current = { resource, namespace, state: 'failing', error }
+      changed()
+    },
+  }
+}

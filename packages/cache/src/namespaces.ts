@@ -1,0 +1,49 @@
+import { ConfigError } from '@keelson/contracts'
+
+export interface NamespaceChoice {
+  /** Served without asking whether they exist. */
+  readonly names: readonly string[]
+  /** Undefined when there are only names, and so no need to watch namespaces. */
+  readonly matches: ((namespace: string) => boolean) | undefined
+}
+
+const NAME = /^[a-z\d]([a-z\d-]{0,61}[a-z\d])?$/
+const GLOB = /^!?([a-z\d*?-]|\[!?[a-z\d-]+\])+$/
+
+export function chooseNamespaces(entries: readonly (string | RegExp)[]): NamespaceChoice {
+  if (!Array.isArray(entries as unknown) || entries.length === 0) {
+    throw new ConfigError("'namespaces' must list at least one name or pattern. Leave it out for the whole cluster.")
+  }
+  const isName = (entry: string | RegExp): entry is string => typeof entry === 'string' && NAME.test(entry)
+  const patterns = entries.filter((entry) => !isName(entry)).map(compilePattern)
+  return {
+    names: [...new Set(entries.filter(isName))],
+    matches: patterns.length === 0 ? undefined : (namespace) => patterns.some((matches) => matches(namespace)),
+  }
+}
+
+/** Kopf's rule: the first glob must match, and then the last one that matches decides. */
+function compilePattern(pattern: string | RegExp): (namespace: string) => boolean {
+  if (pattern instanceof RegExp) {
+    const whole = new RegExp(`^(?:${pattern.source})$`, pattern.flags.replaceAll(/[gy]/g, ''))
+    return (namespace) => whole.test(namespace)
+  }
+  const texts = String(pattern)
+    .split(',')
+    .map((text) => text.trim())
+  if (texts[0]?.startsWith('!')) texts.unshift('*')
+  const globs = texts.map((text) => ({ excludes: text.startsWith('!'), regExp: compileGlob(text, pattern) }))
+  return (namespace) =>
+    globs[0]?.regExp.test(namespace) === true &&
+    globs.findLast(({ regExp }) => regExp.test(namespace))?.excludes === false
+}
+
+function compileGlob(glob: string, pattern: string): RegExp {
+  const source = glob.replace(/^!/, '').replaceAll(/\*+/g, '.*').replaceAll('?', '.').replaceAll('[!', '[^')
+  try {
+    if (GLOB.test(glob)) return new RegExp(`^${source}$`)
+  } catch {
+    // A range that runs backwards.
+  }
+  throw new ConfigError(`'${pattern}' is neither a namespace nor a pattern such as 'app-*,!*-test'. Use lower case.`)
+}

@@ -1,0 +1,126 @@
+// What one watch has shown, overlaid with what our own writes have shown since. No I/O.
+
+import { isOlderVersion, type WatchEvent } from '@keelson/contracts'
+import type { KubeObject } from '@keelson/patch'
+
+export interface Store {
+  get(key: string): KubeObject | undefined
+  values(): KubeObject[]
+  applyEvent(event: WatchEvent<KubeObject>): void
+  beginListing(): void
+  endListing(resourceVersion: string): void
+  /** `mayAdd` is false under a selector, where the watch may never mention an object that it does not hold yet. */
+  applyWrite(object: KubeObject, mayAdd: boolean): void
+  applyGone(key: string, uid: string): void
+}
+
+/** Knowledge that is ahead of the watch. */
+interface Ahead {
+  readonly object: KubeObject
+  /** The object is known to be gone. */
+  readonly gone: boolean
+  /** How many listings had begun when we learnt it. */
+  readonly listings: number
+}
+
+export function keyOf(namespace: string | undefined, name: string): string {
+  return `${namespace ?? ''}/${name}`
+}
+
+export function createStore(notify: (before: KubeObject | undefined, after: KubeObject | undefined) => void): Store {
+  const watched = new Map<string, KubeObject>()
+  const ahead = new Map<string, Ahead>()
+  let position = ''
+  let listings = 0
+  let isListing = false
+
+  function get(key: string): KubeObject | undefined {
+    const entry = ahead.get(key)
+    if (!entry) return watched.get(key)
+    return entry.gone ? undefined : entry.object
+  }
+
+  function change(key: string, edit: () => unknown): void {
+    const before = get(key)
+    edit()
+    const after = get(key)
+    if (before === after) return
+    if (before && after && before.metadata.uid !== after.metadata.uid) {
+      notify(before, undefined)
+      notify(undefined, after)
+    } else {
+      notify(before, after)
+    }
+  }
+
+  return {
+    get,
+    values: () => [...new Set([...watched.keys(), ...ahead.keys()])].flatMap((key) => get(key) ?? []),
+
+    applyEvent(event): void {
+      const { namespace, name, resourceVersion } = event.object.metadata
+      const key = keyOf(namespace, name)
+      change(key, () => {
+        const entry = ahead.get(key)
+        const isEcho = entry?.object.metadata.resourceVersion === resourceVersion && !isListing
+        // An echo keeps the body that readers already have, and so is no change to them.
+        if (event.type === 'DELETED') watched.delete(key)
+        else watched.set(key, isEcho ? entry.object : event.object)
+        if (isListing) return
+        position = resourceVersion
+        if (entry && hasCaughtUp(event, entry)) ahead.delete(key)
+      })
+    },
+
+    beginListing(): void {
+      listings++
+      isListing = true
+    },
+
+    endListing(resourceVersion): void {
+      isListing = false
+      position = resourceVersion
+      for (const [key, entry] of ahead) {
+        // A listing that began after a write is the truth, even with lower versions, as after an etcd restore.
+        const isSuperseded =
+          entry.listings < listings ||
+          (entry.gone
+            ? watched.get(key)?.metadata.uid !== entry.object.metadata.uid
+            : !isOlderVersion(resourceVersion, entry.object.metadata.resourceVersion))
+        if (isSuperseded) change(key, () => ahead.delete(key))
+      }
+    },
+
+    applyWrite(object, mayAdd): void {
+      const { namespace, name, uid, resourceVersion } = object.metadata
+      const key = keyOf(namespace, name)
+      const held = ahead.get(key)?.object ?? watched.get(key)
+      if (held?.metadata.uid === uid) {
+        if (ahead.get(key)?.gone || isOlderVersion(resourceVersion, held.metadata.resourceVersion)) return
+        // The same version means that the write changed nothing, or that it removed the last finalizer:
+        // that write deletes the object without being stored.
+        if (resourceVersion === held.metadata.resourceVersion && !isReleased(held, object)) return
+      } else {
+        // The watch has passed this version and holds no such object, so it has been deleted since.
+        const newest = [position, held?.metadata.resourceVersion ?? '']
+        if (!mayAdd || newest.some((seen) => seen === resourceVersion || isOlderVersion(resourceVersion, seen))) return
+      }
+      change(key, () => ahead.set(key, { object, gone: false, listings }))
+    },
+
+    applyGone(key, uid): void {
+      const object = get(key)
+      if (object?.metadata.uid === uid) change(key, () => ahead.set(key, { object, gone: true, listings }))
+    },
+  }
+}
+
+function hasCaughtUp({ type, object }: WatchEvent<KubeObject>, entry: Ahead): boolean {
+  const isSameObject = object.metadata.uid === entry.object.metadata.uid
+  if (entry.gone && isSameObject) return type === 'DELETED'
+  return !isOlderVersion(object.metadata.resourceVersion, entry.object.metadata.resourceVersion)
+}
+
+function isReleased(before: KubeObject, after: KubeObject): boolean {
+  return Boolean(before.metadata.finalizers?.length) && !after.metadata.finalizers?.length
+}

@@ -1,0 +1,64 @@
+import type { ApiResource, Clock, Logger, OwnWrite, ResourceRef, Selection, WatchTuning } from '@keelson/contracts'
+import type { DeepReadonly, KubeObject } from '@keelson/patch'
+
+export interface CacheOptions {
+  /**
+   * Names, or patterns such as `'app-*,!*-pr-*'`. Default: the whole cluster, in one watch per kind.
+   * Only patterns need permission to list and watch namespaces.
+   */
+  readonly namespaces?: readonly (string | RegExp)[]
+  readonly watching?: WatchTuning
+  readonly logger?: Logger
+  readonly clock?: Clock
+}
+
+export interface CollectionOptions<Body> extends Selection {
+  readonly metadataOnly?: boolean
+  /** Keeps `metadata.managedFields`, which is often half of an object. */
+  readonly managedFields?: boolean
+  /** Trims each object before it is kept. Name, namespace, uid and resourceVersion must survive. */
+  readonly transform?: (body: Body) => Body
+}
+
+/** `before` is undefined for a new object, `after` for one that has gone. Both have the same uid. */
+export interface Change<Body> {
+  readonly before: DeepReadonly<Body> | undefined
+  readonly after: DeepReadonly<Body> | undefined
+}
+
+export interface WatchHealth {
+  readonly resource: string
+  /** Undefined for a watch on the whole cluster. */
+  readonly namespace: string | undefined
+  readonly state: 'starting' | 'watching' | 'failing'
+  /** Why it is failing. */
+  readonly error?: string
+}
+
+/** The objects of one kind, kept current. They are shared and frozen. */
+export interface Collection<Body = KubeObject> {
+  get(name: string, options?: { readonly namespace?: string }): DeepReadonly<Body> | undefined
+  list(options?: { readonly namespace?: string }): DeepReadonly<Body>[]
+  /** Indexes the objects, present and future, by the keys that `keysOf` gives for each. */
+  addIndex(name: string, keysOf: (body: DeepReadonly<Body>) => string | readonly string[] | undefined): void
+  byIndex(name: string, key: string): DeepReadonly<Body>[]
+  /** Reports the objects held now, and then each change, after the indexes have taken it in. */
+  subscribe(listener: (change: Change<Body>) => void): () => void
+  /** Resolves once the server serves the kind. These three reject if the collection is closed first. */
+  resolved(): Promise<ApiResource>
+  /** Resolves once every namespace has been listed. */
+  synced(): Promise<void>
+  /** Resolves once every watch is either running or has reported why not. */
+  started(): Promise<void>
+  health(): WatchHealth[]
+  close(): void
+}
+
+export interface Cache {
+  /** Starts keeping a kind. Collections that ask for the same objects share their watches. */
+  watch<Body = KubeObject>(ref: ResourceRef<Body>, options?: CollectionOptions<Body>): Collection<Body>
+  /** Takes in what a direct read has shown. Writes through the cache's client are taken in without this. */
+  record(news: OwnWrite): void
+  health(): WatchHealth[]
+  close(): Promise<void>
+}

@@ -1,0 +1,8 @@
+export { describeChange } from './change.ts'
+export { progressOf, recordOutcome, recordStep, shorten } from './outcome.ts'
+export type { Moment, Outcome } from './outcome.ts'
+export { absorbOwnPatch } from './own-writes.ts'
+export type { OwnPatch } from './own-writes.ts'
+export { plan } from './plan.ts'
+export type { Plan, Situation, Task } from './plan.ts'
+export { finalizerOf, isSecret } from './watched.ts'

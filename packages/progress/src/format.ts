@@ -1,0 +1,140 @@
+import { KeelsonError, parseJson, stringifyJson } from '@keelson/contracts'
+import { type DeepReadonly, isJsonObject, type KubeObject } from '@keelson/patch'
+import { pack, type Packed, unpack } from './baseline.ts'
+import { type Detail, DETAILS, shrink } from './shrink.ts'
+import { freshState, mapValues, type State } from './state.ts'
+
+const FORMAT_VERSION = 1
+export const MAX_STATE_BYTES = 64 * 1024
+
+export type Reading =
+  | { readonly state: State; readonly problem?: undefined }
+  /** Written by a release with a later major format. */
+  | { readonly problem: 'newer'; readonly detail: string }
+  | { readonly problem: 'corrupt'; readonly detail: string }
+
+/** The state that applies to this body. A clone's is ignored, and a restored object starts afresh. */
+export function readState(text: string | undefined, body: DeepReadonly<KubeObject>): Reading {
+  const fresh = freshState(body)
+  if (text === undefined) return { state: fresh }
+  let stored: unknown
+  try {
+    stored = parseJson(text)
+  } catch {
+    return { problem: 'corrupt', detail: 'it is not JSON' }
+  }
+  if (!isJsonObject(stored)) return { problem: 'corrupt', detail: 'it is not a JSON object' }
+  const { v, baseline, ...members } = stored
+  if (typeof v === 'number' && v > FORMAT_VERSION) {
+    return { problem: 'newer', detail: `it has format ${v}, and this release reads format ${FORMAT_VERSION}` }
+  }
+  const flaw = v === FORMAT_VERSION ? findFlaw(members) : 'v'
+  if (flaw !== undefined) return { problem: 'corrupt', detail: `its member '${flaw}' is not valid` }
+
+  const state = { ...fresh, ...members } as State
+  const { name, namespace, uid } = state.object
+  if (name !== fresh.object.name || namespace !== fresh.object.namespace) return { state: fresh }
+  if (uid !== fresh.object.uid) return { state: { ...fresh, restored: true } }
+  try {
+    return { state: { ...state, update: unpack({ baseline, update: state.update }) } }
+  } catch {
+    return { problem: 'corrupt', detail: "a handler's record does not fit the baseline" }
+  }
+}
+
+type Check = (value: unknown) => boolean
+const isText: Check = (value) => typeof value === 'string'
+const isTime: Check = (value) => typeof value === 'string' && !Number.isNaN(Date.parse(value))
+const isCount: Check = (value) => Number.isSafeInteger(value) && (value as number) >= 0
+const isTrue: Check = (value) => value === true
+const eachIs =
+  (check: Check): Check =>
+  (value) =>
+    isJsonObject(value) && Object.values(value).every(check)
+
+/** Every member is optional, and others may be present. */
+function shaped(checks: Record<string, Check>, ...required: string[]): Check {
+  const entries = Object.entries(checks)
+  return (value) =>
+    isJsonObject(value) &&
+    entries.every(([key, check]) => (value[key] === undefined ? !required.includes(key) : check(value[key])))
+}
+
+const areRecords = eachIs(
+  shaped({
+    serial: isCount,
+    done: isTrue,
+    owed: isTrue,
+    field: (value) => Array.isArray(value) && value.every(isText),
+    work: shaped(
+      {
+        target: isText,
+        key: isText,
+        started: isTime,
+        attempts: isCount,
+        error: isText,
+        retryAt: isTime,
+        failed: isTrue,
+        steps: eachIs(isJsonObject),
+      },
+      'target',
+    ),
+  }),
+)
+
+const MEMBERS = Object.entries({
+  object: shaped({ apiVersion: isText, namespace: isText, name: isText, uid: isText }, 'apiVersion', 'name', 'uid'),
+  created: isTrue,
+  restored: isTrue,
+  invalid: isText,
+  create: areRecords,
+  update: areRecords,
+  delete: areRecords,
+})
+
+function findFlaw(members: Record<string, unknown>): string | undefined {
+  return MEMBERS.find(([key, check]) => (members[key] === undefined ? key === 'object' : !check(members[key])))?.[0]
+}
+
+/**
+ * The stored form of a state, or undefined when it holds nothing worth storing.
+ * To fit `limit`, seen values become digests: first those of handlers on the whole object, last those of named fields.
+ */
+export function writeState(state: State, limit = MAX_STATE_BYTES): string | undefined {
+  const encode = (whole: Detail, named: Detail): string | undefined =>
+    encodeWith(state, pack(shrinkSeen(state, whole, named)))
+  const fits = (text: string | undefined): boolean => text === undefined || Buffer.byteLength(text) <= limit
+  const complete = encodeWith(state, pack(state.update))
+  if (fits(complete)) return complete
+
+  const least = DETAILS.at(-1) as Detail
+  const named = DETAILS.find((detail) => fits(encode(least, detail)))
+  const whole = named && DETAILS.find((detail) => fits(encode(detail, named)))
+  if (named && whole) return encode(whole, named)
+  throw new KeelsonError(
+    `The operator's state does not fit in the ${limit} bytes that this object has room for. ` +
+      "Shorten the object's annotations, or return less from steps.",
+  )
+}
+
+function shrinkSeen({ update, object }: State, whole: Detail, named: Detail): State['update'] {
+  return mapValues(update, (progress) => {
+    const { seen, field: path = [] } = progress
+    if (seen === undefined) return progress
+    return { ...progress, seen: shrink(seen, path.length > 0 ? named : whole, { salt: object.uid, path }) }
+  })
+}
+
+function encodeWith(state: State, { baseline, update }: Packed): string | undefined {
+  const { object, create, delete: deletion, ...rest } = state
+  const unlessEmpty = (records: object): object | undefined => (Object.keys(records).length > 0 ? records : undefined)
+  const content = {
+    ...rest,
+    create: unlessEmpty(create),
+    update: unlessEmpty(update),
+    delete: unlessEmpty(deletion),
+    baseline,
+  }
+  if (Object.values(content).every((member) => member === undefined)) return undefined
+  return stringifyJson({ v: FORMAT_VERSION, object, ...content })
+}

@@ -1,0 +1,7 @@
+export { conceal, fingerprint, NotKept, recall } from './digests.ts'
+export { readState, writeState } from './format.ts'
+export type { Reading } from './format.ts'
+export { entryOf, freshState, withProgress } from './state.ts'
+export type { ChangeKind, Identity, Progress, State, Work } from './state.ts'
+export { annotationStorage, isStateAnnotation } from './storage.ts'
+export type { StateStorage } from './storage.ts'

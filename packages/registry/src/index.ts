@@ -1,0 +1,6 @@
+export type * from './contexts.ts'
+export type { FieldOf, ValueAt } from './field-types.ts'
+export { checkId } from './options.ts'
+export type { FailurePolicy, HandlerOptions, UpdateOptions } from './options.ts'
+export { checkUniqueIds, createRegistry } from './registry.ts'
+export type { ChangeHandler, LoginHandler, On, Registry } from './registry.ts'

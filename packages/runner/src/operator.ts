@@ -1,0 +1,68 @@
+import { ConfigError, type TypedResource } from '@keelson/contracts'
+import { createRegistry, type On } from '@keelson/registry'
+import { beginLife, type Health, type Life } from './lifecycle.ts'
+import { type OperatorOptions, type RunOptions, type Settings, settingsOf } from './options.ts'
+import { ownProcess } from './process.ts'
+
+export interface Operator {
+  readonly name: string
+  readonly on: On
+  /** The typed resources that have handlers. */
+  readonly resources: readonly TypedResource[]
+  /**
+   * Runs until SIGTERM or SIGINT, and owns the process: it exits with 1 if the operator cannot start or leaves work
+   * unfinished, and at once on a second signal.
+   */
+  run(options?: RunOptions): Promise<void>
+  /**
+   * Starts the operator inside your own program. Resolves once each watch is running or has logged why it is not:
+   * a missing CRD or permission is waited for, as `health()` shows.
+   */
+  start(options?: RunOptions): Promise<void>
+  /** Aborts the handlers' signals, waits for them up to the grace period, stores what they finished, and disconnects. */
+  stop(): Promise<void>
+  health(): Health
+}
+
+/**
+ * An operator to register handlers on. Nothing connects until it is started.
+ *
+ * @example
+ * const operator = createOperator({ name: 'databases.example.com' })
+ * operator.on.create(Database, 'provision', ({ name }) => cloud.createServer(name))
+ * await operator.run()
+ */
+export function createOperator(options: OperatorOptions): Operator {
+  const { name } = settingsOf(options)
+  const registry = createRegistry()
+  let current: { life: Life; ended: PromiseWithResolvers<void> } | undefined
+
+  function begin(settings: Settings): NonNullable<typeof current> {
+    if (current) throw new ConfigError(`The operator ${name} is running already. Start it only once, or stop it first.`)
+    registry.seal()
+    const begun = { life: beginLife(settings, registry), ended: Promise.withResolvers<void>() }
+    begun.life.started.catch(() => (current = undefined))
+    return (current = begun)
+  }
+
+  return {
+    name,
+    on: registry.on,
+    get resources(): TypedResource[] {
+      return [...new Set(registry.handlers.flatMap(({ typed }) => typed ?? []))]
+    },
+    async run(overrides): Promise<void> {
+      const settings = settingsOf(options, overrides)
+      const { life, ended } = begin(settings)
+      await ownProcess(life, ended.promise, settings.logger)
+    },
+    start: async (overrides) => begin(settingsOf(options, overrides)).life.started,
+    async stop(): Promise<void> {
+      const stopping = current
+      stopping?.ended.resolve()
+      await stopping?.life.stop()
+      if (current === stopping) current = undefined
+    },
+    health: () => current?.life.health() ?? { ready: false, watches: [] },
+  }
+}

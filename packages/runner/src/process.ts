@@ -1,0 +1,32 @@
+// The only code that touches the process: signals and the exit code.
+
+import { constants } from 'node:os'
+import { KeelsonError, type Logger } from '@keelson/contracts'
+import type { Life } from './lifecycle.ts'
+
+const SIGNALS = ['SIGTERM', 'SIGINT'] as const
+/** How long the code after `await operator.run()` has, if handles of the user's keep the process alive. */
+const LINGER_MS = 4000
+
+export async function ownProcess(life: Life, ended: Promise<void>, logger: Logger): Promise<void> {
+  let isStopping = false
+  const asked = Promise.withResolvers<void>()
+  const onSignal = (signal: (typeof SIGNALS)[number]): void => {
+    if (isStopping) process.exit(128 + constants.signals[signal])
+    isStopping = true
+    asked.resolve()
+  }
+  for (const signal of SIGNALS) process.on(signal, onSignal)
+  try {
+    const stopped = Promise.race([asked.promise, ended]).then(() => life.stop())
+    await life.started
+    if (!(await stopped)) process.exit(1)
+    if (isStopping) setTimeout(() => process.exit(), LINGER_MS).unref()
+  } catch (error) {
+    if (!(error instanceof KeelsonError)) throw error
+    logger.error(error.message)
+    process.exit(1)
+  } finally {
+    for (const signal of SIGNALS) process.off(signal, onSignal)
+  }
+}

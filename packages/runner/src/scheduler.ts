@@ -1,0 +1,87 @@
+import type { Clock } from '@keelson/contracts'
+
+export interface Scheduler<Item> {
+  /** Asks for a run as soon as a worker is free. Backlog gives way to fresh work, but keeps a share of the workers. */
+  wake(item: Item, priority?: 'fresh' | 'backlog'): void
+  /** Starts no more runs, and resolves when those in progress have ended. */
+  stop(): Promise<void>
+}
+
+export interface SchedulerOptions<Item> {
+  readonly clock: Clock
+  readonly concurrency: number
+  /** Must not reject. Resolves to the time at which the item wants its next run, if it does. */
+  readonly run: (item: Item) => Promise<number | undefined>
+  /** Called when an item leaves the scheduler. */
+  readonly onIdle: (item: Item) => void
+}
+
+/** While both queues hold work, one run in this many comes from the backlog. */
+const BACKLOG_SHARE = 4
+
+/** Holds each item at most once, so that bursts collapse and an item never runs beside itself. Waiting takes no worker. */
+export function createScheduler<Item>({ clock, concurrency, run, onIdle }: SchedulerOptions<Item>): Scheduler<Item> {
+  // A Set keeps the order of arrival.
+  const fresh = new Set<Item>()
+  const backlog = new Set<Item>()
+  const waiting = new Map<Item, () => void>()
+  const running = new Map<Item, { again: boolean }>()
+  let turn = 0
+  let stopping: PromiseWithResolvers<void> | undefined
+  let isPumpQueued = false
+
+  function wake(item: Item, priority = 'fresh'): void {
+    if (stopping) return
+    const current = running.get(item)
+    if (current) return void (current.again = true)
+    waiting.get(item)?.()
+    waiting.delete(item)
+    if (priority === 'fresh') {
+      backlog.delete(item)
+      fresh.add(item)
+    } else if (!fresh.has(item)) {
+      backlog.add(item)
+    }
+    if (isPumpQueued) return
+    // Not at once: the caller may be the cache, in the middle of a change.
+    isPumpQueued = true
+    queueMicrotask(pump)
+  }
+
+  function pump(): void {
+    isPumpQueued = false
+    while (running.size < concurrency && fresh.size + backlog.size > 0) {
+      const queue = fresh.size === 0 || (backlog.size > 0 && ++turn % BACKLOG_SHARE === 0) ? backlog : fresh
+      const item = queue.values().next().value as Item
+      queue.delete(item)
+      void work(item)
+    }
+  }
+
+  async function work(item: Item): Promise<void> {
+    const current = { again: false }
+    running.set(item, current)
+    const wakeAt = await run(item)
+    running.delete(item)
+    if (stopping) return running.size === 0 ? stopping.resolve() : undefined
+    if (current.again) wake(item)
+    else if (wakeAt !== undefined)
+      waiting.set(
+        item,
+        clock.after(wakeAt - clock.now(), () => wake(item)),
+      )
+    else onIdle(item)
+    pump()
+  }
+
+  return {
+    wake,
+    stop(): Promise<void> {
+      stopping ??= Promise.withResolvers()
+      for (const cancel of waiting.values()) cancel()
+      for (const holder of [waiting, fresh, backlog]) holder.clear()
+      if (running.size === 0) stopping.resolve()
+      return stopping.promise
+    },
+  }
+}

@@ -1,0 +1,56 @@
+import { manualClock } from 'test-support'
+import { expect, test } from 'vitest'
+import { createScheduler } from '../src/scheduler.ts'
+
+function setup(concurrency) {
+  const clock = manualClock()
+  const [started, idle, running] = [[], [], new Map()]
+  const run = (item) => new Promise((resolve) => (started.push(item), running.set(item, resolve)))
+  const scheduler = createScheduler({ clock, concurrency, run, onIdle: (item) => idle.push(item) })
+  const wake = (items, priority) => (items.forEach((item) => scheduler.wake(item, priority)), clock.advance(0))
+  const finish = (item, wakeAt) => (running.get(item)(wakeAt), clock.advance(0))
+  return { clock, scheduler, started, idle, wake, finish }
+}
+
+test('wake-ups during a run collapse into one more run, after it', async () => {
+  const { started, idle, wake, finish } = setup(4)
+  await wake(['a', 'a'])
+  await wake(['a', 'a', 'a'])
+  expect(started).toEqual(['a'])
+  await finish('a')
+  await finish('a')
+  expect([started, idle]).toEqual([['a', 'a'], ['a']])
+})
+
+test('an item that waits for a deadline holds no worker, and a wake-up replaces the deadline', async () => {
+  const { clock, started, wake, finish } = setup(1)
+  await wake(['a', 'b'])
+  await finish('a', 100)
+  await finish('b', 500)
+  await clock.advance(99)
+  expect(started).toEqual(['a', 'b'])
+  await clock.advance(1)
+  await finish('a')
+  await wake(['b'])
+  expect([started, clock.pending]).toEqual([['a', 'b', 'a', 'b'], 0])
+})
+
+test('fresh work overtakes the backlog without starving it', async () => {
+  const { started, wake, finish } = setup(1)
+  await wake(['old1', 'old2', 'old3'], 'backlog')
+  await wake(['n1', 'n2', 'n3', 'n4', 'n5'])
+  while (started.length < 8) await finish(started.at(-1))
+  expect(started).toEqual(['old1', 'n1', 'n2', 'n3', 'old2', 'n4', 'n5', 'old3'])
+})
+
+test('a stop waits for running work, starts none and leaves no timer', async () => {
+  const { clock, scheduler, started, wake, finish } = setup(1)
+  await wake(['waiting', 'running', 'queued'])
+  await finish('waiting', 100)
+  let isStopped = false
+  void scheduler.stop().then(() => (isStopped = true))
+  await wake(['late'])
+  expect(isStopped).toBe(false)
+  await finish('running', 100)
+  expect([isStopped, started, clock.pending]).toEqual([true, ['waiting', 'running'], 0])
+})

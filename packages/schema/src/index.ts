@@ -1,0 +1,3 @@
+export type { Crd } from './crd.ts'
+export { defineResource } from './define.ts'
+export type { Resource, ResourceBody, ResourceDefinition, Schema } from './define.ts'

@@ -1,0 +1,24 @@
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { packagesIn, run } from './workspace.ts'
+
+/** Packs the built packages into `destination`, and returns the files. */
+export function writeTarballs(destination: string): string[] {
+  rmSync(destination, { recursive: true, force: true })
+  mkdirSync(destination, { recursive: true })
+  return packagesIn('packages').map(({ name, folder, version }) => {
+    run('pnpm', ['pack', '--pack-destination', destination], { cwd: folder, quiet: true })
+    return join(destination, name === 'keelson' ? `keelson-${version}.tgz` : `keelson-${name}-${version}.tgz`)
+  })
+}
+
+/** Checks what users would get: that the manifests are right, and that the types resolve. */
+export function checkTarballs(): void {
+  const folder = mkdtempSync(join(tmpdir(), 'keelson-tarballs-'))
+  process.once('exit', () => rmSync(folder, { recursive: true, force: true }))
+  for (const file of writeTarballs(folder)) {
+    run('publint', ['run', file, '--strict'], { quiet: true })
+    run('attw', [file, '--profile', 'esm-only', '--no-definitely-typed'], { quiet: true })
+  }
+}

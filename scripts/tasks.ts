@@ -1,0 +1,45 @@
+// What `npm run <task>` does. It runs under `pnpm exec`, which first installs the dependencies and Node.js itself.
+
+import { checkLayers } from './layers.ts'
+import { checkTarballs, writeTarballs } from './tarballs.ts'
+import { ROOT, run } from './workspace.ts'
+
+const [task = '', ...args] = process.argv.slice(2)
+const turbo = (...names: string[]): void => run('turbo', ['run', ...names, '--concurrency=3'])
+
+const TASKS: Readonly<Record<string, () => unknown>> = {
+  build: () => turbo('build'),
+  format: () => run('oxfmt', []),
+  async demo(): Promise<void> {
+    console.log('Building.')
+    run('turbo', ['run', 'build'], { quiet: true })
+    // In this process, so that signals reach the demo itself.
+    process.argv.splice(2, 1)
+    await import(new URL('../apps/demo/src/main.ts', import.meta.url).href)
+  },
+  test(): void {
+    turbo('build')
+    run('vitest', ['run', ...args])
+  },
+  check(): void {
+    // Building a package type-checks its source; `typecheck` covers those that have no such build.
+    turbo('build', 'typecheck')
+    run('tsc', ['--project', 'scripts'])
+    run('oxfmt', ['--check'])
+    run('oxlint', ['--deny-warnings'])
+    checkLayers()
+    run('turbo', ['boundaries'])
+    run('knip', [])
+    checkTarballs()
+    console.log('All checks pass.')
+  },
+  tarballs(): void {
+    turbo('build')
+    for (const file of writeTarballs(`${ROOT}release`)) console.log(file)
+  },
+}
+
+Object.assign(process.env, { TURBO_TELEMETRY_DISABLED: '1', DO_NOT_TRACK: '1' })
+const chosen = TASKS[task]
+if (!chosen) throw new Error(`There is no task '${task}'. The tasks are: ${Object.keys(TASKS).join(', ')}.`)
+await chosen()

@@ -1,0 +1,36 @@
+import { spawnSync } from 'node:child_process'
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+
+export const ROOT = fileURLToPath(new URL('..', import.meta.url))
+
+export interface Package {
+  /** The folder's name, which is the package's without its scope. */
+  readonly name: string
+  readonly folder: string
+  readonly version: string
+}
+
+export function packagesIn(parent: 'packages' | 'apps'): Package[] {
+  const entries = readdirSync(join(ROOT, parent), { withFileTypes: true }).filter((entry) => entry.isDirectory())
+  return entries.map(({ name }) => {
+    const folder = join(ROOT, parent, name)
+    const { version } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as { version: string }
+    return { name, folder, version }
+  })
+}
+
+/** Runs a tool, and ends this process if it fails. A quiet one shows its output only then. */
+export function run(program: string, args: readonly string[], { cwd = ROOT, quiet = false } = {}): void {
+  const { status, stdout, stderr, error } = spawnSync(program, args, {
+    cwd,
+    stdio: quiet ? 'pipe' : 'inherit',
+    encoding: 'utf8',
+  })
+  if (status === 0) return
+  console.error(
+    `${stdout ?? ''}${stderr ?? ''}\nFailed: ${program} ${args.join(' ')}${error ? ` (${error.message})` : ''}`,
+  )
+  process.exit(status ?? 1)
+}

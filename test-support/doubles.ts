@@ -1,0 +1,78 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
+import { setImmediate } from 'node:timers/promises'
+import { inspect } from 'node:util'
+import { onTestFinished } from 'vitest'
+
+/** A logger that keeps `level message fields` lines. */
+export function recordingLogger(lines = [], bound = {}) {
+  const write = (level) => (message, fields) =>
+    void lines.push(`${level} ${message} ${inspect({ ...bound, ...fields }, { depth: 9, breakLength: Infinity })}`)
+  return {
+    lines,
+    at: (level) => lines.filter((line) => line.startsWith(level)),
+    debug: write('debug'),
+    info: write('info'),
+    warn: write('warn'),
+    error: write('error'),
+    child: (fields) => recordingLogger(lines, { ...bound, ...fields }),
+  }
+}
+
+/** A clock that moves only when told to. */
+export function manualClock(start = 0) {
+  let now = start
+  const timers = new Set()
+  return {
+    now: () => now,
+    after(ms, callback) {
+      const timer = { at: now + ms, callback }
+      timers.add(timer)
+      return () => void timers.delete(timer)
+    },
+    get pending() {
+      return timers.size
+    },
+    async advance(ms) {
+      now += ms
+      for (const timer of [...timers].toSorted((a, b) => a.at - b.at)) {
+        if (timer.at <= now && timers.delete(timer)) timer.callback()
+      }
+      await setImmediate()
+    },
+  }
+}
+
+/** The real clock, with a `skip` that moves `now()` on and leaves running timers alone. */
+export function skippingClock() {
+  let skipped = 0
+  return {
+    now: () => Date.now() + skipped,
+    after(ms, callback) {
+      const timer = setTimeout(callback, ms)
+      return () => clearTimeout(timer)
+    },
+    skip: (ms) => (skipped += ms),
+  }
+}
+
+/** A folder with these files, removed after the test. */
+export function tempFolder(files = {}, parent = tmpdir()) {
+  mkdirSync(parent, { recursive: true })
+  const folder = mkdtempSync(join(parent, 'keelson-test-'))
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }))
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true })
+    writeFileSync(join(folder, name), content, { mode: 0o755 })
+  }
+  return folder
+}
+
+/** What a promise rejects with. */
+export function failureOf(promise) {
+  return promise.then(
+    () => Promise.reject(new Error('Expected a failure, but it succeeded.')),
+    (error) => error,
+  )
+}

@@ -1,0 +1,5 @@
+// What the tests of several packages share. They import it as 'test-support'.
+
+export * from './cluster.ts'
+export * from './doubles.ts'
+export * from './processes.ts'

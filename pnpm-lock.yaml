@@ -504,9 +504,6 @@ importers:
         specifier: 'catalog:'
         version: 1.1.0
     devDependencies:
-      '@keelson/client':
-        specifier: workspace:*
-        version: link:../client
       zod:
         specifier: 'catalog:'
         version: 4.6.7

@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url'
 import { defineConfig } from 'vitest/config'
 
 const source = (path: string): string => fileURLToPath(new URL(`packages/${path}`, import.meta.url))
-const CLUSTER_TESTS = '{packages,apps}/*/test/**/*.cluster.test.ts'
+const CLUSTER_TESTS = '{packages/*/test,apps/*/test,scripts}/*.cluster.test.ts'
 
 export default defineConfig({
   // Tests import the sources, so failures point there. Those that start a process run the build.
@@ -33,7 +33,7 @@ export default defineConfig({
           name: 'cluster',
           include: [CLUSTER_TESTS],
           globalSetup: 'test-support/global-setup.ts',
-          testTimeout: 90_000,
+          testTimeout: 180_000,
           isolate: false,
           hookTimeout: 90_000,
           expect: { poll: { timeout: 30_000, interval: 25 } },

@@ -34,6 +34,7 @@ export function crdFor({
 /** Installs a CRD, and waits until discovery shows it. */
 export async function installCrd(client, crd) {
   await client.resource('customresourcedefinitions').apply(crd)
+  await client.discovery.refresh()
   for (const { name } of crd.spec.versions) {
     const selector = { group: crd.spec.group, version: name, plural: crd.spec.names.plural }
     await expect.poll(() => client.discovery.search(selector)).toHaveLength(1)

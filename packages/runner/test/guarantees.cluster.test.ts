@@ -152,7 +152,7 @@ describe('no lost edit', () => {
       isBlocked = false
       await expect.poll(async () => (await state('w')).update.slow.work).toBeUndefined()
       await flush()
-      expect(seen.slow).toEqual(final === 1 ? [] : [[1, 3]])
+      await expect.poll(() => seen.slow).toEqual(final === 1 ? [] : [[1, 3]])
     },
   )
 

@@ -4,7 +4,7 @@ import { dirname, resolve } from 'node:path'
 import { ConfigError, messageOf, suggest } from '@keelson/contracts'
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js'
 import type { Cluster, User } from '@kubernetes/client-node/dist/config_types.js'
-import { load, YAMLException } from 'js-yaml'
+import { loadAll, YAMLException } from 'js-yaml'
 import { readText } from './access.ts'
 
 /** The members of a user that KubeConfig drops. */
@@ -73,11 +73,11 @@ function userIn({ path, config, raw }: ConfigFile, name: string): SelectedContex
 async function readConfigFile(path: string): Promise<ConfigFile> {
   const text = await readText(path, 'the kubeconfig')
   const config = new KubeConfig()
-  if (/^\s*$/.test(text.replaceAll(/^\s*#.*$/gm, ''))) return { path, config, raw: {} }
   try {
-    const raw = load(text)
+    // As kubectl does, read the first document, and let the last of a repeated key win.
+    const raw: unknown = loadAll(text, { json: true })[0] ?? {}
     if (typeof raw !== 'object' || raw === null || Array.isArray(raw)) throw new Error('it is not a YAML mapping')
-    config.loadFromString(text)
+    config.loadFromString(JSON.stringify(raw))
     config.makePathsAbsolute(dirname(resolve(path)))
     return { path, config, raw }
   } catch (error) {

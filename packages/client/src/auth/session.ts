@@ -129,6 +129,7 @@ async function loginAccess(login: LoginFunction, first: LoadContext, locate: () 
 
 function checked(credentials: Credentials, { server, source }: Endpoint): Credentials {
   const { cert, key, basic } = credentials
+  if (typeof (credentials.token ?? '') !== 'string') throw new ConfigError(`The token from ${source} must be a string.`)
   const token = credentials.token?.trim()
   if (token && /[^\x21-\x7e]/.test(token)) {
     throw new ConfigError(`The token from ${source} holds spaces or special characters. Copy it again, whole.`)

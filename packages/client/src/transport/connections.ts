@@ -12,14 +12,17 @@ const CONNECT_TIMEOUT_MS = 10_000
 
 export function createConnections(endpoint: Endpoint, pingInterval: number): Connections {
   const proxy = endpoint.proxy ?? proxyFromEnv(endpoint.server, process.env)
+  // Over HTTP/2 undici joins a repeated header with commas, which would make one group of several.
+  const allowH2 = Object.values(endpoint.headers ?? {}).every((value) => typeof value === 'string' || value.length < 2)
   const open = new Set<Dispatcher>()
   let latest: { credentials: Credentials; dispatcher: Dispatcher } | undefined
 
   function connect({ ca, cert, key }: Credentials): Dispatcher {
-    const tls = { ca, cert, key, servername: endpoint.serverName, rejectUnauthorized: !endpoint.insecure }
+    const tls = { allowH2, ca, cert, key, servername: endpoint.serverName, rejectUnauthorized: !endpoint.insecure }
     // No cap on connections: under one, writes would queue behind watches for ever.
     // No timeouts of undici's either: each request has its own deadline, and a quiet watch is not a dead one.
     const options = {
+      allowH2,
       headersTimeout: 0,
       bodyTimeout: 0,
       connectTimeout: CONNECT_TIMEOUT_MS,

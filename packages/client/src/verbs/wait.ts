@@ -27,7 +27,7 @@ export async function waitFor(
 
   const ended = new AbortController()
   const ABSENT = Symbol('the object is absent, as wanted')
-  const wanted = typeof until === 'string' ? `be ${until}` : 'meet the condition'
+  const wanted = typeof until === 'string' ? `become ${until}` : 'meet the condition'
   const late = `The ${resource.kind} '${name}' did not ${wanted} within ${formatDuration(timeout)}.`
   const undo = [
     kind.clock.after(timeout, () => ended.abort(new ConnectionError('timeout', late))),

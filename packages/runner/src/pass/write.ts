@@ -22,6 +22,8 @@ export async function guardedWrite(
   try {
     return await (part === 'status' ? api.subresource('status') : api).patch(body, guardPatch(patch, body), {
       fieldManager,
+      // `deliverResult` warns of dropped fields itself, and can name the handler.
+      fieldValidation: 'Ignore',
     })
   } catch (error) {
     if (!(error instanceof ApiError && (error.isConflict || error.isNotFound))) throw error

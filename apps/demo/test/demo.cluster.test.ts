@@ -1,0 +1,21 @@
+import { existsSync, readdirSync } from 'node:fs'
+import { fileURLToPath } from 'node:url'
+import { launch, tempFolder, testClient } from 'test-support'
+import { expect, test } from 'vitest'
+import { Tenant } from 'tenant-operator/tenant'
+
+test("the demo passes, stays up with --keep, cleans up on Ctrl-C, and never looks at the user's kubeconfig", async () => {
+  const home = tempFolder({ config: 'not a kubeconfig' })
+  const demo = launch(process.execPath, [fileURLToPath(new URL('../src/main.ts', import.meta.url)), '--keep'], {
+    env: { KUBECONFIG: `${home}/config` },
+  })
+  await expect.poll(() => demo.stdout + demo.stderr, { timeout: 120_000 }).toMatch(/export KUBECONFIG|failed/)
+  const [, kubeconfig] = /export KUBECONFIG=(\S+)/.exec(demo.stdout) ?? expect.unreachable(demo.stdout + demo.stderr)
+
+  const tenants = (await testClient({ kubeconfig })).resource(Tenant)
+  const tenant = await tenants.create({ metadata: { name: 'later' }, spec: { quota: { cpu: '1', memory: '1Gi' } } })
+  expect((await tenants.waitFor(tenant, (body) => body?.status)).status.namespace).toBe('tenant-later')
+
+  demo.kill('SIGINT')
+  expect([await demo.ended, existsSync(kubeconfig), readdirSync(home)]).toEqual([0, false, ['config']])
+})

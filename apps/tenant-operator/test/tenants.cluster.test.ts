@@ -1,0 +1,61 @@
+import { installCrd, recordingLogger, testCluster, uniqueName } from 'test-support'
+import { expect, onTestFinished, test } from 'vitest'
+import operator from '../src/operator.ts'
+import { Tenant } from '../src/tenant.ts'
+
+async function setup(name = uniqueName()) {
+  const { admin, plane } = await testCluster()
+  const logger = recordingLogger()
+  await installCrd(admin, Tenant.crd())
+  onTestFinished(() => operator.stop())
+  await operator.start({ kubeconfig: plane.kubeconfig, logging: { logger } })
+  const tenants = admin.resource(Tenant)
+  const create = (members = []) =>
+    tenants.create({ metadata: { name }, spec: { quota: { cpu: '1', memory: '1Gi' }, members } })
+  const remove = () => tenants.delete(name).then(() => tenants.waitFor(name, (body) => !body))
+  return { admin, logger, tenants, name, namespace: `tenant-${name}`, create, remove }
+}
+
+test('a member has rights in the namespace, and loses them when taken off the list', async () => {
+  const { admin, tenants, name, namespace, create, remove } = await setup()
+  const rules = [{ apiGroups: [''], resources: ['pods'], verbs: ['get'] }]
+  // Without a controller manager nothing fills in the standard roles.
+  if (!(await admin.resource('clusterroles').get('view')).rules)
+    await admin.resource('clusterroles').patch('view', { rules })
+  const mayRead = async (where) => {
+    const spec = { user: 'reader', resourceAttributes: { namespace: where, resource: 'pods', verb: 'get' } }
+    return (await admin.resource('subjectaccessreviews').create({ spec })).status.allowed
+  }
+  await create([{ name: 'reader', role: 'view' }])
+  await expect.poll(() => mayRead(namespace)).toBe(true)
+  expect(await mayRead('default')).toBe(false)
+  await tenants.patch(name, { spec: { members: [] } })
+  await expect.poll(() => mayRead(namespace)).toBe(false)
+  await remove()
+})
+
+test('the password is in its Secret and nowhere else', async () => {
+  const { admin, logger, tenants, namespace, create, remove } = await setup()
+  const tenant = await tenants.waitFor(await create(), (body) => body.status)
+  const { password } = (await admin.resource('secrets').get(tenant.status.credential, { namespace })).data
+  expect(atob(password)).toHaveLength(32)
+  for (const form of [password, atob(password)]) expect(JSON.stringify([tenant, logger.lines])).not.toContain(form)
+  await remove()
+})
+
+test("someone else's namespace is neither taken over nor deleted", async () => {
+  const { admin, logger, namespace, create, remove } = await setup()
+  const theirs = await admin.resource('namespaces').create({ metadata: { name: namespace } })
+  await create()
+  await expect.poll(() => logger.at('warn').join()).toContain("is someone else's")
+  await remove()
+  expect(await admin.resource('namespaces').get(namespace)).toEqual(theirs)
+  expect((await admin.resource('resourcequotas').list({ namespace })).items).toEqual([])
+})
+
+test('a name that cannot be a namespace fails for good, and the Tenant can still be deleted', async () => {
+  const { logger, create, remove } = await setup('with.dots')
+  await create()
+  await expect.poll(() => logger.at('error').join()).toContain('cannot name a namespace')
+  await remove()
+})

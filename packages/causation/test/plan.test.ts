@@ -1,0 +1,175 @@
+import { freshState } from '@keelson/progress'
+import { createRegistry } from '@keelson/registry'
+import { describe, expect, test } from 'vitest'
+import { describeChange, plan, progressOf, recordOutcome } from '../src/index.ts'
+
+const operator = 'op.example.com'
+const SUCCESS = { type: 'success' }
+const ERROR = { type: 'error', message: 'no' }
+
+/** One object under a set of handlers, each given as `[kind, options]`. */
+function scene(declarations, content = {}) {
+  const registry = createRegistry()
+  for (const [kind, options] of declarations) registry.on[kind]('widgets', options, () => {})
+  const metadata = { name: 'w', uid: 'u' }
+  let body = { apiVersion: 'example.com/v1', kind: 'Widget', metadata, ...content }
+  const world = {
+    now: 0,
+    state: freshState(body),
+    next(changes = {}) {
+      body = { ...body, ...changes, metadata: { ...metadata, ...changes.metadata } }
+      const decided = plan({ body, state: world.state, handlers: registry.handlers, operator, now: world.now })
+      world.state = decided.state
+      return decided
+    },
+    finish(task, outcome) {
+      world.state = recordOutcome(world.state, task, outcome, { now: world.now, random: 0 })
+      return progressOf(world.state, task)
+    },
+  }
+  return world
+}
+
+const idsOf = ({ tasks }) => tasks.map(({ handler }) => handler.id)
+
+describe('retries', () => {
+  /** The waits between attempts, until the handler stops being retried. */
+  function waitsFor(options, outcome, most = 11) {
+    const world = scene([['create', { id: 'a', ...options }]])
+    const waits = []
+    while (waits.length < most) {
+      world.finish(world.next().tasks[0], outcome)
+      const { wakeAt, cause, tasks } = world.next()
+      if (wakeAt === undefined) return [...waits, cause === 'none' ? 'done' : `${tasks.length} due`]
+      waits.push((wakeAt - world.now) / 1000)
+      world.now = wakeAt
+    }
+    return waits
+  }
+
+  test.each([
+    ['double from 1 s to 5 min', {}, ERROR, [1, 2, 4, 8, 16, 32, 64, 128, 256, 300, 300]],
+    ['end after `retries` attempts', { retries: 3, backoff: '7s' }, ERROR, [7, 7, '0 due']],
+    ['end when none could start within `giveUpAfter`', { giveUpAfter: '10s' }, ERROR, [1, 2, 4, '0 due']],
+    [
+      'use the delay of a temporary error, in any mode',
+      { errors: 'permanent', retries: 2 },
+      { ...ERROR, type: 'temporary', delay: 9000 },
+      [9, '0 due'],
+    ],
+    ['never follow a permanent error, in any mode', { errors: 'ignored' }, { ...ERROR, type: 'permanent' }, ['0 due']],
+    ['never follow an error in permanent mode', { errors: 'permanent' }, ERROR, ['0 due']],
+    ['are not needed for an ignored error', { errors: 'ignored' }, ERROR, ['done']],
+  ])('%s', (_, options, outcome, expected) => {
+    expect(waitsFor(options, outcome)).toEqual(expected)
+  })
+})
+
+test('a waiting create handler holds back updates, but not its siblings', () => {
+  const world = scene(
+    [
+      ['create', 'a'],
+      ['create', 'b'],
+      ['update', 'u'],
+    ],
+    { spec: 1 },
+  )
+  world.next()
+  world.finish(world.next({ spec: 2 }).tasks[0], ERROR)
+  expect(world.next()).toMatchObject({ cause: 'create', wakeAt: 1000, tasks: [{ handler: { id: 'b' } }] })
+})
+
+test('a creation that was refused for good starts over on an edit, with new keys and no update after it', () => {
+  const world = scene(
+    [
+      ['create', 'a'],
+      ['update', 'u'],
+    ],
+    { spec: 'refused' },
+  )
+  const [first] = world.next().tasks
+  world.finish(first, { ...ERROR, type: 'permanent' })
+  const [second] = world.next({ spec: 'mended' }).tasks
+  expect(second.work.key).not.toBe(first.work.key)
+  world.finish(second, SUCCESS)
+  expect(world.next().cause).toBe('none')
+})
+
+test('an update that timed out is called again on a revert', () => {
+  const world = scene([['update', { id: 'u', field: 'spec' }]], { spec: 1 })
+  world.next()
+  world.finish(world.next({ spec: 2 }).tasks[0], { ...ERROR, type: 'timeout' })
+  expect(world.next({ spec: 1 }).tasks).toMatchObject([{ before: 1, after: 1 }])
+})
+
+test('each change has its own key, even to a value that came before', () => {
+  const world = scene([['update', 'u']], { spec: 1 })
+  world.next()
+  const lost = world.next({ spec: 9 }).tasks[0].work.key
+  const keys = [2, 1, 2].map((spec) => {
+    const [task] = world.next({ spec }).tasks
+    world.finish(task, SUCCESS)
+    return task.work.key
+  })
+  expect(new Set([lost, ...keys]).size).toBe(4)
+})
+
+test.each([
+  ['a label', { metadata: { labels: { a: 'b' } } }, ['all', 'metadata']],
+  ['any top-level member', { data: { a: 'b' } }, ['all']],
+  ['status', { status: { phase: 'up' } }, ['phase']],
+  ["someone else's finalizer", { metadata: { finalizers: ['x/y'] } }, ['metadata']],
+  [
+    'our own bookkeeping',
+    {
+      metadata: {
+        generation: 2,
+        resourceVersion: '2',
+        annotations: { [`${operator}/keelson-state.1`]: '' },
+        finalizers: [`${operator}/finalizer`],
+      },
+    },
+    [],
+  ],
+  ['a new API version', { apiVersion: 'example.com/v2', spec: { renamed: 1 } }, []],
+])('a change to %s calls only the handlers that watch it', (_, changes, ids) => {
+  const world = scene([
+    ['update', 'all'],
+    ['update', { id: 'phase', field: 'status.phase' }],
+    ['update', { id: 'metadata', field: 'metadata' }],
+  ])
+  world.next()
+  expect(idsOf(world.next(changes))).toEqual(ids)
+})
+
+test('an object that is being deleted without our finalizer is left alone', () => {
+  const world = scene([
+    ['create', 'a'],
+    ['delete', 'd'],
+  ])
+  const { state } = world
+  expect(world.next({ metadata: { deletionTimestamp: 'now' } })).toEqual({
+    cause: 'none',
+    state,
+    finalizer: 'keep',
+    tasks: [],
+  })
+})
+
+test("of a Secret's old data, what has not changed can be read, and the rest throws", () => {
+  const world = scene([['update', 'u']], {
+    apiVersion: 'v1',
+    kind: 'Secret',
+    data: { same: 'a', changed: 'b', removed: 'c' },
+  })
+  world.next()
+  const { before, diff } = describeChange({}, world.next({ data: { same: 'a', changed: 'x', added: 'y' } }).tasks[0])
+  expect(diff.map(({ op, path, after }) => [op, path[1], after])).toEqual([
+    ['change', 'changed', 'x'],
+    ['remove', 'removed', undefined],
+    ['add', 'added', 'y'],
+  ])
+  expect(before.data.same).toBe('a')
+  for (const readOld of [() => before.data.changed, () => diff[0].before])
+    expect(readOld).toThrow('data.changed was not kept')
+})

@@ -1,0 +1,52 @@
+import { ConfigError } from '@keelson/contracts'
+import { expect, test } from 'vitest'
+import { createRegistry } from '../src/index.ts'
+
+const nothing = () => {}
+
+test('an id may be used once for each resource and kind of handler', () => {
+  const { on, handlers } = createRegistry()
+  on.create('v1/pods', 'sync', nothing)
+  on.delete('v1/pods', 'sync', nothing)
+  on.create('v1/secrets', 'sync', nothing)
+  expect(() => on.create('v1/pods', { id: 'sync' }, nothing)).toThrow(
+    "Two create handlers of pods.v1 have the id 'sync'",
+  )
+  expect(handlers).toHaveLength(3)
+})
+
+test.each([
+  [
+    'update',
+    [{ id: 'a', feild: 'spec' }, nothing],
+    "Unknown option 'feild' in the update handler 'a'. Did you mean 'field'?",
+  ],
+  ['create', [{ id: 'a', field: 'spec' }, nothing], "Unknown option 'field'"],
+  ['create', [nothing], "on.create needs an id such as 'provision', not function"],
+  ['create', ['two words', nothing], 'needs an id'],
+  ['create', ['x'.repeat(129), nothing], 'up to 128'],
+  ['create', ['a'], 'no function'],
+  ['create', [{ id: 'a', timeout: '10' }, nothing], "'timeout' of the create handler 'a' is '10'"],
+  ['create', [{ id: 'a', backoff: 0 }, nothing], 'above 0'],
+  ['create', [{ id: 'a', retries: 0 }, nothing], 'counts the first attempt'],
+  ['create', [{ id: 'a', errors: 'ignore' }, nothing], 'Use one of: temporary, permanent, ignored'],
+  ['update', [{ id: 'a', field: 'spec..size' }, nothing], "Write it like 'spec.size'"],
+  ['update', [{ id: 'a', field: 'spec.list[0]' }, nothing], 'cannot lead into an array'],
+  ['update', [{ id: 'a', field: 'metadata.generation' }, nothing], 'own writes change'],
+])('a bad %s handler is refused at registration (%#)', (kind, rest, message) => {
+  const register = () => createRegistry().on[kind]('widgets', ...rest)
+  expect(register).toThrow(ConfigError)
+  expect(register).toThrow(message)
+})
+
+test('an array of keys can hold dots', () => {
+  const { on, handlers } = createRegistry()
+  on.update('widgets', { id: 'a', field: ['metadata', 'labels', 'example.com/tier'] }, nothing)
+  expect(handlers[0].field).toEqual(['metadata', 'labels', 'example.com/tier'])
+})
+
+test('a handler that comes after the start is refused', () => {
+  const registry = createRegistry()
+  registry.seal()
+  expect(() => registry.on.create('widgets', 'a', nothing)).toThrow('too late')
+})

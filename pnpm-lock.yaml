@@ -284,19 +284,22 @@ importers:
 
   packages/cache:
     dependencies:
-      '@keelson/contracts':
-        specifier: workspace:*
-        version: link:../contracts
-      '@keelson/patch':
-        specifier: workspace:*
-        version: link:../patch
+      fastest-levenshtein:
+        specifier: 'catalog:'
+        version: 1.0.16
     devDependencies:
       '@keelson/client':
         specifier: workspace:*
         version: link:../client
+      '@keelson/contracts':
+        specifier: workspace:*
+        version: link:../contracts
       '@keelson/control-plane':
         specifier: workspace:*
         version: link:../control-plane
+      '@keelson/patch':
+        specifier: workspace:*
+        version: link:../patch
 
   packages/causation:
     dependencies:
@@ -330,12 +333,9 @@ importers:
 
   packages/client:
     dependencies:
-      '@keelson/contracts':
-        specifier: workspace:*
-        version: link:../contracts
-      '@keelson/patch':
-        specifier: workspace:*
-        version: link:../patch
+      fastest-levenshtein:
+        specifier: 'catalog:'
+        version: 1.0.16
       js-yaml:
         specifier: 'catalog:'
         version: 5.6.1
@@ -343,9 +343,15 @@ importers:
         specifier: 'catalog:'
         version: 8.14.1
     devDependencies:
+      '@keelson/contracts':
+        specifier: workspace:*
+        version: link:../contracts
       '@keelson/control-plane':
         specifier: workspace:*
         version: link:../control-plane
+      '@keelson/patch':
+        specifier: workspace:*
+        version: link:../patch
       '@kubernetes/client-node':
         specifier: 'catalog:'
         version: 2.0.2(bare-buffer@3.7.4)(supports-color@7.2.0)
@@ -415,9 +421,6 @@ importers:
       '@keelson/schema':
         specifier: workspace:*
         version: link:../schema
-      zod:
-        specifier: 'catalog:'
-        version: 4.6.7
 
   packages/patch:
     dependencies:

@@ -1,11 +1,48 @@
-import { defineConfig } from 'tsup'
+// The build of every package. tsup finds this file from the package's folder.
 
-// Shared by every package that has no config of its own. `tsc` writes the types: it is four times cheaper than tsup's.
-export default defineConfig({
+import { readFileSync, writeFileSync } from 'node:fs'
+import { basename } from 'node:path'
+import { defineConfig, type Options } from 'tsup'
+
+const name = basename(process.cwd())
+const common: Options = {
   entry: ['src/index.ts'],
   format: 'esm',
   target: 'node24',
   removeNodeProtocol: false,
   clean: true,
   silent: true,
-})
+}
+
+// Importing KubeConfig from @kubernetes/client-node loads its whole generated API.
+// We use it to read kubeconfigs and never to connect, so it is bundled without the modules that connect.
+const UNUSED = /^(\.\/gen\/index\.js|undici|openid-client|socks|socks-proxy-agent|hpagent|jsonpath-plus|rfc4648)$/
+const withKubeConfig: Options = {
+  esbuildPlugins: [
+    {
+      name: 'kubeconfig-only',
+      setup(build): void {
+        build.onResolve({ filter: UNUSED }, ({ importer }) =>
+          importer.includes('client-node') ? { path: 'unused', namespace: 'unused' } : undefined,
+        )
+        build.onLoad({ filter: /^/, namespace: 'unused' }, () => ({ contents: 'module.exports = {}' }))
+      },
+    },
+  ],
+  async onSuccess(): Promise<void> {
+    const licence = readFileSync('../client/node_modules/@kubernetes/client-node/LICENSE', 'utf8')
+    writeFileSync('dist/THIRD-PARTY-NOTICES', `This build includes part of @kubernetes/client-node:\n\n${licence}`)
+  },
+}
+
+// These packages bundle their siblings, types included, so that their tarballs install alone.
+// The siblings are their devDependencies, and the siblings' libraries their dependencies.
+const bundle: Options = { dts: true, tsconfig: '../keelson/tsconfig.bundle.json' }
+const SELF_CONTAINED: Readonly<Record<string, Options>> = {
+  cache: bundle,
+  client: { ...bundle, ...withKubeConfig },
+  keelson: { ...bundle, ...withKubeConfig, entry: ['src/*.ts'] },
+}
+
+// For the others `tsc` writes the types, which is several times cheaper.
+export default defineConfig({ ...common, ...SELF_CONTAINED[name] })

@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url'
 import { defineConfig } from 'vitest/config'
 
 const source = (path: string): string => fileURLToPath(new URL(`packages/${path}`, import.meta.url))
-const CLUSTER_TESTS = '{packages/*/test,apps/*/test,scripts}/*.cluster.test.ts'
+const CLUSTER_TESTS = '{packages/*/test,apps/*/test,scripts/test}/*.cluster.test.ts'
 
 export default defineConfig({
   // Tests import the sources, so failures point there. Those that start a process run the build.

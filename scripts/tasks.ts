@@ -1,8 +1,10 @@
 // What `npm run <task>` does. It runs under `pnpm exec`, which first installs the dependencies and Node.js itself.
 
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
 import { checkLayers } from './layers.ts'
 import { checkTarballs, writeTarballs } from './tarballs.ts'
-import { ROOT, run } from './workspace.ts'
+import { packagesIn, ROOT, run } from './workspace.ts'
 
 const [task = '', ...args] = process.argv.slice(2)
 const turbo = (...names: string[]): void => run('turbo', ['run', ...names, '--concurrency=3'])
@@ -34,6 +36,8 @@ const TASKS: Readonly<Record<string, () => unknown>> = {
     console.log('All checks pass.')
   },
   tarballs(): void {
+    // Restoring a build from turbo's cache leaves the files of other builds in place.
+    for (const { folder } of packagesIn('packages')) rmSync(join(folder, 'dist'), { recursive: true, force: true })
     turbo('build')
     for (const file of writeTarballs(`${ROOT}release`)) console.log(file)
   },

@@ -50,7 +50,7 @@ export function skippingClock() {
   return {
     now: () => Date.now() + skipped,
     after(ms, callback) {
-      const timer = setTimeout(callback, ms)
+      const timer = setTimeout(() => callback(), ms)
       return () => clearTimeout(timer)
     },
     skip: (ms) => (skipped += ms),

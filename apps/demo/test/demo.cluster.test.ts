@@ -10,7 +10,8 @@ test("the demo passes, stays up with --keep, cleans up on Ctrl-C, and never look
     env: { KUBECONFIG: `${home}/config` },
   })
   await expect.poll(() => demo.stdout + demo.stderr, { timeout: 120_000 }).toMatch(/export KUBECONFIG|failed/)
-  const [, kubeconfig] = /export KUBECONFIG=(\S+)/.exec(demo.stdout) ?? expect.unreachable(demo.stdout + demo.stderr)
+  expect(demo.stdout + demo.stderr).not.toContain('The demo failed')
+  const [, kubeconfig] = /export KUBECONFIG=(\S+)/.exec(demo.stdout)
 
   const tenants = (await testClient({ kubeconfig })).resource(Tenant)
   const tenant = await tenants.create({ metadata: { name: 'later' }, spec: { quota: { cpu: '1', memory: '1Gi' } } })

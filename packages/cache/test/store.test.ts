@@ -70,7 +70,7 @@ test('however replies and events interleave, the store never goes back in time, 
       expect(Number(store.get(KEY)?.metadata.resourceVersion ?? Infinity)).toBeGreaterThanOrEqual(
         next.isGone ? 0 : floor,
       )
-      if (next.isGone) expect(store.get(KEY)?.metadata.uid).not.toBe(next.uid)
+      expect(store.get(KEY)?.metadata.uid ?? 'absent').not.toBe(next.uid)
     }
     for (const name of actions) {
       if (name === 'event' || name === 'reply') {

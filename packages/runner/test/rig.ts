@@ -1,4 +1,4 @@
-import { recordingLogger, testCluster, testProxy, uniqueName, WIDGETS } from 'test-support'
+import { recordingLogger, testCluster, testProxy, uniqueName } from 'test-support'
 import { expect, onTestFinished } from 'vitest'
 import { createOperator } from '../src/index.ts'
 
@@ -50,8 +50,8 @@ export async function rig(plane) {
     writes: (name) => proxy.count(({ kind, path }) => kind === 'write' && path.split('/').includes(name)),
 
     /** Sends another object through the operator. Watches keep their order, so all earlier events have been seen by then. */
-    async flush(resource = WIDGETS) {
-      const api = cluster.admin.resource(resource)
+    flush: async () => {
+      const api = cluster.widgets
       const marker = await api.create({ metadata: { name: uniqueName('marker'), namespace: cluster.namespace } })
       await api.waitFor(marker, (body) => stateKeyOf(body) ?? body?.metadata.finalizers)
     },

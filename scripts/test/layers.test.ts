@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { objectionTo } from './layers.ts'
+import { objectionTo } from '../layers.ts'
 
 test.each([
   ['client', '@keelson/cache', 'only to earlier'],

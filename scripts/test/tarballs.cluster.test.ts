@@ -5,8 +5,8 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { launch, runToEnd, tempFolder, testCluster, uniqueName } from 'test-support'
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { writeTarballs } from './tarballs.ts'
-import { ROOT } from './workspace.ts'
+import { writeTarballs } from '../tarballs.ts'
+import { ROOT } from '../workspace.ts'
 
 let release, tarballs
 

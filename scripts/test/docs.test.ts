@@ -1,0 +1,23 @@
+import { existsSync, globSync, readFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { expect, test } from 'vitest'
+import { ROOT } from '../workspace.ts'
+
+const read = (file) => readFileSync(join(ROOT, file), 'utf8')
+const pages = globSync(['README.md', 'docs/*.md', '{packages,apps}/*/README.md'], { cwd: ROOT })
+const matchesOf = (pattern) =>
+  pages.flatMap((page) => [...read(page).matchAll(pattern)].map(([, ...groups]) => [page, ...groups]))
+const unindented = (text) => text.replaceAll(/^ +/gm, '')
+
+test.each(matchesOf(/<!-- from: (\S+) -->\n```ts\n([^]*?)```/g))(
+  'a sample in %s stands in %s, which is compiled and run',
+  (_, file, sample) => {
+    expect(unindented(read(file))).toContain(unindented(sample))
+  },
+)
+
+test('every link between files leads somewhere', () => {
+  const links = matchesOf(/\]\((?!https:)([^)#]+)/g)
+  expect(links.length).toBeGreaterThan(0)
+  expect(links.filter(([page, target]) => !existsSync(join(ROOT, dirname(page), target)))).toEqual([])
+})

@@ -1,13 +1,15 @@
 import {
-  checkCount,
   checkOptions,
   type Client,
   consoleLogger,
+  KeelsonError,
   namedSelectorOf,
-  parseDuration,
+  onAbort,
   type ResourceRef,
+  selectionQuery,
   systemClock,
   WATCH_TUNING,
+  watchTimesOf,
 } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
 import { createCollection } from './collection.ts'
@@ -20,10 +22,7 @@ export function checkCacheOptions(options: CacheOptions): void {
   checkOptions(options, ['namespaces', 'watching', 'logger', 'clock'], "the cache's options")
   const { watching = {}, namespaces } = options
   checkOptions(watching, WATCH_TUNING, 'watching')
-  checkCount(watching.pageSize, 1, 'watching.pageSize')
-  for (const key of ['idleTimeout', 'relistInterval', 'maxBackoff'] as const) {
-    checkCount(Math.ceil(parseDuration(watching[key] ?? 1, `watching.${key}`)), 1, `watching.${key}`)
-  }
+  watchTimesOf(watching)
   if (namespaces !== undefined) chooseNamespaces(namespaces)
 }
 
@@ -39,18 +38,20 @@ export function createCache(client: Client, options: CacheOptions = {}): Cache {
   const { watching = {}, logger = consoleLogger, clock = systemClock } = options
   const feeds = createFeeds(client, watching, logger)
   const namespaces = options.namespaces && chooseNamespaces(options.namespaces)
-  const parts = { client, clock, logger, feeds, namespaces, maxBackoff: parseDuration(watching.maxBackoff ?? '30s') }
+  const parts = { client, clock, logger, feeds, namespaces, maxBackoff: watchTimesOf(watching).maxBackoff }
   const collections = new Set<Collection>()
+  let isClosed = false
   const stopRecording = client.onWrite((write) => feeds.record(write))
 
-  return {
+  const cache: Cache = {
     watch<Body>(ref: ResourceRef<Body>, wanted: CollectionOptions<Body> = {}): Collection<Body> {
       checkOptions(
         wanted,
         ['labelSelector', 'fieldSelector', 'metadataOnly', 'managedFields', 'transform'],
         'cache.watch',
       )
-      const untyped = wanted as unknown as CollectionOptions<KubeObject>
+      if (isClosed) throw new KeelsonError('The cache is closed.')
+      const untyped = { ...wanted, ...selectionQuery(wanted) } as unknown as CollectionOptions<KubeObject>
       const collection = createCollection(parts, namedSelectorOf(ref), untyped, () => collections.delete(collection))
       collections.add(collection)
       return collection as unknown as Collection<Body>
@@ -58,9 +59,14 @@ export function createCache(client: Client, options: CacheOptions = {}): Cache {
     record: (news) => feeds.record(news),
     health: () => [...new Set([...collections].flatMap((collection) => collection.health()))],
     async close(): Promise<void> {
+      isClosed = true
       stopRecording()
       for (const collection of collections) collection.close()
+      unlink()
       await feeds.drained()
     },
   }
+  // Without its client a cache could only go stale.
+  const unlink = onAbort(client.closed, () => queueMicrotask(() => void cache.close()))
+  return cache
 }

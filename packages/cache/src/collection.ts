@@ -18,13 +18,17 @@ export function createCollection(
 
   /** A user's function that throws must not keep the change from the others. */
   function guarded<Result>(what: string, object: KubeObject | undefined, call: () => Result): Result | undefined {
-    try {
-      return call()
-    } catch (error) {
+    const report = (error: unknown): undefined => {
       parts.logger.error(`${what} failed on the ${object?.kind} '${object?.metadata.name}': ${messageOf(error)}`, {
         error,
       })
-      return undefined
+    }
+    try {
+      const result = call()
+      if (result instanceof Promise) result.catch(report)
+      return result
+    } catch (error) {
+      return report(error)
     }
   }
 
@@ -85,7 +89,7 @@ export function createCollection(
     resolved: () => until(() => scopes.resource),
     synced: () => until(() => scopes.isListed).then(() => {}),
     started: () => until(() => scopes.health().every(({ state }) => state !== 'starting')).then(() => {}),
-    health: () => scopes.health(),
+    health: () => (isClosed ? [] : scopes.health()),
     close(): void {
       if (isClosed) return
       isClosed = true

@@ -17,8 +17,8 @@ export interface Store {
 /** Knowledge that is ahead of the watch. */
 interface Ahead {
   readonly object: KubeObject
-  /** The object is known to be gone. */
-  readonly gone: boolean
+  /** `unselected`: it has left the selector, and is hidden until it comes back in this version or a later one. */
+  readonly state: 'live' | 'gone' | 'unselected'
   /** How many listings had begun when we learnt it. */
   readonly listings: number
 }
@@ -37,7 +37,7 @@ export function createStore(notify: (before: KubeObject | undefined, after: Kube
   function get(key: string): KubeObject | undefined {
     const entry = ahead.get(key)
     if (!entry) return watched.get(key)
-    return entry.gone ? undefined : entry.object
+    return entry.state === 'live' ? entry.object : undefined
   }
 
   function change(key: string, edit: () => unknown): void {
@@ -69,6 +69,9 @@ export function createStore(notify: (before: KubeObject | undefined, after: Kube
         if (isListing) return
         position = resourceVersion
         if (entry && hasCaughtUp(event, entry)) ahead.delete(key)
+        else if (entry && event.type === 'DELETED' && entry.object.metadata.uid === event.object.metadata.uid) {
+          ahead.set(key, { ...entry, state: 'unselected' })
+        }
       })
     },
 
@@ -84,7 +87,7 @@ export function createStore(notify: (before: KubeObject | undefined, after: Kube
         // A listing that began after a write is the truth, even with lower versions, as after an etcd restore.
         const isSuperseded =
           entry.listings < listings ||
-          (entry.gone
+          (entry.state === 'gone'
             ? watched.get(key)?.metadata.uid !== entry.object.metadata.uid
             : !isOlderVersion(resourceVersion, entry.object.metadata.resourceVersion))
         if (isSuperseded) change(key, () => ahead.delete(key))
@@ -96,31 +99,26 @@ export function createStore(notify: (before: KubeObject | undefined, after: Kube
       const key = keyOf(namespace, name)
       const held = ahead.get(key)?.object ?? watched.get(key)
       if (held?.metadata.uid === uid) {
-        if (ahead.get(key)?.gone || isOlderVersion(resourceVersion, held.metadata.resourceVersion)) return
-        // The same version means that the write changed nothing, or that it removed the last finalizer:
-        // that write deletes the object without being stored.
-        if (resourceVersion === held.metadata.resourceVersion && !isReleased(held, object)) return
+        if (get(key) === undefined || isOlderVersion(resourceVersion, held.metadata.resourceVersion)) return
+        // The same version means that the write changed nothing.
+        if (resourceVersion === held.metadata.resourceVersion) return
       } else {
         // The watch has passed this version and holds no such object, so it has been deleted since.
         const newest = [position, held?.metadata.resourceVersion ?? '']
         if (!mayAdd || newest.some((seen) => seen === resourceVersion || isOlderVersion(resourceVersion, seen))) return
       }
-      change(key, () => ahead.set(key, { object, gone: false, listings }))
+      change(key, () => ahead.set(key, { object, state: 'live', listings }))
     },
 
     applyGone(key, uid): void {
       const object = get(key)
-      if (object?.metadata.uid === uid) change(key, () => ahead.set(key, { object, gone: true, listings }))
+      if (object?.metadata.uid === uid) change(key, () => ahead.set(key, { object, state: 'gone', listings }))
     },
   }
 }
 
 function hasCaughtUp({ type, object }: WatchEvent<KubeObject>, entry: Ahead): boolean {
   const isSameObject = object.metadata.uid === entry.object.metadata.uid
-  if (entry.gone && isSameObject) return type === 'DELETED'
+  if (entry.state === 'gone' && isSameObject) return type === 'DELETED'
   return !isOlderVersion(object.metadata.resourceVersion, entry.object.metadata.resourceVersion)
-}
-
-function isReleased(before: KubeObject, after: KubeObject): boolean {
-  return Boolean(before.metadata.finalizers?.length) && !after.metadata.finalizers?.length
 }

@@ -43,7 +43,7 @@ export interface Collection<Body = KubeObject> {
   addIndex(name: string, keysOf: (body: DeepReadonly<Body>) => string | readonly string[] | undefined): void
   byIndex(name: string, key: string): DeepReadonly<Body>[]
   /** Reports the objects held now, and then each change, after the indexes have taken it in. */
-  subscribe(listener: (change: Change<Body>) => void): () => void
+  subscribe(listener: (change: Change<Body>) => unknown): () => void
   /** Resolves once the server serves the kind. These three reject if the collection is closed first. */
   resolved(): Promise<ApiResource>
   /** Resolves once every namespace has been listed. */

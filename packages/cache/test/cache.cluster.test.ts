@@ -1,6 +1,9 @@
 import { fileURLToPath } from 'node:url'
 import { startControlPlane } from '@keelson/control-plane'
 import {
+  crdFor,
+  failureOf,
+  installCrd,
   recordingLogger,
   runToEnd,
   testAccount,
@@ -37,6 +40,7 @@ async function setup() {
 test("the client's own writes show at once, in reads and indexes, while the watch is stalled", async () => {
   const { open, proxy, namespace, create } = await setup()
   await create('doomed')
+  await create('held', {}, { finalizers: ['example.com/ours'] })
   const { client, cache } = await open()
   const widgets = cache.watch(WIDGETS)
   widgets.addIndex('colour', ({ spec }) => spec.colour)
@@ -48,6 +52,7 @@ test("the client's own writes show at once, in reads and indexes, while the watc
   const patched = await api.patch(made, { spec: { colour: 'blue' } })
   await api.patch(made, { spec: { colour: 'green' } }, { dryRun: true })
   await api.delete('doomed', { namespace })
+  await api.patch(await api.delete('held', { namespace }), { metadata: { finalizers: null } })
   patched.spec.colour = 'the writer keeps its own copy'
   expect(widgets.list()).toMatchObject([{ spec: { colour: 'blue' } }])
   expect(['red', 'blue'].map((key) => namesOf(widgets.byIndex('colour', key)))).toEqual([[], ['w']])
@@ -116,7 +121,7 @@ test('a transform, index or subscriber that throws on one object stops nothing',
   const fragile = (body) => (body.spec.inner.value, body)
   const widgets = (await open()).cache.watch(WIDGETS, { transform: fragile })
   widgets.addIndex('value', (body) => fragile(body).spec.inner.value)
-  widgets.subscribe(({ after }) => fragile(after))
+  widgets.subscribe(async ({ after }) => fragile(after))
   await widgets.started()
   await create('bad')
   await create('good', { inner: { value: 'v' } })
@@ -166,6 +171,29 @@ test('a forbidden namespace degrades only itself, recovers, and losing it again 
   await expect.poll(states).toEqual(['watching', 'failing'])
   await create('ours')
   await expect.poll(() => namesOf(widgets.list())).toEqual(['ours', 'theirs'])
+})
+
+test('retiring the watched version of a CRD is a failure that names the new one, and no deletion', async () => {
+  const { open, admin, namespace } = await setup()
+  const names = { group: `${uniqueName()}.example.com`, kind: 'Mover', plural: 'movers' }
+  const crd = crdFor({ ...names, versions: ['v1', 'v2'] })
+  await installCrd(admin, crd)
+  await admin.resource(`${names.group}/v1/movers`).create({ metadata: { name: 'm', namespace } })
+  const movers = (await open()).cache.watch(`${names.group}/v1/movers`)
+  await movers.started()
+  await admin.resource('crd').patch(crd, [{ op: 'replace', path: '/spec/versions/0/served', value: false }])
+  await expect.poll(() => movers.health()[0].error).toContain(`serves the kind as ${names.group}/v2`)
+  expect(namesOf(movers.list())).toEqual(['m'])
+})
+
+test('a cache closes with its client, rather than look healthy or keep anyone waiting', async () => {
+  const { client, cache } = await (await setup()).open()
+  expect(() => cache.watch(WIDGETS, { labelSelector: { a: 'b c' } })).toThrow('not a valid label')
+  await cache.watch(WIDGETS).started()
+  const waiting = failureOf(cache.watch('absent.example.com/v1/things').synced())
+  await client.close()
+  expect([(await waiting).message, cache.health()]).toEqual(['The collection is closed.', []])
+  expect(() => cache.watch(WIDGETS)).toThrow('The cache is closed')
 })
 
 // KEELSON_SECRETS=10000 runs it at full size, under a 256 MiB heap.

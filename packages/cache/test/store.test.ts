@@ -32,12 +32,14 @@ test('versions are ordered as numbers of any length, and an echo is no change', 
   expect([version(), changes.length]).toEqual(['100000000000000000001', 2])
 })
 
-test('a late echo does not bring back the finalizer whose removal ended the object', () => {
-  const { store } = listed(1, at(1))
-  store.applyWrite(at(2, 'u1', { finalizers: ['ours'] }), true)
-  store.applyWrite(at(2), true)
-  store.applyEvent({ type: 'MODIFIED', object: at(2, 'u1', { finalizers: ['ours'] }) })
-  expect(store.get(KEY)).toEqual(at(2))
+test('an object that left a selector before our last write is hidden, until it comes back at least that fresh', () => {
+  const { store, version } = listed(1, at(1))
+  store.applyWrite(at(4), false)
+  store.applyEvent({ type: 'DELETED', object: at(2) })
+  store.applyEvent({ type: 'ADDED', object: at(3) })
+  expect(version()).toBeUndefined()
+  store.applyEvent({ type: 'MODIFIED', object: at(4) })
+  expect(version()).toBe('4')
 })
 
 test('a write outlives a listing that began before it, but not one that began after, even with lower versions', () => {

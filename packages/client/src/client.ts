@@ -41,6 +41,9 @@ export async function createClient(options: ClientOptions = {}): Promise<Client>
   const locate = locateCluster.bind(null, options, process.env)
   const session = await openSession({ locate, login: options.login, timeout: settings.loginTimeout, clock, closed })
   const { server, namespace, source } = session.endpoint
+  if (/^[^/]*(\/\/)?[^/]*@/.test(server)) {
+    throw new ConfigError(`The server's URL in ${source} holds a user or password. Move them to the kubeconfig's user.`)
+  }
   if (!/^https?:\/\//.test(server) || !URL.canParse(server)) {
     throw new ConfigError(
       `The server '${server}' in ${source} is not a URL. Write it like https://cluster.example:6443.`,
@@ -61,6 +64,7 @@ export async function createClient(options: ClientOptions = {}): Promise<Client>
   const client: Client = {
     server,
     defaultNamespace: namespace,
+    closed,
     discovery,
     // The body's type is the caller's word; the verbs are the same for every kind.
     resource: <Body>(ref: ResourceRef<Body>) =>
@@ -82,11 +86,18 @@ export async function createClient(options: ClientOptions = {}): Promise<Client>
 async function sendRaw(transport: Transport, request: RawRequest): Promise<RawResponse> {
   checkOptions(request, ['method', 'path', 'query', 'headers', 'body', 'signal', 'timeout'], 'request')
   const { method = 'GET', path } = request
-  if (typeof path !== 'string' || !/^\/[^\s?#]*$/.test(path)) {
-    throw new ConfigError("The path of a request must be like '/version'. Put its parameters in 'query'.")
+  if (typeof path !== 'string' || !/^\/(?!.*[?#])[!-~]*$/.test(path)) {
+    throw new ConfigError(
+      "The path of a request must be like '/version', percent-encoded. Put its parameters in 'query'.",
+    )
   }
   const headers = Object.fromEntries(
     Object.entries(request.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]),
   )
+  const bad = Object.entries(headers).find(([name, value]) => !/^[\w-]+$/.test(name) || /[^\t -~]/.test(value))
+  if (bad)
+    throw new ConfigError(
+      `The header ${JSON.stringify(bad[0])} has characters that HTTP does not allow. Use plain ASCII.`,
+    )
   return transport.send({ ...request, headers, action: { verb: method, resource: path } })
 }

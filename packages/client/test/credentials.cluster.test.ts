@@ -140,6 +140,12 @@ describe('kubeconfigs', () => {
       "Did you mean 'main'?",
     ],
     ['an undefined user', {}, { config: yaml.replace('user: u', 'user: nobody') }, "the user 'nobody'"],
+    [
+      'a password in the URL',
+      {},
+      { config: yaml.replace('https://', 'https://me:canary@') },
+      'holds a user or password',
+    ],
     ['a server that is no URL', {}, { config: yaml.replace('https://', '') }, 'is not a URL'],
   ])('with %s get one clear error that quotes no secret', async (_, user, files, message) => {
     const error = await failureOf(testClient({ kubeconfig: folderFor(user, files).kubeconfig }))

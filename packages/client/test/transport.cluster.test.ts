@@ -86,14 +86,23 @@ test('a throttled write waits as long as Retry-After says, unless that is past i
   expect((await making).metadata.name).toBe('w')
 })
 
-test('a rate limit lets a burst through and spaces out the rest', async () => {
+test('a rate limit lets a burst through and spaces out the rest, not counting calls that gave up', async () => {
   const clock = manualClock()
   const { list } = await setup({ clock, rateLimit: { perSecond: 2, burst: 2 } })
   await clock.advance(5000)
   let done = 0
-  const all = Promise.all([1, 2, 3, 4].map(() => list().then(() => done++)))
-  for (const expected of [2, 3, 4]) {
-    await expect.poll(() => [done, clock.pending]).toEqual([expected, 4 - expected])
+  const send = (options) => list({ timeout: '1h', ...options }).then(() => done++)
+  await Promise.all([send(), send()])
+  const abandoned = new AbortController()
+  const queued = Array.from({ length: 8 }, () => failureOf(send({ signal: abandoned.signal })))
+  await clock.advance(0)
+  abandoned.abort()
+  await Promise.all(queued)
+
+  const all = Promise.all([send(), send()])
+  for (const expected of [2, 3]) {
+    // A waiting call has two timers: its deadline and its turn.
+    await expect.poll(() => [done, clock.pending]).toEqual([expected, 2 * (4 - expected)])
     await clock.advance(500)
   }
   await all
@@ -136,4 +145,13 @@ test('pings find a frozen connection long before the idle timeout', async () => 
   for (const socket of pairs.flat()) socket.unpipe()
   await create('w')
   expect((await next).value.object.metadata.name).toBe('w')
+})
+
+test('a call that is waiting for discovery still keeps its own deadline and signal', async () => {
+  const proxy = await testProxy()
+  proxy.inject('read', { type: 'stall' })
+  const pods = (await testClient({ kubeconfig: proxy.kubeconfig, timeout: '1h' })).resource('pods')
+  expect((await failureOf(pods.list({ timeout: '50ms' }))).reason).toBe('timeout')
+  expect(await failureOf(pods.list({ signal: AbortSignal.abort('enough') }))).toBe('enough')
+  expect(await pods.watch({ signal: AbortSignal.timeout(50) }).next()).toMatchObject({ done: true })
 })

@@ -1,4 +1,15 @@
-import { failureOf, recordingLogger, testAccount, testClient, testCluster, testProxy, WIDGETS } from 'test-support'
+import {
+  crdFor,
+  failureOf,
+  installCrd,
+  recordingLogger,
+  testAccount,
+  testClient,
+  testCluster,
+  testProxy,
+  uniqueName,
+  WIDGETS,
+} from 'test-support'
 import { describe, expect, test } from 'vitest'
 import { ApiError, ConfigError } from '../src/index.ts'
 
@@ -224,6 +235,13 @@ describe('errors', () => {
       [widgets.deleteCollection({ namespace, labelSelector: {} }), 'all: true'],
       [widgets.list({ labelSelector: { a: 'b,c=d' } }), 'not a valid label'],
       [widgets.list({ namespace: '..' }), 'not a valid namespace'],
+      [widgets.list({ labelSelector: new Map([['a', 'b']]) }), 'A labelSelector must be'],
+      [widgets.list({ fieldSelector: { a: 'b' } }), 'A fieldSelector must be'],
+      [widgets.update('w', { spec: {} }, { namespace }), 'needs a function'],
+      [widgets.waitFor('w', undefined, { namespace }), 'waitFor needs'],
+      [(async () => widgets.watch({ maxBackoff: 0 }))(), 'would spin'],
+      [client.request({ path: '/größe' }), 'percent-encoded'],
+      [client.request({ path: '/api', headers: { 'a b': 'c' } }), 'HTTP does not allow'],
       [widgets.delete('', { namespace }), 'has no name'],
       [widgets.delete(undefined, { namespace }), 'has no name'],
       ...['w/status', '..', 'w%2Fstatus'].map((name) => [widgets.get(name, { namespace }), 'not a valid name']),
@@ -246,4 +264,24 @@ test("the server's warnings reach the logger once", async () => {
   const maps = (await testClient({ logger })).resource('cm')
   for (const name of 'ab') await maps.create({ metadata: { name, namespace }, dta: {} })
   expect(logger.lines).toEqual([expect.stringContaining('unknown field "dta"')])
+})
+
+test('callbacks that would silently do nothing are refused', async () => {
+  const { widgets, create } = await testCluster()
+  const widget = await create('w')
+  await expect(widgets.waitFor(widget, async () => false)).rejects.toThrow('not async')
+  await expect(widgets.update(widget, (body) => ({ ...body, spec: { size: 1 } }))).rejects.toThrow('in place')
+})
+
+test('an update of the status finds a subresource that was added since discovery', async () => {
+  const { admin, namespace } = await testCluster()
+  const names = { group: `${uniqueName()}.example.com`, kind: 'Late', plural: 'lates' }
+  await installCrd(admin, crdFor({ ...names, subresources: {} }))
+  const lates = (await testClient()).resource(`lates.${names.group}`)
+  const late = await lates.create({ metadata: { name: 'l', namespace } })
+  await installCrd(admin, crdFor(names))
+  await expect
+    .poll(() => admin.discovery.refresh().then(() => admin.discovery.find(`lates.${names.group}`)))
+    .toMatchObject({ subresources: ['status'] })
+  expect((await lates.update(late, (body) => (body.status = { count: 1 }))).status).toEqual({ count: 1 })
 })

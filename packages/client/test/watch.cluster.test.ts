@@ -146,6 +146,35 @@ test('watches that close at once are backed off from and reported, and one live 
   expect([states.at(-1).phase, proxy.count(({ open }) => open)]).toEqual(['watching', 1])
 })
 
+test('watches that open but carry nothing are reported, and made up for by listing', async () => {
+  const clock = manualClock()
+  const { proxy, follow, create } = await setup({ clock })
+  const stall = proxy.inject('watch', { type: 'stall' })
+  const { events, states, failures } = await follow()
+  await create('a', { v: 1 })
+  await clock.advance(75_000)
+  await expect.poll(() => states.filter(({ phase }) => phase === 'watching')).toHaveLength(2)
+  expect([events, proxy.requests.at(-1).query.get('timeoutSeconds')]).toEqual([[], '38'])
+  await clock.advance(75_000)
+  await expect.poll(() => events).toEqual(['ADDED a 1'])
+  expect(failures()).toEqual([expect.stringContaining('proxy that buffers')])
+  stall.remove()
+  await create('b', { v: 1 })
+  await expect.poll(() => states.at(-1).phase).toBe('watching')
+})
+
+test('a server that has gone back in time is noticed, even behind a 403 or from a given version', async () => {
+  const { proxy, client, follow, namespace } = await setup()
+  const isProbe = ({ query }) => query.get('fieldSelector') === 'metadata.name=.'
+  await follow({ persistent: true })
+  proxy.inject('watch', { type: 'replace', status: 403 }, { times: 1 })
+  proxy.cutOpen('watch')
+  await expect.poll(() => proxy.count(isProbe)).toBe(2)
+
+  const ahead = client.resource(WIDGETS).watch({ namespace, resourceVersion: '99999999999', idleTimeout: '200ms' })
+  expect((await failureOf(ahead.next())).message).toContain('history has gone back')
+})
+
 test('a periodic listing finds what a watch never reported', async () => {
   const { proxy, follow, create } = await setup()
   proxy.inject('watch', { type: 'stall' })

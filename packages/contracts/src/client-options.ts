@@ -77,14 +77,6 @@ export interface WatchTuning {
   readonly pageSize?: number
 }
 
-export const WATCH_TUNING: readonly (keyof WatchTuning)[] = [
-  'idleTimeout',
-  'relistInterval',
-  'maxBackoff',
-  'streamingList',
-  'pageSize',
-]
-
 export type WatchState =
   /** A full listing begins. The events up to the next `listed` are its differences, in no order. */
   | { readonly phase: 'listing' }

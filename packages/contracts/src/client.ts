@@ -109,7 +109,7 @@ export interface RawRequest extends RequestOptions {
   readonly path: string
   readonly query?: Query
   readonly headers?: Readonly<Record<string, string>>
-  /** Sent as it is if a string, and otherwise as JSON. */
+  /** Sent as it is if a string or bytes, and otherwise as JSON. */
   readonly body?: unknown
 }
 
@@ -149,6 +149,8 @@ export interface Client {
   /** The namespace of the kubeconfig's context, or the Pod's own. No call assumes it. */
   readonly defaultNamespace: string
   readonly discovery: Discovery
+  /** Aborts when the client is closed. */
+  readonly closed: AbortSignal
   /**
    * The verbs for one kind, which is looked up on first use.
    *

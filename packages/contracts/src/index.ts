@@ -3,7 +3,7 @@ export type { Backoff } from './backoff.ts'
 export type * from './client.ts'
 export { ApiError, ConnectionError, DiscoveryError } from './client-errors.ts'
 export type { Status } from './client-errors.ts'
-export * from './client-options.ts'
+export type * from './client-options.ts'
 export { onAbort, sleep, systemClock, unlessAborted } from './clock.ts'
 export type { Clock } from './clock.ts'
 export { formatDuration, parseDuration } from './duration.ts'
@@ -24,3 +24,4 @@ export {
   selectorOf,
 } from './selectors.ts'
 export { isOlderVersion } from './versions.ts'
+export { selectionQuery, WATCH_TUNING, watchTimesOf } from './watch-options.ts'

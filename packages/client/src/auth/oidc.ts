@@ -3,8 +3,8 @@
 import { resolve } from 'node:path'
 import { ConfigError, messageOf } from '@keelson/contracts'
 import { Agent, type Dispatcher, request } from 'undici'
-import { type Credentials, type LoadCredentials, readPem } from './access.ts'
 import { proxyAgent, proxyFromEnv } from '../transport/proxy.ts'
+import { type Credentials, type LoadCredentials, readPem } from './access.ts'
 
 export type OidcConfig = Partial<
   Record<

@@ -1,15 +1,27 @@
+import { type Clock, sleep } from '@keelson/contracts'
+
 export interface RateLimit {
   readonly perSecond: number
   /** How many requests may go at once after a pause. Default: `perSecond`, rounded up. */
   readonly burst?: number
 }
 
-/** A token bucket. Each call books one request and says how many milliseconds it must wait. */
-export function createRateLimiter({ perSecond, burst = Math.ceil(perSecond) }: RateLimit): (now: number) => number {
+/** A token bucket. Each call waits for one request's turn, and gives the turn back if it is aborted. */
+export function createRateLimiter(
+  { perSecond, burst = Math.ceil(perSecond) }: RateLimit,
+  clock: Clock,
+): (signal: AbortSignal) => Promise<void> {
   const interval = 1000 / perSecond
   let fullAt = -Infinity
-  return (now) => {
+  return async (signal) => {
+    const now = clock.now()
     fullAt = Math.max(fullAt, now) + interval
-    return Math.max(0, fullAt - burst * interval - now)
+    const wait = fullAt - burst * interval - now
+    try {
+      if (wait > 0) await sleep(clock, wait, signal)
+    } catch (error) {
+      fullAt -= interval
+      throw error
+    }
   }
 }

@@ -58,7 +58,7 @@ export function createTransport(session: Session, settings: TransportSettings): 
   // Rancher and others serve the API below a path.
   const prefix = pathname.replace(/\/$/, '')
   const connections = createConnections(endpoint, settings.pingInterval)
-  const reserve = settings.rateLimit && createRateLimiter(settings.rateLimit)
+  const awaitTurn = settings.rateLimit && createRateLimiter(settings.rateLimit, clock)
   const warn = warnOnce(settings.logger)
 
   function dispatch(
@@ -126,16 +126,17 @@ export function createTransport(session: Session, settings: TransportSettings): 
   return {
     async send(request): Promise<RawResponse> {
       const timeout = parseDuration(request.timeout ?? settings.timeout, 'The timeout')
-      const body =
-        request.body === undefined || typeof request.body === 'string' ? request.body : stringifyJson(request.body)
+      const isEncoded =
+        request.body === undefined || typeof request.body === 'string' || request.body instanceof Uint8Array
+      const body = isEncoded ? request.body : stringifyJson(request.body)
       const controller = new AbortController()
       const undo = [request.signal, closed].map((signal) => onAbort(signal, (reason) => controller.abort(reason)))
       try {
         controller.signal.throwIfAborted()
-        const wait = reserve?.(clock.now())
-        if (wait) await sleep(clock, wait, controller.signal)
+        const deadline = clock.now() + timeout
         undo.push(clock.after(timeout, () => controller.abort(timedOut(request.action, endpoint.server, timeout))))
-        return await sendWithRetries({ ...request, body }, controller.signal, clock.now() + timeout)
+        if (awaitTurn) await awaitTurn(controller.signal)
+        return await sendWithRetries({ ...request, body }, controller.signal, deadline)
       } finally {
         for (const step of undo) step()
       }

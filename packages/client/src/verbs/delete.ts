@@ -5,18 +5,19 @@ import {
   ConfigError,
   type DeleteCollectionOptions,
   type DeleteOptions,
+  selectionQuery,
   type Target,
 } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
-import { type Kind, objectOf, send } from './kind.ts'
+import { announceWrite, type Kind, objectOf, resourceOf, send } from './kind.ts'
 import { isAbsent } from './read.ts'
-import { checkCall, namespaceOf, placeOf, routeOf, selectionQuery } from './requests.ts'
+import { checkCall, namespaceOf, placeOf, routeOf } from './requests.ts'
 
 export async function remove(kind: Kind, target: Target, options: DeleteOptions = {}): Promise<KubeObject | undefined> {
   checkCall('delete', options)
   const { preconditions, signal, timeout } = options
   checkOptions(preconditions ?? {}, ['uid', 'resourceVersion'], 'preconditions')
-  const resource = await kind.discovery.find(kind.selector)
+  const resource = await resourceOf(kind, options)
   const place = placeOf(resource, target, options.namespace)
   const body = { ...deleteOptionsOf(options), preconditions }
   try {
@@ -27,7 +28,7 @@ export async function remove(kind: Kind, target: Target, options: DeleteOptions 
     const object = status.kind === 'Status' ? undefined : objectOf(resource, answer)
     const uid = object?.metadata.uid ?? status.details?.uid
     if (options.dryRun) return object
-    if (object?.metadata.deletionTimestamp) kind.announce({ type: 'stored', resource, object })
+    if (object?.metadata.deletionTimestamp) announceWrite(kind, resource, object)
     else if (uid) kind.announce({ type: 'gone', resource, namespace: place.namespace, name: place.name, uid })
     return object
   } catch (error) {
@@ -44,7 +45,7 @@ export async function removeCollection(kind: Kind, options: DeleteCollectionOpti
       'deleteCollection needs a labelSelector or a fieldSelector, or all: true to delete everything.',
     )
   }
-  const resource = await kind.discovery.find(kind.selector)
+  const resource = await resourceOf(kind, options)
   if (!resource.namespaced && options.namespace !== undefined) {
     throw new ConfigError(
       `${resource.plural} are cluster-scoped, so a namespace would not limit the deletion. Leave it out.`,

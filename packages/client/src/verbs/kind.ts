@@ -2,11 +2,17 @@ import {
   ApiError,
   type ApiResource,
   type Clock,
+  ConnectionError,
+  describeSelector,
   type Discovery,
+  formatDuration,
   type Logger,
   type OwnWrite,
+  parseDuration,
   type RawResponse,
+  type RequestOptions,
   type ResourceSelector,
+  unlessAborted,
 } from '@keelson/contracts'
 import { isJsonObject, type KubeObject } from '@keelson/patch'
 import { malformed } from '../transport/framing.ts'
@@ -27,6 +33,34 @@ export interface Kind extends ClientParts {
   readonly selector: ResourceSelector
 }
 
+/** Discovery is shared between calls, so one call's signal and timeout end only its own wait for it. */
+async function withinCall<Result>(
+  kind: Kind,
+  { signal, timeout }: RequestOptions,
+  lookup: Promise<Result>,
+): Promise<Result> {
+  const waiting = unlessAborted(lookup, signal)
+  if (timeout === undefined) return waiting
+  const { promise, resolve, reject } = Promise.withResolvers<Result>()
+  waiting.then(resolve, reject)
+  const ms = parseDuration(timeout, 'The timeout')
+  const late = `Cannot look up '${describeSelector(kind.selector)}': discovery gave no answer within ${formatDuration(ms)}.`
+  return promise.finally(kind.clock.after(ms, () => reject(new ConnectionError('timeout', late))))
+}
+
+export function resourceOf(kind: Kind, options: RequestOptions): Promise<ApiResource> {
+  return withinCall(kind, options, kind.discovery.find(kind.selector))
+}
+
+/** As `resourceOf`, when what discovery said earlier may no longer hold. */
+export function freshResourceOf(kind: Kind, options: RequestOptions): Promise<ApiResource> {
+  return withinCall(
+    kind,
+    options,
+    kind.discovery.refresh().then(() => kind.discovery.find(kind.selector)),
+  )
+}
+
 /** A 404 for the path itself, not for an object: the kind or the subresource is not served. */
 export function isUnserved(error: unknown): boolean {
   return error instanceof ApiError && error.isNotFound && !error.status.details?.name
@@ -37,7 +71,7 @@ export async function send(kind: Kind, request: ApiRequest): Promise<RawResponse
   try {
     return await kind.transport.send(request)
   } catch (error) {
-    if (isUnserved(error)) await kind.discovery.refresh().then(() => kind.discovery.find(kind.selector))
+    if (isUnserved(error)) await freshResourceOf(kind, request)
     throw error
   }
 }
@@ -48,4 +82,12 @@ export function objectOf(resource: ApiResource, value: unknown): KubeObject {
   value.apiVersion = resource.apiVersion
   value.kind = resource.kind
   return value as unknown as KubeObject
+}
+
+/** Tells the client's listeners what a write has left of an object. */
+export function announceWrite(kind: Kind, resource: ApiResource, object: KubeObject): void {
+  const { namespace, name, uid, deletionTimestamp, deletionGracePeriodSeconds, finalizers } = object.metadata
+  // With nothing left to wait for, the server removes the object, though its answer still shows it.
+  const isGone = deletionTimestamp !== undefined && deletionGracePeriodSeconds === 0 && !finalizers?.length
+  kind.announce(isGone ? { type: 'gone', resource, namespace, name, uid } : { type: 'stored', resource, object })
 }

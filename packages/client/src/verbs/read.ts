@@ -7,12 +7,13 @@ import {
   type GetOptions,
   type ListOptions,
   type ObjectList,
+  selectionQuery,
   type Target,
 } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
 import { malformed } from '../transport/framing.ts'
-import { isUnserved, type Kind, objectOf, send } from './kind.ts'
-import { acceptHeader, checkCall, placeOf, routeOf, selectionQuery } from './requests.ts'
+import { isUnserved, type Kind, objectOf, resourceOf, send } from './kind.ts'
+import { acceptHeader, checkCall, placeOf, routeOf } from './requests.ts'
 
 const PAGE_SIZE = 500
 const MAX_RESTARTS = 3
@@ -20,7 +21,7 @@ const MAX_RESTARTS = 3
 export async function get(kind: Kind, target: Target, options: GetOptions = {}): Promise<KubeObject> {
   checkCall('get', options)
   const { signal, timeout, resourceVersion } = options
-  const resource = await kind.discovery.find(kind.selector)
+  const resource = await resourceOf(kind, options)
   const route = routeOf(resource, 'get', placeOf(resource, target, options.namespace))
   const headers = acceptHeader(options.metadataOnly, '')
   return objectOf(resource, (await send(kind, { ...route, query: { resourceVersion }, headers, signal, timeout })).body)
@@ -42,7 +43,7 @@ export function isAbsent(error: unknown): boolean {
 export async function list(kind: Kind, options: ListOptions = {}): Promise<ObjectList<KubeObject>> {
   checkCall('list', options)
   checkCount(options.limit, 1, 'The limit')
-  if (options.limit !== undefined) return fetchPage(kind, await kind.discovery.find(kind.selector), options)
+  if (options.limit !== undefined) return fetchPage(kind, await resourceOf(kind, options), options)
   for (let restarts = 0; ; restarts++) {
     const items: KubeObject[] = []
     let resourceVersion = ''
@@ -67,7 +68,7 @@ export async function* iterate(kind: Kind, options: ListOptions = {}): AsyncGene
 
 export async function* pages(kind: Kind, options: ListOptions): AsyncGenerator<ObjectList<KubeObject>> {
   checkCount(options.pageSize, 1, 'The pageSize')
-  const resource = await kind.discovery.find(kind.selector)
+  const resource = await resourceOf(kind, options)
   // With a limit, a bare resourceVersion would mean exactly that version. Without one it means at least as fresh.
   const resourceVersionMatch = options.resourceVersionMatch ?? (options.resourceVersion ? 'NotOlderThan' : undefined)
   let next = { ...options, resourceVersionMatch, limit: options.pageSize ?? PAGE_SIZE }

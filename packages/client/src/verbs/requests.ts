@@ -8,7 +8,6 @@ import {
   describeResource,
   type Manifest,
   type Query,
-  type Selection,
   type Target,
   WATCH_TUNING,
   type WriteOptions,
@@ -107,19 +106,6 @@ function segment(text: string, what: string): string {
   if (typeof text === 'string' && !/^\.{0,2}$|[/%]/.test(text) && text.isWellFormed()) return encodeURIComponent(text)
   throw new ConfigError(
     `${JSON.stringify(text)} is not a valid ${what}: it cannot be empty, '.' or '..', or hold '/' or '%'.`,
-  )
-}
-
-export function selectionQuery({ labelSelector, fieldSelector }: Selection): Query {
-  const labels =
-    typeof labelSelector === 'object' ? Object.entries(labelSelector).map(labelTerm).join(',') : labelSelector
-  return { labelSelector: labels?.trim() || undefined, fieldSelector: fieldSelector?.trim() || undefined }
-}
-
-function labelTerm([key, value]: [string, string]): string {
-  if (/^[\w./-]+$/.test(key) && typeof value === 'string' && /^[\w.-]*$/.test(value)) return `${key}=${value}`
-  throw new ConfigError(
-    `${JSON.stringify(key)}: ${JSON.stringify(value)} is not a valid label. Use letters, digits, '.', '_' and '-'.`,
   )
 }
 

@@ -2,7 +2,7 @@ import type { ResourceClient, SubresourceClient } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
 import { watch } from '../watch/watcher.ts'
 import { remove, removeCollection } from './delete.ts'
-import { type Kind, send } from './kind.ts'
+import { type Kind, resourceOf, send } from './kind.ts'
 import { find, get, iterate, list } from './read.ts'
 import { checkCall, placeOf, routeOf } from './requests.ts'
 import { update } from './update.ts'
@@ -37,7 +37,7 @@ function createSubresourceClient(kind: Kind, subresource: string): SubresourceCl
     async get(target, options = {}): Promise<KubeObject> {
       checkCall('subresource get', options)
       const { namespace, query, signal, timeout } = options
-      const resource = await kind.discovery.find(kind.selector)
+      const resource = await resourceOf(kind, options)
       const route = routeOf(resource, 'get', placeOf(resource, target, namespace, subresource))
       const headers = { accept: 'application/json, */*' }
       return (await send(kind, { ...route, query, headers, signal, timeout })).body as KubeObject

@@ -1,6 +1,14 @@
 import { ApiError, backoffDelay, ConfigError, sleep, type Target, type WriteOptions } from '@keelson/contracts'
-import { createMergePatch, guardPatch, type JsonObject, type KubeObject, splitPatch, toJson } from '@keelson/patch'
-import type { Kind } from './kind.ts'
+import {
+  createMergePatch,
+  guardPatch,
+  isJsonObject,
+  type JsonObject,
+  type KubeObject,
+  splitPatch,
+  toJson,
+} from '@keelson/patch'
+import { freshResourceOf, type Kind, resourceOf } from './kind.ts'
 import { get } from './read.ts'
 import { checkCall } from './requests.ts'
 import { patch } from './write.ts'
@@ -17,12 +25,18 @@ export async function update(
 ): Promise<KubeObject> {
   checkCall('update', options)
   const { namespace, signal, timeout } = options
-  const statusSubresource = (await kind.discovery.find(kind.selector)).subresources.includes('status')
+  const inPlace = 'update needs a function that changes the body in place.'
+  if (typeof edit !== 'function') throw new ConfigError(inPlace)
   for (let tries = 1; ; tries++) {
     const current = await get(kind, target, { namespace, signal, timeout })
     const draft = toJson(current) as unknown as KubeObject
-    await edit(draft)
-    const { object, status } = splitPatch(createMergePatch(current, draft) as JsonObject, { statusSubresource })
+    const returned = await edit(draft)
+    if (returned !== draft && isJsonObject(returned) && returned.metadata && returned.kind) {
+      throw new ConfigError(`${inPlace} It returned a new one, which would not be written.`)
+    }
+    const edits = createMergePatch(current, draft) as JsonObject
+    const statusSubresource = edits.status !== undefined && (await hasStatusSubresource(kind, options))
+    const { object, status } = splitPatch(edits, { statusSubresource })
     if (object && status) {
       throw new ConfigError(`The status of a ${current.kind} is written apart from the rest. Edit them in two updates.`)
     }
@@ -35,4 +49,10 @@ export async function update(
       await sleep(kind.clock, backoffDelay(BACKOFF, tries, 0) * Math.random(), signal)
     }
   }
+}
+
+/** A "no" is checked with the server: if the CRD has gained the subresource since, the status would be dropped silently. */
+async function hasStatusSubresource(kind: Kind, options: WriteOptions): Promise<boolean> {
+  if ((await resourceOf(kind, options)).subresources.includes('status')) return true
+  return (await freshResourceOf(kind, options)).subresources.includes('status')
 }

@@ -1,6 +1,6 @@
 import { ApiError, type Manifest, type RawResponse, type ScopedOptions, type Validation } from '@keelson/contracts'
 import { warningsIn } from '../transport/warnings.ts'
-import type { Kind } from './kind.ts'
+import { type Kind, resourceOf } from './kind.ts'
 import { find } from './read.ts'
 import { checkCall, namespaceOf, withType } from './requests.ts'
 import { sendWrite, type Write } from './write.ts'
@@ -8,7 +8,7 @@ import { sendWrite, type Write } from './write.ts'
 /** A strict dry run: of an update where the object exists, so that immutable fields count, and else of a create. */
 export async function validate(kind: Kind, manifest: Manifest, options: ScopedOptions = {}): Promise<Validation> {
   checkCall('validate', options)
-  const resource = await kind.discovery.find(kind.selector)
+  const resource = await resourceOf(kind, options)
   const body = withType(resource, manifest)
   const namespace = namespaceOf(resource, options.namespace, body)
   const name = body.metadata?.name

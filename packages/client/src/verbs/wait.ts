@@ -1,4 +1,5 @@
 import {
+  ConfigError,
   ConnectionError,
   formatDuration,
   onAbort,
@@ -8,7 +9,7 @@ import {
 } from '@keelson/contracts'
 import { type Condition, findCondition, type KubeObject } from '@keelson/patch'
 import { watch } from '../watch/watcher.ts'
-import type { Kind } from './kind.ts'
+import { type Kind, resourceOf } from './kind.ts'
 import { checkCall, placeOf } from './requests.ts'
 
 type Until = (body: KubeObject | undefined) => unknown
@@ -20,9 +21,9 @@ export async function waitFor(
   options: ScopedOptions = {},
 ): Promise<KubeObject | undefined> {
   checkCall('waitFor', options)
-  const holds = typeof until === 'string' ? conditionIsTrue(until) : until
+  const holds = typeof until === 'string' ? conditionIsTrue(until) : synchronous(until)
   const timeout = parseDuration(options.timeout ?? '1m', 'The timeout')
-  const resource = await kind.discovery.find(kind.selector)
+  const resource = await resourceOf(kind, options)
   const { name, namespace } = placeOf(resource, target, options.namespace)
 
   const ended = new AbortController()
@@ -51,6 +52,19 @@ export async function waitFor(
     throw ended.signal.reason
   } finally {
     for (const step of undo) step()
+  }
+}
+
+/** A promise is truthy, and so would end the wait at once. */
+function synchronous(until: Until): Until {
+  const misuse = (): ConfigError =>
+    new ConfigError("waitFor needs a condition's type, or a function that is not async.")
+  if (typeof until !== 'function') throw misuse()
+  return (body) => {
+    const result = until(body)
+    if (!(result instanceof Promise)) return result
+    result.catch(() => {})
+    throw misuse()
   }
 }
 

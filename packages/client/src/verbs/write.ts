@@ -10,7 +10,7 @@ import {
   type WriteOptions,
 } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
-import { type Kind, objectOf, send } from './kind.ts'
+import { announceWrite, type Kind, objectOf, resourceOf, send } from './kind.ts'
 import { checkCall, namespaceOf, type Place, placeOf, routeOf, withType, writeQuery } from './requests.ts'
 
 /** A kind, or one of its subresources. */
@@ -34,7 +34,7 @@ const PATCH_TYPES = {
 
 export async function create(kind: Kind, body: Manifest, options: WriteOptions = {}): Promise<KubeObject> {
   checkCall('create', options)
-  const resource = await kind.discovery.find(kind.selector)
+  const resource = await resourceOf(kind, options)
   const typed = withType(resource, body)
   const place = { namespace: namespaceOf(resource, options.namespace, body) }
   return write(kind, resource, { verb: 'create', place, body: typed }, options)
@@ -47,14 +47,14 @@ export async function createUnder(
   options: WriteOptions = {},
 ): Promise<KubeObject> {
   checkCall('create', options)
-  const resource = await to.discovery.find(to.selector)
+  const resource = await resourceOf(to, options)
   const place = placeOf(resource, target, options.namespace, to.subresource)
   return write(to, resource, { verb: 'create', place, body }, options)
 }
 
 export async function replace(to: Destination, body: Manifest, options: WriteOptions = {}): Promise<KubeObject> {
   checkCall('replace', options)
-  const resource = await to.discovery.find(to.selector)
+  const resource = await resourceOf(to, options)
   const place = placeOf(resource, body, options.namespace, to.subresource)
   return write(to, resource, { verb: 'update', place, body: isWhole(place) ? withType(resource, body) : body }, options)
 }
@@ -71,7 +71,7 @@ export async function patch(
   if (typeof body !== 'object' || body === null || Array.isArray(body) !== (type === 'json')) {
     throw new ConfigError(`A ${type} patch must be ${type === 'json' ? 'an array of operations' : 'an object'}.`)
   }
-  const resource = await to.discovery.find(to.selector)
+  const resource = await resourceOf(to, options)
   const namespace = options.namespace ?? (body as Manifest).metadata?.namespace
   const place = placeOf(resource, target, namespace, to.subresource)
   return write(to, resource, { verb: 'patch', place, body, contentType: PATCH_TYPES[type] }, options)
@@ -79,7 +79,7 @@ export async function patch(
 
 export async function apply(to: Destination, manifest: Manifest, options: ApplyOptions = {}): Promise<KubeObject> {
   checkCall('apply', options)
-  const resource = await to.discovery.find(to.selector)
+  const resource = await resourceOf(to, options)
   const place = placeOf(resource, manifest, options.namespace, to.subresource)
   const typed = isWhole(place) ? withType(resource, manifest) : manifest
   // The server refuses managedFields here, and any object that was read from it has them.
@@ -104,7 +104,7 @@ async function write(kind: Kind, resource: ApiResource, what: Write, options: Ap
   const { body } = await sendWrite(kind, resource, what, options)
   if (!isWhole(what.place)) return body as KubeObject
   const object = objectOf(resource, body)
-  if (!options.dryRun) kind.announce({ type: 'stored', resource, object })
+  if (!options.dryRun) announceWrite(kind, resource, object)
   return object
 }
 

@@ -6,6 +6,7 @@ import {
   formatDuration,
   onAbort,
   type Query,
+  selectionQuery,
   type Status,
   type WatchEvent,
   type WatchOptions,
@@ -13,7 +14,7 @@ import {
 import type { KubeObject } from '@keelson/patch'
 import { malformed } from '../transport/framing.ts'
 import { type Kind, objectOf } from '../verbs/kind.ts'
-import { acceptHeader, routeOf, selectionQuery } from '../verbs/requests.ts'
+import { acceptHeader, routeOf } from '../verbs/requests.ts'
 
 export type Frame =
   | WatchEvent<KubeObject>

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
+import { Tenant } from 'tenant-operator/tenant'
 import { launch, tempFolder, testClient } from 'test-support'
 import { expect, test } from 'vitest'
-import { Tenant } from 'tenant-operator/tenant'
 
 test("the demo passes, stays up with --keep, cleans up on Ctrl-C, and never looks at the user's kubeconfig", async () => {
   const home = tempFolder({ config: 'not a kubeconfig' })

@@ -1,6 +1,6 @@
 // The type checker is this file's test: each value has exactly the stated type, and each marked line must not compile.
 
-import { createOperator, defineResource, type DeepReadonly } from 'keelson'
+import { createOperator, type DeepReadonly, defineResource } from 'keelson'
 import { z } from 'zod'
 
 type Same<Left, Right> = (<T>() => T extends Left ? 1 : 2) extends <T>() => T extends Right ? 1 : 2 ? true : false

@@ -16,13 +16,17 @@ operator.on.create(Tenant, 'provision', async ({ client, name, spec, step, patch
 })
 
 // These also run for an edit made during creation, or while the operator was down.
-operator.on.update(Tenant, { id: 'quota', field: 'spec.quota' }, async ({ client, name, spec, diff, logger }) => {
-  await applyQuota(client, await requireNamespace(client, name), spec.quota)
+// Each begins with a step. Once that is stored, even an edit back to the old value calls the handler again,
+// which undoes a change that was half applied.
+operator.on.update(Tenant, { id: 'quota', field: 'spec.quota' }, async ({ client, name, spec, diff, step, logger }) => {
+  const namespace = await step('namespace', () => requireNamespace(client, name))
+  await applyQuota(client, namespace, spec.quota)
   for (const { path, before, after } of diff) logger.info(`Changed the ${path.join('.')} quota.`, { before, after })
 })
 
-operator.on.update(Tenant, { id: 'members', field: 'spec.members' }, async ({ client, name, spec }) => {
-  await applyMembers(client, await requireNamespace(client, name), spec.members)
+operator.on.update(Tenant, { id: 'members', field: 'spec.members' }, async ({ client, name, spec, step }) => {
+  const namespace = await step('namespace', () => requireNamespace(client, name))
+  await applyMembers(client, namespace, spec.members)
 })
 
 // Creation may have stopped anywhere, so this goes by what exists rather than by the status.

@@ -1,19 +1,20 @@
-import { installCrd, recordingLogger, testCluster, uniqueName } from 'test-support'
+import { installCrd, recordingLogger, testCluster, testProxy, uniqueName } from 'test-support'
 import { expect, onTestFinished, test } from 'vitest'
 import operator from '../src/operator.ts'
 import { Tenant } from '../src/tenant.ts'
 
 async function setup(name = uniqueName()) {
-  const { admin, plane } = await testCluster()
+  const { admin } = await testCluster()
   const logger = recordingLogger()
   await installCrd(admin, Tenant.crd())
   onTestFinished(() => operator.stop())
-  await operator.start({ kubeconfig: plane.kubeconfig, logging: { logger } })
+  const proxy = await testProxy()
+  await operator.start({ kubeconfig: proxy.kubeconfig, shutdownGrace: '1s', logging: { logger } })
   const tenants = admin.resource(Tenant)
   const create = (members = []) =>
     tenants.create({ metadata: { name }, spec: { quota: { cpu: '1', memory: '1Gi' }, members } })
   const remove = () => tenants.delete(name).then(() => tenants.waitFor(name, (body) => !body))
-  return { admin, logger, tenants, name, namespace: `tenant-${name}`, create, remove }
+  return { admin, proxy, logger, tenants, name, namespace: `tenant-${name}`, create, remove }
 }
 
 test('a member has rights in the namespace, and loses them when taken off the list', async () => {
@@ -57,5 +58,20 @@ test('a name that cannot be a namespace fails for good, and the Tenant can still
   const { logger, create, remove } = await setup('with.dots')
   await create()
   await expect.poll(() => logger.at('error').join()).toContain('cannot name a namespace')
+  await remove()
+})
+
+test('reverting an edit that was half applied takes the new member out again', async () => {
+  const { admin, proxy, tenants, name, namespace, create, remove } = await setup()
+  const adminIs = (user) => [{ name: user, role: 'admin' }]
+  const boundAdmin = async () =>
+    (await admin.resource('rolebindings').get('tenant-admin', { namespace })).subjects[0].name
+  await tenants.waitFor(await create(adminIs('first')), (body) => body.status)
+  const fault = proxy.inject(({ path }) => path.endsWith('/tenant-edit'), { type: 'replace', status: 500 })
+  await tenants.patch(name, { spec: { members: adminIs('second') } })
+  await expect.poll(boundAdmin).toBe('second')
+  await tenants.patch(name, { spec: { members: adminIs('first') } })
+  await expect.poll(boundAdmin).toBe('first')
+  fault.remove()
   await remove()
 })

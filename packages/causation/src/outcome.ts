@@ -61,9 +61,10 @@ export function recordOutcome(state: State, task: Task, outcome: Outcome, moment
 
   const attempts = (task.work.attempts ?? 0) + 1
   const { backoff } = policy
+  // A delay of 0, which a computed wait can come to, would be a loop of calls and writes.
   const retryAt =
     moment.now +
-    (outcome.delay ?? (typeof backoff === 'number' ? backoff : backoffDelay(backoff, attempts, moment.random)))
+    (outcome.delay || (typeof backoff === 'number' ? backoff : backoffDelay(backoff, attempts, moment.random)))
   const isFinal =
     outcome.type === 'permanent' ||
     (outcome.type !== 'temporary' && policy.errors === 'permanent') ||

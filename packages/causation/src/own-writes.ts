@@ -7,7 +7,8 @@ import { type Scene, targetOf } from './align.ts'
 import { type Body, fromSeen, type Subject, toSeen, watchedValue } from './watched.ts'
 
 export interface OwnPatch {
-  readonly writer: ChangeHandler
+  /** Undefined for the operator's own bookkeeping, to which admission may have added a label or annotation. */
+  readonly writer: ChangeHandler | undefined
   /** The body that the write was guarded on, and the server's answer. They differ by this write alone. */
   readonly before: Body
   readonly after: Body
@@ -15,7 +16,7 @@ export interface OwnPatch {
 
 /**
  * Counts a handler's write as seen by the handler itself, and its labels and annotations as seen by every handler
- * on the whole object. To the other update handlers, the rest is a change like any other.
+ * on the whole object. To the other handlers, the rest is a change like any other.
  */
 export function absorbOwnPatch(state: State, scene: Pick<Scene, 'operator' | 'handlers'>, patch: OwnPatch): State {
   const before: Subject = { operator: scene.operator, body: patch.before }
@@ -28,7 +29,7 @@ export function absorbOwnPatch(state: State, scene: Pick<Scene, 'operator' | 'ha
     if (changes.length === 0) return result
 
     const isTag = ({ path }: DiffItem): boolean => field.length === 0 && path[0] === 'metadata'
-    const absorbed = handler === patch.writer || kind !== 'update' ? changes : changes.filter(isTag)
+    const absorbed = handler === patch.writer ? changes : changes.filter(isTag)
     if (kind === 'update') progress = withSeen(progress, before, absorbed)
     if (absorbed.length === changes.length && progress.work?.target === targetOf(before, field)) {
       progress = { ...progress, work: { ...progress.work, target: targetOf(after, field) } }

@@ -49,6 +49,13 @@ describe('retries', () => {
 
   test.each([
     ['double from 1 s to 5 min', {}, ERROR, [1, 2, 4, 8, 16, 32, 64, 128, 256, 300, 300]],
+    [
+      'keep an `initial` above the usual maximum',
+      { retries: 3, backoff: { initial: '30m' } },
+      ERROR,
+      [1800, 1800, '0 due'],
+    ],
+    ['use the backoff for a delay of 0', { retries: 2 }, { ...ERROR, type: 'temporary', delay: 0 }, [1, '0 due']],
     ['end after `retries` attempts', { retries: 3, backoff: '7s' }, ERROR, [7, 7, '0 due']],
     ['end when none could start within `giveUpAfter`', { giveUpAfter: '10s' }, ERROR, [1, 2, 4, '0 due']],
     [

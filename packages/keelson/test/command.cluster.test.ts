@@ -109,7 +109,13 @@ describe('bad input gets one line with the cause and the fix', () => {
 
   test.each([
     ['no cluster', IDLE, RUN, 1, /No cluster is configured.*Point KUBECONFIG/],
-    ['a missing kubeconfig', IDLE, [...RUN, '--kubeconfig', 'gone'], 1, /gone does not exist.*Point KUBECONFIG/],
+    [
+      'a missing kubeconfig',
+      IDLE,
+      [...RUN, '--kubeconfig', 'gone', '--log-level', 'silent'],
+      1,
+      /gone does not exist.*Point KUBECONFIG/,
+    ],
     ['a kubeconfig that is a folder', IDLE, [...RUN, '--kubeconfig', '.'], 1, /it is a folder.*Check the path/],
     [
       'a kubeconfig that is not one',

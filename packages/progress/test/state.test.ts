@@ -6,6 +6,7 @@ import {
   annotationStorage,
   conceal,
   freshState,
+  isBehind,
   isStateAnnotation,
   readState,
   recall,
@@ -113,4 +114,18 @@ test("the state leaves room for the object's other annotations, and says so when
   expect(capacity(0)).toBe(65_536)
   expect(capacity(260_000)).toBeLessThan(2144)
   expect(() => writeState(read(golden).state, capacity(262_100))).toThrow("Shorten the object's annotations")
+})
+
+test('a state is behind only if it lacks progress, so two writers cannot keep undoing each other', () => {
+  const at = (progress) => ({ ...freshState(body), delete: progress ? { a: progress } : {} })
+  const history = [
+    undefined,
+    { work: {} },
+    { work: { steps: { s: {} } } },
+    { serial: 1 },
+    { serial: 1, done: true },
+  ].map(at)
+  for (const [index, state] of history.entries()) {
+    expect(history.map((known) => isBehind(state, known))).toEqual(history.map((_, other) => other > index))
+  }
 })

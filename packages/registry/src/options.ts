@@ -50,17 +50,18 @@ export function policyOf(options: HandlerOptions, where: string): FailurePolicy 
     if (ms === 0) throw new ConfigError(`'${option}' of ${where} is 0. Use a duration above 0.`)
     return ms
   }
-  if (typeof backoff === 'object') checkOptions(backoff, ['initial', 'max'], `'backoff' of ${where}`)
+  const doubling = (range: Exclude<typeof backoff, Duration>): Backoff => {
+    checkOptions(range, ['initial', 'max'], `'backoff' of ${where}`)
+    const max = range.max === undefined ? undefined : duration(range.max, 'backoff.max')
+    const initial = duration(range.initial ?? Math.min(1000, max ?? Infinity), 'backoff.initial')
+    if (max !== undefined && max < initial)
+      throw new ConfigError(`'backoff' of ${where} has a max below its initial. Raise max.`)
+    return { initial, max: max ?? Math.max(initial, 300_000) }
+  }
   return {
     errors,
     maxAttempts: retries ?? Infinity,
-    backoff:
-      typeof backoff === 'object'
-        ? {
-            initial: duration(backoff.initial ?? '1s', 'backoff.initial'),
-            max: duration(backoff.max ?? '5m', 'backoff.max'),
-          }
-        : duration(backoff, 'backoff'),
+    backoff: typeof backoff === 'object' ? doubling(backoff) : duration(backoff, 'backoff'),
     timeout: duration(timeout, 'timeout'),
     giveUpAfter: giveUpAfter === undefined ? Infinity : duration(giveUpAfter, 'giveUpAfter'),
   }

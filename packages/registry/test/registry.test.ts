@@ -28,6 +28,7 @@ test.each([
   ['create', ['a'], 'no function'],
   ['create', [{ id: 'a', timeout: '10' }, nothing], "'timeout' of the create handler 'a' is '10'"],
   ['create', [{ id: 'a', backoff: 0 }, nothing], 'above 0'],
+  ['create', [{ id: 'a', backoff: { initial: '1h', max: '1m' } }, nothing], 'max below its initial'],
   ['create', [{ id: 'a', retries: 0 }, nothing], 'counts the first attempt'],
   ['create', [{ id: 'a', errors: 'ignore' }, nothing], 'Use one of: temporary, permanent, ignored'],
   ['update', [{ id: 'a', field: 'spec..size' }, nothing], "Write it like 'spec.size'"],

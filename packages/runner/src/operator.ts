@@ -52,9 +52,8 @@ export function createOperator(options: OperatorOptions): Operator {
       return [...new Set(registry.handlers.flatMap(({ typed }) => typed ?? []))]
     },
     async run(overrides): Promise<void> {
-      const settings = settingsOf(options, overrides)
-      const { life, ended } = begin(settings)
-      await ownProcess(life, ended.promise, settings.logger)
+      const { life, ended } = begin(settingsOf(options, overrides))
+      await ownProcess(life, ended.promise)
     },
     start: async (overrides) => begin(settingsOf(options, overrides)).life.started,
     async stop(): Promise<void> {

@@ -1,14 +1,14 @@
 // The only code that touches the process: signals and the exit code.
 
 import { constants } from 'node:os'
-import { KeelsonError, type Logger } from '@keelson/contracts'
+import { KeelsonError } from '@keelson/contracts'
 import type { Life } from './lifecycle.ts'
 
 const SIGNALS = ['SIGTERM', 'SIGINT'] as const
 /** How long the code after `await operator.run()` has, if handles of the user's keep the process alive. */
 const LINGER_MS = 4000
 
-export async function ownProcess(life: Life, ended: Promise<void>, logger: Logger): Promise<void> {
+export async function ownProcess(life: Life, ended: Promise<void>): Promise<void> {
   let isStopping = false
   const asked = Promise.withResolvers<void>()
   const onSignal = (signal: (typeof SIGNALS)[number]): void => {
@@ -24,7 +24,8 @@ export async function ownProcess(life: Life, ended: Promise<void>, logger: Logge
     if (isStopping) setTimeout(() => process.exit(), LINGER_MS).unref()
   } catch (error) {
     if (!(error instanceof KeelsonError)) throw error
-    logger.error(error.message)
+    // Not through the logger, which may be silent or may not flush before the exit.
+    console.error(`keelson: ${error.message}`)
     process.exit(1)
   } finally {
     for (const signal of SIGNALS) process.off(signal, onSignal)

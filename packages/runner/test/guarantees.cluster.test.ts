@@ -1,5 +1,10 @@
+import { once } from 'node:events'
+import { readFileSync } from 'node:fs'
+import { createServer } from 'node:https'
+import { join } from 'node:path'
+import { json } from 'node:stream/consumers'
 import { WIDGETS } from 'test-support'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test } from 'vitest'
 import { FINALIZER, NAME, QUICK, real, rig, stateKeyOf, stateOf } from './rig.ts'
 
 const FAILURE = { type: 'replace', status: 500 }
@@ -102,6 +107,47 @@ describe('at least once, and no more than needed', () => {
     expect(logger.at('warn')).toEqual([expect.stringMatching(/attempt 1.*rejects its patch.*status.count/)])
   })
 
+  test("a result too large for etcd is the handler's failure", async () => {
+    const { start, create, state } = await rig()
+    await start((on) =>
+      on.create(WIDGETS, { id: 'make', retries: 1 }, ({ patch, spec }) =>
+        patch.merge({ status: { blob: 'x'.repeat(spec.bytes) } }),
+      ),
+    )
+    for (const bytes of [1_700_000, 2_500_000]) {
+      await create(`w${bytes}`, { bytes })
+      await expect.poll(() => state(`w${bytes}`)).toMatchObject({ create: { make: { work: { failed: true } } } })
+    }
+  })
+
+  test('a result that cannot be written does not hold up deletion', async () => {
+    const { start, create, remove, gone, calls, proxy } = await rig()
+    const fault = proxy.inject(({ path }) => path.endsWith('/status'), { type: 'replace', status: 403 })
+    await start((on) => {
+      on.create(WIDGETS, 'make', ({ patch }) => patch.merge({ status: { count: 1 } }))
+      on.delete(WIDGETS, 'drop', () => calls.push('drop'))
+    })
+    await create('w')
+    await expect.poll(() => fault.hits).toBeGreaterThan(0)
+    await remove('w')
+    await gone('w')
+    expect(calls).toEqual(['drop'])
+  })
+
+  test('a patch whose reply is lost is applied once, and is no change to its handler', async () => {
+    const { start, create, edit, read, state, calls, created, proxy, flush } = await rig()
+    const fault = proxy.inject(writeOf('"runs"'), { type: 'lose-reply' }, { times: 1 })
+    await start((on) =>
+      on.update(WIDGETS, 'count', ({ patch }) => calls.push(patch.transform((body) => body.spec.runs++))),
+    )
+    await create('w', { runs: 0 })
+    await created('w')
+    await edit('w', { size: 1 })
+    await expect.poll(() => state('w')).toMatchObject({ update: { count: { serial: 1 } } })
+    await flush()
+    expect([fault.hits, calls.length, (await read('w')).spec.runs]).toEqual([1, 1, 1])
+  })
+
   test('a server that drops our state causes an error, not a loop of calls', async () => {
     const { admin, start, create, calls, logger, proxy, namespace } = await rig()
     // The real server has no way to drop an annotation but a webhook, so its answer is edited instead.
@@ -118,6 +164,37 @@ describe('at least once, and no more than needed', () => {
 })
 
 describe('no lost edit', () => {
+  test.each([
+    ['an old copy of our state, as `kubectl rollout undo` does', (old) => old.metadata.annotations],
+    ['no annotations, as `kubectl replace` does', () => undefined],
+  ])('an edit that comes with %s is handled, and repeats nothing', async (_, annotationsFrom) => {
+    const { start, create, edit, read, state, widgets, calls, created, flush } = await rig()
+    await start((on) => {
+      on.create(
+        WIDGETS,
+        'make',
+        real(() => calls.push('make')),
+      )
+      for (const id of ['image', 'replicas']) {
+        on.update(WIDGETS, { id, field: `spec.${id}` }, ({ before, after }) => calls.push(`${id} ${before} ${after}`))
+      }
+    })
+    await create('w', { image: 1, replicas: 0 })
+    await created('w')
+    const old = await read('w')
+    await edit('w', { image: 2, replicas: 1 })
+    await expect.poll(() => state('w')).toMatchObject({ update: { replicas: { serial: 1 } } })
+    const now = await read('w')
+    await widgets.replace({
+      ...now,
+      metadata: { ...now.metadata, annotations: annotationsFrom(old) },
+      spec: { image: 1, replicas: 1 },
+    })
+    await expect.poll(() => state('w')).toMatchObject({ update: { image: { serial: 2 } } })
+    await flush()
+    expect(calls).toEqual(['make', 'image 1 2', 'replicas 0 1', 'image 2 1'])
+  })
+
   test.each([
     ['an edit', 3, false],
     ['a revert', 1, false],
@@ -379,6 +456,44 @@ describe('quiet', () => {
     await expect.poll(() => state('w')).toMatchObject({ update: { b: { serial: 1 } } })
     await flush()
     expect(calls).toEqual(['failing', 'a', 'b'])
+  })
+
+  test('a webhook that stamps every write causes no loop', async () => {
+    const { admin, plane, namespace, start, create, edit, state, calls, created, flush, writes } = await rig()
+    let stamps = 0
+    const tls = { cert: plane.ca, key: readFileSync(join(plane.folder, 'apiserver.key')) }
+    const server = createServer(tls, (request, response) => {
+      void json(request).then(({ apiVersion, kind, request: { uid } }) => {
+        const patch = btoa(
+          JSON.stringify([{ op: 'add', path: '/metadata/labels', value: { stamp: String(++stamps) } }]),
+        )
+        response.end(
+          JSON.stringify({ apiVersion, kind, response: { uid, allowed: true, patchType: 'JSONPatch', patch } }),
+        )
+      })
+    })
+    await once(server.listen(0, '127.0.0.1'), 'listening')
+    onTestFinished(() => void server.close())
+    const webhook = {
+      name: 'stamp.example.com',
+      admissionReviewVersions: ['v1'],
+      sideEffects: 'None',
+      clientConfig: { url: `https://127.0.0.1:${server.address().port}`, caBundle: btoa(plane.ca) },
+      namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': namespace } },
+      rules: [{ apiGroups: ['test.example.com'], apiVersions: ['*'], resources: ['widgets'], operations: ['UPDATE'] }],
+    }
+    await admin.resource('mutatingwebhookconfigurations').create({ metadata: { name: namespace }, webhooks: [webhook] })
+    await create('w', { size: 1 })
+    await expect.poll(() => edit('w', {})).toMatchObject({ metadata: { labels: { stamp: expect.any(String) } } })
+
+    await start((on) =>
+      on.update(WIDGETS, 'change', ({ step, after }) => step('one', () => calls.push(after.spec.size))),
+    )
+    await created('w')
+    await edit('w', { size: 2 })
+    await expect.poll(() => state('w')).toMatchObject({ update: { change: { serial: 1 } } })
+    await flush()
+    expect([calls, writes('w')]).toEqual([[2], 3])
   })
 
   test('two operators on one Deployment, whose generation their annotations raise, leave each other alone', async () => {

@@ -215,14 +215,21 @@ describe('results', () => {
     expect(logger.at('warn')).toEqual([expect.stringContaining('did not keep status.strict.typo')])
   })
 
-  test('a kind with no status subresource gets its status through the object', async () => {
+  test('a kind with no status subresource gets its status through the object, until it gains one', async () => {
     const { admin, start, namespace } = await rig()
     const group = `${uniqueName()}.example.com`
     await installCrd(admin, crdFor({ group, kind: 'Plain', plural: 'plains', subresources: {} }))
     await start((on) => on.create(`plains.${group}`, 'make', ({ patch }) => patch.merge({ status: { done: true } })))
     const plains = admin.resource(`plains.${group}`)
-    const stored = await plains.waitFor(await plains.create({ metadata: { name: 'p', namespace } }), stateKeyOf)
-    expect(stored.status).toEqual({ done: true })
+    const statusOf = async (name) =>
+      (await plains.waitFor(await plains.create({ metadata: { name, namespace } }), stateKeyOf)).status
+    expect(await statusOf('before')).toEqual({ done: true })
+
+    await installCrd(admin, crdFor({ group, kind: 'Plain', plural: 'plains' }))
+    await expect
+      .poll(() => admin.discovery.refresh().then(() => plains.describe()))
+      .toMatchObject({ subresources: ['status'] })
+    expect(await statusOf('after')).toEqual({ done: true })
   })
 
   test('integers beyond 2^53 survive patches, transforms and the stored state', async () => {
@@ -317,6 +324,7 @@ describe('stored state', () => {
       once('old', ({ before }) => before.password)
       once('quote', ({ after }) => Promise.reject(new Error(`bad: ${after.password} ${atob(after.password)}`)))
       once('step', ({ step, body }) => step('copy', () => ({ made: body })))
+      once('data', ({ step, after }) => step('copy', () => after))
       once('patch', ({ patch }) => patch.merge({ data: { broken: '!' } }))
     })
     const secrets = admin.resource('v1/secrets')
@@ -327,14 +335,49 @@ describe('stored state', () => {
     })
     await secrets.waitFor(secret, stateKeyOf)
     await secrets.patch(secret, { data: { password: encode(`${canary}!`) } })
-    await expect.poll(() => logger.at('error')).toHaveLength(4)
+    await expect.poll(() => logger.at('error')).toHaveLength(5)
 
     expect(calls).toEqual([['data.password']])
     expect(logger.at('error').join('\n')).toMatch(
-      /data.password was not kept.*\n.*\[redacted\].*\n.*returns a Secret.*\n.*must be base64/,
+      /data.password was not kept.*\n.*\[redacted\].*\n.*returns a Secret.*\n.*or its data.*\n.*must be base64/,
     )
     const output = [...logger.lines, ...proxy.requests.map(({ body }) => body)].join('\n')
     expect(output).not.toContain(canary)
     expect(output).not.toContain(encode(canary).slice(0, 20))
+  })
+})
+
+describe('steps side by side', () => {
+  test('one that outlasts its failed sibling is waited for and stored, and never runs beside itself', async () => {
+    const { start, create, calls, created } = await rig()
+    const release = Promise.withResolvers()
+    await start((on) =>
+      on.create(WIDGETS, { id: 'make', ...QUICK }, async ({ step, retry }) => {
+        const slow = step('slow', () => (calls.push('slow'), release.promise))
+        await step('fast', () => {
+          calls.push('fast')
+          if (retry < 2) throw new Error('not yet')
+        })
+        await slow
+      }),
+    )
+    await create('w')
+    await expect.poll(() => calls).toEqual(['slow', 'fast'])
+    release.resolve()
+    await created('w')
+    expect(calls).toEqual(['slow', 'fast', 'fast', 'fast'])
+  })
+
+  test("one that fails after its handler has returned is the handler's failure", async () => {
+    const { start, create, state, read } = await rig()
+    await start((on) =>
+      on.create(
+        WIDGETS,
+        'make',
+        ({ step }) => void step('forgotten', () => read('w').then(() => Promise.reject(new Error('late')))),
+      ),
+    )
+    await create('w')
+    await expect.poll(() => state('w')).toMatchObject({ create: { make: { work: { error: 'late' } } } })
   })
 })

@@ -214,6 +214,7 @@ describe('outages', () => {
     await resize(5)
     for (let n = 0; n < 500; n++) await edit('w', { n })
     await restore()
+    await expect.poll(() => calls.at(-1)).toEqual([5, 4])
     await resize(6)
 
     expect(calls).toEqual([
@@ -222,6 +223,7 @@ describe('outages', () => {
       [2, 3],
       [3, 4],
       [4, 5],
+      [5, 4],
       [4, 6],
     ])
     await expect.poll(() => operator.health().ready).toBe(true)

@@ -1,4 +1,4 @@
-import { finalizerOf, type Plan } from '@keelson/causation'
+import { absorbOwnPatch, finalizerOf, type OwnPatch, type Plan } from '@keelson/causation'
 import { KeelsonError } from '@keelson/contracts'
 import { hasFinalizer, type JsonObject, withFinalizer, withoutFinalizer } from '@keelson/patch'
 import { type State, writeState } from '@keelson/progress'
@@ -12,7 +12,7 @@ export async function saveBookkeeping(
   body: Body,
   state: State | undefined,
   action: Plan['finalizer'],
-): Promise<'unchanged' | 'written' | 'conflict'> {
+): Promise<OwnPatch | 'unchanged' | 'conflict'> {
   const { storage } = slot.kind
   const finalizer = finalizerOf(runtime.name)
   const finalizers =
@@ -37,5 +37,11 @@ export async function saveBookkeeping(
         'Look for a mutating webhook or policy that undoes it.',
     )
   }
-  return 'written'
+  const write = { writer: undefined, before: body, after }
+  if (state && slot.memory) {
+    // Admission may stamp every write. That is no edit, and storing that it is none would only be stamped again.
+    const absorbed = absorbOwnPatch(state, { operator: runtime.name, handlers: slot.kind.handlers }, write)
+    slot.memory.known = text === undefined ? undefined : { text, state: absorbed === state ? undefined : absorbed }
+  }
+  return write
 }

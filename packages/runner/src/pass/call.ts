@@ -58,10 +58,11 @@ export async function callHandler(
   const deadline = Promise.withResolvers<Ending>()
   const cancelDeadline = clock.after(handler.policy.timeout, () => deadline.resolve({ type: 'timeout' }))
   memory.call = { handler, abort: (reason) => controller.abort(reason), abandon: cancelDeadline }
-  const running = (async () => handler.run(context))().then(
-    (): Ending => ({ type: 'returned' }),
-    (thrown: unknown): Ending => ({ type: 'threw', thrown }),
-  )
+  // The call lasts until its steps have ended too, or a retry would run beside them.
+  const running = endingOf(() => handler.run(context)).then(async (own) => {
+    const ofSteps = await endingOf(() => steps.drain())
+    return own.type === 'threw' ? own : ofSteps
+  })
   const ending = await Promise.race([running, deadline.promise])
   cancelDeadline()
   unlink()
@@ -77,12 +78,21 @@ export async function callHandler(
   return {
     task,
     outcome,
-    state: await steps.end(),
+    ...(await steps.end()),
     thrown: ending.type === 'threw' ? ending.thrown : undefined,
     moment: { now: clock.now(), random: Math.random() },
     duration: clock.now() - began,
     patch: patch.isEmpty || isCutShort ? undefined : patch,
-    written: new Map(),
+    delivered: new Set(),
+  }
+}
+
+async function endingOf(call: () => unknown): Promise<Ending> {
+  try {
+    await call()
+    return { type: 'returned' }
+  } catch (thrown) {
+    return { type: 'threw', thrown }
   }
 }
 

@@ -2,8 +2,14 @@
 
 import { shorten } from '@keelson/causation'
 import { KeelsonError, messageOf, type TypedResource } from '@keelson/contracts'
-import { freshState, readState, type State } from '@keelson/progress'
-import type { Body, ServedKind } from './subject.ts'
+import { freshState, isBehind, readState, type State } from '@keelson/progress'
+import type { Body, Memory, ServedKind } from './subject.ts'
+
+export interface Recalled {
+  readonly state: State
+  /** Someone else has removed the stored state or replaced it with an older one, and this is ours to put back. */
+  readonly wasRolledBack?: boolean
+}
 
 export interface ParsedSpec {
   readonly bySchema: ReadonlyMap<TypedResource | undefined, unknown>
@@ -11,11 +17,23 @@ export interface ParsedSpec {
 }
 
 /** An error means that the object must be left alone: guessing at its state could repeat or skip a handler. */
-export function stateOf({ storage }: ServedKind, body: Body): State | KeelsonError {
-  const reading = readState(storage.read(body), body)
-  if (reading.problem === undefined) return reading.state
+export function stateOf({ storage }: ServedKind, memory: Memory, body: Body): Recalled | KeelsonError {
+  const text = storage.read(body)
+  const { known } = memory
+  if (known?.state && known.text === text) return { state: known.state }
+  const reading = readState(text, body)
+  if (reading.problem === undefined) {
+    // `kubectl rollout undo`, `kubectl replace` and applying an exported copy all put back old annotations.
+    const ours = known && known.text !== text ? readState(known.text, body) : reading
+    if (ours.problem === undefined && ours !== reading && isBehind(reading.state, ours.state)) {
+      return { state: known?.state ?? ours.state, wasRolledBack: true }
+    }
+    memory.known = text === undefined ? undefined : { text }
+    return { state: reading.state }
+  }
+  memory.known = undefined
   // Delete handlers need no history.
-  if (reading.problem === 'corrupt' && body.metadata.deletionTimestamp) return freshState(body)
+  if (reading.problem === 'corrupt' && body.metadata.deletionTimestamp) return { state: freshState(body) }
   const fix =
     reading.problem === 'newer'
       ? 'Run the newer release of the operator that wrote it.'

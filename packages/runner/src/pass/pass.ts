@@ -45,11 +45,12 @@ async function advance(runtime: Runtime, slot: Slot, memory: Memory): Promise<nu
       onConflict()
       continue
     }
-    const state = unsaved ? stateAfter(runtime, slot, unsaved) : stateOf(kind, body)
-    if (state instanceof KeelsonError) {
-      reportProblem(runtime, slot, memory, state)
+    const recalled = unsaved ? { state: stateAfter(runtime, slot, unsaved) } : stateOf(kind, memory, body)
+    if (recalled instanceof KeelsonError) {
+      reportProblem(runtime, slot, memory, recalled)
       return undefined
     }
+    const { state, wasRolledBack } = recalled
     const spec = await parseSpec(kind, body)
     const now = runtime.clock.now()
     const decided = plan({
@@ -61,7 +62,7 @@ async function advance(runtime: Runtime, slot: Slot, memory: Memory): Promise<nu
       specProblem: spec.problem,
     })
 
-    const newState = unsaved || decided.state !== state ? decided.state : undefined
+    const newState = unsaved || wasRolledBack || decided.state !== state ? decided.state : undefined
     const saved = await saveBookkeeping(runtime, slot, body, newState, decided.finalizer)
     if (saved === 'conflict') {
       onConflict()
@@ -69,18 +70,13 @@ async function advance(runtime: Runtime, slot: Slot, memory: Memory): Promise<nu
     }
     if (unsaved) reportOutcome(runtime, slot, unsaved, state)
     memory.unsaved = undefined
-    if (decided.finalizer === 'remove') loggerFor(runtime, slot).debug('Removed the finalizer.')
+    if (wasRolledBack)
+      loggerFor(runtime, slot).warn('Another writer removed or rolled back our state, so it was put back.')
     // A handler is always called on the body that the last write left.
-    if (saved === 'written' || unsaved) continue
+    if (saved !== 'unchanged' || unsaved) continue
 
     if (spec.problem === undefined) memory.problem = undefined
-    else
-      reportProblem(
-        runtime,
-        slot,
-        memory,
-        `The spec does not fit its schema. Edit the object to mend it. ${spec.problem}`,
-      )
+    else reportProblem(runtime, slot, memory, `The spec does not fit its schema, so edit it: ${spec.problem}`)
     if (runtime.stopping.aborted || memory.call) return undefined
 
     // Each handler gets one call a pass, so that an object under constant edits gives up its worker.
@@ -102,9 +98,9 @@ async function advance(runtime: Runtime, slot: Slot, memory: Memory): Promise<nu
   return undefined
 }
 
-function stateAfter({ name }: Runtime, { kind }: Slot, { state, task, outcome, moment, written }: Unsaved): State {
+function stateAfter({ name }: Runtime, { kind }: Slot, { state, task, outcome, moment, writes }: Unsaved): State {
   const scene = { operator: name, handlers: kind.handlers }
-  return [...written.values()].reduce(
+  return writes.reduce(
     (result, patch) => absorbOwnPatch(result, scene, patch),
     recordOutcome(state, task, outcome, moment),
   )

@@ -1,18 +1,25 @@
+// When the object is a Secret, what its handlers throw and return must not carry its values into an annotation.
+
 import { isSecret } from '@keelson/causation'
 import { isJsonObject } from '@keelson/patch'
 import type { Body } from './subject.ts'
 
-/** Shorter values would match ordinary words. */
-const MIN_LENGTH = 4
-
-/** Takes a Secret's own values out of a handler's error, before that is logged and stored in an annotation. */
-export function redact(message: string, body: Body): string {
-  if (!isSecret(body) || !isJsonObject(body.data)) return message
-  const forms = Object.values(body.data).flatMap((encoded) =>
-    typeof encoded === 'string' ? [encoded, Buffer.from(encoded, 'base64').toString().trim()] : [],
-  )
-  return forms
-    .filter((form) => form.length >= MIN_LENGTH)
+/** Longest first, both in base64 and decoded. Values shorter than `minLength` would match ordinary words. */
+function valuesOf(body: Body, minLength: number): string[] {
+  if (!isSecret(body) || !isJsonObject(body.data)) return []
+  return Object.values(body.data)
+    .flatMap((encoded) =>
+      typeof encoded === 'string' ? [encoded, Buffer.from(encoded, 'base64').toString().trim()] : [],
+    )
+    .filter((value) => value.length >= minLength)
     .toSorted((left, right) => right.length - left.length)
-    .reduce((text, form) => text.replaceAll(form, '[redacted]'), message)
+}
+
+export function redact(message: string, body: Body): string {
+  return valuesOf(body, 4).reduce((text, value) => text.replaceAll(value, '[redacted]'), message)
+}
+
+/** Less eager than `redact`, since a wrong "yes" fails a handler. */
+export function quotesSecret(json: string, body: Body): boolean {
+  return valuesOf(body, 8).some((value) => json.includes(JSON.stringify(value).slice(1, -1)))
 }

@@ -1,16 +1,19 @@
-import { progressOf, recordStep, type Task } from '@keelson/causation'
+import { type OwnPatch, progressOf, recordStep, type Task } from '@keelson/causation'
 import { backoffDelay, ConfigError, KeelsonError, messageOf, sleep, stringifyJson } from '@keelson/contracts'
 import { isJsonObject, type Json, toJson } from '@keelson/patch'
 import { entryOf, fingerprint, type State, writeState } from '@keelson/progress'
 import { checkId, type Step } from '@keelson/registry'
 import { saveBookkeeping } from './bookkeeping.ts'
-import { bodyIn, loggerFor, type Runtime, type Slot } from './subject.ts'
+import { quotesSecret } from './redact.ts'
+import { type Body, bodyIn, loggerFor, type Runtime, type Slot } from './subject.ts'
 import { conflictCounter } from './write.ts'
 
 export interface Steps {
   readonly step: Step
-  /** Refuses further steps, waits for a write in progress, and gives the state with every step that succeeded. */
-  end(): Promise<State>
+  /** Once the handler has ended: refuses new steps and waits for those in flight. Rejects if one of them fails. */
+  drain(): Promise<void>
+  /** Discards the steps still in flight, and gives the state with every step that succeeded, and the writes made. */
+  end(): Promise<{ state: State; writes: OwnPatch[] }>
 }
 
 const MAX_RESULT_BYTES = 4096
@@ -21,20 +24,23 @@ const BACKOFF = { initial: 100, max: 10_000 }
 export function createSteps(runtime: Runtime, slot: Slot, task: Task, initial: State, signal: AbortSignal): Steps {
   const begun = new Set<string>()
   let state = initial
+  const inFlight = new Set<Promise<unknown>>()
+  const writes: OwnPatch[] = []
+  let isDraining = false
   let hasEnded = false
   // Steps may run side by side, but their writes take turns.
   let writing: Promise<unknown> = Promise.resolve()
 
-  function checkNotEnded(id: string): void {
-    if (hasEnded)
-      throw new KeelsonError(`The step '${id}' outlived its handler, so it does not count. Await every step.`)
-  }
+  const outlived = (id: string): KeelsonError =>
+    new KeelsonError(`The step '${id}' outlived its handler, so it does not count.`)
 
   async function writeOnce(): Promise<void> {
     const onConflict = conflictCounter()
     for (;;) {
       const body = bodyIn(slot, task.body.metadata.uid)
-      if (!body || (await saveBookkeeping(runtime, slot, body, state, 'keep')) !== 'conflict') return
+      const saved = body && (await saveBookkeeping(runtime, slot, body, state, 'keep'))
+      if (typeof saved === 'object') writes.push(saved)
+      if (saved !== 'conflict') return
       onConflict()
     }
   }
@@ -54,7 +60,7 @@ export function createSteps(runtime: Runtime, slot: Slot, task: Task, initial: S
 
   async function step(id: string, work: (context: { key: string }) => unknown): Promise<unknown> {
     checkId(id, 'A step')
-    checkNotEnded(id)
+    if (isDraining || hasEnded) throw outlived(id)
     if (begun.has(id)) throw new ConfigError(`Two steps have the id '${id}'. Give each its own id.`)
     begun.add(id)
     const finished = entryOf(progressOf(state, task).work?.steps, id)
@@ -63,29 +69,41 @@ export function createSteps(runtime: Runtime, slot: Slot, task: Task, initial: S
     signal.throwIfAborted()
     let result: Json | undefined
     try {
-      result = storable(await work({ key: fingerprint(id, task.work.key) }), id)
+      result = storable(await work({ key: fingerprint(id, task.work.key) }), id, task.body)
     } catch (error) {
       // The handler may catch this and try the step again.
       begun.delete(id)
       throw error
     }
-    checkNotEnded(id)
+    if (hasEnded) throw outlived(id)
     const next = recordStep(state, task, id, result)
     writeState(next, MAX_BYTES_WITH_STEPS)
     state = next
     const stored = writing.then(() => store(id))
     writing = stored.catch(() => {})
     await stored
-    checkNotEnded(id)
+    if (hasEnded) throw outlived(id)
     return copyOf(result)
   }
 
   return {
-    step: step as Step,
-    async end(): Promise<State> {
+    step(id, work) {
+      const running = step(id, work)
+      inFlight.add(running)
+      // This also marks a failure as handled, so one that the handler never awaits cannot end the process.
+      const forget = (): boolean => inFlight.delete(running)
+      running.then(forget, forget)
+      return running as Promise<never>
+    },
+    async drain(): Promise<void> {
+      isDraining = true
+      const failure = (await Promise.allSettled(inFlight)).find((result) => result.status === 'rejected')
+      if (failure) throw failure.reason
+    },
+    async end() {
       hasEnded = true
       await writing
-      return state
+      return { state, writes }
     },
   }
 }
@@ -94,12 +112,12 @@ function copyOf(result: unknown): Json | undefined {
   return result === undefined ? undefined : toJson(result)
 }
 
-function storable(value: unknown, id: string): Json | undefined {
+function storable(value: unknown, id: string, body: Body): Json | undefined {
   const result = copyOf(value)
   if (result === undefined) return undefined
-  if (holdsSecret(result)) {
+  if (holdsSecret(result) || quotesSecret(stringifyJson(result), body)) {
     throw new ConfigError(
-      `The step '${id}' returns a Secret, which would be stored in an annotation. Return only its name.`,
+      `The step '${id}' returns a Secret or its data, which would be stored in an annotation. Return only its name.`,
     )
   }
   if (Buffer.byteLength(stringifyJson(result)) > MAX_RESULT_BYTES) {

@@ -4,11 +4,13 @@ import { createHash } from 'node:crypto'
 import type { Cache, Collection } from '@keelson/cache'
 import type { Moment, Outcome, OwnPatch, Task } from '@keelson/causation'
 import type { ApiResource, Client, Clock, Logger, ResourceClient, TypedResource } from '@keelson/contracts'
-import type { DeepReadonly, KubeObject, PendingPatch } from '@keelson/patch'
+import type { DeepReadonly, JsonObject, KubeObject, PendingPatch } from '@keelson/patch'
 import type { State, StateStorage } from '@keelson/progress'
 import type { ChangeHandler } from '@keelson/registry'
 
 export type Body = DeepReadonly<KubeObject>
+
+export type Part = 'object' | 'status'
 
 export interface Runtime {
   readonly name: string
@@ -44,13 +46,19 @@ export interface Unsaved {
   /** What the handler threw, for the log. */
   readonly thrown?: unknown
   patch: PendingPatch | undefined
-  readonly written: Map<'object' | 'status', OwnPatch>
+  /** The writes made for the call so far, in order: its steps, and then its patch. */
+  readonly writes: OwnPatch[]
+  readonly delivered: Set<Part>
+  /** A part whose write failed in a way that leaves open whether it landed. */
+  inDoubt?: { readonly part: Part; readonly before: Body; readonly patch: JsonObject }
 }
 
-/** Nothing here is needed for correctness after a restart. */
+/** What a restart loses. That can repeat work which was not stored, and no more. */
 export interface Memory {
   readonly uid: string
   unsaved?: Unsaved
+  /** The state that we last read or wrote. `state` is set where it holds more than `text`: see `saveBookkeeping`. */
+  known?: { readonly text: string; readonly state?: State }
   /** The call in progress, or one that has outlived its timeout. */
   call?: { readonly handler: ChangeHandler; readonly abort: (reason: Error) => void; readonly abandon: () => void }
   /** The body for which the last pass found nothing to do. */

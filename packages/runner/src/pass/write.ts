@@ -1,9 +1,9 @@
 import { ApiError, type ApiResource, KeelsonError } from '@keelson/contracts'
 import { guardPatch, type JsonObject } from '@keelson/patch'
-import type { Body, Runtime, Slot } from './subject.ts'
+import type { Body, Part, Runtime, Slot } from './subject.ts'
 
 export interface WriteTarget {
-  readonly part?: 'object' | 'status'
+  readonly part?: Part
   readonly fieldManager?: string
 }
 

@@ -9,15 +9,13 @@ import { packagesIn, ROOT, run } from './workspace.ts'
 const [task = '', ...args] = process.argv.slice(2)
 const turbo = (...names: string[]): void => run('turbo', ['run', ...names, '--concurrency=3'])
 
-const TASKS: Readonly<Record<string, () => unknown>> = {
+const TASKS: Readonly<Record<string, () => void>> = {
   build: () => turbo('build'),
   format: () => run('oxfmt', []),
-  async demo(): Promise<void> {
+  // package.json then starts the demo itself, because npx would not pass signals on to it.
+  'prepare-demo'(): void {
     console.log('Building.')
     run('turbo', ['run', 'build'], { quiet: true })
-    // In this process, so that signals reach the demo itself.
-    process.argv.splice(2, 1)
-    await import(new URL('../apps/demo/src/main.ts', import.meta.url).href)
   },
   test(): void {
     turbo('build')
@@ -46,4 +44,4 @@ const TASKS: Readonly<Record<string, () => unknown>> = {
 Object.assign(process.env, { TURBO_TELEMETRY_DISABLED: '1', DO_NOT_TRACK: '1' })
 const chosen = TASKS[task]
 if (!chosen) throw new Error(`There is no task '${task}'. The tasks are: ${Object.keys(TASKS).join(', ')}.`)
-await chosen()
+chosen()

@@ -44,16 +44,16 @@ export function manualClock(start = 0) {
   }
 }
 
-/** The real clock, with a `skip` that moves `now()` on and leaves running timers alone. */
-export function skippingClock() {
-  let skipped = 0
+/** The real clock, with a `jump` that moves `now()` on and leaves running timers alone. */
+export function jumpingClock() {
+  let offset = 0
   return {
-    now: () => Date.now() + skipped,
+    now: () => Date.now() + offset,
     after(ms, callback) {
       const timer = setTimeout(() => callback(), ms)
       return () => clearTimeout(timer)
     },
-    skip: (ms) => (skipped += ms),
+    jump: (ms) => (offset += ms),
   }
 }
 

@@ -32,6 +32,7 @@ async function projectWith(name, files, ...others) {
 const typeCheck = (cwd, file) =>
   succeed(cwd, join(ROOT, 'node_modules/.bin/tsc'), [
     '--noEmit',
+    '--declaration',
     '--strict',
     '--module',
     'nodenext',

@@ -9,7 +9,7 @@ import { startControlPlane } from '@keelson/control-plane'
 import { dump } from 'js-yaml'
 import {
   failureOf,
-  skippingClock,
+  jumpingClock,
   tempFolder,
   testAccount,
   testClient,
@@ -182,12 +182,12 @@ test("a Pod's token is read again every minute and on a 401, and a watch loses n
     KUBERNETES_SERVICE_HOST: '127.0.0.1',
     KUBERNETES_SERVICE_PORT: new URL(proxy.server).port,
   })
-  const clock = skippingClock()
+  const clock = jumpingClock()
   const client = await testClient({ kubeconfig: undefined, serviceAccountDir: folder, clock })
 
   mount('bound')
   expect([await nameOf(client), client.defaultNamespace]).toEqual([first.user, namespace])
-  clock.skip(60_000)
+  clock.jump(60_000)
   expect(await nameOf(client)).toBe(second.user)
 
   const next = client.resource(WIDGETS).watch({ namespace }).next()
@@ -239,7 +239,7 @@ describe('an exec plugin', () => {
     expect(await nameOf(await testClient({ kubeconfig: stored.kubeconfig }))).toBe('certified')
 
     const { kubeconfig, act, answer, runs } = plugin(cluster, files)
-    const clock = skippingClock()
+    const clock = jumpingClock()
     const inAnHour = () => new Date(clock.now() + 3_600_000).toISOString()
     answer({ clientCertificateData: cert, clientKeyData: key, expirationTimestamp: inAnHour() })
     const client = await testClient({ kubeconfig, clock, loginTimeout: '2s' })
@@ -253,7 +253,7 @@ describe('an exec plugin', () => {
       [() => answer({ token: own.info.token }), 'admin'],
     ]
     for (const [index, [prepare, outcome]] of turns.entries()) {
-      clock.skip(3_600_000)
+      clock.jump(3_600_000)
       prepare()
       expect([await fifty(client), runs().length]).toEqual([[expect.stringContaining(outcome)], index + 2])
     }
@@ -289,15 +289,15 @@ test('an expired OIDC token is refreshed once, with the client secret and the ne
     'refresh-token': 'first',
     'id-token': `a.${btoa('{"exp":1}')}.c`,
   }
-  const clock = skippingClock()
+  const clock = jumpingClock()
   const client = await testClient({
     kubeconfig: folderFor({ 'auth-provider': { name: 'oidc', config } }).kubeconfig,
     clock,
   })
-  clock.skip(120_000)
+  clock.jump(120_000)
   expect([await nameOf(client), await nameOf(client)]).toEqual([account.user, account.user])
   expect(grants).toEqual([['first', `Basic ${btoa('id:secret')}`]])
-  clock.skip(3_600_000)
+  clock.jump(3_600_000)
   await client.request({ path: '/api' })
   expect(grants.map(([token]) => token)).toEqual(['first', 'second'])
 })

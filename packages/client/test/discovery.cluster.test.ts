@@ -4,7 +4,7 @@ import {
   crdFor,
   failureOf,
   installCrd,
-  skippingClock,
+  jumpingClock,
   tempFolder,
   testClient,
   testCluster,
@@ -147,7 +147,7 @@ test('a kind that has been removed is not taken for a missing object', async () 
 
 test('the disk cache spares requests until it expires or is damaged', async () => {
   const proxy = await testProxy()
-  const [dir, clock] = [tempFolder(), skippingClock()]
+  const [dir, clock] = [tempFolder(), jumpingClock()]
   const requestsToFind = async () => {
     const before = proxy.requests.length
     const client = await testClient({ kubeconfig: proxy.kubeconfig, discoveryCache: { dir, ttl: '1m' }, clock })
@@ -155,7 +155,7 @@ test('the disk cache spares requests until it expires or is damaged', async () =
     return proxy.requests.length - before
   }
   expect([await requestsToFind(), await requestsToFind()]).toEqual([2, 0])
-  clock.skip(60_000)
+  clock.jump(60_000)
   expect(await requestsToFind()).toBe(2)
   writeFileSync(join(dir, readdirSync(dir)[0]), '{"catalog":[')
   expect(await requestsToFind()).toBe(2)

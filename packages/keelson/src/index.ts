@@ -23,7 +23,7 @@ export type {
   WatchEvent,
 } from '@keelson/contracts'
 export type { DiffItem } from '@keelson/diff'
-export type { DeepReadonly, KubeObject, Metadata, OwnerReference, Patch } from '@keelson/patch'
+export type { DeepReadonly, KubeObject, Metadata, OwnerReference, Patch, StoredMetadata } from '@keelson/patch'
 export type {
   BodyOf,
   CreateContext,
@@ -35,4 +35,4 @@ export type {
 export { createOperator } from '@keelson/runner'
 export type { Health, Operator, OperatorOptions, RunOptions } from '@keelson/runner'
 export { defineResource } from '@keelson/schema'
-export type { Resource } from '@keelson/schema'
+export type { Resource, ResourceBody } from '@keelson/schema'

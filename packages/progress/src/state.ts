@@ -3,7 +3,7 @@
 
 import type { DeepReadonly, Json, KubeObject } from '@keelson/patch'
 
-export type ChangeKind = 'create' | 'update' | 'delete'
+type ChangeKind = 'create' | 'update' | 'delete'
 
 /** A change that a handler has begun and not finished. */
 export interface Work {
@@ -35,7 +35,7 @@ export interface Progress {
   readonly owed?: true
 }
 
-export interface Identity {
+interface Identity {
   readonly apiVersion: string
   readonly namespace?: string
   readonly name: string

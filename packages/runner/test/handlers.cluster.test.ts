@@ -1,6 +1,6 @@
 import { PermanentError, TemporaryError } from '@keelson/contracts'
 import { defineResource } from '@keelson/schema'
-import { crdFor, installCrd, skippingClock, uniqueName, WIDGETS } from 'test-support'
+import { crdFor, installCrd, jumpingClock, uniqueName, WIDGETS } from 'test-support'
 import { describe, expect, test } from 'vitest'
 import { z } from 'zod'
 import { FINALIZER, NAME, QUICK, real, rig, stateKeyOf } from './rig.ts'
@@ -62,8 +62,8 @@ describe('failures', () => {
     expect(calls).toEqual([[1, 0]])
     await second.stop()
 
-    const clock = skippingClock()
-    clock.skip(3_600_000)
+    const clock = jumpingClock()
+    clock.jump(3_600_000)
     await start(register, { clock })
     await expect.poll(() => state('w')).toMatchObject({ create: { make: { work: { attempts: 2 } } } })
     await edit('w', { size: 2 })

@@ -285,3 +285,10 @@ test('an update of the status finds a subresource that was added since discovery
     .toMatchObject({ subresources: ['status'] })
   expect((await lates.update(late, (body) => (body.status = { count: 1 }))).status).toEqual({ count: 1 })
 })
+
+test('a raw request sends bytes as they are', async () => {
+  const { admin, namespace } = await testCluster()
+  const body = Buffer.from(JSON.stringify({ metadata: { name: 'bytes' } }))
+  const answer = await admin.request({ method: 'POST', path: `/api/v1/namespaces/${namespace}/configmaps`, body })
+  expect(answer.body.metadata.name).toBe('bytes')
+})

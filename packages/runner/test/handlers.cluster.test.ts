@@ -381,3 +381,25 @@ describe('steps side by side', () => {
     await expect.poll(() => state('w')).toMatchObject({ create: { make: { work: { error: 'late' } } } })
   })
 })
+
+test("a create handler that failed for good runs again when its sibling's patch mends the spec", async () => {
+  const { start, create, calls, created } = await rig()
+  await start((on) => {
+    on.create(WIDGETS, 'needs', ({ spec }) => {
+      calls.push(spec.size)
+      if (!spec.size) throw new PermanentError('no size')
+    })
+    on.create(WIDGETS, 'gives', ({ patch }) => patch.merge({ spec: { size: 1 } }))
+  })
+  await create('w')
+  await created('w')
+  expect(calls).toEqual([undefined, 1])
+})
+
+test("a Secret's stringData, which the server moves into data, is not warned of as lost", async () => {
+  const { admin, start, namespace, logger } = await rig()
+  await start((on) => on.create('v1/secrets', 'fill', ({ patch }) => patch.merge({ stringData: { key: 'value' } })))
+  const secrets = admin.resource('v1/secrets')
+  const stored = await secrets.waitFor(await secrets.create({ metadata: { name: 's', namespace } }), stateKeyOf)
+  expect([stored.data, logger.at('warn')]).toEqual([{ key: btoa('value') }, []])
+})

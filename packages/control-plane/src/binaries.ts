@@ -59,22 +59,26 @@ export async function ensureBinaries(sources: BinarySources = {}): Promise<Binar
   throw unavailable(failures)
 }
 
-/** The cache appears whole or not at all, so an interrupted or concurrent installation leaves nothing broken. */
+/**
+ * Programs enter the cache whole, the API server last, and nothing is ever removed from it.
+ * So an interrupted installation counts as none, and concurrent ones cannot undo each other.
+ */
 async function installInto(cache: string, install: Installer[1]): Promise<Binaries> {
   await mkdir(dirname(cache), { recursive: true })
   const scratch = await mkdtemp(`${cache}-partial-`)
   try {
     const installed = findBinaries([await install(scratch)])
     if (!installed) throw new Error('the installation holds no etcd and kube-apiserver')
+    await mkdir(cache, { recursive: true })
+    const { kubectl, controllerManager, etcd, apiServer } = installed
     const staged = join(scratch, 'staged')
-    await mkdir(staged)
-    for (const file of Object.values(installed) as (string | undefined)[]) {
-      if (file) await copyFile(file, join(staged, basename(file)), constants.COPYFILE_FICLONE)
+    for (const file of [kubectl, controllerManager, etcd, apiServer]) {
+      if (!file) continue
+      await copyFile(file, staged, constants.COPYFILE_FICLONE)
+      await rename(staged, join(cache, basename(file)))
     }
-    if (!findBinaries([cache])) await rm(cache, { recursive: true, force: true })
-    const failure: unknown = await rename(staged, cache).catch((error: unknown) => error)
     const cached = findBinaries([cache])
-    if (!cached) throw failure
+    if (!cached) throw new Error(`the programs in ${cache} cannot be run`)
     return cached
   } finally {
     await rm(scratch, { recursive: true, force: true })

@@ -64,9 +64,11 @@ test('the archive is installed once, with progress', async () => {
   expect(downloads).toBe(1)
 })
 
-test('concurrent installations all end with the same cache', async () => {
-  const results = await Promise.all([ensure(), ensure(), ensure()])
-  expect(results.map(({ etcd }) => etcd)).toEqual(Array(3).fill(join(cache, 'etcd')))
+test.each([[[]], [['etcd']]])('concurrent installations all end with the same cache, which held %j', async (left) => {
+  if (left.length > 0) programs('keelson/kubernetes-1.34', left)
+  const results = await Promise.all(Array.from({ length: 12 }, () => ensure()))
+  expect(results).toEqual(Array(12).fill(await ensure()))
+  expect(results[0].kubectl).toBe(join(cache, 'kubectl'))
   expect(readdirSync(join(root, 'keelson'))).toEqual(['kubernetes-1.34'])
 })
 

@@ -186,6 +186,9 @@ catalogs:
     '@kubernetes/client-node':
       specifier: 2.0.2
       version: 2.0.2
+    '@noble/hashes':
+      specifier: ^2.5.1
+      version: 2.5.1
     '@standard-schema/spec':
       specifier: ^1.1.0
       version: 1.1.0
@@ -375,6 +378,9 @@ importers:
 
   packages/keelson:
     dependencies:
+      '@noble/hashes':
+        specifier: 'catalog:'
+        version: 2.5.1
       '@standard-schema/spec':
         specifier: 'catalog:'
         version: 1.1.0
@@ -394,6 +400,9 @@ importers:
       '@keelson/cache':
         specifier: workspace:*
         version: link:../cache
+      '@keelson/causation':
+        specifier: workspace:*
+        version: link:../causation
       '@keelson/cli':
         specifier: workspace:*
         version: link:../cli
@@ -409,9 +418,15 @@ importers:
       '@keelson/diff':
         specifier: workspace:*
         version: link:../diff
+      '@keelson/kopf':
+        specifier: workspace:*
+        version: link:../kopf
       '@keelson/patch':
         specifier: workspace:*
         version: link:../patch
+      '@keelson/progress':
+        specifier: workspace:*
+        version: link:../progress
       '@keelson/registry':
         specifier: workspace:*
         version: link:../registry
@@ -421,6 +436,30 @@ importers:
       '@keelson/schema':
         specifier: workspace:*
         version: link:../schema
+
+  packages/kopf:
+    dependencies:
+      '@keelson/causation':
+        specifier: workspace:*
+        version: link:../causation
+      '@keelson/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@keelson/diff':
+        specifier: workspace:*
+        version: link:../diff
+      '@keelson/patch':
+        specifier: workspace:*
+        version: link:../patch
+      '@keelson/progress':
+        specifier: workspace:*
+        version: link:../progress
+      '@keelson/registry':
+        specifier: workspace:*
+        version: link:../registry
+      '@noble/hashes':
+        specifier: 'catalog:'
+        version: 2.5.1
 
   packages/patch:
     dependencies:
@@ -516,6 +555,9 @@ importers:
       '@keelson/contracts':
         specifier: workspace:*
         version: link:../contracts
+      '@keelson/patch':
+        specifier: workspace:*
+        version: link:../patch
 
 packages:
 
@@ -740,6 +782,10 @@ packages:
     peerDependencies:
       '@emnapi/core': ^1.7.1 || 2.0.0-beta.2 || 2.0.0-beta.3
       '@emnapi/runtime': ^1.7.1 || 2.0.0-beta.2 || 2.0.0-beta.3
+
+  '@noble/hashes@2.5.1':
+    resolution: {integrity: sha512-mhnBGOEFngMqupzVZ3fN0kiDrb5SMM9mXnG3FE4FlUSR+wRlaUr1P5GGvTc7aaiZfW5ZtDwPMILuy7IyNpIE4g==}
+    engines: {node: '>= 20.19.0'}
 
   '@oxc-parser/binding-android-arm-eabi@0.162.0':
     resolution: {integrity: sha512-zQPzW27l3cG4C35bgQRErvfJnpeeO3A0Aj8raXQMH7619SS+Wjlg+m3hB2QQXGPrGP+ea3ZyAI9YLwXcwP3aBA==}
@@ -2885,6 +2931,8 @@ snapshots:
       '@emnapi/runtime': 2.0.0-beta.3
       '@tybys/wasm-util': 0.10.5
     optional: true
+
+  '@noble/hashes@2.5.1': {}
 
   '@oxc-parser/binding-android-arm-eabi@0.162.0':
     optional: true

@@ -11,6 +11,7 @@ updateNotifier: false
 
 catalog:
   '@kubernetes/client-node': 2.0.2
+  '@noble/hashes': ^2.5.1
   '@standard-schema/spec': ^1.1.0
   fast-json-patch: ^3.1.2
   fastest-levenshtein: ^1.0.16

@@ -14,6 +14,7 @@ const ORDER = [
   'schema',
   'registry',
   'causation',
+  'kopf',
   'client',
   'cache',
   'telemetry',
@@ -22,7 +23,7 @@ const ORDER = [
   'keelson',
 ]
 const STANDALONE = ['diff', 'patch', 'control-plane']
-const PURE = ['diff', 'patch', 'contracts', 'progress', 'schema', 'registry', 'causation']
+const PURE = ['diff', 'patch', 'contracts', 'progress', 'schema', 'registry', 'causation', 'kopf']
 
 /** Why `importer`, a package or an app, may not import `specifier`. */
 export function objectionTo(importer: string, specifier: string): string | undefined {

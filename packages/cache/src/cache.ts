@@ -1,7 +1,9 @@
 import {
+  type ApiResource,
   checkOptions,
   type Client,
   consoleLogger,
+  describeSelector,
   KeelsonError,
   namedSelectorOf,
   onAbort,
@@ -14,7 +16,9 @@ import {
 import type { KubeObject } from '@keelson/patch'
 import { createCollection } from './collection.ts'
 import { createFeeds } from './feeds.ts'
+import { type HealthTracker, trackHealth } from './health.ts'
 import { chooseNamespaces } from './namespaces.ts'
+import { waitForKind } from './scopes.ts'
 import type { Cache, CacheOptions, Collection, CollectionOptions } from './types.ts'
 
 /** Throws a `ConfigError` for options that `createCache` would refuse. It needs no client. */
@@ -40,7 +44,8 @@ export function createCache(client: Client, options: CacheOptions = {}): Cache {
   const namespaces = options.namespaces && chooseNamespaces(options.namespaces)
   const parts = { client, clock, logger, feeds, namespaces, maxBackoff: watchTimesOf(watching).maxBackoff }
   const collections = new Set<Collection>()
-  let isClosed = false
+  const lookUps = new Set<HealthTracker>()
+  const closing = new AbortController()
   const stopRecording = client.onWrite((write) => feeds.record(write))
 
   const cache: Cache = {
@@ -50,16 +55,30 @@ export function createCache(client: Client, options: CacheOptions = {}): Cache {
         ['labelSelector', 'fieldSelector', 'metadataOnly', 'managedFields', 'transform'],
         'cache.watch',
       )
-      if (isClosed) throw new KeelsonError('The cache is closed.')
+      closing.signal.throwIfAborted()
       const untyped = { ...wanted, ...selectionQuery(wanted) } as unknown as CollectionOptions<KubeObject>
       const collection = createCollection(parts, namedSelectorOf(ref), untyped, () => collections.delete(collection))
       collections.add(collection)
       return collection as unknown as Collection<Body>
     },
+    async lookUp(ref, onHealth = (): void => {}): Promise<ApiResource> {
+      const selector = namedSelectorOf(ref)
+      const health = trackHealth(describeSelector(selector), undefined, logger, onHealth)
+      lookUps.add(health)
+      // Its own signal, since a shared one warns of a leak when many kinds are missing.
+      const resource = await waitForKind(parts, selector, health, AbortSignal.any([closing.signal]))
+      lookUps.delete(health)
+      if (!resource) throw closing.signal.reason
+      health.watching()
+      return resource
+    },
     record: (news) => feeds.record(news),
-    health: () => [...new Set([...collections].flatMap((collection) => collection.health()))],
+    health: () => [
+      ...new Set([...collections].flatMap((collection) => collection.health())),
+      ...[...lookUps].map(({ current }) => current),
+    ],
     async close(): Promise<void> {
-      isClosed = true
+      closing.abort(new KeelsonError('The cache is closed.'))
       stopRecording()
       for (const collection of collections) collection.close()
       unlink()

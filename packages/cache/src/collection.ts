@@ -3,7 +3,7 @@ import type { KubeObject } from '@keelson/patch'
 import { createIndex, type Index } from './indexes.ts'
 import { type CacheParts, openScopes } from './scopes.ts'
 import { keyOf } from './store.ts'
-import type { Change, Collection, CollectionOptions } from './types.ts'
+import type { CacheEvent, Change, Collection, CollectionOptions } from './types.ts'
 
 export function createCollection(
   parts: CacheParts,
@@ -12,7 +12,8 @@ export function createCollection(
   onClose: () => void,
 ): Collection {
   const indexes = new Map<string, Index>()
-  const listeners = new Set<(change: Change<KubeObject>) => void>()
+  const listeners = new Set<(change: Change<KubeObject>, initial: boolean) => void>()
+  const eventListeners = new Set<(event: CacheEvent<KubeObject>) => void>()
   const waiters = new Set<() => void>()
   let isClosed = false
 
@@ -33,9 +34,13 @@ export function createCollection(
   }
 
   const scopes = openScopes(parts, selector, options, {
-    change(before, after): void {
+    change(before, after, initial): void {
       for (const index of indexes.values()) index.update(before, after)
-      for (const listener of listeners) guarded('A subscriber', after ?? before, () => listener({ before, after }))
+      for (const listener of listeners)
+        guarded('A subscriber', after ?? before, () => listener({ before, after }, initial))
+    },
+    event(event): void {
+      for (const listener of eventListeners) guarded('A subscriber', event.object as KubeObject, () => listener(event))
     },
     progress: () => waiters.forEach((check) => check()),
   })
@@ -82,9 +87,15 @@ export function createCollection(
       return index.get(key)
     },
     subscribe(listener): () => void {
-      for (const after of list()) guarded('A subscriber', after, () => listener({ before: undefined, after }))
+      for (const after of list()) guarded('A subscriber', after, () => listener({ before: undefined, after }, true))
       listeners.add(listener)
       return () => listeners.delete(listener)
+    },
+    onEvent(listener): () => void {
+      for (const object of list())
+        guarded('A subscriber', object, () => listener({ type: 'ADDED', object, initial: true }))
+      eventListeners.add(listener)
+      return () => eventListeners.delete(listener)
     },
     resolved: () => until(() => scopes.resource),
     synced: () => until(() => scopes.isListed).then(() => {}),

@@ -13,7 +13,7 @@ import {
 import { deepFreeze, type KubeObject, toJson } from '@keelson/patch'
 import { type HealthTracker, trackHealth } from './health.ts'
 import { createStore, keyOf, type Store } from './store.ts'
-import type { CollectionOptions } from './types.ts'
+import type { CacheEvent, CollectionOptions } from './types.ts'
 
 interface FeedSpec {
   readonly resource: ApiResource
@@ -22,7 +22,8 @@ interface FeedSpec {
 }
 
 export interface FeedReader {
-  change(before: KubeObject | undefined, after: KubeObject | undefined): void
+  change(before: KubeObject | undefined, after: KubeObject | undefined, initial: boolean): void
+  event?(event: CacheEvent<KubeObject>): void
   /** The health has changed, or a listing has ended. */
   progress(): void
 }
@@ -60,7 +61,7 @@ export function createFeeds(client: Client, tuning: WatchTuning, logger: Logger)
       spec,
       readers,
       stop: new AbortController(),
-      store: createStore((before, after) => readers.forEach((reader) => reader.change(before, after))),
+      store: createStore((before, after) => readers.forEach((reader) => reader.change(before, after, !feed.isListed))),
       health: trackHealth(describeResource(spec.resource), spec.namespace, logger, progress),
       isListed: false,
     }
@@ -95,7 +96,10 @@ export function createFeeds(client: Client, tuning: WatchTuning, logger: Logger)
       signal: feed.stop.signal,
       onState,
     })
-    for await (const event of events) feed.store.applyEvent(event)
+    for await (const event of events) {
+      feed.store.applyEvent(event)
+      for (const reader of feed.readers) reader.event?.({ ...event, initial: !feed.isListed })
+    }
   }
 
   return {

@@ -1,2 +1,2 @@
 export { checkCacheOptions, createCache } from './cache.ts'
-export type { Cache, CacheOptions, Change, Collection, CollectionOptions, WatchHealth } from './types.ts'
+export type { Cache, CacheEvent, CacheOptions, Change, Collection, CollectionOptions, WatchHealth } from './types.ts'

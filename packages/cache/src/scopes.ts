@@ -66,7 +66,10 @@ export function openScopes(
     if (!resource || feeds.has(namespace)) return
     const feed = parts.feeds.join({ resource, namespace, options }, reader)
     feeds.set(namespace, feed)
-    for (const object of feed.store.values()) reader.change(undefined, object)
+    for (const object of feed.store.values()) {
+      reader.change(undefined, object, true)
+      reader.event?.({ type: 'ADDED', object, initial: true })
+    }
   }
 
   function drop(namespace: string): void {
@@ -74,7 +77,10 @@ export function openScopes(
     if (!feed) return
     feeds.delete(namespace)
     parts.feeds.leave(feed, reader)
-    for (const object of feed.store.values()) reader.change(object, undefined)
+    for (const object of feed.store.values()) {
+      reader.change(object, undefined, false)
+      reader.event?.({ type: 'DELETED', object, initial: false })
+    }
     reader.progress()
   }
 
@@ -99,7 +105,7 @@ export function openScopes(
         { resource: NAMESPACES, namespace: undefined, options: { metadataOnly: true } },
         namespaceReader,
       )
-      for (const object of namespaceFeed.store.values()) namespaceReader.change(undefined, object)
+      for (const object of namespaceFeed.store.values()) namespaceReader.change(undefined, object, true)
     }
     lookup.watching()
   }
@@ -126,7 +132,7 @@ export function openScopes(
 }
 
 /** Polls discovery, which everyone may read, rather than watch CRDs, which a Role cannot grant. */
-async function waitForKind(
+export async function waitForKind(
   parts: CacheParts,
   selector: ResourceSelector,
   health: HealthTracker,

@@ -1,4 +1,13 @@
-import type { ApiResource, Clock, Logger, OwnWrite, ResourceRef, Selection, WatchTuning } from '@keelson/contracts'
+import type {
+  ApiResource,
+  Clock,
+  Logger,
+  OwnWrite,
+  ResourceRef,
+  Selection,
+  WatchEvent,
+  WatchTuning,
+} from '@keelson/contracts'
 import type { DeepReadonly, KubeObject } from '@keelson/patch'
 
 export interface CacheOptions {
@@ -26,6 +35,11 @@ export interface Change<Body> {
   readonly after: DeepReadonly<Body> | undefined
 }
 
+/** An event as the watch reported it. An object that leaves the selector is also `DELETED`. */
+export interface CacheEvent<Body> extends WatchEvent<DeepReadonly<Body>> {
+  readonly initial: boolean
+}
+
 export interface WatchHealth {
   readonly resource: string
   /** Undefined for a watch on the whole cluster. */
@@ -42,8 +56,13 @@ export interface Collection<Body = KubeObject> {
   /** Indexes the objects, present and future, by the keys that `keysOf` gives for each. */
   addIndex(name: string, keysOf: (body: DeepReadonly<Body>) => string | readonly string[] | undefined): void
   byIndex(name: string, key: string): DeepReadonly<Body>[]
-  /** Reports the objects held now, and then each change, after the indexes have taken it in. */
-  subscribe(listener: (change: Change<Body>) => unknown): () => void
+  /**
+   * Reports the objects held now, and then each change, after the indexes have taken it in.
+   * `initial` is true for those, and for all that a watch's first listing brings.
+   */
+  subscribe(listener: (change: Change<Body>, initial: boolean) => unknown): () => void
+  /** The same for the watch's own events. These include versions that `subscribe` skips when our writes are ahead. */
+  onEvent(listener: (event: CacheEvent<Body>) => unknown): () => void
   /** Resolves once the server serves the kind. These three reject if the collection is closed first. */
   resolved(): Promise<ApiResource>
   /** Resolves once every namespace has been listed. */
@@ -57,6 +76,8 @@ export interface Collection<Body = KubeObject> {
 export interface Cache {
   /** Starts keeping a kind. Collections that ask for the same objects share their watches. */
   watch<Body = KubeObject>(ref: ResourceRef<Body>, options?: CollectionOptions<Body>): Collection<Body>
+  /** Waits until the server serves a kind. Meanwhile `health` says why not, and `onHealth` is called after each try. */
+  lookUp(ref: ResourceRef<unknown>, onHealth?: () => void): Promise<ApiResource>
   /** Takes in what a direct read has shown. Writes through the cache's client are taken in without this. */
   record(news: OwnWrite): void
   health(): WatchHealth[]

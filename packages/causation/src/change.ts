@@ -4,7 +4,7 @@ import { PermanentError } from '@keelson/contracts'
 import { diff, type DiffItem, formatPath } from '@keelson/diff'
 import { deepFreeze, isJsonObject } from '@keelson/patch'
 import { NotKept } from '@keelson/progress'
-import type { Task } from './plan.ts'
+import type { Task } from './situation.ts'
 
 export interface Change {
   readonly before: unknown
@@ -15,7 +15,7 @@ export interface Change {
 /** Sets the three members on `target`. A `before` that was not kept is a getter that throws, so copy none of them. */
 export function describeChange<Target extends object>(
   target: Target,
-  { before, after, handler }: Task,
+  { before, after, handler }: Pick<Task, 'before' | 'after' | 'handler'>,
 ): Target & Change {
   const items = diff(before, deepFreeze(after)).map(({ op, path, ...sides }) =>
     Object.freeze(withMember({ op, path, after: sides.after }, 'before', sides.before, [...handler.field, ...path])),

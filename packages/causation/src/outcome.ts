@@ -1,85 +1,148 @@
 // What a step or a finished call does to the state.
 
-import { backoffDelay } from '@keelson/contracts'
 import type { Json } from '@keelson/patch'
-import { entryOf, type Progress, type State, withProgress, type Work } from '@keelson/progress'
-import type { Task } from './plan.ts'
+import { type Failures, type Progress, type State, withoutEntry, withProgress, type Work } from '@keelson/progress'
+import { type Handler, watchesChanges } from '@keelson/registry'
+import {
+  afterFailure,
+  type Failure,
+  isIgnored,
+  isPermanent,
+  isTooLate,
+  type Moment,
+  nextAttempt,
+  shorten,
+} from './failures.ts'
+import type { Local } from './local.ts'
+import { recordOf } from './records.ts'
+import type { Task } from './situation.ts'
+import { lastTickOf, tickAfter } from './timers.ts'
 import { toSeen } from './watched.ts'
 
 export type Outcome =
   | { readonly type: 'success' }
   /** Stopped by a shutdown or deletion, which is not the handler's failure. */
   | { readonly type: 'interrupted' }
-  | {
-      /** `error` is anything thrown that does not say which it is. */
-      readonly type: 'error' | 'temporary' | 'permanent' | 'timeout'
-      readonly message: string
-      readonly delay?: number
-    }
+  | { readonly type: 'requeue'; readonly delay: number }
+  /** A step that counts its own attempts has failed, and is due again at `retryAt`. */
+  | { readonly type: 'waiting'; readonly message: string; readonly retryAt: number }
+  | Failure
 
-export interface Moment {
-  readonly now: number
-  /** From 0 to 1, for jitter. */
-  readonly random: number
+/** All that the operator knows of an object's handlers: what is stored, and what is not. */
+export interface Standing {
+  readonly state: State
+  readonly local: Local
 }
 
-const MAX_ERROR_LENGTH = 500
-
-export function progressOf(state: State, { handler }: Task): Progress {
-  return entryOf(state[handler.kind], handler.id) ?? {}
+export function progressOf(state: State, { handler }: Pick<Task, 'handler'>): Progress {
+  return recordOf(state, handler) ?? {}
 }
 
 function workOf(state: State, task: Task): Work {
-  return { ...task.work, steps: progressOf(state, task).work?.steps }
+  const { steps, failingSteps } = progressOf(state, task).work ?? {}
+  return { ...task.work, steps, failingSteps }
 }
 
-export function recordStep(state: State, task: Task, id: string, result: Json | undefined): State {
-  const work = workOf(state, task)
-  const steps = { ...work.steps, [id]: { result } }
-  return withProgress(state, task.handler.kind, task.handler.id, {
+function withRecord({ state, local }: Standing, task: Task, changes: Progress): State {
+  const { kind, id } = task.handler
+  return withProgress(state, kind, id, {
     ...progressOf(state, task),
-    work: { ...work, steps },
+    ...(kind === 'resume' && { run: local.run }),
+    ...changes,
   })
 }
 
-export function recordOutcome(state: State, task: Task, outcome: Outcome, moment: Moment): State {
-  const { kind, id, field, policy } = task.handler
-  const progress = progressOf(state, task)
-  // Nobody knows how far a call that was cut short got, so going back to the old value must call it again.
-  const isCutShort = outcome.type === 'timeout' || outcome.type === 'interrupted'
-  const owed = kind === 'update' && isCutShort ? true : progress.owed
-
-  if (outcome.type === 'interrupted')
-    return kind === 'update' ? withProgress(state, kind, id, { ...progress, owed }) : state
-  if (outcome.type === 'success' || (outcome.type === 'error' && policy.errors === 'ignored')) {
-    const finished: Progress =
-      kind === 'update'
-        ? { seen: toSeen(task.body, field, task.after), serial: (progress.serial ?? 0) + 1, owed: undefined }
-        : { done: true }
-    return withProgress(state, kind, id, { ...progress, ...finished, work: undefined })
-  }
-
-  const attempts = (task.work.attempts ?? 0) + 1
-  const { backoff } = policy
-  // A delay of 0, which a computed wait can come to, would be a loop of calls and writes.
-  const retryAt =
-    moment.now +
-    (outcome.delay || (typeof backoff === 'number' ? backoff : backoffDelay(backoff, attempts, moment.random)))
-  const isFinal =
-    outcome.type === 'permanent' ||
-    (outcome.type !== 'temporary' && policy.errors === 'permanent') ||
-    attempts >= policy.maxAttempts ||
-    retryAt - Date.parse(task.work.started) > policy.giveUpAfter
-  const work: Work = {
-    ...workOf(state, task),
-    attempts,
-    error: shorten(outcome.message),
-    retryAt: isFinal ? undefined : new Date(retryAt).toISOString(),
-    failed: isFinal ? true : undefined,
-  }
-  return withProgress(state, kind, id, { ...progress, owed, work })
+export function recordStep(standing: Standing, task: Task, id: string, result: Json | undefined): State {
+  const work = workOf(standing.state, task)
+  const failing = withoutEntry(work.failingSteps ?? {}, id)
+  const failingSteps = Object.keys(failing).length > 0 ? failing : undefined
+  return withRecord(standing, task, { work: { ...work, steps: { ...work.steps, [id]: { result } }, failingSteps } })
 }
 
-export function shorten(message: string): string {
-  return message.length > MAX_ERROR_LENGTH ? `${message.slice(0, MAX_ERROR_LENGTH - 1).toWellFormed()}…` : message
+export function recordStepFailure(standing: Standing, task: Task, id: string, failures: Failures): State {
+  const work = workOf(standing.state, task)
+  return withRecord(standing, task, { work: { ...work, failingSteps: { ...work.failingSteps, [id]: failures } } })
+}
+
+/** Applying it twice to the same `state` changes `local` no further, so a write that must be repeated does no harm. */
+export function recordOutcome(standing: Standing, task: Task, outcome: Outcome, moment: Moment): Standing {
+  const { handler } = task
+  const { policy } = handler
+  const { state } = standing
+  const name = `${handler.kind}/${handler.id}`
+  const local = { ...standing.local, requeues: withoutEntry(standing.local.requeues, name) }
+  const store = (changes: Progress): Standing => ({ state: withRecord(standing, task, changes), local })
+  // Nobody knows how far such a call got, so going back to the old value must call it again.
+  const owed: Progress = watchesChanges(handler) ? { owed: true } : {}
+  const work = workOf(state, task)
+
+  if (outcome.type === 'success' || isIgnored(outcome, policy)) return finish({ state, local }, task, moment)
+  if (outcome.type === 'interrupted') return owed.owed ? store(owed) : standing
+  if (outcome.type === 'requeue') {
+    const requeues = { ...local.requeues, [name]: { target: work.target, at: moment.now + outcome.delay } }
+    const healthy = { ...work, attempts: undefined, error: undefined, retryAt: undefined }
+    return { state: store({ ...owed, work: healthy }).state, local: { ...local, requeues } }
+  }
+
+  const failures =
+    outcome.type === 'waiting'
+      ? {
+          error: shorten(outcome.message),
+          ...nextAttempt(isTooLate(task.work.started, outcome.retryAt, policy) ? undefined : outcome.retryAt),
+        }
+      : afterFailure(task.work, outcome, policy, moment)
+  // A timer that runs out of attempts has lost one tick, not its whole schedule.
+  const isLostTick =
+    handler.kind === 'timer' && failures.failed && (outcome.type === 'waiting' || !isPermanent(outcome, policy))
+  if (isLostTick) return finishTick({ state, local }, task, handler, moment, failures.error)
+  return store({ ...(outcome.type === 'timeout' && owed), work: { ...work, ...failures } })
+}
+
+function finish(standing: Standing, task: Task, moment: Moment): Standing {
+  const { state, local } = standing
+  const { handler } = task
+  const { kind, id } = handler
+  switch (handler.kind) {
+    case 'create':
+    case 'delete':
+      return { local, state: withRecord(standing, task, { done: true, work: undefined }) }
+    case 'update':
+    case 'field': {
+      const seen = toSeen(task, handler.field, task.after)
+      const serial = (progressOf(state, task).serial ?? 0) + 1
+      return {
+        local,
+        state: withRecord(standing, task, { seen, serial, work: undefined, owed: undefined, initial: undefined }),
+      }
+    }
+    case 'resume':
+      return {
+        state: withProgress(state, kind, id, undefined),
+        local: { ...local, resuming: local.resuming?.filter((other) => other !== id) },
+      }
+    case 'daemon':
+      return {
+        state: withProgress(state, kind, id, undefined),
+        local: { ...local, ended: [...new Set([...local.ended, id])] },
+      }
+    case 'timer':
+      return finishTick(standing, task, handler, moment, undefined)
+  }
+}
+
+function finishTick(
+  { state, local }: Standing,
+  task: Task,
+  timer: Handler<'timer'>,
+  { now }: Moment,
+  gaveUp: string | undefined,
+): Standing {
+  const progress = progressOf(state, task)
+  const tick = tickAfter(timer, lastTickOf(timer, progress, local), Date.parse(task.work.started), now)
+  const last = timer.durable ? new Date(tick).toISOString() : undefined
+  const record = (last ?? gaveUp) === undefined ? undefined : { ...progress, last, gaveUp, work: undefined }
+  return {
+    state: withProgress(state, 'timer', timer.id, record),
+    local: { ...local, ticks: { ...local.ticks, [timer.id]: tick } },
+  }
 }

@@ -1,117 +1,85 @@
+import type { StopReason } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
 import { hasFinalizer } from '@keelson/patch'
-import { entryOf, fingerprint, type Progress, type State, type Work } from '@keelson/progress'
-import type { ChangeHandler } from '@keelson/registry'
-import { alignDeletion, alignLiving, handlersOf, hasChanged, type Scene, targetOf } from './align.ts'
-import { type Body, finalizerOf, fromSeen, watchedValue } from './watched.ts'
+import { entryOf, type Progress } from '@keelson/progress'
+import { type Handler, ofKind, type PlannedHandler } from '@keelson/registry'
+import { whileDeleting } from './deletion.ts'
+import { whileInvalid, whileLiving } from './living.ts'
+import { overridesOf } from './overrides.ts'
+import { HEALTHY_AFTER_MS, recordOf } from './records.ts'
+import type { FinalizerAction, Intent, Plan, Situation, Task } from './situation.ts'
+import { taskFor } from './task.ts'
+import { nextTickOf } from './timers.ts'
+import { finalizerOf } from './watched.ts'
 
-export interface Situation extends Scene {
-  readonly state: State
-  /** Why the spec does not fit its schema, if it does not. */
-  readonly specProblem?: string
-  readonly now: number
-}
-
-/** One call of one handler. */
-export interface Task {
-  readonly handler: ChangeHandler
-  readonly body: Body
-  /** May hold `NotKept` parts. */
-  readonly before: unknown
-  readonly after: unknown
-  /** The unfinished work that this call continues, or its first record. */
-  readonly work: Work & Required<Pick<Work, 'key' | 'started'>>
-}
-
-export interface Plan {
-  /** The kind of handler that has work left, now or later. */
-  readonly cause: ChangeHandler['kind'] | 'none'
-  /** The state to store before any task runs. It is the situation's own object when nothing needs storing. */
-  readonly state: State
-  /** To be done in the same write. */
-  readonly finalizer: 'add' | 'remove' | 'keep'
-  /** The calls that are due, in order. Plan again after each: it changes the state, and maybe the body. */
-  readonly tasks: readonly Task[]
-  /** When the earliest waiting handler falls due. */
-  readonly wakeAt: number | undefined
-}
-
-/** Decides what an object needs, from its body and stored state alone. */
+/** Decides what an object needs. It throws only if a handler's filter does. */
 export function plan(situation: Situation): Plan {
-  const { body, operator, specProblem } = situation
-  const isHeld = hasFinalizer(body.metadata.finalizers, finalizerOf(operator))
+  const { body, operator, specProblem, formerFinalizer, state, local } = situation
+  const { finalizers, deletionTimestamp } = body.metadata
+  const hasOwn = hasFinalizer(finalizers, finalizerOf(operator))
+  const hasFormer = formerFinalizer !== undefined && hasFinalizer(finalizers, formerFinalizer)
+  const { isPaused, skipsCleanup, retry } = overridesOf(body, operator)
 
-  if (body.metadata.deletionTimestamp) {
-    if (!isHeld) return planFor(situation, situation.state, 'keep', [])
-    const state = alignDeletion(situation, situation.state)
-    const unfinished = unfinishedOf(situation, state, 'delete')
-    return planFor(situation, state, unfinished.length > 0 ? 'keep' : 'remove', unfinished)
-  }
+  const nothing = { isOurs: false, state, local, wanted: [] }
+  let intent: Intent
+  if (deletionTimestamp && skipsCleanup) intent = { ...nothing, holds: false, cleanupSkipped: 'override' }
+  else if (isPaused) intent = { ...nothing, holds: undefined }
+  else if (deletionTimestamp) intent = whileDeleting(situation, hasOwn || hasFormer, retry)
+  else intent = specProblem === undefined ? whileLiving(situation, retry) : whileInvalid(situation, specProblem)
 
-  const needsHolding = handlersOf(situation, 'delete').length > 0
-  const finalizer = needsHolding === isHeld ? 'keep' : needsHolding ? 'add' : 'remove'
-  if (specProblem !== undefined) {
-    // No handler runs, so there is nothing new to clean up after.
-    return planFor(
-      situation,
-      { ...situation.state, invalid: specProblem },
-      finalizer === 'add' ? 'keep' : finalizer,
-      [],
-    )
-  }
-
-  const state = alignLiving(situation, { ...situation.state, invalid: undefined })
-  if (!state.created) return planFor(situation, state, finalizer, unfinishedOf(situation, state, 'create'))
-  const behind = handlersOf(situation, 'update').filter(({ id }) => {
-    const progress = entryOf(state.update, id) ?? {}
-    return progress.owed || progress.work || hasChanged(situation, progress)
-  })
-  return planFor(situation, state, finalizer, behind)
+  let finalizer: FinalizerAction = 'keep'
+  if (intent.holds === true && (!hasOwn || hasFormer)) finalizer = 'add'
+  if (intent.holds === false && (hasOwn || hasFormer)) finalizer = 'remove'
+  return schedule(situation, intent, finalizer, deletionTimestamp ? 'deleted' : isPaused ? 'paused' : 'mismatch')
 }
 
-function unfinishedOf(scene: Scene, state: State, kind: 'create' | 'delete'): ChangeHandler[] {
-  return handlersOf(scene, kind).filter(({ id }) => !entryOf(state[kind], id)?.done)
-}
-
-function planFor(
-  situation: Situation,
-  state: State,
-  finalizer: Plan['finalizer'],
-  unfinished: readonly ChangeHandler[],
-): Plan {
-  const tasks: Task[] = []
-  let wakeAt: number | undefined
-  for (const handler of unfinished) {
-    const progress = entryOf(state[handler.kind], handler.id) ?? {}
-    if (progress.work?.failed) continue
-    const dueAt = progress.work?.retryAt === undefined ? -Infinity : Date.parse(progress.work.retryAt)
-    if (dueAt <= situation.now) tasks.push(taskFor(situation, handler, progress))
-    else wakeAt = Math.min(wakeAt ?? Infinity, dueAt)
+function schedule(situation: Situation, intent: Intent, finalizer: FinalizerAction, reason: StopReason): Plan {
+  const { now, daemons = [] } = situation
+  const { state, local, wanted, isOurs } = intent
+  const due: Task[] = []
+  const waiting: PlannedHandler[] = []
+  let wakeAt = Infinity
+  for (const handler of wanted) {
+    const progress = recordOf(state, handler) ?? {}
+    const running = daemons.find((daemon) => daemon.handler === handler)
+    if (running) {
+      const healthyAt = running.since + HEALTHY_AFTER_MS
+      if (progress.work && healthyAt > now) wakeAt = Math.min(wakeAt, healthyAt)
+      continue
+    }
+    const dueAt = dueAtOf(situation, intent, handler, progress)
+    if (dueAt <= now) due.push(taskFor(situation, intent, handler, progress))
+    else wakeAt = Math.min(wakeAt, dueAt)
+    if (dueAt > now && isChange(handler)) waiting.push(handler)
   }
-  const cause = unfinished[0]?.kind ?? 'none'
-  return { cause, state: isEqual(state, situation.state) ? situation.state : state, finalizer, tasks, wakeAt }
-}
-
-function taskFor(situation: Situation, handler: ChangeHandler, progress: Progress): Task {
-  const { body, now } = situation
-  const { kind, id, field } = handler
-  const value = watchedValue(situation, field)
-  const target = targetOf(situation, field)
-  // A crash can lose the record of an update, so its key must also follow the value. A creation is one change throughout.
-  const key = fingerprint(
-    [situation.operator, kind, id, progress.serial ?? 0, kind === 'update' ? target : ''],
-    body.metadata.uid,
-  )
+  const ofTimers = due.filter(({ handler }) => handler.kind === 'timer')
   return {
-    handler,
-    body,
-    before: kind === 'update' ? fromSeen(body, progress, value) : kind === 'delete' ? value : undefined,
-    after: kind === 'delete' ? undefined : value,
-    work: {
-      ...progress.work,
-      target,
-      key: progress.work?.key ?? key,
-      started: progress.work?.started ?? new Date(now).toISOString(),
-    },
+    cause: wanted.find(isChange)?.kind ?? 'none',
+    isOurs,
+    state: isEqual(state, situation.state) ? situation.state : state,
+    local,
+    finalizer,
+    cleanupSkipped:
+      finalizer === 'remove' && ofKind(situation.handlers, 'delete').length > 0 ? intent.cleanupSkipped : undefined,
+    tasks: [...due.filter(({ handler }) => isChange(handler)), ...ofTimers],
+    waiting,
+    start: due.filter((task): task is Task<Handler<'daemon'>> => task.handler.kind === 'daemon'),
+    stop: daemons.flatMap(({ handler }) => (wanted.includes(handler) ? [] : { handler, reason })),
+    wakeAt: wakeAt === Infinity ? undefined : wakeAt,
   }
+}
+
+function isChange(handler: PlannedHandler): handler is Exclude<PlannedHandler, Handler<'timer' | 'daemon'>> {
+  return handler.kind !== 'timer' && handler.kind !== 'daemon'
+}
+
+function dueAtOf(situation: Situation, { local }: Intent, handler: PlannedHandler, progress: Progress): number {
+  const { work } = progress
+  if (work?.failed) return Infinity
+  const requeue = entryOf(local.requeues, `${handler.kind}/${handler.id}`)
+  return Math.max(
+    work?.retryAt === undefined ? -Infinity : Date.parse(work.retryAt),
+    requeue && requeue.target === work?.target ? requeue.at : -Infinity,
+    handler.kind === 'timer' ? nextTickOf(situation, handler, progress, local) : -Infinity,
+  )
 }

@@ -1,8 +1,19 @@
 // What a handler watches in a body: the essence, or one field. Bookkeeping is never part of it.
 
 import { valueAt } from '@keelson/diff'
-import type { DeepReadonly, Json, KubeObject } from '@keelson/patch'
-import { conceal, isStateAnnotation, type Progress, recall } from '@keelson/progress'
+import { type DeepReadonly, isJsonObject, type Json, type KubeObject } from '@keelson/patch'
+import {
+  conceal,
+  fingerprint,
+  isStateAnnotation,
+  MARKER,
+  type Progress,
+  recall,
+  saltOf,
+  STATUS_MEMBER,
+} from '@keelson/progress'
+import { type Handler, watchesChanges } from '@keelson/registry'
+import { OVERRIDES } from './overrides.ts'
 
 export type Body = DeepReadonly<KubeObject>
 
@@ -10,9 +21,8 @@ export interface Subject {
   readonly body: Body
   /** The operator's name. */
   readonly operator: string
+  readonly digestKey?: string
 }
-
-const OVERRIDES = ['retry', 'paused', 'skip-cleanup']
 
 export function finalizerOf(operator: string): string {
   return `${operator}/finalizer`
@@ -22,9 +32,15 @@ export function isSecret({ apiVersion, kind }: Body): boolean {
   return apiVersion === 'v1' && kind === 'Secret'
 }
 
+/** The path whose change ends a handler's unfinished work. Only for update and field handlers is that their field. */
+export function watchedPath(handler: Handler): readonly string[] {
+  return watchesChanges(handler) ? handler.field : []
+}
+
 export function watchedValue(subject: Subject, field: readonly string[]): unknown {
   const { body, operator } = subject
   if (field.length === 0) return essenceOf(subject)
+  if (field[0] === 'status') return valueAt(statusOf(body), field.slice(1))
   if (field[0] !== 'metadata') return valueAt(body, field)
   const { resourceVersion: _version, generation: _generation, managedFields: _fields, ...metadata } = body.metadata
   const finalizers = metadata.finalizers?.filter((name) => name !== finalizerOf(operator)) ?? []
@@ -42,32 +58,53 @@ function essenceOf(subject: Subject): object {
   return Object.keys(tags).length > 0 ? { ...content, metadata: tags } : content
 }
 
+function statusOf({ status }: Body): unknown {
+  if (!isJsonObject(status)) return status
+  const { [STATUS_MEMBER]: _ours, kopf: _kopfs, ...rest } = status
+  return Object.keys(rest).length > 0 ? rest : undefined
+}
+
 function annotationsOf({ body, operator }: Subject): Record<string, string> | undefined {
   const all = body.metadata.annotations ?? {}
-  const isBookkeeping = (key: string): boolean => {
+  const isBookkeeping = ([key, value]: [string, string]): boolean => {
     const [prefix = '', name = ''] = key.split('/')
-    // Kopf marks its prefix, unless that is its own domain.
-    const isKopfs = /(^|\.)kopf\.zalando\.org$/.test(prefix) || `${prefix}/kopf-managed` in all
-    const isOverride = prefix === operator && OVERRIDES.includes(name)
-    return isStateAnnotation(key) || key === 'kubectl.kubernetes.io/last-applied-configuration' || isKopfs || isOverride
+    if (isStateAnnotation(key) || key === 'kubectl.kubernetes.io/last-applied-configuration') return true
+    if (name === MARKER.name || (prefix === operator && OVERRIDES.includes(name))) return true
+    // Kopf marks its prefix, unless that begins with its own name.
+    if (/(^|\.)kopf\.zalando\.org$/.test(prefix)) return true
+    if (prefix.startsWith('kopf.')) return isKopfsAnnotation(name, value)
+    return (all[`${prefix}/${MARKER.name}`] ?? MARKER.value) !== MARKER.value
   }
-  const kept = Object.entries(all).filter(([key]) => !isBookkeeping(key))
+  const kept = Object.entries(all).filter((entry) => !isBookkeeping(entry))
   return kept.length > 0 ? Object.fromEntries(kept) : undefined
+}
+
+/** Tells Kopf's own annotations from a user's under the same prefix. */
+export function isKopfsAnnotation(name: string, value: string): boolean {
+  return /^(last-handled-configuration|touch-dummy)/.test(name) || /^\{"started":.*"retries":/.test(value)
 }
 
 function withoutUndefined(object: object): object {
   return Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined))
 }
 
+function saltFor({ body, digestKey }: Subject): string {
+  return saltOf(body.metadata.uid, digestKey)
+}
+
+export function targetOf(subject: Subject, field: readonly string[]): string {
+  return fingerprint(watchedValue(subject, field), saltFor(subject))
+}
+
 /** A watched value in the form in which it may be stored. */
-export function toSeen(body: Body, field: readonly string[], value: unknown): Json | undefined {
+export function toSeen(subject: Subject, field: readonly string[], value: unknown): Json | undefined {
   // Deployment tools copy a Secret's data into its annotations, so those count too, unless the handler names one.
   const isHidden = ([first, second, ...rest]: readonly string[]): boolean =>
     (first === 'data' && second !== undefined) || (second === 'annotations' && rest.length > 0 && field.length < 3)
-  return conceal(value, { salt: body.metadata.uid, path: field }, isSecret(body) ? isHidden : () => false)
+  return conceal(value, { salt: saltFor(subject), path: field }, isSecret(subject.body) ? isHidden : () => false)
 }
 
 /** What an update handler last saw, with digests resolved against the `current` value where they still match. */
-export function fromSeen(body: Body, { seen, field = [] }: Progress, current: unknown): unknown {
-  return recall(seen, current, { salt: body.metadata.uid, path: field })
+export function fromSeen(subject: Subject, { seen, field = [] }: Progress, current: unknown): unknown {
+  return recall(seen, current, { salt: saltFor(subject), path: field })
 }

@@ -1,36 +1,6 @@
-import { freshState } from '@keelson/progress'
-import { createRegistry } from '@keelson/registry'
 import { describe, expect, test } from 'vitest'
-import { describeChange, plan, progressOf, recordOutcome } from '../src/index.ts'
-
-const operator = 'op.example.com'
-const SUCCESS = { type: 'success' }
-const ERROR = { type: 'error', message: 'no' }
-
-/** One object under a set of handlers, each given as `[kind, options]`. */
-function scene(declarations, content = {}) {
-  const registry = createRegistry()
-  for (const [kind, options] of declarations) registry.on[kind]('widgets', options, () => {})
-  const metadata = { name: 'w', uid: 'u' }
-  let body = { apiVersion: 'example.com/v1', kind: 'Widget', metadata, ...content }
-  const world = {
-    now: 0,
-    state: freshState(body),
-    next(changes = {}) {
-      body = { ...body, ...changes, metadata: { ...metadata, ...changes.metadata } }
-      const decided = plan({ body, state: world.state, handlers: registry.handlers, operator, now: world.now })
-      world.state = decided.state
-      return decided
-    },
-    finish(task, outcome) {
-      world.state = recordOutcome(world.state, task, outcome, { now: world.now, random: 0 })
-      return progressOf(world.state, task)
-    },
-  }
-  return world
-}
-
-const idsOf = ({ tasks }) => tasks.map(({ handler }) => handler.id)
+import { describeChange } from '../src/index.ts'
+import { ERROR, idsOf, operator, scene, SUCCESS } from './scene.ts'
 
 describe('retries', () => {
   /** The waits between attempts, until the handler stops being retried. */
@@ -124,7 +94,7 @@ test('each change has its own key, even to a value that came before', () => {
 test.each([
   ['a label', { metadata: { labels: { a: 'b' } } }, ['all', 'metadata']],
   ['any top-level member', { data: { a: 'b' } }, ['all']],
-  ['status', { status: { phase: 'up' } }, ['phase']],
+  ['status', { status: { phase: 'up' } }, ['phase', 'status']],
   ["someone else's finalizer", { metadata: { finalizers: ['x/y'] } }, ['metadata']],
   [
     'our own bookkeeping',
@@ -138,11 +108,24 @@ test.each([
     },
     [],
   ],
+  ['state kept in the status', { status: { keelson: { other: '{}' }, kopf: { progress: {} } } }, []],
+  ...[
+    { 'kopf.zalando.org/anything': 'x', 'sub.kopf.zalando.org/a': 'x' },
+    { 'k.example.com/kopf-managed': 'yes', 'k.example.com/fn': '{}' },
+    { 'kopf.example.com/last-handled-configuration': '{}', 'kopf.example.com/fn': '{"started":"x","retries":0}' },
+    { 'other.example.com/kopf-managed': 'keelson', 'other.example.com/keelson-state.1a': '{}' },
+  ].map((annotations) => [Object.keys(annotations)[0], { metadata: { annotations } }, []]),
+  [
+    "a user's annotation under an operator's prefix",
+    { metadata: { annotations: { [`${operator}/kopf-managed`]: 'keelson', [`${operator}/tier`]: 'a' } } },
+    ['all', 'metadata'],
+  ],
   ['a new API version', { apiVersion: 'example.com/v2', spec: { renamed: 1 } }, []],
 ])('a change to %s calls only the handlers that watch it', (_, changes, ids) => {
   const world = scene([
     ['update', 'all'],
     ['update', { id: 'phase', field: 'status.phase' }],
+    ['update', { id: 'status', field: 'status' }],
     ['update', { id: 'metadata', field: 'metadata' }],
   ])
   world.next()
@@ -155,7 +138,8 @@ test('an object that is being deleted without our finalizer is left alone', () =
     ['delete', 'd'],
   ])
   const { state } = world
-  expect(world.next({ metadata: { deletionTimestamp: 'now' } })).toEqual({
+  expect(world.next({ metadata: { deletionTimestamp: 'now' } })).toMatchObject({
+    isOurs: false,
     cause: 'none',
     state,
     finalizer: 'keep',

@@ -32,3 +32,32 @@ export class PermanentError extends KeelsonError {
     brand(this, 'PermanentError')
   }
 }
+
+export type StopReason = 'deleted' | 'mismatch' | 'paused' | 'shutdown' | 'timeout'
+
+const STOP_MESSAGES: Readonly<Record<StopReason, string>> = {
+  deleted: 'The object is being deleted.',
+  mismatch: 'The object no longer matches the filters.',
+  paused: 'The object is paused.',
+  shutdown: 'The operator is stopping.',
+  timeout: 'The call has timed out.',
+}
+
+/**
+ * What a handler's signal aborts with.
+ *
+ * @example
+ * if (signal.reason instanceof StopError && signal.reason.reason === 'deleted') await flush()
+ */
+export class StopError extends KeelsonError {
+  static {
+    brand(this, 'StopError')
+  }
+
+  readonly reason: StopReason
+
+  constructor(reason: StopReason, message = STOP_MESSAGES[reason]) {
+    super(message)
+    this.reason = reason
+  }
+}

@@ -44,7 +44,8 @@ export interface TypedResource<Body = unknown, Spec = unknown> {
   readonly version: string
   readonly kind: string
   readonly plural: string
-  parseSpec(spec: unknown): Promise<SpecResult<Spec>>
+  /** Gives a promise only if the schema is asynchronous. */
+  parseSpec(spec: unknown): SpecResult<Spec> | Promise<SpecResult<Spec>>
   /** For the compiler only; never set. */
   readonly '~body'?: Body
 }

@@ -1,5 +1,6 @@
 export { createCache } from '@keelson/cache'
 export type { Cache, CacheOptions, Collection, WatchHealth } from '@keelson/cache'
+export type { DueHandler, Lifecycle } from '@keelson/causation'
 export { createClient } from '@keelson/client'
 export type { ClientOptions } from '@keelson/client'
 export {
@@ -9,27 +10,53 @@ export {
   DiscoveryError,
   KeelsonError,
   PermanentError,
+  StopError,
   TemporaryError,
 } from '@keelson/contracts'
 export type {
   ApiResource,
   Client,
   Duration,
+  EventPoster,
   Logger,
   Login,
   Manifest,
   ResourceClient,
   ResourceRef,
+  StopReason,
   WatchEvent,
 } from '@keelson/contracts'
 export type { DiffItem } from '@keelson/diff'
+export {
+  adopt,
+  ownerReferenceTo,
+  referenceTo,
+  withLabels,
+  withName,
+  withNamespace,
+  withoutOwner,
+  withOwner,
+} from '@keelson/patch'
 export type { DeepReadonly, KubeObject, Metadata, OwnerReference, Patch, StoredMetadata } from '@keelson/patch'
+export type { StateStorage, StorageFactory } from '@keelson/progress'
+export { ABSENT, PRESENT } from '@keelson/registry'
 export type {
+  ActivityContext,
   BodyOf,
   CreateContext,
+  DaemonContext,
   DeleteContext,
+  EventContext,
+  FailureOptions,
+  FieldContext,
   HandlerContext,
-  HandlerOptions,
+  Index,
+  IndexContext,
+  ObjectContext,
+  ResumeContext,
+  Step,
+  StepContext,
+  TimerContext,
   UpdateContext,
 } from '@keelson/registry'
 export { createOperator } from '@keelson/runner'

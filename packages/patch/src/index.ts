@@ -5,6 +5,17 @@ export type { Condition, ConditionUpdate } from './conditions.ts'
 export { findUnkept, guardPatch, splitPatch } from './delivery.ts'
 export type { SplitPatch } from './delivery.ts'
 export { hasFinalizer, withFinalizer, withoutFinalizer } from './finalizers.ts'
+export {
+  adopt,
+  ownerReferenceTo,
+  referenceTo,
+  withLabels,
+  withName,
+  withNamespace,
+  withoutOwner,
+  withOwner,
+} from './hierarchy.ts'
+export type { HierarchyOptions, ObjectReference, OwnerOptions, Referable, WithMetadata } from './hierarchy.ts'
 export { isJsonObject, toJson } from './json.ts'
 export type { Json, JsonObject } from './json.ts'
 export { applyJsonPatch, createJsonPatch } from './json-patch.ts'

@@ -1,4 +1,4 @@
-// Update handlers have mostly seen the same values, so those are stored once, as the baseline.
+// Update and field handlers have mostly seen the same values, so those are stored once, as the baseline.
 // A handler that has seen something else keeps only its difference from it.
 
 import { applyDiff, valueAt } from '@keelson/diff'
@@ -10,15 +10,17 @@ interface StoredProgress extends Omit<Progress, 'seen'> {
   readonly differs?: readonly JsonPatchOperation[]
 }
 
-export interface Packed {
+/** The records that have a `seen`. */
+export type Watching = Pick<State, 'update' | 'field'>
+
+export interface Packed extends Readonly<Record<keyof Watching, Readonly<Record<string, StoredProgress>>>> {
   readonly baseline: unknown
-  readonly update: Readonly<Record<string, StoredProgress>>
 }
 
-export function pack(update: State['update']): Packed {
+export function pack(records: Watching): Packed {
   const covered: (readonly string[])[] = []
   let baseline: unknown
-  const widestFirst = Object.values(update).toSorted(
+  const widestFirst = [...Object.values(records.update), ...Object.values(records.field)].toSorted(
     (left, right) => (left.field?.length ?? 0) - (right.field?.length ?? 0),
   )
   for (const { field = [], seen } of widestFirst) {
@@ -26,19 +28,18 @@ export function pack(update: State['update']): Packed {
     covered.push(field)
     baseline = applyDiff(baseline, [{ op: 'add', path: field, before: undefined, after: seen ?? undefined }])
   }
-  return {
-    baseline,
-    update: mapValues(update, ({ seen, ...rest }): StoredProgress => {
-      const shared = valueAt(baseline, rest.field ?? [])
-      const differs = shared === seen ? [] : createJsonPatch(shared, seen)
-      return differs.length > 0 ? { ...rest, differs } : rest
-    }),
+  const packOne = ({ seen, ...rest }: Progress): StoredProgress => {
+    const shared = valueAt(baseline, rest.field ?? [])
+    const differs = shared === seen ? [] : createJsonPatch(shared, seen)
+    return differs.length > 0 ? { ...rest, differs } : rest
   }
+  return { baseline, update: mapValues(records.update, packOne), field: mapValues(records.field, packOne) }
 }
 
-export function unpack({ baseline, update }: Packed): State['update'] {
-  return mapValues(update, ({ differs, ...rest }): Progress => {
+export function unpack({ baseline, update, field }: Packed): Watching {
+  const unpackOne = ({ differs, ...rest }: StoredProgress): Progress => {
     const shared = valueAt(baseline, rest.field ?? []) as Json | undefined
     return { ...rest, seen: (differs ? applyJsonPatch(shared, differs) : shared) ?? undefined }
-  })
+  }
+  return { update: mapValues(update, unpackOne), field: mapValues(field, unpackOne) }
 }

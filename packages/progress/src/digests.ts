@@ -20,6 +20,11 @@ export class NotKept {
   }
 }
 
+/** Without a key, whoever can read an object's uid can test guesses against its digests. */
+export function saltOf(uid: string, key: string | undefined): string {
+  return key === undefined ? uid : `${uid}/${key}`
+}
+
 export function below({ salt, path }: Site, key: string): Site {
   return { salt, path: [...path, key] }
 }

@@ -1,14 +1,21 @@
 import { KeelsonError, parseJson, stringifyJson } from '@keelson/contracts'
 import { type DeepReadonly, isJsonObject, type KubeObject } from '@keelson/patch'
-import { pack, type Packed, unpack } from './baseline.ts'
+import { pack, type Packed, unpack, type Watching } from './baseline.ts'
+import { saltOf } from './digests.ts'
 import { type Detail, DETAILS, shrink } from './shrink.ts'
-import { freshState, mapValues, type State } from './state.ts'
+import { freshState, mapValues, type Progress, RECORD_KINDS, type State } from './state.ts'
 
 const FORMAT_VERSION = 1
 export const MAX_STATE_BYTES = 64 * 1024
 
 export type Reading =
-  | { readonly state: State; readonly problem?: undefined }
+  | {
+      readonly state: State
+      /** The object has no state of its own: none, a clone's, or that of the backup that it came from. */
+      readonly isFresh: boolean
+      readonly backup?: State
+      readonly problem?: undefined
+    }
   /** Written by a release with a later major format. */
   | { readonly problem: 'newer'; readonly detail: string }
   | { readonly problem: 'corrupt'; readonly detail: string }
@@ -16,7 +23,7 @@ export type Reading =
 /** The state that applies to this body. A clone's is ignored, and a restored object starts afresh. */
 export function readState(text: string | undefined, body: DeepReadonly<KubeObject>): Reading {
   const fresh = freshState(body)
-  if (text === undefined) return { state: fresh }
+  if (text === undefined) return { state: fresh, isFresh: true }
   let stored: unknown
   try {
     stored = parseJson(text)
@@ -33,10 +40,10 @@ export function readState(text: string | undefined, body: DeepReadonly<KubeObjec
 
   const state = { ...fresh, ...members } as State
   const { name, namespace, uid } = state.object
-  if (name !== fresh.object.name || namespace !== fresh.object.namespace) return { state: fresh }
-  if (uid !== fresh.object.uid) return { state: { ...fresh, restored: true } }
+  if (name !== fresh.object.name || namespace !== fresh.object.namespace) return { state: fresh, isFresh: true }
+  if (uid !== fresh.object.uid) return { state: { ...fresh, restored: true }, isFresh: true, backup: state }
   try {
-    return { state: { ...state, update: unpack({ baseline, update: state.update }) } }
+    return { state: { ...state, ...unpack({ ...state, baseline }) }, isFresh: false }
   } catch {
     return { problem: 'corrupt', detail: "a handler's record does not fit the baseline" }
   }
@@ -60,23 +67,20 @@ function shaped(checks: Record<string, Check>, ...required: string[]): Check {
     entries.every(([key, check]) => (value[key] === undefined ? !required.includes(key) : check(value[key])))
 }
 
+const FAILURES = { started: isTime, attempts: isCount, error: isText, retryAt: isTime, failed: isTrue }
+
 const areRecords = eachIs(
   shaped({
     serial: isCount,
     done: isTrue,
     owed: isTrue,
+    initial: isTrue,
+    run: isText,
+    last: isTime,
+    gaveUp: isText,
     field: (value) => Array.isArray(value) && value.every(isText),
     work: shaped(
-      {
-        target: isText,
-        key: isText,
-        started: isTime,
-        attempts: isCount,
-        error: isText,
-        retryAt: isTime,
-        failed: isTrue,
-        steps: eachIs(isJsonObject),
-      },
+      { ...FAILURES, target: isText, key: isText, steps: eachIs(isJsonObject), failingSteps: eachIs(shaped(FAILURES)) },
       'target',
     ),
   }),
@@ -87,9 +91,8 @@ const MEMBERS = Object.entries({
   created: isTrue,
   restored: isTrue,
   invalid: isText,
-  create: areRecords,
-  update: areRecords,
-  delete: areRecords,
+  retried: isText,
+  ...Object.fromEntries(RECORD_KINDS.map((kind) => [kind, areRecords])),
 })
 
 function findFlaw(members: Record<string, unknown>): string | undefined {
@@ -100,11 +103,11 @@ function findFlaw(members: Record<string, unknown>): string | undefined {
  * The stored form of a state, or undefined when it holds nothing worth storing.
  * To fit `limit`, seen values become digests: first those of handlers on the whole object, last those of named fields.
  */
-export function writeState(state: State, limit = MAX_STATE_BYTES): string | undefined {
+export function writeState(state: State, limit = MAX_STATE_BYTES, digestKey?: string): string | undefined {
   const encode = (whole: Detail, named: Detail): string | undefined =>
-    encodeWith(state, pack(shrinkSeen(state, whole, named)))
+    encodeWith(state, pack(shrinkSeen(state, whole, named, saltOf(state.object.uid, digestKey))))
   const fits = (text: string | undefined): boolean => text === undefined || Buffer.byteLength(text) <= limit
-  const complete = encodeWith(state, pack(state.update))
+  const complete = encodeWith(state, pack(state))
   if (fits(complete)) return complete
 
   const least = DETAILS.at(-1) as Detail
@@ -117,24 +120,18 @@ export function writeState(state: State, limit = MAX_STATE_BYTES): string | unde
   )
 }
 
-function shrinkSeen({ update, object }: State, whole: Detail, named: Detail): State['update'] {
-  return mapValues(update, (progress) => {
+function shrinkSeen({ update, field }: State, whole: Detail, named: Detail, salt: string): Watching {
+  const shrinkOne = (progress: Progress): Progress => {
     const { seen, field: path = [] } = progress
     if (seen === undefined) return progress
-    return { ...progress, seen: shrink(seen, path.length > 0 ? named : whole, { salt: object.uid, path }) }
-  })
+    return { ...progress, seen: shrink(seen, path.length > 0 ? named : whole, { salt, path }) }
+  }
+  return { update: mapValues(update, shrinkOne), field: mapValues(field, shrinkOne) }
 }
 
-function encodeWith(state: State, { baseline, update }: Packed): string | undefined {
-  const { object, create, delete: deletion, ...rest } = state
-  const unlessEmpty = (records: object): object | undefined => (Object.keys(records).length > 0 ? records : undefined)
-  const content = {
-    ...rest,
-    create: unlessEmpty(create),
-    update: unlessEmpty(update),
-    delete: unlessEmpty(deletion),
-    baseline,
-  }
+function encodeWith(state: State, packed: Packed): string | undefined {
+  const { object, ...content }: Record<string, unknown> = { ...state, ...packed }
+  for (const kind of RECORD_KINDS) if (Object.keys(state[kind]).length === 0) content[kind] = undefined
   if (Object.values(content).every((member) => member === undefined)) return undefined
   return stringifyJson({ v: FORMAT_VERSION, object, ...content })
 }

@@ -6,7 +6,11 @@ import { entryOf, type Progress, type State } from './state.ts'
  */
 export function isBehind(state: State, known: State): boolean {
   if (known.created && !state.created) return true
-  return (['create', 'update', 'delete'] as const).some((kind) => {
+  const hasLostTick = Object.entries(known.timer).some(
+    ([id, { last = '' }]) => (entryOf(state.timer, id)?.last ?? '') < last,
+  )
+  if (hasLostTick) return true
+  return (['create', 'update', 'field', 'delete'] as const).some((kind) => {
     if (kind === 'create' && state.created) return false
     return Object.entries(known[kind]).some(([id, progress]) => lacks(entryOf(state[kind], id), progress))
   })

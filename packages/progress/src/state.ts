@@ -3,22 +3,30 @@
 
 import type { DeepReadonly, Json, KubeObject } from '@keelson/patch'
 
-type ChangeKind = 'create' | 'update' | 'delete'
+/** The kinds of handler that have records. */
+export const RECORD_KINDS = ['create', 'update', 'field', 'delete', 'resume', 'timer', 'daemon'] as const
+export type RecordKind = (typeof RECORD_KINDS)[number]
 
-/** A change that a handler has begun and not finished. */
-export interface Work {
-  /** A digest of the value being worked on. When the value moves on, the work is out of date. */
-  readonly target: string
-  /** What the steps' idempotency keys are made from. */
-  readonly key?: string
+/** The failures in a row of a handler or a step. */
+export interface Failures {
+  /** When the first attempt began. */
   readonly started?: string
-  /** How many attempts have failed. */
   readonly attempts?: number
   readonly error?: string
   readonly retryAt?: string
   /** Failed for good: no retry until the value changes. */
   readonly failed?: true
+}
+
+/** A change that a handler has begun and not finished. */
+export interface Work extends Failures {
+  /** A digest of the value being worked on. When the value moves on, the work is out of date. */
+  readonly target: string
+  /** What the steps' idempotency keys are made from. */
+  readonly key?: string
+  /** The steps that have succeeded. */
   readonly steps?: Readonly<Record<string, { readonly result?: Json }>>
+  readonly failingSteps?: Readonly<Record<string, Failures>>
 }
 
 export interface Progress {
@@ -27,13 +35,26 @@ export interface Progress {
   readonly work?: Work
   /** Create and delete handlers: it has succeeded. */
   readonly done?: true
-  /** Update handlers: the path watched; empty for the whole object. */
+  /** Update and field handlers: the path watched; empty for the whole object. */
   readonly field?: readonly string[]
-  /** Update handlers: the value at its last success, with digests for what may not or cannot be kept. */
+  /** Update and field handlers: the value at its last success, with digests for what may not or cannot be kept. */
   readonly seen?: Json
-  /** Update handlers: something was done for another value, so a call is due even if the value is `seen` again. */
+  /**
+   * Update and field handlers: something was done for another value, so a call is due even if the value is `seen` again.
+   * Delete handlers: the object has matched, so a call is due even if it no longer does.
+   */
   readonly owed?: true
+  /** Field handlers: the value that the object was created with is still to be handled. */
+  readonly initial?: true
+  /** Resume handlers: which start of the operator the record belongs to. */
+  readonly run?: string
+  /** Durable timers: the time from which the next interval counts. */
+  readonly last?: string
+  /** Timers: the error with which the last tick ran out of attempts. */
+  readonly gaveUp?: string
 }
+
+export type Records = Readonly<Record<string, Progress>>
 
 interface Identity {
   readonly apiVersion: string
@@ -42,7 +63,7 @@ interface Identity {
   readonly uid: string
 }
 
-export interface State extends Readonly<Record<ChangeKind, Readonly<Record<string, Progress>>>> {
+export interface State extends Readonly<Record<RecordKind, Records>> {
   readonly object: Identity
   /** Every create handler has succeeded. */
   readonly created?: true
@@ -50,10 +71,14 @@ export interface State extends Readonly<Record<ChangeKind, Readonly<Record<strin
   readonly restored?: true
   /** Why the spec does not fit its schema. */
   readonly invalid?: string
+  /** A fingerprint of the retry annotation that has been acted on. */
+  readonly retried?: string
 }
 
+const NO_RECORDS = Object.fromEntries(RECORD_KINDS.map((kind) => [kind, Object.freeze({})])) as Pick<State, RecordKind>
+
 export function freshState({ apiVersion, metadata: { namespace, name, uid } }: DeepReadonly<KubeObject>): State {
-  return { object: { apiVersion, namespace, name, uid }, create: {}, update: {}, delete: {} }
+  return { object: { apiVersion, namespace, name, uid }, ...NO_RECORDS }
 }
 
 /** Ids are the user's, so `constructor` must not find an inherited member. */
@@ -61,8 +86,13 @@ export function entryOf<Value>(entries: Readonly<Record<string, Value>> | undefi
   return entries && Object.hasOwn(entries, id) ? entries[id] : undefined
 }
 
-export function withProgress(state: State, kind: ChangeKind, id: string, progress: Progress): State {
-  return { ...state, [kind]: { ...state[kind], [id]: progress } }
+export function withoutEntry<Value>(entries: Readonly<Record<string, Value>>, id: string): Record<string, Value> {
+  return Object.fromEntries(Object.entries(entries).filter(([key]) => key !== id))
+}
+
+/** Undefined removes the record. */
+export function withProgress(state: State, kind: RecordKind, id: string, progress: Progress | undefined): State {
+  return { ...state, [kind]: progress ? { ...state[kind], [id]: progress } : withoutEntry(state[kind], id) }
 }
 
 export function mapValues<From, To>(

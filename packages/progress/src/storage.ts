@@ -1,36 +1,70 @@
 import { createHash } from 'node:crypto'
+import { valueAt } from '@keelson/diff'
 import type { DeepReadonly, JsonObject, KubeObject } from '@keelson/patch'
 import { MAX_STATE_BYTES } from './format.ts'
+
+type Body = DeepReadonly<KubeObject>
 
 /** Where on an object the state's text lives. */
 export interface StateStorage {
   /** For error messages. */
   readonly location: string
-  read(body: DeepReadonly<KubeObject>): string | undefined
+  /** What to do if the server does not keep what was written. */
+  readonly advice: string
+  read(body: Body): string | undefined
   /** How many bytes of state this object can take. */
-  capacity(body: DeepReadonly<KubeObject>): number
-  /** The merge patch that stores the text, or removes the state. */
-  patchFor(text: string | undefined): JsonObject
+  capacity(body: Body): number
+  /** The merge patch that stores the text on this body, or removes the state. */
+  patchFor(text: string | undefined, body: Body): JsonObject
 }
 
+/** Makes the storage of one operator for one kind. */
+export type StorageFactory = (operator: string, kind: { readonly group: string; readonly kind: string }) => StateStorage
+
 const MAX_ANNOTATION_BYTES = 256 * 1024
+
+/** Kopf operators ignore all annotations under a prefix that has this one. They do not look at its value. */
+export const MARKER = { name: 'kopf-managed', value: 'keelson' } as const
+
+/** The member of the status in which operators keep their state, each under its own name. */
+export const STATUS_MEMBER = 'keelson'
 
 /** Whether an annotation holds the state of any Keelson operator. */
 export function isStateAnnotation(key: string): boolean {
   return /\/keelson-state\.[\da-z]+$/.test(key)
 }
 
-export function annotationStorage(operator: string, { group, kind }: { group: string; kind: string }): StateStorage {
+export const annotationStorage: StorageFactory = (operator, { group, kind }) => {
   // Deployments copy their annotations onto their ReplicaSets, so each kind needs a key of its own.
   const key = `${operator}/keelson-state.${createHash('sha256').update(`${group}/${kind}`).digest('hex').slice(0, 8)}`
+  const marker = `${operator}/${MARKER.name}`
   return {
     location: `the annotation ${key}`,
+    advice: 'Look for a mutating webhook or policy that undoes it.',
     read: (body) => body.metadata.annotations?.[key],
     capacity(body): number {
-      const others = Object.entries(body.metadata.annotations ?? {}).filter(([name]) => name !== key)
-      const used = others.reduce((bytes, [name, value]) => bytes + name.length + Buffer.byteLength(value), key.length)
+      const others = Object.entries({ [marker]: MARKER.value, ...body.metadata.annotations, [key]: '' })
+      const used = others.reduce((bytes, [name, value]) => bytes + name.length + Buffer.byteLength(value), 0)
       return Math.max(0, Math.min(MAX_STATE_BYTES, MAX_ANNOTATION_BYTES - used))
     },
-    patchFor: (text) => ({ metadata: { annotations: { [key]: text ?? null } } }),
+    patchFor(text, body): JsonObject {
+      const annotations: JsonObject = { [key]: text ?? null }
+      const mark = body.metadata.annotations?.[marker]
+      if (text !== undefined && mark === undefined) annotations[marker] = MARKER.value
+      if (text === undefined && mark === MARKER.value) annotations[marker] = null
+      return { metadata: { annotations } }
+    },
   }
 }
+
+export const statusStorage: StorageFactory = (operator) => ({
+  location: `status.${STATUS_MEMBER}["${operator}"]`,
+  advice: `Add status.${STATUS_MEMBER}, a map of strings, to the kind's schema, or keep the state in an annotation.`,
+  read(body): string | undefined {
+    const stored = valueAt(body, ['status', STATUS_MEMBER, operator])
+    // Anything else is damaged state, which must not pass for none.
+    return stored === undefined || typeof stored === 'string' ? stored : 'null'
+  },
+  capacity: () => MAX_STATE_BYTES,
+  patchFor: (text) => ({ status: { [STATUS_MEMBER]: { [operator]: text ?? null } } }),
+})

@@ -30,13 +30,15 @@ describe('format 1', () => {
   })
 
   test('keeps members that a later release added', () => {
-    const later = { ...golden, timer: { a: 1 }, delete: { drop: { extra: 1, work: { target: 'x', extra: 2 } } } }
+    const later = { ...golden, future: { a: 1 }, delete: { drop: { extra: 1, work: { target: 'x', extra: 2 } } } }
     expect(JSON.parse(writeState(read(later).state))).toEqual(later)
   })
 
   test('has a key that depends on the operator, group and kind', () => {
     const keyOf = (kind) =>
-      Object.keys(annotationStorage('db.example.com', { group: 'apps', kind }).patchFor('').metadata.annotations)[0]
+      Object.keys(
+        annotationStorage('db.example.com', { group: 'apps', kind }).patchFor('', body).metadata.annotations,
+      )[0]
     expect(keyOf('Deployment')).toBe('db.example.com/keelson-state.7e484e73')
     expect(keyOf('ReplicaSet')).not.toBe(keyOf('Deployment'))
     expect([keyOf('Deployment'), 'example.com/state'].map(isStateAnnotation)).toEqual([true, false])

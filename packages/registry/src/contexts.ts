@@ -1,6 +1,7 @@
-import type { ApiResource, Client, Logger, Login, TypedResource } from '@keelson/contracts'
+import type { ApiResource, Client, Duration, EventPoster, Logger, Login, TypedResource } from '@keelson/contracts'
 import type { DiffItem } from '@keelson/diff'
 import type { DeepReadonly, KubeObject, Patch, StoredMetadata } from '@keelson/patch'
+import type { StepOptions } from './option-types.ts'
 
 export type BodyOf<Ref> = Ref extends TypedResource<infer Body> ? Body : KubeObject
 type SpecOf<Ref> = Ref extends TypedResource<unknown, infer Spec> ? Spec : Record<string, unknown>
@@ -9,6 +10,8 @@ type StatusOf<Body> = Body extends { status?: infer Status }
     ? Record<string, unknown>
     : NonNullable<Status>
   : Record<string, unknown>
+
+export type AnyMemo = Record<string, unknown>
 
 /** The part of an object whose change counts as an update: all but status, and of metadata only labels and annotations. */
 export type Essence<Body> = {
@@ -26,20 +29,36 @@ export type Jsonified<T> = unknown extends T
         ? { -readonly [Key in keyof T]: Jsonified<T[Key]> }
         : T
 
+export interface Attempt {
+  /** Aborts with a `StopError`: on timeout, on shutdown, and when the object is deleted. */
+  readonly signal: AbortSignal
+  /** How many attempts in a row have failed. */
+  readonly retry: number
+  /** When the first of them began. */
+  readonly started: Date
+}
+
+export interface StepContext extends Attempt {
+  /** For outside systems, as an idempotency key: it is the same on a retry, and different for each change. */
+  readonly key: string
+  /** Runs a step within this one. */
+  readonly step: Step
+}
+
 /**
  * Runs `work` unless it has already succeeded for this change, and stores its result on the object before returning it.
- * Pass `key` to outside systems as an idempotency key: it is the same on a retry, and different for each change.
  * Anyone who can read the object can read the result, so it must hold no secret.
  *
  * @example
  * const host = await step('server', ({ key }) => cloud.createServer(name, { idempotencyKey: key }))
  */
-export type Step = <Result>(
-  id: string,
-  work: (context: { readonly key: string }) => Result,
-) => Promise<Jsonified<Awaited<Result>>>
+export type Step = <Result, Errors extends StepOptions['errors'] = undefined>(
+  idOrOptions: string | (StepOptions & { readonly errors?: Errors }),
+  work: (context: StepContext) => Result,
+) => Promise<Jsonified<Awaited<Result>> | ('ignored' extends Errors ? undefined : never)>
 
-export interface HandlerContext<Ref = string> {
+/** What filters, indexes and handlers all know of an object. */
+export interface ObjectContext<Ref = string, Memo = AnyMemo> {
   /** The object as it is on the wire, frozen. */
   readonly body: DeepReadonly<BodyOf<Ref>>
   /** Parsed by the resource's schema, if it has one. */
@@ -52,40 +71,106 @@ export interface HandlerContext<Ref = string> {
   readonly namespace: string | undefined
   readonly uid: string
   readonly resource: ApiResource
+  /** This object's shallow copy of the operator's memo. It lives in memory only. */
+  readonly memo: Memo
+}
+
+export interface HandlerContext<Ref = string, Memo = AnyMemo> extends ObjectContext<Ref, Memo>, Attempt {
   /** Edits to this object, written when the handler ends, whether it succeeds or throws. */
   readonly patch: Patch<BodyOf<Ref>>
   readonly client: Client
   /** Names the object and the handler on every line. */
   readonly logger: Logger
-  /** Aborts on timeout, on shutdown, and when the object is deleted. */
-  readonly signal: AbortSignal
-  /** How many attempts at this change have failed. */
-  readonly retry: number
-  /** When the first of them began. */
-  readonly started: Date
+  /** Posts Kubernetes Events about this object. */
+  readonly events: EventPoster
 }
 
-export interface ChangeContext<Ref, Reason, Before, After> extends HandlerContext<Ref> {
-  readonly reason: Reason
+export interface TimerContext<Ref = string, Memo = AnyMemo> extends HandlerContext<Ref, Memo> {
+  readonly step: Step
+  /** Asks for another call after this long, once the handler has returned. That is no failure, and holds no worker. */
+  readonly requeueAfter: (duration: Duration) => void
+}
+
+export interface Change<Before, After> {
   /** Reading a part that was kept only as a digest, as Secret data is, throws. */
   readonly before: DeepReadonly<Before>
   readonly after: DeepReadonly<After>
   /** From `before` to `after`, with paths relative to the handler's field. */
   readonly diff: readonly DiffItem[]
-  readonly step: Step
 }
 
-export interface CreateContext<Ref = string> extends ChangeContext<Ref, 'create', undefined, Essence<BodyOf<Ref>>> {
+export interface ChangeContext<Ref, Reason, Before, After, Memo = AnyMemo>
+  extends TimerContext<Ref, Memo>, Change<Before, After> {
+  readonly reason: Reason
+}
+
+type Whole<Ref> = Essence<BodyOf<Ref>>
+
+export interface CreateContext<Ref = string, Value = Whole<Ref>, Memo = AnyMemo> extends ChangeContext<
+  Ref,
+  'create',
+  undefined,
+  Value,
+  Memo
+> {
   /** The object came back from a backup, so what it stands for may exist already. */
   readonly restored: boolean
 }
 
-export type UpdateContext<Ref = string, Value = Essence<BodyOf<Ref>>> = ChangeContext<Ref, 'update', Value, Value>
-export type DeleteContext<Ref = string> = ChangeContext<Ref, 'delete', Essence<BodyOf<Ref>>, undefined>
+export type UpdateContext<Ref = string, Value = Whole<Ref>, Memo = AnyMemo> = ChangeContext<
+  Ref,
+  'update',
+  Value,
+  Value,
+  Memo
+>
+export type DeleteContext<Ref = string, Value = Whole<Ref>, Memo = AnyMemo> = ChangeContext<
+  Ref,
+  'delete',
+  Value,
+  undefined,
+  Memo
+>
+export type ResumeContext<Ref = string, Value = Whole<Ref>, Memo = AnyMemo> = ChangeContext<
+  Ref,
+  'resume',
+  Value,
+  Value,
+  Memo
+>
+export type FieldContext<Ref = string, Value = unknown, Memo = AnyMemo> = ChangeContext<
+  Ref,
+  'create' | 'update' | 'delete',
+  Value | undefined,
+  Value,
+  Memo
+>
 
-export interface LoginContext {
+export interface EventContext<Ref = string, Memo = AnyMemo> extends HandlerContext<Ref, Memo> {
+  readonly type: 'ADDED' | 'MODIFIED' | 'DELETED'
+  /** The object was there already when the operator began to watch. */
+  readonly initial: boolean
+}
+
+/** `body`, `spec`, `status`, `metadata`, `labels` and `annotations` follow the object, and `patch` is written at once. */
+export interface DaemonContext<Ref = string, Memo = AnyMemo> extends HandlerContext<Ref, Memo> {
+  /** Aborts with a `StopError` when the daemon should end. `signal` follows after `abortAfter`. */
+  readonly stopping: AbortSignal
+  /** Waits, and resolves to true. As soon as the daemon should end, it resolves to false. */
+  readonly sleep: (duration: Duration) => Promise<boolean>
+}
+
+export interface IndexContext<Ref = string, Memo = AnyMemo> extends ObjectContext<Ref, Memo>, Attempt {
   readonly logger: Logger
-  readonly signal: AbortSignal
+}
+
+export interface ActivityContext<Memo = AnyMemo> extends Attempt {
+  readonly logger: Logger
+  /** The operator's own memo. */
+  readonly memo: Memo
+}
+
+export interface LoginContext<Memo = AnyMemo> extends Pick<ActivityContext<Memo>, 'logger' | 'signal' | 'memo'> {
   /** What the server has just refused, if that is why we ask. */
   readonly rejected: Login | undefined
 }

@@ -1,6 +1,21 @@
 export type * from './contexts.ts'
 export type { FieldOf, ValueAt } from './field-types.ts'
-export { checkId } from './options.ts'
-export type { FailurePolicy, HandlerOptions, UpdateOptions } from './options.ts'
+export {
+  ABSENT,
+  filtersChanges,
+  matchesChange,
+  matchesObject,
+  PRESENT,
+  sharedLabelSelector,
+  watchesChanges,
+} from './filters.ts'
+export { isPlanned, ofKind } from './handlers.ts'
+export type { Handler, PlannedHandler } from './handlers.ts'
+export { chooseKinds } from './kinds.ts'
+export type { HandlerResource } from './kinds.ts'
+export type { DeclareIndex, Index, On } from './on.ts'
+export type * from './option-types.ts'
+export { stepOptionsOf } from './options.ts'
+export type { FailurePolicy, StepSettings } from './options.ts'
 export { checkUniqueIds, createRegistry } from './registry.ts'
-export type { ChangeHandler, LoginHandler, On, Registry } from './registry.ts'
+export type { Activity, LoginHandler, Registry } from './registry.ts'

@@ -7,49 +7,53 @@ import {
   type Duration,
   parseDuration,
 } from '@keelson/contracts'
+import type { FailureOptions } from './option-types.ts'
 
-export interface HandlerOptions {
-  /** Names the handler's progress on each object, so keep it across releases. */
-  readonly id: string
-  /** What an ordinary error counts as. `ignored` logs it and goes on as after a success. Default: `temporary`. */
-  readonly errors?: 'temporary' | 'permanent' | 'ignored'
-  /** Fails for good after this many attempts, the first included. Default: no limit. */
-  readonly retries?: number
-  /** A fixed wait, or one that doubles. Default: `{ initial: '1s', max: '5m' }`. */
-  readonly backoff?: Duration | { readonly initial?: Duration; readonly max?: Duration }
-  /** For one attempt. Default: 10 minutes. */
-  readonly timeout?: Duration
-  /** Fails for good when no attempt could start within this long of the first. Default: no limit. */
-  readonly giveUpAfter?: Duration
-}
-
-export interface UpdateOptions<Field> extends HandlerOptions {
-  /** Runs the handler only when this field changes, and narrows `before`, `after` and `diff` to it. */
-  readonly field?: Field
-}
+/** Options whose names have been checked, and whose values have not. */
+export type Options = Readonly<Record<string, unknown>> & { readonly id: string }
 
 /** A handler's failure options, with defaults filled in and durations in milliseconds. */
 export interface FailurePolicy {
-  readonly errors: NonNullable<HandlerOptions['errors']>
+  readonly errors: NonNullable<FailureOptions['errors']>
   readonly maxAttempts: number
   readonly backoff: Backoff | number
   readonly timeout: number
   readonly giveUpAfter: number
 }
 
-export const HANDLER_OPTIONS = ['id', 'errors', 'retries', 'backoff', 'timeout', 'giveUpAfter']
+export interface StepSettings {
+  readonly id: string
+  /** Undefined for a step whose failure is its handler's. */
+  readonly policy: FailurePolicy | undefined
+  readonly storesResult: boolean
+}
+
+export const FAILURE_OPTIONS = ['errors', 'retries', 'backoff', 'timeout', 'giveUpAfter']
 const MAX_FIELD_DEPTH = 32
 const EVER_CHANGING = ['resourceVersion', 'generation', 'managedFields']
 
-export function policyOf(options: HandlerOptions, where: string): FailurePolicy {
-  const { errors = 'temporary', retries, backoff = {}, timeout = '10m', giveUpAfter } = options
+export function flagOf(options: Options, name: string, where: string, fallback = false): boolean {
+  const { [name]: value = fallback } = options
+  if (typeof value !== 'boolean') throw new ConfigError(`'${name}' of ${where} must be true or false.`)
+  return value
+}
+
+/** For a duration with which 0 would make a loop. */
+export function durationOf(options: Options, name: string, where: string): number | undefined {
+  return options[name] === undefined ? undefined : aboveZero(options[name] as Duration, `'${name}' of ${where}`)
+}
+
+function aboveZero(value: Duration, what: string): number {
+  const ms = parseDuration(value, what)
+  if (ms === 0) throw new ConfigError(`${what} is 0. Use a duration above 0.`)
+  return ms
+}
+
+export function policyOf(options: Options, where: string, usualErrors: FailurePolicy['errors']): FailurePolicy {
+  const { errors = usualErrors, retries, backoff = {}, timeout = '10m', giveUpAfter } = options as FailureOptions
   checkChoice(errors, ['temporary', 'permanent', 'ignored'], `'errors' of ${where}`)
   checkCount(retries, 1, `'retries' of ${where}, which counts the first attempt too,`)
-  const duration = (value: Duration, option: string): number => {
-    const ms = parseDuration(value, `'${option}' of ${where}`)
-    if (ms === 0) throw new ConfigError(`'${option}' of ${where} is 0. Use a duration above 0.`)
-    return ms
-  }
+  const duration = (value: Duration, option: string): number => aboveZero(value, `'${option}' of ${where}`)
   const doubling = (range: Exclude<typeof backoff, Duration>): Backoff => {
     checkOptions(range, ['initial', 'max'], `'backoff' of ${where}`)
     const max = range.max === undefined ? undefined : duration(range.max, 'backoff.max')
@@ -65,6 +69,18 @@ export function policyOf(options: HandlerOptions, where: string): FailurePolicy 
     timeout: duration(timeout, 'timeout'),
     giveUpAfter: giveUpAfter === undefined ? Infinity : duration(giveUpAfter, 'giveUpAfter'),
   }
+}
+
+export function stepOptionsOf(idOrOptions: unknown): StepSettings {
+  const options = (typeof idOrOptions === 'object' && idOrOptions ? idOrOptions : { id: idOrOptions }) as Options
+  checkId(options.id, 'A step')
+  const where = `the step '${options.id}'`
+  checkOptions(options, ['id', 'result', ...FAILURE_OPTIONS], where)
+  const hasOwn = FAILURE_OPTIONS.some((name) => options[name] !== undefined)
+  const policy = hasOwn ? policyOf(options, where, 'temporary') : undefined
+  // Without a timeout of its own, a step has the handler's.
+  const timeout = options.timeout === undefined ? Infinity : (policy?.timeout ?? Infinity)
+  return { id: options.id, policy: policy && { ...policy, timeout }, storesResult: flagOf(options, 'result', where) }
 }
 
 /** The keys of a field; none for a handler on the whole object. */

@@ -1,174 +1,128 @@
-import {
-  checkOptions,
-  ConfigError,
-  describeSelector,
-  isTypedResource,
-  type Login,
-  namedSelectorOf,
-  type ResourceRef,
-  type ResourceSelector,
-  type TypedResource,
-} from '@keelson/contracts'
-import type {
-  BodyOf,
-  ChangeContext,
-  CreateContext,
-  DeleteContext,
-  Essence,
-  LoginContext,
-  UpdateContext,
-} from './contexts.ts'
-import type { FieldOf, ValueAt } from './field-types.ts'
-import {
-  checkId,
-  type FailurePolicy,
-  fieldOf,
-  HANDLER_OPTIONS,
-  type HandlerOptions,
-  policyOf,
-  type UpdateOptions,
-} from './options.ts'
+import { checkOptions, ConfigError, describeSelector, type Login } from '@keelson/contracts'
+import type { ActivityContext, LoginContext } from './contexts.ts'
+import { type Handler, type HandlerKind, handlerOf, KNOWN_OPTIONS } from './handlers.ts'
+import type { HandlerResource } from './kinds.ts'
+import type { On } from './on.ts'
+import { checkId, FAILURE_OPTIONS, type FailurePolicy, type Options, policyOf } from './options.ts'
 
-export interface ChangeHandler {
-  readonly kind: 'create' | 'update' | 'delete'
+/** A startup or cleanup handler. */
+export interface Activity {
+  readonly kind: 'startup' | 'cleanup'
   readonly id: string
-  readonly selector: ResourceSelector
-  readonly typed: TypedResource | undefined
-  /** Empty for the whole object. */
-  readonly field: readonly string[]
   readonly policy: FailurePolicy
-  readonly run: (context: ChangeContext<string, string, unknown, unknown>) => unknown
+  readonly run: (context: ActivityContext) => unknown
 }
 
 export interface LoginHandler {
+  readonly kind: 'login'
   readonly id: string
   readonly run: (context: LoginContext) => Login | undefined | Promise<Login | undefined>
 }
 
-/** `operator.on`. Handlers of one kind run in the order of registration, and what they return is ignored. */
-export interface On {
-  /**
-   * Runs until it has succeeded once for each object, including those that existed before the operator.
-   *
-   * @example
-   * operator.on.create(Database, 'provision', ({ name, spec }) => cloud.createServer(name, spec.sizeGb))
-   */
-  create<Ref extends ResourceRef<unknown>>(
-    resource: Ref,
-    idOrOptions: string | HandlerOptions,
-    handler: (context: CreateContext<Ref>) => unknown,
-  ): void
-  /**
-   * Runs when the object, or one field of it, differs from what this handler last saw.
-   *
-   * @example
-   * operator.on.update(Database, { id: 'resize', field: 'spec.sizeGb' }, ({ name, after }) => cloud.resize(name, after))
-   */
-  update<Ref extends ResourceRef<unknown>, const Field extends FieldOf<BodyOf<Ref>> | undefined = undefined>(
-    resource: Ref,
-    idOrOptions: string | UpdateOptions<Field>,
-    handler: (
-      context: UpdateContext<Ref, Field extends undefined ? Essence<BodyOf<Ref>> : ValueAt<BodyOf<Ref>, Field>>,
-    ) => unknown,
-  ): void
-  /**
-   * Runs when the object is deleted. A finalizer holds the object until it has succeeded.
-   *
-   * @example
-   * operator.on.delete(Database, 'teardown', ({ name }) => cloud.deleteServer(name))
-   */
-  delete<Ref extends ResourceRef<unknown>>(
-    resource: Ref,
-    idOrOptions: string | HandlerOptions,
-    handler: (context: DeleteContext<Ref>) => unknown,
-  ): void
-  /**
-   * Supplies credentials, at the start and whenever they expire or are refused. The first handler to return some wins.
-   *
-   * @example
-   * operator.on.login('vault', async () => ({ token: await vault.token() }))
-   */
-  login(idOrOptions: string | { readonly id: string }, handler: LoginHandler['run']): void
-}
-
 export interface Registry {
   readonly on: On
-  readonly handlers: readonly ChangeHandler[]
+  /** In the order of registration. */
+  readonly handlers: readonly Handler[]
+  readonly activities: readonly Activity[]
   readonly logins: readonly LoginHandler[]
+  add(kind: HandlerKind, resource: HandlerResource, idOrOptions: unknown, run: unknown): Handler
   /** Refuses any later handler: objects would already have been handled without it. */
   seal(): void
 }
 
 export function createRegistry(): Registry {
-  const handlers: ChangeHandler[] = []
+  const handlers: Handler[] = []
+  const activities: Activity[] = []
   const logins: LoginHandler[] = []
   let isSealed = false
 
-  function declare(
-    kind: string,
-    idOrOptions: unknown,
-    run: unknown,
-    known: readonly string[],
-  ): { options: UpdateOptions<unknown>; where: string } {
-    const options = (
-      typeof idOrOptions === 'object' && idOrOptions ? idOrOptions : { id: idOrOptions }
-    ) as HandlerOptions
-    const where = typeof options.id === 'string' ? `the ${kind} handler '${options.id}'` : `on.${kind}`
+  function declare(kind: string, idOrOptions: unknown, run: unknown, known: readonly string[]): Options {
+    const options = (typeof idOrOptions === 'object' && idOrOptions ? idOrOptions : { id: idOrOptions }) as Options
+    const method = kind === 'index' ? 'operator.index' : `on.${kind}`
+    const where = typeof options.id === 'string' ? `the ${kind} handler '${options.id}'` : method
     checkOptions(options, known, where)
-    checkId(options.id, `on.${kind}`)
+    checkId(options.id, method)
     if (typeof run !== 'function')
       throw new ConfigError(`There is no function for ${where}. Pass it as the last argument.`)
     if (isSealed)
       throw new ConfigError(`The operator has started, so it is too late for ${where}. Register it earlier.`)
-    return { options, where }
+    return options
   }
 
-  const onChange =
-    (kind: ChangeHandler['kind'], known: readonly string[]) =>
-    (resource: ResourceRef<unknown>, idOrOptions: unknown, run: unknown): void => {
-      const selector = namedSelectorOf(resource)
-      const { options, where } = declare(kind, idOrOptions, run, known)
-      const handler: ChangeHandler = {
-        kind,
-        id: options.id,
-        selector,
-        typed: isTypedResource(resource) ? resource : undefined,
-        field: fieldOf(options.field, where),
-        policy: policyOf(options, where),
-        run: run as ChangeHandler['run'],
-      }
-      // Different spellings of one kind can only be told once discovery has spoken; the runner checks again then.
-      const same = handlers.filter((other) => JSON.stringify(other.selector) === JSON.stringify(selector))
-      checkUniqueIds([...same, handler], describeSelector(selector))
-      handlers.push(handler)
+  function add(kind: HandlerKind, resource: HandlerResource, idOrOptions: unknown, run: unknown): Handler {
+    const handler = handlerOf(
+      kind,
+      resource,
+      declare(kind, idOrOptions, run, KNOWN_OPTIONS[kind]),
+      run as Handler['run'],
+    )
+    // Different spellings of one kind can only be told once discovery has spoken; the runner checks again then.
+    const spelling = JSON.stringify(handler.selector)
+    const same = handlers.filter(
+      ({ selector, many }) => JSON.stringify(selector) === spelling && many?.where === handler.many?.where,
+    )
+    checkUniqueIds([...same, handler], describeSelector(handler.selector) || 'several kinds')
+    handlers.push(handler)
+    return handler
+  }
+
+  const onObjects =
+    (kind: HandlerKind) =>
+    (resource: HandlerResource, idOrOptions: unknown, run: unknown): void =>
+      void add(kind, resource, idOrOptions, run)
+
+  const onActivity =
+    (kind: Activity['kind']): On['startup'] =>
+    (idOrOptions, run) => {
+      const options = declare(kind, idOrOptions, run, ['id', ...FAILURE_OPTIONS])
+      // Retrying whatever a cleanup throws would hold every stop for the whole grace period.
+      const policy = policyOf(
+        options,
+        `the ${kind} handler '${options.id}'`,
+        kind === 'cleanup' ? 'permanent' : 'temporary',
+      )
+      const activity = { kind, id: options.id, policy, run }
+      checkUniqueIds([...activities, activity], 'the operator')
+      activities.push(activity)
     }
 
   return {
     handlers,
+    activities,
     logins,
+    add,
     seal: () => void (isSealed = true),
     on: {
-      create: onChange('create', HANDLER_OPTIONS),
-      update: onChange('update', [...HANDLER_OPTIONS, 'field']),
-      delete: onChange('delete', HANDLER_OPTIONS),
+      create: onObjects('create'),
+      update: onObjects('update'),
+      field: onObjects('field'),
+      delete: onObjects('delete'),
+      resume: onObjects('resume'),
+      timer: onObjects('timer'),
+      daemon: onObjects('daemon'),
+      event: onObjects('event'),
+      startup: onActivity('startup'),
+      cleanup: onActivity('cleanup'),
       login(idOrOptions, run): void {
-        const { id } = declare('login', idOrOptions, run, ['id']).options
-        checkUniqueIds(
-          [...logins, { id }].map((login) => ({ kind: 'login', id: login.id })),
-          'the operator',
-        )
-        logins.push({ id, run })
+        const login = { kind: 'login', id: declare('login', idOrOptions, run, ['id']).id, run } as const
+        checkUniqueIds([...logins, login], 'the operator')
+        logins.push(login)
       },
     },
   }
 }
 
-export function checkUniqueIds(handlers: readonly { kind: string; id: string }[], owner: string): void {
-  const repeated = handlers.find(
-    ({ kind, id }, index) => handlers.findIndex((other) => other.kind === kind && other.id === id) < index,
-  )
-  if (repeated)
-    throw new ConfigError(
-      `Two ${repeated.kind} handlers of ${owner} have the id '${repeated.id}'. Give each its own id.`,
-    )
+/** A former id counts too: two handlers would otherwise go on from one record. */
+export function checkUniqueIds(
+  handlers: readonly { kind: string; id: string; formerly?: readonly string[] }[],
+  owner: string,
+): void {
+  const taken = new Set<string>()
+  for (const { kind, id, formerly = [] } of handlers) {
+    for (const name of new Set([id, ...formerly])) {
+      if (taken.has(`${kind} ${name}`))
+        throw new ConfigError(`Two ${kind} handlers of ${owner} have the id '${name}'. Give each its own id.`)
+      taken.add(`${kind} ${name}`)
+    }
+  }
 }

@@ -21,7 +21,25 @@ test.each([
     [{ id: 'a', feild: 'spec' }, nothing],
     "Unknown option 'feild' in the update handler 'a'. Did you mean 'field'?",
   ],
-  ['create', [{ id: 'a', field: 'spec' }, nothing], "Unknown option 'field'"],
+  ['create', [{ id: 'a', field: 'spec', to: 1 }, nothing], "Unknown option 'to'"],
+  ['field', ['a', nothing], 'There is no field'],
+  ['event', [{ id: 'a', retries: 2 }, nothing], "Unknown option 'retries'"],
+  ['daemon', [{ id: 'a', timeout: '1s' }, nothing], "Unknown option 'timeout'"],
+  ['timer', [{ id: 'a', interval: 0 }, nothing], 'above 0'],
+  ['timer', [{ id: 'a', sharp: true }, nothing], "needs an 'interval'"],
+  ['timer', [{ id: 'a', intervall: '1s' }, nothing], "Did you mean 'interval'?"],
+  ['delete', [{ id: 'a', optional: 'yes' }, nothing], 'true or false'],
+  ['create', [{ id: 'a', value: 1 }, nothing], 'has no field to look at'],
+  ['update', [{ id: 'a', field: 'spec', from: null }, nothing], 'Use ABSENT'],
+  ['update', [{ id: 'a', field: 'spec', value: 1, to: 2 }, nothing], 'either side'],
+  ['create', [{ id: 'a', labels: { app: undefined } }, nothing], "has undefined for 'app'"],
+  ['create', [{ id: 'a', labels: { app: 'a,b' } }, nothing], 'Use a valid value'],
+  ['create', [{ id: 'a', labels: { 'a=b': 'c' } }, nothing], 'does not allow'],
+  ['create', [{ id: 'a', labels: 'app=web' }, nothing], 'must be an object'],
+  ['create', [{ id: 'a', when: true }, nothing], 'must be a function'],
+  ['create', [{ id: 'a', concurrency: { key: 'k' } }, nothing], 'concurrency limit'],
+  ['create', [{ id: 'a', concurrency: { key: 1, limit: 1 } }, nothing], 'Use a string'],
+  ['create', [{ id: 'a', formerly: [''] }, nothing], 'needs an id'],
   ['create', [nothing], "on.create needs an id such as 'provision', not function"],
   ['create', ['two words', nothing], 'needs an id'],
   ['create', ['x'.repeat(129), nothing], 'up to 128'],
@@ -50,4 +68,10 @@ test('a handler that comes after the start is refused', () => {
   const registry = createRegistry()
   registry.seal()
   expect(() => registry.on.create('widgets', 'a', nothing)).toThrow('too late')
+})
+
+test("a former id cannot be another handler's id", () => {
+  const { on } = createRegistry()
+  on.create('widgets', 'old', nothing)
+  expect(() => on.create('widgets', { id: 'new', formerly: 'old' }, nothing)).toThrow("have the id 'old'")
 })

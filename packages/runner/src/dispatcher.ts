@@ -1,16 +1,29 @@
 // Turns changes in the cache into passes.
 
+import { randomUUID } from 'node:crypto'
 import type { Change } from '@keelson/cache'
-import { KeelsonError } from '@keelson/contracts'
+import { finalizerOf, overridesOf } from '@keelson/causation'
+import { StopError, type StopReason } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
-import { runPass } from './pass/pass.ts'
-import { bodyIn, labelOf, type Runtime, type ServedKind, type Slot } from './pass/subject.ts'
+import { isDeleted } from './kinds/selection.ts'
+import { createLimiter } from './limiter.ts'
+import { freshMemory, runPass } from './pass/pass.ts'
+import {
+  type Body,
+  bodyIn,
+  labelOf,
+  type Memory,
+  placeOf,
+  type Runtime,
+  type ServedKind,
+  type Services,
+  type Slot,
+} from './runtime.ts'
 import { createScheduler } from './scheduler.ts'
 
 export interface Dispatcher {
-  readonly runtime: Runtime
   serve(kind: ServedKind): void
-  /** Lets running passes end, and tries once more to store finished work. */
+  /** Stops the daemons, lets running passes end, and tries once more to store finished work. */
   drain(): Promise<void>
   /** The calls that are still running, and the finished ones that are not stored. */
   unfinished(): string[]
@@ -18,57 +31,116 @@ export interface Dispatcher {
   abandon(): void
 }
 
-export function createDispatcher(parts: Omit<Runtime, 'wake'>, concurrency: number): Dispatcher {
-  const slots = new Map<string, Slot>()
-  const runtime: Runtime = { ...parts, wake: (slot) => scheduler.wake(slot) }
+export function createDispatcher(services: Services, concurrency: number): Dispatcher {
+  const slots = new Map<ServedKind, Map<string, Slot>>()
+  const all = (): Slot[] => [...slots.values()].flatMap((ofKind) => [...ofKind.values()])
+  const wake = (slot: Slot): void => {
+    slot.isStirred = true
+    scheduler.wake(slot)
+  }
+  const runtime: Runtime = { ...services, wake, run: randomUUID().slice(0, 13), limiter: createLimiter(wake) }
   const scheduler = createScheduler<Slot>({
-    clock: parts.clock,
+    clock: services.clock,
     concurrency,
     run: (slot) => runPass(runtime, slot),
     onIdle(slot): void {
-      if (!bodyIn(slot) && slots.get(keyOf(slot)) === slot) slots.delete(keyOf(slot))
+      const isBusy = slot.daemons.length + slot.departed.length > 0 || slot.memory?.call !== undefined
+      const ofKind = slots.get(slot.kind)
+      if (!isBusy && !bodyIn(slot) && ofKind?.get(keyOf(slot)) === slot) ofKind.delete(keyOf(slot))
     },
   })
 
-  function notice(kind: ServedKind, { before, after }: Change<KubeObject>, priority: 'fresh' | 'backlog'): void {
-    const { namespace, name = '', uid } = (after ?? before)?.metadata ?? {}
-    const key = keyOf({ kind, namespace, name })
-    const slot = slots.get(key) ?? { kind, namespace, name, memory: undefined }
-    slots.set(key, slot)
-    const call = slot.memory?.uid === uid ? slot.memory?.call : undefined
-    if (call && (!after || (after.metadata.deletionTimestamp && call.handler.kind !== 'delete'))) {
-      call.abort(new KeelsonError('The object is being deleted.'))
+  function slotFor(kind: ServedKind, body: Body): Slot {
+    const ofKind = slots.get(kind) ?? new Map<string, Slot>()
+    const key = keyOf(body.metadata)
+    const slot = ofKind.get(key) ?? {
+      ...placeOf(kind, body),
+      memory: undefined,
+      wasListed: false,
+      isStirred: false,
+      daemons: [],
+      departed: [],
     }
-    scheduler.wake(slot, priority)
+    slots.set(kind, ofKind.set(key, slot))
+    return slot
+  }
+
+  function notice(kind: ServedKind, { before, after }: Change<KubeObject>, initial: boolean): void {
+    const body = (after ?? before) as Body
+    // A kind that is only watched needs a pass only to give up a finalizer from an earlier release.
+    const isHeld = (name: string): boolean =>
+      name === finalizerOf(services.name) || name === services.migrate?.finalizer
+    if (kind.handlers.length === 0 && ![before, after].some((side) => side?.metadata.finalizers?.some(isHeld))) return
+    const slot = slotFor(kind, body)
+    const memory = slot.memory?.uid === body.metadata.uid ? slot.memory : undefined
+    if (!before) slot.wasListed = initial
+    if (!after) depart(slot, memory, body)
+    else if (after.metadata.deletionTimestamp) {
+      const isCleanup = memory?.call?.task.body.metadata.deletionTimestamp !== undefined
+      interrupt(
+        slot,
+        body,
+        isCleanup && !overridesOf(after, services.name).skipsCleanup ? undefined : memory,
+        'deleted',
+      )
+    }
+    scheduler.wake(slot, initial && !before ? 'backlog' : 'fresh')
+  }
+
+  /** The pass may be in a long call, so this cannot wait for the next plan. */
+  function interrupt(slot: Slot, { metadata }: Body, memory: Memory | undefined, reason: StopReason): void {
+    memory?.call?.abort(new StopError(reason))
+    for (const daemon of slot.daemons) if (daemon.uid === metadata.uid) daemon.stop(reason)
+  }
+
+  function depart(slot: Slot, known: Memory | undefined, body: Body): void {
+    const { kind } = slot
+    const hasOptional = kind.handlers.some((handler) => handler.kind === 'delete' && !handler.holds)
+    const memory = known ?? (hasOptional ? freshMemory(runtime, slot, body.metadata.uid) : undefined)
+    const conclude = (wasDeleted: boolean): void => {
+      const current = slotFor(kind, body)
+      const handler = memory?.call?.task.handler
+      // An optional cleanup expects the object to go from under it.
+      const isSpared = handler?.kind === 'delete' && !handler.holds
+      interrupt(current, body, isSpared ? undefined : memory, wasDeleted ? 'deleted' : 'mismatch')
+      if (wasDeleted && hasOptional && memory) current.departed = [...current.departed, { body, memory }]
+      scheduler.wake(current)
+    }
+    const matters = hasOptional || memory?.call !== undefined || slot.daemons.length > 0
+    if (kind.isSelected && matters) void isDeleted(services, kind, body).then(conclude)
+    else conclude(true)
   }
 
   return {
-    runtime,
-    serve(kind): void {
-      let priority: 'fresh' | 'backlog' = 'backlog'
-      kind.objects.subscribe((change) => notice(kind, change, change.before ? 'fresh' : priority))
-      // A namespace that cannot be listed must not keep everything else in the backlog, so this is not `synced`.
-      kind.objects.started().then(
-        () => (priority = 'fresh'),
-        () => {},
-      )
-    },
+    serve: (kind) => void kind.objects.subscribe((change, initial) => notice(kind, change, initial)),
     async drain(): Promise<void> {
+      const daemons = all().flatMap((slot) => slot.daemons)
+      for (const daemon of daemons) daemon.stop('shutdown')
       await scheduler.stop()
-      await Promise.all(
-        [...slots.values()].filter(({ memory }) => memory?.unsaved).map((slot) => runPass(runtime, slot)),
-      )
+      const unsaved = all().filter(({ memory }) => memory?.unsaved ?? memory?.endedDaemons.length)
+      await Promise.all([...unsaved.map((slot) => runPass(runtime, slot)), ...daemons.map(({ over }) => over)])
     },
-    abandon: () => slots.forEach(({ memory }) => memory?.call?.abandon()),
+    abandon(): void {
+      for (const { memory, daemons, departed } of all()) {
+        for (const running of [memory?.call, ...departed.map((gone) => gone.memory.call), ...daemons]) running?.forget()
+      }
+    },
     unfinished: () =>
-      [...slots.values()].flatMap((slot) => {
+      all().flatMap((slot) => {
         const { call, unsaved } = slot.memory ?? {}
-        if (call) return `'${call.handler.id}' is still running on ${labelOf(slot)}`
-        return unsaved ? `the outcome of '${unsaved.task.handler.id}' on ${labelOf(slot)} is not stored` : []
+        const calls = [call, ...slot.departed.map(({ memory }) => memory.call)].flatMap(
+          (running) => running?.task ?? [],
+        )
+        const running = [...new Set([...calls, ...slot.daemons])].map(
+          ({ handler }) => `'${handler.id}' is still running on ${labelOf(slot)}`,
+        )
+        return unsaved && !call
+          ? [...running, `the outcome of '${unsaved.handler.id}' on ${labelOf(slot)} is not stored`]
+          : running
       }),
   }
 }
 
-function keyOf({ kind, namespace = '', name }: Omit<Slot, 'memory'>): string {
-  return `${kind.resource.group}/${kind.resource.plural}/${namespace}/${name}`
+function keyOf({ namespace = '', name }: { readonly namespace?: string; readonly name: string }): string {
+  return `${namespace}/${name}`
 }

@@ -1,22 +1,16 @@
-// One life of an operator, from its first request to its last.
+// One life of an operator, from its startup handlers to its cleanup handlers.
 
 import { setMaxListeners } from 'node:events'
 import { type Cache, createCache, type WatchHealth } from '@keelson/cache'
 import { createClient } from '@keelson/client'
-import {
-  type Client,
-  ConfigError,
-  KeelsonError,
-  type Logger,
-  type LoginFunction,
-  messageOf,
-  unlessAborted,
-} from '@keelson/contracts'
-import type { LoginHandler, Registry } from '@keelson/registry'
-import { createDispatcher, type Dispatcher } from './dispatcher.ts'
-import { selectKinds } from './kinds.ts'
+import { type Client, type Clock, ConfigError, StopError, unlessAborted, watchTimesOf } from '@keelson/contracts'
+import type { Handler, Registry } from '@keelson/registry'
+import { createEventRecorder, type EventRecorder } from '@keelson/telemetry'
+import { loginThrough, runActivities } from './activities.ts'
+import type { IndexStore } from './beside/index-store.ts'
 import type { Settings } from './options.ts'
-import { fieldManagerOf } from './pass/subject.ts'
+import { fieldManagerOf } from './runtime.ts'
+import { serve, type Serving } from './serving.ts'
 
 export interface Health {
   /** The operator is running, and every watch is up. */
@@ -32,23 +26,36 @@ export interface Life {
   health(): Health
 }
 
-export function beginLife(settings: Settings, registry: Registry): Life {
-  const { name, clock, logger } = settings
+/** What Events and cleanup handlers get, even if a stuck handler has used up the grace period. */
+const FLUSH_MS = 1000
+const LEAST_CLEANUP_MS = 2000
+
+export function beginLife(settings: Settings, registry: Registry, indexes: ReadonlyMap<Handler, IndexStore>): Life {
+  const { conduct, concurrency } = settings
+  const { name, clock, logger } = conduct
+  const { handlers, activities } = registry
   const stopping = new AbortController()
   const closing = new AbortController()
   setMaxListeners(0, stopping.signal)
   let client: Client | undefined
   let cache: Cache | undefined
-  let dispatcher: Dispatcher | undefined
+  let events: EventRecorder | undefined
+  let serving: Serving | undefined
   let stopped: Promise<boolean> | undefined
-  let conflict: WatchHealth | undefined
+  const conflicts = new Set<string>()
+  let hasStartedUp = false
   let isUp = false
 
   async function start(): Promise<void> {
-    if (registry.handlers.length === 0) {
-      throw new ConfigError('The operator has no handlers. Register one with operator.on.create, update or delete.')
-    }
-    const login = loginThrough(registry.logins, logger)
+    if (handlers.length + activities.length === 0)
+      throw new ConfigError('The operator has no handlers. Register one, for example with operator.on.create.')
+    await runActivities(
+      conduct,
+      activities.filter(({ kind }) => kind === 'startup'),
+      stopping.signal,
+    )
+    hasStartedUp = true
+    const login = loginThrough(conduct, registry.logins)
     client = await createClient({
       ...settings.client,
       login,
@@ -60,51 +67,45 @@ export function beginLife(settings: Settings, registry: Registry): Life {
     stopping.signal.throwIfAborted()
 
     cache = createCache(client, settings.cache)
-    const active = createDispatcher(
-      { name, client, cache, clock, logger, stopping: stopping.signal },
-      settings.concurrency,
+    events = settings.postsEvents ? createEventRecorder({ client, clock, logger, component: name }) : undefined
+    const discoveryInterval = watchTimesOf(settings.cache.watching ?? {}).maxBackoff
+    serving = serve(
+      { ...conduct, client, cache, events, stopping: stopping.signal },
+      { handlers, indexes, concurrency, discoveryInterval, conflict },
     )
-    dispatcher = active
-    const kinds = selectKinds(active.runtime, registry.handlers).map(async ({ objects, served }) => {
-      const serving = served.then((kind) => kind && active.serve(kind))
-      serving.catch(reportLateConflict)
-      await objects.started()
-      // A kind whose CRD is missing is served when that appears; the others do not wait for it.
-      if (await Promise.race([objects.resolved(), Promise.resolve(undefined)])) await serving
-    })
-    await Promise.all(kinds)
+    await serving.started
     isUp = true
-    const watching = new Set(
-      cache
-        .health()
-        .filter(({ state }) => state === 'watching')
-        .map(({ resource }) => resource),
-    )
+    const watching = new Set(cache.health().flatMap(({ state, resource }) => (state === 'watching' ? resource : [])))
     logger.info(`Started ${name} on ${client.server}, watching ${[...watching].join(', ') || 'nothing yet'}.`)
   }
 
-  function reportLateConflict(error: unknown): void {
-    if (stopping.signal.aborted) return
-    conflict = { resource: name, namespace: undefined, state: 'failing', error: messageOf(error) }
-    if (isUp) logger.error(messageOf(error))
+  function conflict({ message }: Error): void {
+    if (!conflicts.has(message)) logger.error(message)
+    conflicts.add(message)
   }
 
   async function stop(): Promise<boolean> {
     if (isUp) logger.info('Stopping.')
-    stopping.abort(new KeelsonError('The operator is stopping.'))
-    const late = Promise.withResolvers<void>()
-    const cancel = clock.after(settings.shutdownGrace, late.resolve)
-    await Promise.race([dispatcher?.drain(), late.promise])
-    cancel()
-    const unfinished = dispatcher?.unfinished() ?? []
-    dispatcher?.abandon()
+    const deadline = clock.now() + settings.shutdownGrace
+    stopping.abort(new StopError('shutdown'))
+    await within(clock, settings.shutdownGrace, () => serving?.drain())
+    const unfinished = serving?.unfinished() ?? []
+    serving?.abandon()
+    await within(clock, FLUSH_MS, () => events?.flush())
+    events?.close()
     await cache?.close()
     closing.abort()
     await client?.close()
     if (unfinished.length > 0)
       logger.error(`Stopped, but ${unfinished.join('; ')}. That work is repeated at the next start.`)
-    else if (isUp) logger.info('Stopped.')
-    return unfinished.length === 0
+
+    const cleanups = hasStartedUp ? activities.filter(({ kind }) => kind === 'cleanup') : []
+    const isClean = await within(clock, Math.max(LEAST_CLEANUP_MS, deadline - clock.now()), (signal) =>
+      runActivities(conduct, cleanups, signal),
+    )
+    if (isClean === undefined) logger.error('The cleanup handlers did not end within the grace period.')
+    else if (isUp && unfinished.length === 0) logger.info('Stopped.')
+    return unfinished.length === 0 && isClean === true
   }
 
   return {
@@ -115,19 +116,32 @@ export function beginLife(settings: Settings, registry: Registry): Life {
     }),
     stop: () => (stopped ??= stop()),
     health(): Health {
-      const watches = [...(cache?.health() ?? []), ...(conflict ? [conflict] : [])]
+      const refused = [...conflicts].map((error): WatchHealth => ({
+        resource: name,
+        namespace: undefined,
+        state: 'failing',
+        error,
+      }))
+      const watches = [...(cache?.health() ?? []), ...refused]
       return { ready: isUp && !stopped && watches.every(({ state }) => state === 'watching'), watches }
     },
   }
 }
 
-function loginThrough(handlers: readonly LoginHandler[], logger: Logger): LoginFunction | undefined {
-  if (handlers.length === 0) return undefined
-  return async (context) => {
-    for (const { id, run } of handlers) {
-      const login = await run({ ...context, logger: logger.child({ handler: id }) })
-      if (login) return login
-    }
-    throw new ConfigError('No login handler returned credentials. Return { token } or { cert, key } from one of them.')
+/** Undefined if the time runs out first. */
+async function within<Result>(
+  clock: Clock,
+  ms: number,
+  work: (signal: AbortSignal) => Promise<Result> | undefined,
+): Promise<Result | undefined> {
+  const late = new AbortController()
+  const cancel = clock.after(ms, () => late.abort(new StopError('timeout')))
+  try {
+    return await unlessAborted(Promise.resolve(work(late.signal)), late.signal)
+  } catch (error) {
+    if (late.signal.aborted) return undefined
+    throw error
+  } finally {
+    cancel()
   }
 }

@@ -1,12 +1,23 @@
 import { ConfigError, type TypedResource } from '@keelson/contracts'
-import { createRegistry, type On } from '@keelson/registry'
+import {
+  type AnyMemo,
+  createRegistry,
+  type DeclareIndex,
+  type Handler,
+  type HandlerResource,
+  type On,
+} from '@keelson/registry'
+import { createIndexStore, type IndexStore } from './beside/index-store.ts'
 import { beginLife, type Health, type Life } from './lifecycle.ts'
 import { type OperatorOptions, type RunOptions, type Settings, settingsOf } from './options.ts'
 import { ownProcess } from './process.ts'
 
-export interface Operator {
+export interface Operator<Memo = AnyMemo> {
   readonly name: string
-  readonly on: On
+  readonly on: On<Memo>
+  readonly index: DeclareIndex<Memo>
+  /** What startup and cleanup handlers get. Each object gets a shallow copy when it is first seen. */
+  readonly memo: Memo
   /** The typed resources that have handlers. */
   readonly resources: readonly TypedResource[]
   /**
@@ -32,22 +43,31 @@ export interface Operator {
  * operator.on.create(Database, 'provision', ({ name }) => cloud.createServer(name))
  * await operator.run()
  */
-export function createOperator(options: OperatorOptions): Operator {
-  const { name } = settingsOf(options)
+export function createOperator<Memo extends object = AnyMemo>(declared: OperatorOptions<Memo>): Operator<Memo> {
+  const { name, memo } = settingsOf(declared).conduct
+  const options = { ...declared, memo }
+  const indexes = new Map<Handler, IndexStore>()
   const registry = createRegistry()
   let current: { life: Life; ended: PromiseWithResolvers<void> } | undefined
 
   function begin(settings: Settings): NonNullable<typeof current> {
     if (current) throw new ConfigError(`The operator ${name} is running already. Start it only once, or stop it first.`)
     registry.seal()
-    const begun = { life: beginLife(settings, registry), ended: Promise.withResolvers<void>() }
+    const begun = { life: beginLife(settings, registry, indexes), ended: Promise.withResolvers<void>() }
     begun.life.started.catch(() => (current = undefined))
     return (current = begun)
   }
 
   return {
     name,
-    on: registry.on,
+    memo: memo as Memo,
+    on: registry.on as On<Memo>,
+    index(resource: HandlerResource, idOrOptions: unknown, entriesOf: unknown): never {
+      const handler = registry.add('index', resource, idOrOptions, entriesOf)
+      const store = createIndexStore(handler.id)
+      indexes.set(handler, store)
+      return store.view as never
+    },
     get resources(): TypedResource[] {
       return [...new Set(registry.handlers.flatMap(({ typed }) => typed ?? []))]
     },

@@ -71,12 +71,16 @@ export function defineResource<Spec extends Schema, Status extends Schema | unde
     plural,
     apiVersion: `${group}/${version}`,
     crd: () => crdOf(names, spec, status),
-    async parseSpec(value): Promise<SpecResult<StandardSchemaV1.InferOutput<Spec>>> {
+    parseSpec(value): SpecResult | Promise<SpecResult> {
       // A copy, since some libraries fill in defaults in place.
-      const result = await spec['~standard'].validate(toJson(value ?? {}))
-      return result.issues ? { problem: describeIssues(result.issues) } : { spec: result.value }
+      const result = spec['~standard'].validate(toJson(value ?? {}))
+      return result instanceof Promise ? result.then(specResultOf) : specResultOf(result)
     },
   }
+}
+
+function specResultOf(result: StandardSchemaV1.Result<unknown>): SpecResult {
+  return result.issues ? { problem: describeIssues(result.issues) } : { spec: result.value }
 }
 
 function namesOf(definition: ResourceDefinition<Schema, Schema | undefined>): Names {

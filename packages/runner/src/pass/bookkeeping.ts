@@ -1,47 +1,83 @@
-import { absorbOwnPatch, finalizerOf, type OwnPatch, type Plan } from '@keelson/causation'
+import { absorbOwnPatch, type FinalizerAction, finalizerOf, type OwnPatch } from '@keelson/causation'
 import { KeelsonError } from '@keelson/contracts'
-import { hasFinalizer, type JsonObject, withFinalizer, withoutFinalizer } from '@keelson/patch'
+import { hasFinalizer, type JsonObject, splitPatch, withFinalizer } from '@keelson/patch'
 import { type State, writeState } from '@keelson/progress'
-import type { Body, Runtime, Slot } from './subject.ts'
-import { guardedWrite } from './write.ts'
+import { type Body, type Runtime, sceneOf, type Slot } from '../runtime.ts'
+import { guardedWrite, hasStatusSubresource } from './write.ts'
 
-/** Stores a new state, if there is one, and adds or removes the finalizer: both in one write. */
+function textFor({ digestKey }: Runtime, { kind }: Slot, body: Body, state: State): string | undefined {
+  return writeState(state, kind.storage.capacity(body), digestKey)
+}
+
+export function statePatchFor(runtime: Runtime, slot: Slot, body: Body, state: State): JsonObject {
+  return slot.kind.storage.patchFor(textFor(runtime, slot, body, state), body)
+}
+
+/**
+ * Stores a new state, if there is one, and adds or removes the finalizer. That is one write, unless the state lives
+ * behind `/status`. It then goes first, since removing the finalizer can end the object.
+ */
 export async function saveBookkeeping(
   runtime: Runtime,
   slot: Slot,
   body: Body,
   state: State | undefined,
-  action: Plan['finalizer'],
+  action: FinalizerAction,
 ): Promise<OwnPatch | 'unchanged' | 'conflict'> {
   const { storage } = slot.kind
   const finalizer = finalizerOf(runtime.name)
-  const finalizers =
-    action === 'keep'
-      ? undefined
-      : (action === 'add' ? withFinalizer : withoutFinalizer)(body.metadata.finalizers, finalizer)
+  const finalizers = finalizersAfter(runtime, body, action)
   // A write that ends the object needs no state, and must not fail for want of room for one.
   const isLast = body.metadata.deletionTimestamp !== undefined && finalizers?.length === 0
   const stored = storage.read(body)
-  const text = state && !isLast ? writeState(state, storage.capacity(body)) : stored
+  const text = state && !isLast ? textFor(runtime, slot, body, state) : stored
   if (text === stored && !finalizers) return 'unchanged'
 
-  const statePatch = text === stored ? {} : storage.patchFor(text)
-  const metadata = { ...(statePatch.metadata as JsonObject | undefined), ...(finalizers && { finalizers }) }
-  const after = await guardedWrite(runtime, slot, body, { ...statePatch, metadata })
-  if (!after) return 'conflict'
-  // Carrying on would repeat the handlers, or this write, without end.
-  const isFinalizerKept = action === 'keep' || hasFinalizer(after.metadata.finalizers, finalizer) === (action === 'add')
-  if (storage.read(after) !== text || !isFinalizerKept) {
-    throw new KeelsonError(
-      `The server did not keep the change to ${isFinalizerKept ? storage.location : `the finalizer ${finalizer}`}. ` +
-        'Look for a mutating webhook or policy that undoes it.',
-    )
+  const statePatch = text === stored ? {} : storage.patchFor(text, body)
+  const patch = finalizers
+    ? { ...statePatch, metadata: { ...(statePatch.metadata as JsonObject | undefined), finalizers } }
+    : statePatch
+  const parts = splitPatch(patch, { statusSubresource: 'status' in patch && (await hasStatusSubresource(slot)) })
+  let after: Body | undefined = body
+  for (const part of ['status', 'object'] as const) {
+    if (!parts[part]) continue
+    after = await guardedWrite(runtime, slot, after, parts[part], { part })
+    if (!after) return 'conflict'
+    // Carrying on would repeat the handlers, or this write, without end.
+    if (storage.read(after) !== text)
+      throw new KeelsonError(`The server did not keep the change to ${storage.location}. ${storage.advice}`)
   }
+  const former = runtime.migrate?.finalizer
+  const isKept = (name: string): boolean =>
+    hasFinalizer(after.metadata.finalizers, name) === hasFinalizer(finalizers, name)
+  const undone = finalizers && [finalizer, former ?? finalizer].find((name) => !isKept(name))
+  if (undone)
+    throw new KeelsonError(
+      `The server did not keep the change to the finalizer ${undone}. Look for a mutating webhook or policy that undoes it.`,
+    )
+
   const write = { writer: undefined, before: body, after }
-  if (state && slot.memory) {
+  const { memory } = slot
+  if (state && memory?.uid === body.metadata.uid) {
     // Admission may stamp every write. That is no edit, and storing that it is none would only be stamped again.
-    const absorbed = absorbOwnPatch(state, { operator: runtime.name, handlers: slot.kind.handlers }, write)
-    slot.memory.known = text === undefined ? undefined : { text, state: absorbed === state ? undefined : absorbed }
+    const absorbed = absorbOwnPatch({ state, local: memory.local }, sceneOf(runtime, slot.kind, body), write)
+    memory.local = absorbed.local
+    memory.known =
+      text === undefined ? undefined : { text, state: absorbed.state === state ? undefined : absorbed.state }
   }
   return write
+}
+
+/** A predecessor's finalizer goes in the write that brings ours, so the object is never without one. */
+function finalizersAfter(
+  { name, migrate }: Runtime,
+  { metadata }: Body,
+  action: FinalizerAction,
+): string[] | undefined {
+  if (action === 'keep') return undefined
+  const own = finalizerOf(name)
+  const others = (metadata.finalizers ?? []).filter(
+    (finalizer) => finalizer !== own && finalizer !== migrate?.finalizer,
+  )
+  return action === 'add' ? withFinalizer(others, own) : others
 }

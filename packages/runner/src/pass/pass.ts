@@ -1,107 +1,159 @@
 // One pass over one object: plan, store what the plan asks for, call one handler, and round again.
 
-import { absorbOwnPatch, plan, recordOutcome } from '@keelson/causation'
+import { freshLocal, nextTask, overridesOf, type Task } from '@keelson/causation'
 import { backoffDelay, KeelsonError } from '@keelson/contracts'
-import type { State } from '@keelson/progress'
-import type { ChangeHandler } from '@keelson/registry'
-import { saveBookkeeping } from './bookkeeping.ts'
-import { callHandler } from './call.ts'
-import { parseSpec, stateOf } from './inputs.ts'
-import { reportOutcome, reportProblem } from './report.ts'
-import { deliverResult } from './result.ts'
-import { bodyIn, loggerFor, type Memory, type Runtime, type Slot, type Unsaved } from './subject.ts'
+import { hasFinalizer } from '@keelson/patch'
+import type { PlannedHandler } from '@keelson/registry'
+import { superviseDaemons } from '../beside/daemons.ts'
+import { memoFor } from '../calls/context.ts'
+import { reportOutcome, reportProblem, reportSkippedCleanup } from '../calls/report.ts'
+import { type Body, bodyIn, loggerFor, type Memory, type Runtime, type Slot } from '../runtime.ts'
+import { saveBookkeeping, statePatchFor } from './bookkeeping.ts'
+import { decide, type Decision } from './decide.ts'
+import { seeOffDeparted } from './departed.ts'
+import { sweepLeftovers } from './leftovers.ts'
+import { deliverResult, type Rider } from './result.ts'
+import { callInTurn } from './turn.ts'
 import { conflictCounter } from './write.ts'
 
 const BACKOFF = { initial: 200, max: 30_000 }
 
+/** The time of the next pass, if one is needed; and whether the object waits in line for a concurrency key. */
+interface Rest {
+  readonly wakeAt?: number
+  readonly isInLine?: boolean
+}
+
+export function freshMemory(runtime: Runtime, slot: Slot, uid: string): Memory {
+  const local = freshLocal(runtime.run, runtime.clock.now(), slot.wasListed)
+  return { uid, local, memo: memoFor(runtime, slot.kind, uid), endedDaemons: [], failures: 0 }
+}
+
 /** Never rejects. Resolves to the time at which the object needs its next pass, if it does. */
 export async function runPass(runtime: Runtime, slot: Slot): Promise<number | undefined> {
+  const { wakeAt, isInLine } = (await seeOffDeparted(runtime, slot))
+    ? await attend(runtime, slot)
+    : ({ isInLine: true } as Rest)
+  if (!isInLine) runtime.limiter.withdraw(slot)
+  return wakeAt
+}
+
+async function attend(runtime: Runtime, slot: Slot): Promise<Rest> {
   const body = bodyIn(slot)
-  if (!body) return (slot.memory = undefined)
-  if (slot.memory?.uid !== body.metadata.uid) slot.memory = { uid: body.metadata.uid, failures: 0 }
-  const { memory } = slot
+  if (body && slot.memory?.uid !== body.metadata.uid) slot.memory = freshMemory(runtime, slot, body.metadata.uid)
+  const { memory, isStirred } = slot
+  slot.isStirred = false
   // Our own writes wake the object too.
-  if (memory.settledOn === body) return undefined
+  if (!memory || (body && memory.settledOn === body && !isStirred)) return {}
   memory.settledOn = undefined
   try {
-    const wakeAt = await advance(runtime, slot, memory)
+    const rest = await advance(runtime, slot, memory)
     memory.failures = 0
-    return wakeAt
+    return rest
   } catch (error) {
     reportProblem(runtime, slot, memory, error)
-    return runtime.clock.now() + backoffDelay(BACKOFF, ++memory.failures, Math.random())
+    return { wakeAt: runtime.clock.now() + backoffDelay(BACKOFF, ++memory.failures, Math.random()) }
   }
 }
 
-async function advance(runtime: Runtime, slot: Slot, memory: Memory): Promise<number | undefined> {
-  const { kind } = slot
-  const called = new Set<ChangeHandler>()
+async function advance(runtime: Runtime, slot: Slot, memory: Memory): Promise<Rest> {
+  const called = new Set<PlannedHandler>()
   const onConflict = conflictCounter()
 
-  for (let known = bodyIn(slot, memory.uid); known; known = bodyIn(slot, memory.uid)) {
+  for (let known; (known = bodyIn(slot, memory.uid) ?? (await outsideSelector(slot, memory)));) {
     const { unsaved } = memory
-    const body = unsaved ? await deliverResult(runtime, slot, unsaved, known) : known
-    if (!body) {
-      onConflict()
-      continue
+    const body = unsaved ? await deliverResult(runtime, slot, unsaved, known, riderFor(runtime, slot, memory)) : known
+    const decision = body && (await decide(runtime, slot, memory, body, unsaved))
+    if (decision instanceof KeelsonError) {
+      reportProblem(runtime, slot, memory, decision)
+      return {}
     }
-    const recalled = unsaved ? { state: stateAfter(runtime, slot, unsaved) } : stateOf(kind, memory, body)
-    if (recalled instanceof KeelsonError) {
-      reportProblem(runtime, slot, memory, recalled)
-      return undefined
-    }
-    const { state, wasRolledBack } = recalled
-    const spec = await parseSpec(kind, body)
-    const now = runtime.clock.now()
-    const decided = plan({
-      body,
-      state,
-      now,
-      operator: runtime.name,
-      handlers: kind.handlers,
-      specProblem: spec.problem,
-    })
-
-    const newState = unsaved || wasRolledBack || decided.state !== state ? decided.state : undefined
-    const saved = await saveBookkeeping(runtime, slot, body, newState, decided.finalizer)
-    if (saved === 'conflict') {
-      onConflict()
-      continue
-    }
-    if (unsaved) reportOutcome(runtime, slot, unsaved, state)
-    memory.unsaved = undefined
-    if (wasRolledBack)
-      loggerFor(runtime, slot).warn('Another writer removed or rolled back our state, so it was put back.')
+    const saved = decision && (await commit(runtime, slot, memory, decision))
+    if (!decision || saved === 'conflict') onConflict()
     // A handler is always called on the body that the last write left.
-    if (saved !== 'unchanged' || unsaved) continue
+    if (!decision || saved !== 'unchanged' || bodyIn(slot) !== body) continue
 
-    if (spec.problem === undefined) memory.problem = undefined
-    else reportProblem(runtime, slot, memory, `The spec does not fit its schema, so edit it: ${spec.problem}`)
-    if (runtime.stopping.aborted || memory.call) return undefined
+    reportStandingProblems(runtime, slot, memory, decision)
+    if (runtime.stopping.aborted) return {}
+    superviseDaemons(runtime, slot, memory, decision)
+    const { wakeAt } = decision.plan
+    if (memory.call) return { wakeAt }
+    const task: Task | 'later' | undefined = nextTask(runtime.lifecycle, decision.plan, called)
+    if (task === 'later') runtime.wake(slot)
+    if (task === undefined && wakeAt === undefined) memory.settledOn = body
+    if (task === undefined || task === 'later') return { wakeAt }
 
-    // Each handler gets one call a pass, so that an object under constant edits gives up its worker.
-    const task = decided.tasks.find(({ handler }) => !called.has(handler))
-    if (!task) {
-      if (decided.tasks.length > 0) return now
-      if (decided.wakeAt === undefined) memory.settledOn = body
-      return decided.wakeAt
-    }
-    if (bodyIn(slot) !== body) continue
     called.add(task.handler)
-    memory.unsaved = await callHandler(runtime, slot, memory, {
-      task,
-      state,
-      spec: spec.bySchema.get(task.handler.typed),
-    })
+    memory.unsaved = await callInTurn(runtime, slot, memory, decision, task)
+    if (!memory.unsaved) return { wakeAt, isInLine: true }
   }
   memory.unsaved = undefined
-  return undefined
+  // A stuck call must still be known if the object comes back into the selector.
+  if (!memory.call) slot.memory = undefined
+  return {}
 }
 
-function stateAfter({ name }: Runtime, { kind }: Slot, { state, task, outcome, moment, writes }: Unsaved): State {
-  const scene = { operator: name, handlers: kind.handlers }
-  return writes.reduce(
-    (result, patch) => absorbOwnPatch(result, scene, patch),
-    recordOutcome(state, task, outcome, moment),
-  )
+/** An object can leave the watch's selector during a call, even by that call's own patch. Its outcome is still stored. */
+async function outsideSelector({ kind, name, namespace }: Slot, memory: Memory): Promise<Body | undefined> {
+  const live = kind.isSelected && memory.unsaved ? await kind.api.find(name, { namespace }) : undefined
+  return live?.metadata.uid === memory.uid ? live : undefined
+}
+
+/** With the state in the status, the write of a handler's status can carry its success too. */
+function riderFor(runtime: Runtime, slot: Slot, memory: Memory): Rider {
+  return async (write) => {
+    const { unsaved } = memory
+    if (!unsaved || !slot.kind.storage.patchFor('', write.after).status) return undefined
+    try {
+      const decision = await decide(runtime, slot, memory, write.after, {
+        ...unsaved,
+        writes: [...unsaved.writes, write],
+      })
+      return decision instanceof KeelsonError
+        ? undefined
+        : statePatchFor(runtime, slot, write.after, decision.plan.state)
+    } catch {
+      // The pass meets the same problem next, and reports it.
+      return undefined
+    }
+  }
+}
+
+/** Stores what the decision asks for. Only then do its outcomes count as saved. */
+async function commit(
+  runtime: Runtime,
+  slot: Slot,
+  memory: Memory,
+  decision: Decision,
+): Promise<'unchanged' | 'changed' | 'conflict'> {
+  const { body, plan, ended } = decision
+  memory.local = plan.local
+  const saved = await saveBookkeeping(runtime, slot, body, decision.toStore, plan.finalizer)
+  if (saved === 'conflict') return saved
+
+  for (const call of ended) reportOutcome(runtime, slot, call, decision.outcomes)
+  memory.endedDaemons.splice(0, ended.length - (memory.unsaved ? 1 : 0))
+  memory.unsaved = undefined
+  const former = runtime.migrate?.finalizer
+  if (former && plan.finalizer !== 'keep' && hasFinalizer(body.metadata.finalizers, former)) memory.hasSwapped = true
+  const logger = loggerFor(runtime, slot)
+  if (decision.wasRolledBack) logger.warn('Another writer removed or rolled back our state, so it was put back.')
+  if (decision.source && saved !== 'unchanged') logger.info(`Took over the state from ${decision.source}.`)
+  if (plan.cleanupSkipped) reportSkippedCleanup(runtime, slot, body, plan.cleanupSkipped)
+  if (saved !== 'unchanged' || ended.length > 0) return 'changed'
+  return plan.isOurs ? sweepLeftovers(runtime, slot, memory, body) : 'unchanged'
+}
+
+function reportStandingProblems(
+  runtime: Runtime,
+  slot: Slot,
+  memory: Memory,
+  { body, plan, specProblem }: Decision,
+): void {
+  const { unclear } = overridesOf(body, runtime.name)
+  if (specProblem !== undefined && plan.isOurs)
+    reportProblem(runtime, slot, memory, `The spec does not fit its schema, so edit it: ${specProblem}`)
+  else if (unclear)
+    reportProblem(runtime, slot, memory, `The annotation ${unclear} has no effect. Set it to "true" or "false".`)
+  else memory.problem = undefined
 }

@@ -1,12 +1,23 @@
 // Writes what a handler put in its patch. This comes before its success is stored.
 
-import { isSecret } from '@keelson/causation'
+import { isSecret, type OwnPatch } from '@keelson/causation'
 import { ApiError, messageOf } from '@keelson/contracts'
 import { formatPath, isEqual } from '@keelson/diff'
-import { applyMergePatch, findUnkept, type SplitPatch, splitPatch } from '@keelson/patch'
-import { redact } from './redact.ts'
-import { type Body, fieldManagerOf, loggerFor, type Part, type Runtime, type Slot, type Unsaved } from './subject.ts'
-import { guardedWrite } from './write.ts'
+import { applyMergePatch, findUnkept, isJsonObject, type JsonObject, type SplitPatch, splitPatch } from '@keelson/patch'
+import { redact } from '../calls/redact.ts'
+import {
+  type Body,
+  type Delivery,
+  fieldManagerOf,
+  loggerFor,
+  type Part,
+  type Place,
+  type Services,
+} from '../runtime.ts'
+import { guardedWrite, hasStatusSubresource } from './write.ts'
+
+/** Gives a patch to send along with the last write of a result, from what that write is expected to do. */
+export type Rider = (write: OwnPatch) => Promise<JsonObject | undefined>
 
 const MAX_WARNINGS = 100
 
@@ -15,50 +26,57 @@ const MAX_WARNINGS = 100
  * A part that changes nothing is not sent, and is looked at again if the body turns out to be stale.
  */
 export async function deliverResult(
-  runtime: Runtime,
-  slot: Slot,
-  unsaved: Unsaved,
+  services: Services,
+  place: Place,
+  delivery: Delivery,
   start: Body,
+  rider?: Rider,
 ): Promise<Body | undefined> {
-  if (!unsaved.patch) return start
-  resolveDoubt(unsaved, start)
-  const statusSubresource = await hasStatusSubresource(slot)
+  if (!delivery.patch) return start
+  resolveDoubt(delivery, start)
+  const statusSubresource = await hasStatusSubresource(place)
   let parts: SplitPatch
   try {
-    parts = splitPatch(unsaved.patch.resolve(start), { statusSubresource })
+    parts = splitPatch(delivery.patch.resolve(start), { statusSubresource })
   } catch (error) {
-    reject(unsaved, `Its patch cannot be applied: ${messageOf(error)}`)
+    reject(delivery, start, `Its patch cannot be applied: ${messageOf(error)}`)
     return start
   }
 
   let body = start
   for (const part of ['object', 'status'] as const) {
     const patch = parts[part]
-    if (!patch || unsaved.delivered.has(part)) continue
-    const writer = unsaved.task.handler
+    if (!patch || delivery.delivered.has(part)) continue
+    const writer = delivery.handler
+    const extra =
+      part === 'status'
+        ? await rider?.({ writer, before: body, after: applyMergePatch(body, patch) as unknown as Body })
+        : undefined
+    const sent =
+      extra && isJsonObject(patch.status) ? { status: { ...patch.status, ...(extra.status as JsonObject) } } : patch
     try {
-      const after = await guardedWrite(runtime, slot, body, patch, {
+      const after = await guardedWrite(services, place, body, sent, {
         part,
-        fieldManager: fieldManagerOf(`${runtime.name}/${writer.id}`),
+        fieldManager: fieldManagerOf(`${services.name}/${writer.id}`),
       })
       if (!after) return undefined
-      noteDelivery(unsaved, part, body, after)
+      noteDelivery(delivery, part, body, after)
       const lost = findUnkept(isSecret(after) ? { ...patch, stringData: undefined } : patch, after)
       if (!statusSubresource && lost.some(([first]) => first === 'status')) {
         // The CRD may have gained the subresource since discovery. If so, the status is still to be sent.
-        await runtime.client.discovery.refresh()
-        if (await hasStatusSubresource(slot)) return undefined
+        await services.client.discovery.refresh()
+        if (await hasStatusSubresource(place)) return undefined
       }
-      warnOfLosses(runtime, slot, unsaved, lost)
+      warnOfLosses(services, place, delivery, lost)
       body = after
     } catch (error) {
       if (isRefusal(error)) {
-        reject(unsaved, `The server rejects its patch. ${messageOf(error)}`)
+        reject(delivery, body, `The server rejects its patch. ${messageOf(error)}`)
       } else if (body.metadata.deletionTimestamp && writer.kind !== 'delete') {
         // The work is about to be undone, and a patch that cannot land must not hold that up.
-        Object.assign(unsaved, { patch: undefined, outcome: { type: 'interrupted' } } satisfies Partial<Unsaved>)
+        Object.assign(delivery, { patch: undefined, outcome: { type: 'interrupted' } } satisfies Partial<Delivery>)
       } else {
-        unsaved.inDoubt = { part, before: body, patch }
+        delivery.inDoubt = { part, before: body, patch }
         throw error
       }
       break
@@ -67,17 +85,17 @@ export async function deliverResult(
   return body
 }
 
-function noteDelivery(unsaved: Unsaved, part: Part, before: Body, after: Body): void {
-  unsaved.delivered.add(part)
-  unsaved.writes.push({ writer: unsaved.task.handler, before, after })
+function noteDelivery(delivery: Delivery, part: Part, before: Body, after: Body): void {
+  delivery.delivered.add(part)
+  delivery.writes.push({ writer: delivery.handler, before, after })
 }
 
 /** A write whose reply was lost has landed if the body now bears it out. Sending it again would repeat a transform. */
-function resolveDoubt(unsaved: Unsaved, body: Body): void {
-  if (!unsaved.inDoubt) return
-  const { part, before, patch } = unsaved.inDoubt
-  if (unsaved.delivered.has(part) || !isEqual(applyMergePatch(body, patch), body)) return
-  noteDelivery(unsaved, part, before, applyMergePatch(before, patch) as unknown as Body)
+function resolveDoubt(delivery: Delivery, body: Body): void {
+  if (!delivery.inDoubt) return
+  const { part, before, patch } = delivery.inDoubt
+  if (delivery.delivered.has(part) || !isEqual(applyMergePatch(body, patch), body)) return
+  noteDelivery(delivery, part, before, applyMergePatch(before, patch) as unknown as Body)
 }
 
 /** The server objects to what was sent, by its own rules or an admission policy's. A missing grant is not that. */
@@ -89,22 +107,18 @@ function isRefusal(error: unknown): boolean {
 }
 
 /** A handler that failed anyway keeps its own error, which says more. */
-function reject(unsaved: Unsaved, message: string): void {
-  unsaved.patch = undefined
-  if (unsaved.outcome.type === 'success')
-    unsaved.outcome = { type: 'error', message: redact(message, unsaved.task.body) }
+function reject(delivery: Delivery, body: Body, message: string): void {
+  delivery.patch = undefined
+  if (delivery.outcome.type === 'success' || delivery.outcome.type === 'requeue')
+    delivery.outcome = { type: 'error', message: redact(message, body) }
 }
 
-async function hasStatusSubresource({ kind }: Slot): Promise<boolean> {
-  return (await kind.api.describe()).subresources.includes('status')
-}
-
-function warnOfLosses(runtime: Runtime, slot: Slot, { task }: Unsaved, lost: readonly string[][]): void {
-  const { warned } = slot.kind
+function warnOfLosses(services: Services, place: Place, { handler }: Delivery, lost: readonly string[][]): void {
+  const { warned } = place.kind
   const paths = lost.map(formatPath).join(', ')
   if (paths === '' || warned.has(paths) || warned.size >= MAX_WARNINGS) return
   warned.add(paths)
-  loggerFor(runtime, slot, task.handler).warn(
+  loggerFor(services, place, handler).warn(
     `The server did not keep ${paths} as written. Check that the kind's schema has them.`,
   )
 }

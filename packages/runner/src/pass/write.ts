@@ -1,6 +1,6 @@
 import { ApiError, type ApiResource, KeelsonError } from '@keelson/contracts'
 import { guardPatch, type JsonObject } from '@keelson/patch'
-import type { Body, Part, Runtime, Slot } from './subject.ts'
+import type { Body, Part, Place, Services } from '../runtime.ts'
 
 export interface WriteTarget {
   readonly part?: Part
@@ -12,13 +12,13 @@ export interface WriteTarget {
  * Gives undefined if the object has changed or gone. The cache then knows how, and the caller must decide again.
  */
 export async function guardedWrite(
-  runtime: Runtime,
-  slot: Slot,
+  services: Services,
+  place: Place,
   body: Body,
   patch: JsonObject,
   { part, fieldManager }: WriteTarget = {},
 ): Promise<Body | undefined> {
-  const { api, resource } = slot.kind
+  const { api, resource } = place.kind
   try {
     return await (part === 'status' ? api.subresource('status') : api).patch(body, guardPatch(patch, body), {
       fieldManager,
@@ -27,19 +27,23 @@ export async function guardedWrite(
     })
   } catch (error) {
     if (!(error instanceof ApiError && (error.isConflict || error.isNotFound))) throw error
-    const isSame = await reread(runtime, slot, resource, body)
+    const isSame = await reread(services, place, resource, body)
     // Then it was not the object that was missing or changed, and deciding again would lead to the same write.
     if (isSame) throw error
     return undefined
   }
 }
 
-async function reread({ cache }: Runtime, slot: Slot, resource: ApiResource, body: Body): Promise<boolean> {
+async function reread({ cache }: Services, place: Place, resource: ApiResource, body: Body): Promise<boolean> {
   const { name, namespace, uid, resourceVersion } = body.metadata
-  const live = await slot.kind.api.find(body)
+  const live = await place.kind.api.find(body)
   if (live?.metadata.uid !== uid) cache.record({ type: 'gone', resource, namespace, name, uid })
   if (live) cache.record({ type: 'stored', resource, object: live })
   return live?.metadata.resourceVersion === resourceVersion
+}
+
+export async function hasStatusSubresource({ kind }: Place): Promise<boolean> {
+  return (await kind.api.describe()).subresources.includes('status')
 }
 
 const MAX_CONFLICTS = 10

@@ -2,7 +2,7 @@
 
 import { isSecret } from '@keelson/causation'
 import { isJsonObject } from '@keelson/patch'
-import type { Body } from './subject.ts'
+import type { Body } from '../runtime.ts'
 
 /** Longest first, both in base64 and decoded. Values shorter than `minLength` would match ordinary words. */
 function valuesOf(body: Body, minLength: number): string[] {

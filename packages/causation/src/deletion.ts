@@ -1,0 +1,69 @@
+// What an object needs once it is being deleted.
+
+import { isEqual } from '@keelson/diff'
+import type { State } from '@keelson/progress'
+import { matchesObject, ofKind, type PlannedHandler } from '@keelson/registry'
+import { hasChanged, wantsChange } from './baselines.ts'
+import { withResumes } from './living.ts'
+import { alignEach, alignResumes, recordOf, retriedOnEdit, withRenames, withRetry } from './records.ts'
+import type { Intent, Situation } from './situation.ts'
+
+export function whileDeleting(situation: Situation, isHeld: boolean, retry: string | undefined): Intent {
+  const { handlers, daemons = [], stuck, specProblem } = situation
+  const named = withRenames(situation, situation.state)
+  const matches = (handler: PlannedHandler): boolean => matchesObject(handler, situation.contextOf(handler))
+  // Without the finalizer, a cleanup has either ended, or was never promised.
+  const cleaners = ofKind(handlers, 'delete').filter((handler) => {
+    const { done, owed } = recordOf(named, handler) ?? {}
+    return (isHeld || !handler.holds) && (done || (owed && handler.outlastsMismatch) || matches(handler))
+  })
+  const others =
+    specProblem === undefined ? handlers.filter((handler) => joinsDeletion(situation, named, handler, isHeld)) : []
+  const joining = others.filter(matches)
+  const noticed = withResumes(situation, named, joining)
+  const first = joining.filter((handler) => handler.kind === 'field' || noticed.resuming?.includes(handler.id))
+  const isWaiting = daemons.length > 0 || stuck?.holds === true
+
+  const isOurs = cleaners.length + first.length > 0
+  if (!isOurs) {
+    const cleanupSkipped = ofKind(handlers, 'delete').some((handler) => handler.holds) ? 'mismatch' : undefined
+    return {
+      isOurs,
+      state: situation.state,
+      local: noticed,
+      wanted: [],
+      holds: isWaiting ? undefined : false,
+      cleanupSkipped,
+    }
+  }
+
+  const [retried, local] = withRetry(situation, named, noticed, retry)
+  const state = {
+    ...retried,
+    delete: alignEach(situation, retried, 'delete', (progress) => retriedOnEdit(situation, progress)),
+    resume: alignResumes(situation, retried),
+  }
+  const unfinished = cleaners.filter((handler) => !recordOf(state, handler)?.done)
+  // Only a delete handler can hold the object by failing, and an optional one only while it is still retried.
+  const isNeeded =
+    isWaiting ||
+    unfinished.some((handler) => handler.holds || !recordOf(state, handler)?.work?.failed) ||
+    first.some((handler) => !recordOf(state, handler)?.work)
+  // A daemon could undo the cleanup.
+  return {
+    isOurs,
+    state,
+    local,
+    wanted: daemons.length > 0 ? [] : [...first, ...unfinished],
+    holds: isNeeded ? undefined : false,
+  }
+}
+
+/** A field handler gets one call for a change that it has not begun: deletion abandons unfinished work. */
+function joinsDeletion(situation: Situation, state: State, handler: PlannedHandler, isHeld: boolean): boolean {
+  if (handler.kind === 'resume') return handler.deleted
+  const progress = handler.kind === 'field' && isHeld ? recordOf(state, handler) : undefined
+  if (!progress || progress.work || progress.owed || progress.initial) return false
+  const isComparable = state.object.apiVersion === situation.body.apiVersion && isEqual(progress.field, handler.field)
+  return isComparable && hasChanged(situation, progress) && wantsChange(situation, handler, progress)
+}

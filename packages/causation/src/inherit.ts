@@ -1,0 +1,38 @@
+// State for an object that has none of its own: from the backup that it came from, or from another operator.
+
+import type { JsonObject } from '@keelson/patch'
+import type { State } from '@keelson/progress'
+import { ofKind } from '@keelson/registry'
+import { newBaseline } from './baselines.ts'
+import { alignEach, recordOf, withRenames } from './records.ts'
+import type { Scene } from './situation.ts'
+
+/** Someone whose state on objects this operator goes on from. */
+export interface Predecessor {
+  /** For log lines. */
+  readonly name: string
+  readonly finalizer?: string
+  /** Undefined if it has left nothing on this object. Throws if what it left cannot be read. */
+  read(scene: Scene): State | undefined
+  /** The merge patch that removes what it has left, but for the finalizer. */
+  leftovers(scene: Scene): JsonObject | undefined
+}
+
+/** With `adopt`, a create handler that had succeeded in the backup is not run again. */
+export function restore(scene: Scene, fresh: State, backup: State, usual: 'create' | 'adopt'): State {
+  const old = withRenames(scene, backup)
+  const creators = ofKind(scene.handlers, 'create')
+  const create = alignEach(scene, fresh, 'create', (_, handler) =>
+    (handler.onRestore ?? usual) === 'adopt' && (old.created || recordOf(old, handler)?.done)
+      ? { done: true }
+      : undefined,
+  )
+  const isAdopted = creators.length > 0 ? Object.keys(create).length === creators.length : usual === 'adopt'
+  // The backup's digests were salted with its uid, so its baselines cannot be used.
+  const field = alignEach(scene, fresh, 'field', (_, handler) =>
+    isAdopted && old.created && !recordOf(old, handler)?.initial ? newBaseline(scene, handler) : undefined,
+  )
+  const owed = alignEach(scene, old, 'delete', (progress) => progress?.owed && { owed: true })
+  const timer = alignEach(scene, old, 'timer', (progress) => (progress?.last ? { last: progress.last } : undefined))
+  return { ...fresh, create, field, timer, delete: owed }
+}

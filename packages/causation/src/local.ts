@@ -1,0 +1,23 @@
+/** What only the running operator knows of an object. A restart begins it afresh, which is why it costs no write. */
+export interface Local {
+  /** Differs for each start of the operator. */
+  readonly run: string
+  /** When the object was first seen. */
+  readonly since: number
+  /** It was there before the operator. */
+  readonly wasListed: boolean
+  /** The resume handlers that have yet to succeed. The first plan sets it. */
+  readonly resuming?: readonly string[]
+  /** For each timer, the time from which its next interval counts. */
+  readonly ticks: Readonly<Record<string, number>>
+  /** The essence as last seen, and when it last changed. Kept only for idle timers. */
+  readonly essence?: { readonly target: string; readonly changedAt: number }
+  /** The calls that handlers have asked for, by `<kind>/<id>`. Each holds while the work's target stays. */
+  readonly requeues: Readonly<Record<string, { readonly target: string; readonly at: number }>>
+  /** The daemons that have returned by themselves. */
+  readonly ended: readonly string[]
+}
+
+export function freshLocal(run: string, since: number, wasListed: boolean): Local {
+  return { run, since, wasListed, ticks: {}, requeues: {}, ended: [] }
+}

@@ -1,0 +1,24 @@
+// The annotations with which a person overrules the operator.
+
+import type { DeepReadonly, KubeObject } from '@keelson/patch'
+
+export const OVERRIDES = ['retry', 'paused', 'skip-cleanup']
+
+export interface Overrides {
+  /** Each new value asks for one retry. */
+  readonly retry: string | undefined
+  readonly isPaused: boolean
+  readonly skipsCleanup: boolean
+  /** An annotation whose value means nothing, and so has no effect. */
+  readonly unclear: string | undefined
+}
+
+export function overridesOf({ metadata: { annotations = {} } }: DeepReadonly<KubeObject>, operator: string): Overrides {
+  const [retry, paused, skipCleanup] = OVERRIDES.map((name) => `${operator}/${name}`) as [string, string, string]
+  return {
+    retry: annotations[retry],
+    isPaused: annotations[paused] === 'true',
+    skipsCleanup: annotations[skipCleanup] === 'true',
+    unclear: [paused, skipCleanup].find((key) => !['true', 'false'].includes(annotations[key] ?? 'false')),
+  }
+}

@@ -1,0 +1,77 @@
+// What a plan is made from, and what it says.
+
+import type { StopReason } from '@keelson/contracts'
+import type { State, Work } from '@keelson/progress'
+import type { Handler, ObjectContext, PlannedHandler } from '@keelson/registry'
+import type { Local } from './local.ts'
+import type { Subject } from './watched.ts'
+
+export interface Scene extends Subject {
+  /** All the handlers of the object's kind, in the order of registration. */
+  readonly handlers: readonly PlannedHandler[]
+}
+
+export interface RunningDaemon {
+  readonly handler: Handler<'daemon'>
+  readonly since: number
+}
+
+export interface Situation extends Scene {
+  readonly state: State
+  readonly local: Local
+  readonly now: number
+  /** What a handler's filters are given. */
+  readonly contextOf: (handler: PlannedHandler) => ObjectContext
+  /** Why the spec does not fit its schema, if it does not. */
+  readonly specProblem?: string
+  /** Those that have not ended, and have not been given up on. */
+  readonly daemons?: readonly RunningDaemon[]
+  /** A call that has outlived its timeout. */
+  readonly stuck?: PlannedHandler
+  /** The finalizer of the operator that this one replaces. It counts as ours until it is swapped. */
+  readonly formerFinalizer?: string
+}
+
+/** One call of one handler. */
+export interface Task<Called extends PlannedHandler = PlannedHandler> extends Subject {
+  readonly handler: Called
+  readonly reason: PlannedHandler['kind']
+  /** May hold `NotKept` parts. */
+  readonly before: unknown
+  readonly after: unknown
+  /** The unfinished work that this call continues, or its first record. */
+  readonly work: Work & Required<Pick<Work, 'key' | 'started'>>
+}
+
+export type FinalizerAction = 'add' | 'remove' | 'keep'
+
+export interface Plan {
+  /** The kind of change handler that has work left, now or later. */
+  readonly cause: 'create' | 'update' | 'field' | 'delete' | 'resume' | 'none'
+  /** Some handler matches the object. If none does, nothing is written to it but the finalizer's removal. */
+  readonly isOurs: boolean
+  /** The state to store before any task runs. It is the situation's own object when nothing needs storing. */
+  readonly state: State
+  readonly local: Local
+  /** To be done in the same write. */
+  readonly finalizer: FinalizerAction
+  /** Set when the finalizer goes although a delete handler has not run. */
+  readonly cleanupSkipped: 'override' | 'mismatch' | undefined
+  /** The calls that are due, in order. Plan again after each: it changes the state, and maybe the body. */
+  readonly tasks: readonly Task[]
+  /** The change handlers that are unfinished and not due: they wait for a retry, or have failed for good. */
+  readonly waiting: readonly PlannedHandler[]
+  readonly start: readonly Task<Handler<'daemon'>>[]
+  readonly stop: readonly { readonly handler: Handler<'daemon'>; readonly reason: StopReason }[]
+  /** When the earliest waiting handler falls due. */
+  readonly wakeAt: number | undefined
+}
+
+/** What should become of an object, before the clock says what is due. */
+export interface Intent extends Pick<Plan, 'isOurs' | 'state' | 'local'> {
+  /** The handlers with work left, and the timers and daemons that should be at work. */
+  readonly wanted: readonly PlannedHandler[]
+  /** Undefined leaves the finalizer as it is. */
+  readonly holds: boolean | undefined
+  readonly cleanupSkipped?: Plan['cleanupSkipped']
+}

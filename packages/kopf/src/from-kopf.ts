@@ -1,0 +1,131 @@
+// Turns Kopf's records and its one last-handled essence into our state.
+
+import {
+  emptyBaseline,
+  isSecret,
+  newBaseline,
+  type Predecessor,
+  type Scene,
+  shorten,
+  targetOf,
+  watchedPath,
+} from '@keelson/causation'
+import { stringifyJson } from '@keelson/contracts'
+import { applyDiff, valueAt } from '@keelson/diff'
+import type { Json, JsonObject } from '@keelson/patch'
+import { type Failures, freshState, type Progress, type State, withProgress, type Work } from '@keelson/progress'
+import { type PlannedHandler, watchesChanges } from '@keelson/registry'
+import { type KopfOptions, type Layout, layoutOf } from './options.ts'
+import { type KopfRecord, lastHandledOf, leftoversOn, recordFor } from './stored.ts'
+
+/**
+ * Goes on from whatever a Kopf operator left on the objects. Give the handlers Kopf's ids, or name those in `formerly`.
+ *
+ * @example
+ * createOperator({ name: 'databases.example.com', migrate: fromKopf() })
+ */
+export function fromKopf(options: KopfOptions = {}): Predecessor {
+  const layout = layoutOf(options)
+  return {
+    name: 'Kopf',
+    finalizer: layout.finalizer,
+    read: (scene) => stateFrom(layout, scene),
+    leftovers: (scene) => leftoversOn(layout, scene, scene.handlers.flatMap(kopfIdsOf)),
+  }
+}
+
+/** Kopf appends a handler's field to its id. */
+function kopfIdsOf({ id, formerly, field }: PlannedHandler): string[] {
+  return [id, ...formerly].flatMap((name) => (field.length > 0 ? [`${name}/${field.join('.')}`, name] : name))
+}
+
+function stateFrom(layout: Layout, scene: Scene): State | undefined {
+  const { body } = scene
+  const essence = lastHandledOf(layout, body)
+  const cause = body.metadata.deletionTimestamp ? 'delete' : essence ? 'update' : 'create'
+  const handled = essence && { ...scene, body: bodyFrom(layout, scene, essence) }
+  let state: State = { ...freshState(body), created: essence ? true : undefined }
+  let hasRecords = false
+
+  for (const handler of scene.handlers) {
+    // Kopf shares one record between the causes of an id, and a success of another cause must not count.
+    const isInCycle = handler.kind === cause || handler.kind === 'field'
+    const found = isInCycle ? kopfIdsOf(handler).map((id) => recordFor(layout, body, id)) : []
+    const record = found.find((candidate) => candidate && (candidate.purpose ?? cause) === cause)
+    hasRecords ||= record !== undefined
+    const work = record && !record.success ? workFrom(layout, scene, handler, record) : undefined
+    let progress: Progress | undefined = record && (work ? { work } : { done: true })
+    if (watchesChanges(handler)) progress = baselineFrom(scene, handled, handler, record, work)
+    if (progress) state = withProgress(state, handler.kind, handler.id, progress)
+  }
+  return essence || hasRecords ? state : undefined
+}
+
+/** The object as Kopf last handled it. */
+function bodyFrom({ ignored }: Layout, { body }: Scene, essence: JsonObject): Scene['body'] {
+  const {
+    apiVersion,
+    kind,
+    metadata: { name, namespace, uid },
+  } = body
+  const old = { ...essence, apiVersion, kind, metadata: { name, namespace, uid, ...(essence.metadata as JsonObject) } }
+  const kept = ignored.filter((path) => valueAt(body, path) !== undefined)
+  return applyDiff(
+    old,
+    kept.map((path) => ({ op: 'add', path, before: undefined, after: valueAt(body, path) })),
+  ) as Scene['body']
+}
+
+function baselineFrom(
+  scene: Scene,
+  handled: Scene | undefined,
+  handler: PlannedHandler,
+  record: KopfRecord | undefined,
+  work: Work | undefined,
+): Progress | undefined {
+  if (!handled && handler.kind === 'update') return undefined
+  const old = handled ? newBaseline(handled, handler) : emptyBaseline(scene, handler)
+  if (!record) return old
+  // A record with no change to go with it is from an edit that was reverted, and nothing has undone its work.
+  const isReverted = handled && targetOf(handled, handler.field) === targetOf(scene, handler.field)
+  if (isReverted) return { ...old, owed: record.success || work?.steps ? true : undefined }
+  // Kopf does not record which value a handler saw, so it is taken to be the present one.
+  return record.success ? newBaseline(scene, handler) : { ...old, work }
+}
+
+function workFrom(layout: Layout, scene: Scene, handler: PlannedHandler, record: KopfRecord): Work {
+  const { body } = scene
+  const children = record.subrefs
+    .flatMap((id) => recordFor(layout, body, id) ?? [])
+    .filter(({ id, purpose }) => id.startsWith(`${record.id}/`) && (purpose ?? record.purpose) === record.purpose)
+  const entries = <Value>(
+    records: KopfRecord[],
+    valueOf: (child: KopfRecord) => Value,
+  ): Record<string, Value> | undefined =>
+    records.length > 0
+      ? Object.fromEntries(records.map((child) => [child.id.slice(record.id.length + 1), valueOf(child)]))
+      : undefined
+  return {
+    target: targetOf(scene, watchedPath(handler)),
+    ...failuresFrom(scene, record),
+    steps: entries(
+      children.filter(({ success }) => success),
+      ({ id }) => ({ result: resultOf(scene, id) }),
+    ),
+    failingSteps: entries(
+      children.filter(({ success }) => !success),
+      (child) => failuresFrom(scene, child),
+    ),
+  }
+}
+
+/** Kopf keeps what a sub-handler returned in the status. A step's result may be 4 KiB. */
+function resultOf({ body }: Scene, id: string): Json | undefined {
+  const result = valueAt(body, ['status', id]) as Json | undefined
+  return Buffer.byteLength(stringifyJson(result ?? null)) <= 4096 ? result : undefined
+}
+
+function failuresFrom({ body }: Scene, { started, retries, message, delayed, failure }: KopfRecord): Failures {
+  const error = message === undefined ? undefined : isSecret(body) ? 'It failed under Kopf.' : shorten(message)
+  return { started, attempts: retries, error, ...(failure ? { failed: true } : { retryAt: delayed }) }
+}

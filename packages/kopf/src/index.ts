@@ -1,0 +1,2 @@
+export { fromKopf } from './from-kopf.ts'
+export type { KopfOptions } from './options.ts'

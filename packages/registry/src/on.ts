@@ -1,0 +1,198 @@
+// The types of `operator.on` and `operator.index`.
+
+import type { Login } from '@keelson/contracts'
+import type {
+  ActivityContext,
+  AnyMemo,
+  BodyOf,
+  CreateContext,
+  DaemonContext,
+  DeleteContext,
+  EventContext,
+  FieldContext,
+  IndexContext,
+  LoginContext,
+  ResumeContext,
+  TimerContext,
+  UpdateContext,
+} from './contexts.ts'
+import type { FieldOf } from './field-types.ts'
+import type { HandlerResource } from './kinds.ts'
+import type {
+  ActivityOptions,
+  CreateOptions,
+  DaemonOptions,
+  DeleteOptions,
+  EventOptions,
+  FieldOptions,
+  IndexOptions,
+  ResumeOptions,
+  TimerOptions,
+  UpdateOptions,
+  Watched,
+} from './option-types.ts'
+
+type MaybeField<Ref> = FieldOf<BodyOf<Ref>> | undefined
+
+export interface On<Memo = AnyMemo> {
+  /**
+   * Runs until it has succeeded once for each object, including those that existed before the operator.
+   *
+   * @example
+   * operator.on.create(Database, 'provision', ({ name, spec }) => cloud.createServer(name, spec.sizeGb))
+   */
+  create<Ref extends HandlerResource, const Field extends MaybeField<Ref> = undefined>(
+    resource: Ref,
+    idOrOptions: string | CreateOptions<Ref, Field, Memo>,
+    handler: (context: CreateContext<Ref, Watched<Ref, Field>, Memo>) => unknown,
+  ): void
+  /**
+   * Runs after creation, when the object, or one field of it, differs from what this handler last saw.
+   *
+   * @example
+   * operator.on.update(Database, { id: 'resize', field: 'spec.sizeGb' }, ({ name, after }) => cloud.resize(name, after))
+   */
+  update<Ref extends HandlerResource, const Field extends MaybeField<Ref> = undefined>(
+    resource: Ref,
+    idOrOptions: string | UpdateOptions<Ref, Field, Memo>,
+    handler: (context: UpdateContext<Ref, Watched<Ref, Field>, Memo>) => unknown,
+  ): void
+  /**
+   * As `update`, but also runs for the value that the object was created with.
+   *
+   * @example
+   * operator.on.field(Site, { id: 'dns', field: 'spec.host' }, ({ before, after }) => dns.move(before, after))
+   */
+  field<Ref extends HandlerResource, const Field extends FieldOf<BodyOf<Ref>>>(
+    resource: Ref,
+    options: FieldOptions<Ref, Field, Memo>,
+    handler: (context: FieldContext<Ref, Watched<Ref, Field>, Memo>) => unknown,
+  ): void
+  /**
+   * Runs when the object is deleted. A finalizer holds the object until it has succeeded.
+   *
+   * @example
+   * operator.on.delete(Database, 'teardown', ({ name }) => cloud.deleteServer(name))
+   */
+  delete<Ref extends HandlerResource, const Field extends MaybeField<Ref> = undefined>(
+    resource: Ref,
+    idOrOptions: string | DeleteOptions<Ref, Field, Memo>,
+    handler: (context: DeleteContext<Ref, Watched<Ref, Field>, Memo>) => unknown,
+  ): void
+  /**
+   * Runs once after each start of the operator, for the objects that it had created before.
+   *
+   * @example
+   * operator.on.resume(Database, 'reconnect', ({ name, status }) => pools.open(name, status.host))
+   */
+  resume<Ref extends HandlerResource, const Field extends MaybeField<Ref> = undefined>(
+    resource: Ref,
+    idOrOptions: string | ResumeOptions<Ref, Field, Memo>,
+    handler: (context: ResumeContext<Ref, Watched<Ref, Field>, Memo>) => unknown,
+  ): void
+  /**
+   * Runs on a schedule for each object, never beside its change handlers.
+   *
+   * @example
+   * operator.on.timer(Database, { id: 'backup', interval: '1d', durable: true }, ({ name }) => cloud.backUp(name))
+   */
+  timer<Ref extends HandlerResource, const Field extends MaybeField<Ref> = undefined>(
+    resource: Ref,
+    idOrOptions: string | TimerOptions<Ref, Field, Memo>,
+    handler: (context: TimerContext<Ref, Memo>) => unknown,
+  ): void
+  /**
+   * Runs one long task for each object, and starts it again when it throws.
+   *
+   * @example
+   * operator.on.daemon(Database, 'ping', async ({ status, sleep }) => { while (await sleep('5s')) await ping(status.host) })
+   */
+  daemon<Ref extends HandlerResource, const Field extends MaybeField<Ref> = undefined>(
+    resource: Ref,
+    idOrOptions: string | DaemonOptions<Ref, Field, Memo>,
+    handler: (context: DaemonContext<Ref, Memo>) => unknown,
+  ): void
+  /**
+   * Runs for every event of the watch, in order. It stores nothing, and is not retried.
+   *
+   * @example
+   * operator.on.event('v1/pods', 'log', ({ type, name, logger }) => logger.info(`${type} ${name}`))
+   */
+  event<Ref extends HandlerResource, const Field extends MaybeField<Ref> = undefined>(
+    resource: Ref,
+    idOrOptions: string | EventOptions<Ref, Field, Memo>,
+    handler: (context: EventContext<Ref, Memo>) => unknown,
+  ): void
+  /**
+   * Runs before the first request. If it fails for good, the operator does not start.
+   *
+   * @example
+   * operator.on.startup('pool', () => pool.connect())
+   */
+  startup(idOrOptions: string | ActivityOptions, handler: (context: ActivityContext<Memo>) => unknown): void
+  /**
+   * Runs when all else has stopped. Here `errors` defaults to `permanent`.
+   *
+   * @example
+   * operator.on.cleanup('pool', () => pool.end())
+   */
+  cleanup(idOrOptions: string | ActivityOptions, handler: (context: ActivityContext<Memo>) => unknown): void
+  /**
+   * Supplies credentials, at the start and whenever they expire or are refused. The first handler to return some wins.
+   *
+   * @example
+   * operator.on.login('vault', async () => ({ token: await vault.token() }))
+   */
+  login(
+    idOrOptions: string | { readonly id: string },
+    handler: (context: LoginContext<Memo>) => Login | undefined | Promise<Login | undefined>,
+  ): void
+}
+
+/** For each key, the values that objects have given it. Arrays as keys compare by content. */
+export interface Index<Key, Value> extends Iterable<[Key, readonly Value[]]> {
+  /** How many keys have a value. */
+  readonly size: number
+  /** Empty for an unknown key. */
+  get(key: Key): readonly Value[]
+  has(key: Key): boolean
+  keys(): Key[]
+  /** The values of all keys. */
+  values(): Value[]
+}
+
+type KeyOf<Result> =
+  Result extends ReadonlyMap<infer Key, unknown>
+    ? Key
+    : Result extends readonly unknown[]
+      ? undefined
+      : Result extends object
+        ? string
+        : undefined
+type ValueOf<Result> =
+  Result extends ReadonlyMap<unknown, infer Value>
+    ? Value
+    : Result extends readonly unknown[]
+      ? Result
+      : Result extends object
+        ? Exclude<Result[keyof Result], undefined>
+        : Result
+type Returned<Result> = NonNullable<Awaited<Result>>
+
+/**
+ * Keeps what `entriesOf` returns for each object: the entries of a plain object or a Map, or any other value under the
+ * key `undefined`. Returning `{}` clears the object's entries, and `undefined` keeps them as they are.
+ *
+ * @example
+ * const byServer = operator.index(Database, 'by-server', ({ name, spec }) => ({ [spec.server]: name }))
+ * byServer.get('eu-1') // readonly string[]
+ */
+export type DeclareIndex<Memo = AnyMemo> = <
+  Ref extends HandlerResource,
+  Result,
+  const Field extends MaybeField<Ref> = undefined,
+>(
+  resource: Ref,
+  idOrOptions: string | IndexOptions<Ref, Field, Memo>,
+  entriesOf: (context: IndexContext<Ref, Memo>) => Result,
+) => Index<KeyOf<Returned<Result>>, ValueOf<Returned<Result>>>

@@ -1,0 +1,96 @@
+// The parts of a context that all kinds of handler share.
+
+import { shorten } from '@keelson/causation'
+import {
+  type EventPoster,
+  type Logger,
+  type LogLevel,
+  messageOf,
+  type PostOptions,
+  type SpecResult,
+  type TypedResource,
+} from '@keelson/contracts'
+import { referenceTo, viewOf } from '@keelson/patch'
+import type { AnyMemo, Handler, HandlerContext, ObjectContext } from '@keelson/registry'
+import { type Body, type Conduct, loggerFor, type Place, type ServedKind, type Services } from '../runtime.ts'
+import { redact } from './redact.ts'
+
+const LEVELS: readonly LogLevel[] = ['debug', 'info', 'warn', 'error']
+
+/** With no schema, the spec is as on the wire. It never throws, though a refinement is the user's code. */
+export function parseSpec(schema: TypedResource | undefined, body: Body): SpecResult | Promise<SpecResult> {
+  const failed = (error: unknown): SpecResult => ({ problem: shorten(messageOf(error)) })
+  try {
+    const result = schema?.parseSpec(body.spec) ?? { spec: undefined }
+    return result instanceof Promise ? result.catch(failed) : result
+  } catch (error) {
+    return failed(error)
+  }
+}
+
+export function memoFor({ memo }: Conduct, { memos }: ServedKind, uid: string): AnyMemo {
+  const own =
+    memos.get(uid) ?? Object.assign(Object.create(Object.getPrototypeOf(memo) as object | null) as AnyMemo, memo)
+  memos.set(uid, own)
+  return own
+}
+
+/** A spec that does not parse is given as it is. */
+export function objectContext(
+  { resource }: ServedKind,
+  body: Body,
+  parsed: SpecResult | undefined,
+  memo: AnyMemo,
+): ObjectContext {
+  const view = viewOf(body)
+  const spec = parsed && parsed.problem === undefined ? parsed.spec : undefined
+  return { ...view, spec: (spec ?? view.spec) as ObjectContext['spec'], resource, memo }
+}
+
+export function toolsFor(
+  services: Services,
+  place: Place,
+  handler: Handler,
+  body: () => Body,
+): Pick<HandlerContext, 'client' | 'logger' | 'events'> {
+  const events = posterFor(services, body)
+  const logger = loggerFor(services, place, handler)
+  // Those of an event handler could be about the Events themselves, or come at every change.
+  const level = handler.kind === 'event' ? undefined : services.eventsFromLogs
+  return { client: services.client, events, logger: level ? posting(logger, events, level) : logger }
+}
+
+export function posterFor({ events, logger }: Services, body: () => Body): EventPoster {
+  const post =
+    (type: 'Normal' | 'Warning') =>
+    (reason: string, message: string, options?: PostOptions): void => {
+      try {
+        for (const object of [options?.regarding ?? body()].flat()) {
+          // An Event about an Event would be handled in turn.
+          if (object.kind === 'Event') continue
+          const text = redact(redact(messageOf(message), body()), object as Body)
+          events?.record({ regarding: referenceTo(object), type, reason: messageOf(reason), message: text })
+        }
+      } catch (error) {
+        logger.warn(`Cannot post an Event: ${messageOf(error)}`)
+      }
+    }
+  return { normal: post('Normal'), warning: post('Warning') }
+}
+
+function posting(logger: Logger, events: EventPoster, least: LogLevel): Logger {
+  const at =
+    (level: LogLevel): Logger['info'] =>
+    (message, fields) => {
+      logger[level](message, fields)
+      const rank = LEVELS.indexOf(level)
+      if (rank >= LEVELS.indexOf(least)) events[rank >= 2 ? 'warning' : 'normal']('Logged', message)
+    }
+  return {
+    debug: at('debug'),
+    info: at('info'),
+    warn: at('warn'),
+    error: at('error'),
+    child: (fields) => posting(logger.child(fields), events, least),
+  }
+}

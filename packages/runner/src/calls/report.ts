@@ -1,0 +1,69 @@
+// Makes outcomes and problems show: in the log, and as Warning Events.
+
+import { isSecret, type Plan, progressOf } from '@keelson/causation'
+import { formatDuration, KeelsonError, type LogFields, messageOf } from '@keelson/contracts'
+import type { State } from '@keelson/progress'
+import { type Body, bodyIn, type EndedCall, loggerFor, type Memory, type Place, type Services } from '../runtime.ts'
+import { isA } from './attempt.ts'
+import { posterFor } from './context.ts'
+import { redact } from './redact.ts'
+
+/** `state` has the outcome in it. */
+export function reportOutcome(services: Services, place: Place, call: EndedCall, state: State): void {
+  const { task, outcome, moment, duration } = call
+  const { kind, id } = task.handler
+  const logger = loggerFor(services, place, task.handler)
+  const subject = `The ${kind} handler`
+  if (outcome.type === 'success')
+    return logger[kind === 'timer' ? 'debug' : 'info'](`${subject} succeeded in ${formatDuration(duration)}.`)
+  if (outcome.type === 'interrupted') return logger.info(`${subject} was interrupted.`)
+  if (outcome.type === 'requeue')
+    return logger.debug(`${subject} asks for another call in ${formatDuration(outcome.delay)}.`)
+
+  const { work, gaveUp } = progressOf(state, task)
+  const fields = traceOf(call.thrown, task.body)
+  if (!work && gaveUp === undefined)
+    return logger.warn(`${subject} failed, which is ignored: ${outcome.message}`, fields)
+  if (work?.retryAt) {
+    const next = `next in ${formatDuration(Math.max(0, Date.parse(work.retryAt) - moment.now))}`
+    logger.warn(
+      `${subject} failed (${outcome.type === 'waiting' ? '' : `attempt ${work.attempts}, `}${next}): ${outcome.message}`,
+      fields,
+    )
+  } else {
+    logger.error(
+      `${subject} failed ${work ? 'for good, until the object is edited' : 'until its next tick'}: ${outcome.message}`,
+      fields,
+    )
+  }
+  const reason = work?.failed ? 'HandlerFailedForGood' : 'HandlerFailed'
+  posterFor(services, () => task.body).warning(reason, `${subject} '${id}' failed: ${outcome.message}`)
+}
+
+/** A stack trace helps only with an error that nobody foresaw, and an error about a Secret may hold its data. */
+export function traceOf(thrown: unknown, body: Body): LogFields | undefined {
+  return isA(thrown, Error) && !(thrown instanceof KeelsonError) && !isSecret(body) ? { error: thrown } : undefined
+}
+
+/** Reports a problem outside the handlers, once for as long as it lasts. */
+export function reportProblem(services: Services, place: Place, memory: Memory, problem: unknown): void {
+  const body = bodyIn(place, memory.uid)
+  const message = body ? redact(messageOf(problem), body) : messageOf(problem)
+  if (memory.problem === message) return
+  memory.problem = message
+  loggerFor(services, place).error(message, body && traceOf(problem, body))
+  if (body) posterFor(services, () => body).warning('CannotHandle', message)
+}
+
+export function reportSkippedCleanup(
+  services: Services,
+  place: Place,
+  body: Body,
+  why: NonNullable<Plan['cleanupSkipped']>,
+): void {
+  const cause =
+    why === 'override' ? `it has the annotation ${services.name}/skip-cleanup` : 'it matches no delete handler'
+  const message = `Released the object without a cleanup, as ${cause}.`
+  loggerFor(services, place).warn(message)
+  posterFor(services, () => body).warning('CleanupSkipped', message)
+}

@@ -1,0 +1,178 @@
+import {
+  afterFailure,
+  isIgnored,
+  type Outcome,
+  progressOf,
+  recordStep,
+  recordStepFailure,
+  shorten,
+  type Standing,
+  type Task,
+} from '@keelson/causation'
+import { ConfigError, KeelsonError, PermanentError, TemporaryError } from '@keelson/contracts'
+import type { Json, Patch } from '@keelson/patch'
+import { entryOf, type Failures, fingerprint } from '@keelson/progress'
+import { type Step, type StepContext, stepOptionsOf, type StepSettings } from '@keelson/registry'
+import { loggerFor, type Runtime, type Slot } from '../runtime.ts'
+import { attempt, type Ending, failureOf } from './attempt.ts'
+import { type Journal, openJournal } from './journal.ts'
+import { redact } from './redact.ts'
+import { copyOf, putInStatus, storable } from './returned.ts'
+
+export interface Steps {
+  /** The `step` function of a handler with this signal. */
+  under(signal: AbortSignal): Step
+  /** Runs the handler. It lasts until its steps have ended too, or a retry would run beside them. */
+  around(handler: () => unknown): Promise<unknown>
+  /** The handler's outcome, if what it threw came from a step that counts its own attempts. */
+  outcomeOf(thrown: unknown): Outcome | undefined
+  /** Discards the steps still in flight, and gives the state with every step that succeeded, and the writes made. */
+  end: Journal['close']
+}
+
+type Work = (context: StepContext) => unknown
+
+/** The steps that a handler, or one step, has begun. */
+interface Scope {
+  readonly prefix: string
+  readonly inFlight: Set<Promise<unknown>>
+  isOver: boolean
+}
+
+const MAX_RESULT_BYTES = 4096
+
+export function createSteps(runtime: Runtime, slot: Slot, task: Task, { state, local }: Standing, patch: Patch): Steps {
+  const { clock } = runtime
+  const journal = openJournal(runtime, slot, task, state)
+  const root: Scope = { prefix: '', inFlight: new Set(), isOver: false }
+  const begun = new Set<string>()
+  /** The steps that have timed out, and may still be running. */
+  const overdue = new Map<string, Promise<unknown>>()
+  /** What steps with their own options have thrown, and the id of each. */
+  const blamed = new Map<unknown, string>()
+
+  const stored = (): Task['work'] | undefined => progressOf(journal.state, task).work as Task['work'] | undefined
+  const failuresOf = (id: string): Failures => entryOf(stored()?.failingSteps, id) ?? {}
+  const outlived = (id: string): KeelsonError =>
+    new KeelsonError(`The step '${id}' outlived its handler, so it does not count.`)
+
+  function blame(id: string, thrown: unknown): unknown {
+    blamed.set(thrown, id)
+    return thrown
+  }
+
+  function stepIn(scope: Scope, signal: AbortSignal): Step {
+    return (idOrOptions, work) => {
+      const running = step(scope, signal, idOrOptions, work)
+      scope.inFlight.add(running)
+      // This also marks a failure as handled, so one that the handler never awaits cannot end the process.
+      const forget = (): boolean => scope.inFlight.delete(running)
+      running.then(forget, forget)
+      return running as Promise<never>
+    }
+  }
+
+  async function within(scope: Scope, run: () => unknown): Promise<unknown> {
+    const [own] = await Promise.allSettled([(async () => run())()])
+    scope.isOver = true
+    const failure = [own, ...(await Promise.allSettled(scope.inFlight))].find((result) => result.status === 'rejected')
+    if (failure) throw failure.reason
+    return own.status === 'fulfilled' ? own.value : undefined
+  }
+
+  async function step(scope: Scope, signal: AbortSignal, idOrOptions: unknown, work: Work): Promise<unknown> {
+    const settings = stepOptionsOf(idOrOptions)
+    const id = scope.prefix + settings.id
+    if (typeof work !== 'function') throw new ConfigError(`There is no function for the step '${id}'. Pass it last.`)
+    if (scope.isOver || journal.isClosed) throw outlived(id)
+    if (begun.has(id)) throw new ConfigError(`Two steps have the id '${id}'. Give each its own id.`)
+    begun.add(id)
+    try {
+      const { result } = entryOf(stored()?.steps, id) ?? { result: await perform(id, settings, signal, work) }
+      if (settings.storesResult) putInStatus(patch, `${task.handler.id}/${id}`, result, task.body)
+      return copyOf(result)
+    } catch (error) {
+      // The handler may catch this and try the step again, and with it those within.
+      for (const other of begun) if (other === id || other.startsWith(`${id}/`)) begun.delete(other)
+      throw error
+    }
+  }
+
+  async function perform(
+    id: string,
+    { policy }: StepSettings,
+    outer: AbortSignal,
+    work: Work,
+  ): Promise<Json | undefined> {
+    await overdue.get(id)
+    outer.throwIfAborted()
+    const failures = { started: new Date(clock.now()).toISOString(), ...failuresOf(id) }
+    const { error = 'It is waiting.', retryAt, failed, attempts: retry = 0 } = failures
+    if (failed) throw blame(id, new PermanentError(error))
+    if (retryAt && Date.parse(retryAt) > clock.now()) throw blame(id, new TemporaryError(error))
+
+    const scope: Scope = { prefix: `${id}/`, inFlight: new Set(), isOver: false }
+    const call = attempt(clock, policy?.timeout ?? Infinity, outer, async (signal) => {
+      const context = {
+        key: fingerprint(id, task.work.key),
+        step: stepIn(scope, signal),
+        signal,
+        retry,
+        started: new Date(failures.started),
+      }
+      return storable(await within(scope, () => work(context)), `The step '${id}'`, task.body, MAX_RESULT_BYTES)
+    })
+    const ending = await call.ending
+    if (ending.type === 'timeout') overdue.set(id, call.ended)
+    if (journal.isClosed) throw outlived(id)
+    if (ending.type !== 'returned') judge(id, policy, failures, ending)
+
+    const result = ending.type === 'returned' ? (ending.value as Json | undefined) : undefined
+    journal.note(recordStep({ state: journal.state, local }, task, id, result))
+    await journal.store(id, outer)
+    if (journal.isClosed) throw outlived(id)
+    return result
+  }
+
+  /** Throws what the step threw, unless that is to be ignored. */
+  function judge(
+    id: string,
+    policy: StepSettings['policy'],
+    before: Failures & { started: string },
+    ending: Exclude<Ending, { type: 'returned' }>,
+  ): void {
+    const { thrown } = ending
+    if (ending.type === 'interrupted' || blamed.has(thrown)) throw thrown
+    const raw = failureOf(ending)
+    const failure = { ...raw, message: redact(raw.message, task.body) }
+    if (policy && isIgnored(failure, policy))
+      return loggerFor(runtime, slot, task.handler).warn(
+        `The step '${id}' failed, which is ignored: ${failure.message}`,
+      )
+    const failures = policy
+      ? afterFailure(before, failure, policy, { now: clock.now(), random: Math.random() })
+      : { started: before.started, attempts: (before.attempts ?? 0) + 1 }
+    journal.note(recordStepFailure({ state: journal.state, local }, task, id, failures))
+    throw policy ? blame(id, thrown) : thrown
+  }
+
+  return {
+    under: (signal) => stepIn(root, signal),
+    around: (handler) => within(root, handler).finally(() => Promise.all(overdue.values())),
+    outcomeOf(thrown): Outcome | undefined {
+      if (!blamed.has(thrown)) return undefined
+      // Of steps that ran side by side, the handler throws for one, but all count.
+      const ids = [...new Set(blamed.values())].filter((id) => failuresOf(id).failed ?? failuresOf(id).retryAt)
+      const dueAt = (id: string): number => Date.parse(failuresOf(id).retryAt ?? '')
+      const own = blamed.get(thrown) as string
+      const [id] = failuresOf(own).failed
+        ? [own]
+        : ids.filter((other) => dueAt(other)).toSorted((left, right) => dueAt(left) - dueAt(right))
+      if (id === undefined) return undefined
+      const { error = 'It is waiting.', failed } = failuresOf(id)
+      const message = shorten(`In the step '${id}': ${error}`)
+      return failed ? { type: 'permanent', message } : { type: 'waiting', message, retryAt: dueAt(id) }
+    },
+    end: () => journal.close(),
+  }
+}

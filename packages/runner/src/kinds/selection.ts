@@ -1,0 +1,100 @@
+// What a label selector on the server makes necessary: it hides objects, and makes leaving it look like deletion.
+
+import { finalizerOf, overridesOf } from '@keelson/causation'
+import { ApiError, backoffDelay, describeResource, DiscoveryError, messageOf, sleep } from '@keelson/contracts'
+import { type Handler, sharedLabelSelector } from '@keelson/registry'
+import { reportSkippedCleanup } from '../calls/report.ts'
+import { type Body, placeOf, type ServedKind, type Services } from '../runtime.ts'
+
+const BACKOFF = { initial: 200, max: 30_000 }
+
+/** An object that we may hold has to stay in view, whatever happens to its labels. */
+export function labelSelectorFor(handlers: readonly Handler[]): string | undefined {
+  const needsAll = handlers.some((handler) => handler.holds || (handler.kind === 'delete' && handler.outlastsMismatch))
+  return needsAll ? undefined : sharedLabelSelector(handlers)
+}
+
+/** Repeats a request until it succeeds. Undefined if the operator stops first. */
+async function insist<Result>(
+  { clock, logger, stopping }: Services,
+  what: string,
+  request: () => Promise<Result>,
+): Promise<Result | undefined> {
+  for (let failures = 1; !stopping.aborted; failures++) {
+    try {
+      return await request()
+    } catch (error) {
+      if (failures === 1 && !stopping.aborted) logger.warn(`Cannot ${what} yet. ${messageOf(error)}`)
+      await sleep(clock, backoffDelay(BACKOFF, failures, Math.random()), stopping).catch(() => {})
+    }
+  }
+  return undefined
+}
+
+function isKindGone(error: unknown): boolean {
+  return (
+    (error instanceof ApiError && error.isNotFound) || (error instanceof DiscoveryError && error.reason === 'unknown')
+  )
+}
+
+/** For an object that has gone from the watch. It asks with a list, as an operator that only watches may not `get`. */
+export async function isDeleted(
+  services: Services,
+  { api, resource }: ServedKind,
+  { metadata }: Body,
+): Promise<boolean> {
+  const { namespace, name, uid } = metadata
+  const fieldSelector = `metadata.name=${name.replaceAll(/[\\,=]/g, '\\$&')}`
+  const answer = await insist(services, `tell whether the ${resource.kind} '${name}' was deleted`, async () => {
+    try {
+      const { items } = await api.list({ namespace, fieldSelector, metadataOnly: true, signal: services.stopping })
+      return items.every((item) => item.metadata.uid !== uid)
+    } catch (error) {
+      if (isKindGone(error)) return true
+      throw error
+    }
+  })
+  return answer === true
+}
+
+/** An earlier release may have held objects that this one does not watch. One listing of metadata finds them. */
+export async function releaseHidden(services: Services, kind: ServedKind): Promise<void> {
+  const { name: operator, migrate, stopping: signal } = services
+  const { api, objects, resource } = kind
+  const isOurs = (finalizer: string): boolean => finalizer === finalizerOf(operator) || finalizer === migrate?.finalizer
+
+  async function releaseIn(namespace: string | undefined): Promise<void> {
+    const held: Body[] = []
+    for await (const body of api.iterate({ namespace, metadataOnly: true, signal })) {
+      if (
+        body.metadata.finalizers?.some(isOurs) &&
+        !objects.get(body.metadata.name, body.metadata) &&
+        !overridesOf(body, operator).isPaused
+      )
+        held.push(body)
+    }
+    for (const body of held) {
+      try {
+        const left = await api.update(
+          body,
+          ({ metadata }) => void (metadata.finalizers &&= metadata.finalizers.filter((name) => !isOurs(name))),
+          { signal },
+        )
+        reportSkippedCleanup(services, placeOf(kind, left), left, 'mismatch')
+      } catch (error) {
+        if (!isKindGone(error)) throw error
+      }
+    }
+  }
+
+  await objects.started()
+  // With patterns, the collection also watches the namespaces themselves.
+  const namespaces = objects
+    .health()
+    .flatMap((watch) => (watch.resource === describeResource(resource) ? [watch.namespace] : []))
+  await Promise.all(
+    namespaces.map((namespace) =>
+      insist(services, `look for leftover finalizers on ${resource.plural}`, () => releaseIn(namespace)),
+    ),
+  )
+}

@@ -1,0 +1,75 @@
+// Gathers what a plan needs, and makes it. Nothing is written or called here.
+
+import { absorbOwnPatch, plan, type Plan, recordOutcome, shorten, type Standing } from '@keelson/causation'
+import { KeelsonError, type SpecResult, type TypedResource } from '@keelson/contracts'
+import type { State } from '@keelson/progress'
+import type { Handler, ObjectContext } from '@keelson/registry'
+import { objectContext, parseSpec } from '../calls/context.ts'
+import { type Body, type EndedCall, type Memory, type Runtime, sceneOf, type Slot, type Unsaved } from '../runtime.ts'
+import { type Recalled, stateOf } from './inputs.ts'
+
+export interface Decision extends Omit<Recalled, 'state'> {
+  readonly body: Body
+  readonly plan: Plan
+  /** The plan's state, if it may differ from what is stored. */
+  readonly toStore: State | undefined
+  /** The calls whose outcomes are in it, and the state just after them. */
+  readonly ended: readonly EndedCall[]
+  readonly outcomes: State
+  readonly specProblem: string | undefined
+  readonly contextOf: (handler: Handler) => ObjectContext
+}
+
+export async function decide(
+  runtime: Runtime,
+  slot: Slot,
+  memory: Memory,
+  body: Body,
+  unsaved: Unsaved | undefined,
+): Promise<Decision | KeelsonError> {
+  const { kind } = slot
+  const specs = new Map<TypedResource | undefined, SpecResult>()
+  for (const schema of kind.schemas) specs.set(schema, await parseSpec(schema, body))
+  const problem = [...specs.values()].find((result) => result.problem !== undefined)?.problem
+  const specProblem = problem === undefined ? undefined : shorten(problem)
+  const contexts = new Map<TypedResource | undefined, ObjectContext>()
+  const contextOf = ({ typed }: Handler): ObjectContext => {
+    const context = contexts.get(typed) ?? objectContext(kind, body, specs.get(typed), memory.memo)
+    contexts.set(typed, context)
+    return context
+  }
+
+  // From here on nothing waits, so each daemon is seen as either running or ended.
+  const recalled: Recalled | KeelsonError = unsaved ? { state: unsaved.state } : stateOf(runtime, kind, memory, body)
+  if (recalled instanceof KeelsonError) return recalled
+  const scene = sceneOf(runtime, kind, body)
+  const ended = [...(unsaved ? [unsaved] : []), ...memory.endedDaemons]
+  let standing: Standing = { state: recalled.state, local: memory.local }
+  for (const { task, outcome, moment } of ended) standing = recordOutcome(standing, task, outcome, moment)
+  for (const write of unsaved?.writes ?? []) standing = absorbOwnPatch(standing, scene, write)
+
+  const decided = plan({
+    ...scene,
+    ...standing,
+    contextOf,
+    specProblem,
+    now: runtime.clock.now(),
+    daemons: slot.daemons.filter(({ uid, isAbandoned }) => uid === memory.uid && !isAbandoned),
+    stuck: memory.call?.task.handler,
+    formerFinalizer: memory.hasSwapped && !body.metadata.deletionTimestamp ? undefined : runtime.migrate?.finalizer,
+  })
+  const source = decided.isOurs ? recalled.source : undefined
+  const { wasRolledBack } = recalled
+  const isNew = ended.length > 0 || wasRolledBack || source !== undefined || decided.state !== standing.state
+  return {
+    body,
+    plan: decided,
+    toStore: isNew ? decided.state : undefined,
+    ended,
+    outcomes: standing.state,
+    source,
+    wasRolledBack,
+    specProblem,
+    contextOf,
+  }
+}

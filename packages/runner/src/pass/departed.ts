@@ -1,0 +1,43 @@
+// Optional delete handlers, for an object that no finalizer held. Each gets one call, and nothing can be stored.
+
+import { KeelsonError } from '@keelson/contracts'
+import { reportProblem, traceOf } from '../calls/report.ts'
+import { type Body, loggerFor, type Memory, type Runtime, type Slot } from '../runtime.ts'
+import { decide } from './decide.ts'
+import { callInTurn } from './turn.ts'
+
+/** False if a handler waits in line. A successor of the same name must then wait too. */
+export async function seeOffDeparted(runtime: Runtime, slot: Slot): Promise<boolean> {
+  for (const { body, memory } of slot.departed) {
+    try {
+      if (!(await seeOff(runtime, slot, memory, body))) return false
+    } catch (error) {
+      reportProblem(runtime, slot, memory, error)
+    }
+    slot.departed = slot.departed.slice(1)
+  }
+  return true
+}
+
+async function seeOff(runtime: Runtime, slot: Slot, memory: Memory, last: Body): Promise<boolean> {
+  const { deletionTimestamp = new Date(runtime.clock.now()).toISOString() } = last.metadata
+  const body = { ...last, metadata: { ...last.metadata, deletionTimestamp, finalizers: undefined } }
+  const decision = await decide(runtime, { ...slot, daemons: [] }, memory, body, undefined)
+  if (decision instanceof KeelsonError) throw decision
+  for (const task of decision.plan.tasks) {
+    const { kind, id } = task.handler
+    if (kind !== 'delete' || memory.cleaned?.includes(id) || runtime.stopping.aborted) continue
+    const call = await callInTurn(runtime, slot, memory, decision, task)
+    if (!call) return false
+    memory.cleaned = [...(memory.cleaned ?? []), id]
+    const logger = loggerFor(runtime, slot, task.handler)
+    const { outcome, thrown } = call
+    if (outcome.type === 'success') logger.info('The delete handler succeeded.')
+    else
+      logger.error(
+        `The delete handler did not finish, and the object has gone: ${'message' in outcome ? outcome.message : outcome.type}`,
+        traceOf(thrown, body),
+      )
+  }
+  return true
+}

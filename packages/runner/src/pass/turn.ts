@@ -1,0 +1,24 @@
+import type { Task } from '@keelson/causation'
+import { callHandler } from '../calls/call.ts'
+import type { Memory, Runtime, Slot, Unsaved } from '../runtime.ts'
+import type { Decision } from './decide.ts'
+
+/** Calls the handler, unless its concurrency key is at its limit. The slot is then woken when its turn has come. */
+export async function callInTurn(
+  runtime: Runtime,
+  slot: Slot,
+  memory: Memory,
+  { plan, contextOf }: Decision,
+  task: Task,
+): Promise<Unsaved | undefined> {
+  const { concurrency, kind, id } = task.handler
+  const object = contextOf(task.handler)
+  if (!concurrency) runtime.limiter.withdraw(slot)
+  const release = concurrency
+    ? runtime.limiter.acquire(slot, concurrency.keyOf(object), concurrency.limit)
+    : (): void => {}
+  if (!release) return undefined
+  const unsaved = await callHandler(runtime, slot, memory, { task, object, release, state: plan.state })
+  if (kind === 'delete' && unsaved.outcome.type === 'success') memory.cleaned = [...(memory.cleaned ?? []), id]
+  return unsaved
+}

@@ -1,0 +1,105 @@
+// Connects each kind's watch to its indexes, event handlers and passes, in that order.
+
+import { type ConfigError, sleep } from '@keelson/contracts'
+import type { Handler } from '@keelson/registry'
+import { createEventLane } from './beside/event-handlers.ts'
+import type { IndexStore } from './beside/index-store.ts'
+import { feedIndex } from './beside/indexing.ts'
+import { createDispatcher, type Dispatcher } from './dispatcher.ts'
+import { followKinds } from './kinds/follow.ts'
+import { releaseHidden } from './kinds/selection.ts'
+import type { ServedKind, Services } from './runtime.ts'
+
+export interface Serving extends Omit<Dispatcher, 'serve'> {
+  /** Resolves once each watch is running or has logged why it is not. */
+  readonly started: Promise<void>
+}
+
+export interface ServingPlan {
+  readonly handlers: readonly Handler[]
+  readonly indexes: ReadonlyMap<Handler, IndexStore>
+  readonly concurrency: number
+  readonly discoveryInterval: number
+  conflict(error: ConfigError): void
+}
+
+/** How long handlers wait for an index whose watch is failing. After that, only those that read it are held up. */
+const INDEX_PATIENCE_MS = 10_000
+
+export function serve(
+  services: Services,
+  { handlers, indexes, concurrency, discoveryInterval, conflict }: ServingPlan,
+): Serving {
+  const { cache, clock, stopping } = services
+  const dispatcher = createDispatcher(services, concurrency)
+  const lane = createEventLane(services, concurrency)
+  const workers = [dispatcher, lane]
+  const kinds: ServedKind[] = []
+  const waits: Promise<void>[] = []
+  const surveyed = Promise.withResolvers<void>()
+  /** For each index, the kinds that it has not been filled from. Undefined stands for one that discovery cannot find. */
+  const unfilled = new Map([...indexes.keys()].map((handler) => [handler, new Set<ServedKind | undefined>()]))
+  const ignore = (): void => {}
+
+  async function fill(kind: ServedKind, handler: Handler<'index'>): Promise<void> {
+    const [store, left] = [indexes.get(handler), unfilled.get(handler)]
+    if (!store || !left) return
+    left.add(kind).delete(undefined)
+    await feedIndex(services, kind, handler, store).catch(ignore)
+    left.delete(kind)
+    if (left.size === 0) store.isIncomplete = false
+  }
+
+  async function fillAll(kind: ServedKind): Promise<void> {
+    const done = new AbortController()
+    const patience = kind.objects
+      .started()
+      .then(() => sleep(clock, INDEX_PATIENCE_MS, AbortSignal.any([done.signal, stopping])))
+    await Promise.race([Promise.all(kind.indexes.map((handler) => fill(kind, handler))), patience.catch(ignore)])
+    done.abort()
+    for (const handler of kind.indexes) if (unfilled.get(handler)?.has(kind)) markIncomplete(handler)
+  }
+
+  function markIncomplete(handler: Handler): void {
+    const store = indexes.get(handler)
+    if (store) store.isIncomplete = true
+  }
+
+  const indexesFull = surveyed.promise.then(() => Promise.all(waits))
+
+  function connect(kind: ServedKind): void {
+    const own = kind.indexes.length > 0 ? fillAll(kind) : Promise.resolve()
+    kinds.push(kind)
+    waits.push(own)
+    const ready = Promise.all([indexesFull, own]).then(ignore)
+    if (kind.eventHandlers.length > 0) lane.serve(kind, ready)
+    // After the lane, which takes the memo along with the last event.
+    kind.objects.onEvent(({ type, object }) => type === 'DELETED' && kind.memos.delete(object.metadata.uid))
+    void ready.then(() => {
+      if (stopping.aborted) return
+      dispatcher.serve(kind)
+      if (kind.isSelected && kind.handlers.length > 0) releaseHidden(services, kind).catch(ignore)
+    })
+  }
+
+  async function start(): Promise<void> {
+    for (const store of indexes.values()) store.clear()
+    const missing = await followKinds(services, handlers, { interval: discoveryInterval, serve: connect, conflict })
+    // With no CRD there are no objects, so an empty index is the truth.
+    for (const { handler, isAbsent } of missing) {
+      if (isAbsent || kinds.some((kind) => kind.indexes.some((index) => index === handler))) continue
+      unfilled.get(handler)?.add(undefined)
+      markIncomplete(handler)
+    }
+    surveyed.resolve()
+    await Promise.all(kinds.map(({ objects }) => objects.started()))
+    if (cache.health().every(({ state }) => state === 'watching')) await indexesFull
+  }
+
+  return {
+    started: start(),
+    drain: () => Promise.all(workers.map((worker) => worker.drain())).then(ignore),
+    unfinished: () => workers.flatMap((worker) => worker.unfinished()),
+    abandon: () => workers.forEach((worker) => worker.abandon()),
+  }
+}

@@ -1,0 +1,110 @@
+// Posts Kubernetes Events in the background. Nothing here can fail or delay whoever asks for one.
+
+import { randomBytes } from 'node:crypto'
+import { ApiError, type Client, type Clock, type Logger, messageOf } from '@keelson/contracts'
+import type { ObjectReference } from '@keelson/patch'
+import { createEventLedger, type EventNote, type Series } from './event-ledger.ts'
+
+export interface EventRecorder {
+  record(note: EventNote): void
+  /** Sends what is waiting, for as long as the client is open. */
+  flush(): Promise<void>
+  close(): void
+}
+
+export interface RecorderParts {
+  readonly client: Client
+  readonly clock: Clock
+  readonly logger: Logger
+  /** The operator's name. */
+  readonly component: string
+}
+
+const MUTED_MS = 5 * 60_000
+const MAX_MUTED = 1000
+
+export function createEventRecorder({ client, clock, logger, component }: RecorderParts): EventRecorder {
+  const api = client.resource('v1/events')
+  const ledger = createEventLedger()
+  /** The namespaces that have refused an Event, and until when they are not asked again. */
+  const muted = new Map<string, number>()
+  let sending: Promise<void> | undefined
+  let cancelTimer: (() => void) | undefined
+  let hasWarned = false
+  let isClosed = false
+
+  async function post(series: Series, namespace: string): Promise<void> {
+    const { regarding, type, reason, message, count, first, last } = series
+    const latest = { count, message, lastTimestamp: new Date(last).toISOString() }
+    if (series.name) {
+      try {
+        return void (await api.patch(series.name, latest, { namespace, timeout: '10s' }))
+      } catch (error) {
+        // The server forgets an Event after an hour.
+        if (!(error instanceof ApiError && error.isNotFound)) throw error
+      }
+    }
+    const metadata = { name: nameFor(regarding), namespace }
+    const origin = {
+      source: { component },
+      reportingComponent: component,
+      firstTimestamp: new Date(first).toISOString(),
+    }
+    await api.create({ metadata, involvedObject: regarding, type, reason, ...origin, ...latest }, { timeout: '10s' })
+    series.name = metadata.name
+  }
+
+  async function send(series: Series): Promise<void> {
+    const namespace = series.regarding.namespace ?? 'default'
+    if ((muted.get(namespace) ?? -Infinity) > clock.now()) return
+    try {
+      await post(series, namespace)
+    } catch (error) {
+      const isRefused = error instanceof ApiError && error.isForbidden
+      if (muted.size >= MAX_MUTED) muted.clear()
+      if (isRefused) muted.set(namespace, clock.now() + MUTED_MS)
+      const isTerminating =
+        isRefused && error.status.details?.causes?.some(({ reason }) => reason === 'NamespaceTerminating')
+      const isNews = !hasWarned && !isTerminating && !isClosed
+      hasWarned ||= isNews
+      logger[isNews ? 'warn' : 'debug'](`Cannot post an Event, so it is dropped. ${messageOf(error)}`)
+    }
+  }
+
+  /** One request at a time, so that Events never crowd out the operator's work. */
+  function pump(until = (): number => clock.now()): Promise<void> {
+    sending ??= (async () => {
+      await Promise.resolve()
+      for (let next; !isClosed && (next = ledger.take(clock.now(), until()));) await send(next)
+      sending = undefined
+      cancelTimer?.()
+      const at = isClosed ? undefined : ledger.nextAt()
+      if (at !== undefined) cancelTimer = clock.after(at - clock.now(), () => void pump())
+    })()
+    return sending
+  }
+
+  return {
+    record(note): void {
+      if (!isClosed && ledger.add(note, clock.now())) void pump()
+    },
+    async flush(): Promise<void> {
+      await sending
+      await pump(() => Infinity)
+    },
+    close(): void {
+      isClosed = true
+      cancelTimer?.()
+    },
+  }
+}
+
+/** Objects of some kinds, such as Roles, can have names that an Event cannot. */
+function nameFor({ name = '' }: ObjectReference): string {
+  const stem = name
+    .toLowerCase()
+    .slice(0, 200)
+    .replaceAll(/[^a-z\d]+/g, '-')
+    .replaceAll(/^-|-$/g, '')
+  return `${stem || 'event'}.${randomBytes(8).toString('hex')}`
+}

@@ -77,9 +77,18 @@ test("the facade installs alone, and runs the README's operator from its own com
   const { admin, plane, namespace } = await testCluster()
   const group = `${uniqueName()}.example.com`
   const source = readFileSync(join(ROOT, 'apps/examples/src/greeter.ts'), 'utf8').replace("'example.com'", `'${group}'`)
-  const cwd = await projectWith('keelson', { 'operator.ts': source }, 'zod@4')
+  const takeover = `import { adopt, createOperator, type KubeObject, referenceTo } from 'keelson'
+    import { fromKopf } from 'keelson/kopf'
+    export const migrate = fromKopf()
+    export const { name, on, index } = createOperator({ name: 'a.example.com', migrate })
+    export const names = index('pods', 'names', (pod) => ({ [pod.name]: pod.body }))
+    export const family = (owner: KubeObject) => [adopt({}, owner), referenceTo(owner)] as const
+    console.log(name)`
+  const cwd = await projectWith('keelson', { 'operator.ts': source, 'kopf.ts': takeover }, 'zod@4')
   expect(globSync('node_modules/@{keelson,kubernetes}', { cwd })).toEqual([])
   await typeCheck(cwd, 'operator.ts')
+  await typeCheck(cwd, 'kopf.ts')
+  expect(await succeed(cwd, process.execPath, ['kopf.ts'])).toBe('a.example.com\n')
 
   const command = join(cwd, 'node_modules/.bin/keelson')
   const body = await succeed(cwd, command, ['manifests', 'operator.ts'])
@@ -103,7 +112,9 @@ test.each(['keelson', 'client', 'cache'])('%s depends on exactly what its bundle
     const lines = readFileSync(join(folder, file), 'utf8').matchAll(
       /(?:^(?:import|export|\}).* from |await import\()["']([^."'][^"']*)["']/gm,
     )
-    return [...lines].map(([, specifier]) => specifier).filter((specifier) => !specifier.startsWith('node:'))
+    return [...lines]
+      .map(([, specifier]) => /^(@[^/]+\/)?[^/]+/.exec(specifier)[0])
+      .filter((specifier) => !specifier.startsWith('node:'))
   })
   const { dependencies } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'))
   expect(new Set(imported)).toEqual(new Set(Object.keys(dependencies)))

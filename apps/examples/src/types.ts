@@ -1,6 +1,6 @@
 // The type checker is this file's test: each value has exactly the stated type, and each marked line must not compile.
 
-import { createOperator, type DeepReadonly, defineResource } from 'keelson'
+import { ABSENT, createOperator, type DeepReadonly, defineResource } from 'keelson'
 import { z } from 'zod'
 
 type Same<Left, Right> = (<T>() => T extends Left ? 1 : 2) extends <T>() => T extends Right ? 1 : 2 ? true : false
@@ -21,7 +21,7 @@ const Site = defineResource({
   status: z.object({ url: z.string() }),
 })
 
-const { on } = createOperator({ name: 'sites.example.com' })
+const { on, index } = createOperator({ name: 'sites.example.com', memo: { visits: 0 } })
 
 on.create(Site, 'types', async ({ spec, body, status, step, patch }) => {
   hasType<'free' | 'paid'>()(spec.tier)
@@ -46,3 +46,59 @@ on.update(Site, 'whole', ({ before }) => hasType<number>()(before.spec.replicas)
 on.update('v1/configmaps', { id: 'untyped', field: 'data.anything' }, ({ after }) => hasType<unknown>()(after))
 // @ts-expect-error The spec has no such field.
 on.update(Site, { id: 'wrong', field: 'spec.replica' }, () => {})
+
+on.field(Site, { id: 'field', field: 'spec.replicas' }, ({ before, after, memo }) => {
+  hasType<number | undefined>()(before)
+  hasType<number>()(after)
+  hasType<number>()(memo.visits)
+})
+on.update(Site, { id: 'status', field: 'status.url' }, ({ after }) => hasType<string | undefined>()(after))
+on.create(Site, { id: 'narrowed', field: 'spec.replicas', value: (count) => count > 1 }, ({ after }) =>
+  hasType<number>()(after),
+)
+on.delete(Site, { id: 'narrowed', field: 'spec.replicas' }, ({ before }) => hasType<number>()(before))
+on.resume(Site, { id: 'resume', when: ({ spec }) => spec.tier === 'paid' }, ({ after }) =>
+  hasType<number>()(after.spec.replicas),
+)
+on.update(Site, { id: 'grown', field: 'spec.replicas', to: (after, { before }) => after > before }, () => {})
+on.update(Site, { id: 'when', field: 'spec.replicas', when: ({ before, after }) => after > before }, () => {})
+on.update(
+  Site,
+  { id: 'secured', field: 'spec.tls', from: ABSENT, labels: { a: (value) => value?.startsWith('x') } },
+  () => {},
+)
+on.update(
+  'v1/configmaps',
+  { id: 'any', field: 'data.a', from: 'x', to: (value) => hasType<unknown>()(value) },
+  () => {},
+)
+on.timer(Site, { id: 'timer', concurrency: { key: ({ spec }) => spec.tier, limit: 1 } }, async ({ step }) => {
+  hasType<number>()(await step({ id: 'sure', retries: 3 }, ({ step: inner }) => inner('count', () => 1 + 1)))
+  hasType<number | undefined>()(await step({ id: 'maybe', errors: 'ignored' }, () => 1 + 1))
+})
+on.daemon(Site, { id: 'daemon', initialDelay: ({ spec }) => spec.replicas }, ({ status }) =>
+  hasType<string | undefined>()(status.url),
+)
+on.event(
+  ({ group }) => group === 'apps',
+  'event',
+  ({ type }) => hasType<'ADDED' | 'MODIFIED' | 'DELETED'>()(type),
+)
+
+const byTier = index(Site, 'by-tier', ({ spec }) => (spec.tls ? { [spec.tier]: spec.replicas } : {}))
+hasType<readonly number[]>()(byTier.get('paid'))
+const byPair = index(Site, 'by-pair', async ({ name, spec }) => new Map([[[spec.tier, spec.replicas] as const, name]]))
+hasType<readonly string[]>()(byPair.get(['free', 1]))
+// @ts-expect-error That is not one of its keys.
+byPair.get('free')
+
+// @ts-expect-error The field holds a number.
+on.update(Site, { id: 'mistyped', field: 'spec.replicas', to: 'two' }, () => {})
+// @ts-expect-error The spec has no such field.
+on.field(Site, { id: 'wrong', field: 'spec.tls.host' }, () => {})
+// @ts-expect-error The spec has no such field.
+on.timer(Site, { id: 'wrong', field: 'spec.replica' }, () => {})
+// @ts-expect-error Only update and field handlers have an old side.
+on.create(Site, { id: 'old', field: 'spec.replicas', from: 1 }, () => {})
+// @ts-expect-error A timer is called for no change.
+on.timer(Site, 'no-diff', ({ diff }) => diff)

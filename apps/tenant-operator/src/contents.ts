@@ -7,6 +7,8 @@ import { ROLES, type TenantSpec } from './tenant.ts'
 const RBAC = 'rbac.authorization.k8s.io'
 const CREDENTIAL = 'tenant-credential'
 
+export const QUOTA_LABELS = { 'app.kubernetes.io/managed-by': 'tenants.example.com' }
+
 export async function applyQuota(
   client: Client,
   namespace: string,
@@ -15,7 +17,7 @@ export async function applyQuota(
   const hard = { 'requests.cpu': cpu, 'requests.memory': memory, pods: String(pods) }
   await client
     .resource('v1/resourcequotas')
-    .apply({ metadata: { name: 'tenant', namespace }, spec: { hard } }, { force: true })
+    .apply({ metadata: { name: 'tenant', namespace, labels: QUOTA_LABELS }, spec: { hard } }, { force: true })
 }
 
 /** One binding for each of Kubernetes' standard roles that has members. */

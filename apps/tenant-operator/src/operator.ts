@@ -1,5 +1,6 @@
 import { createOperator } from 'keelson'
-import { applyMembers, applyQuota, createCredential, revokeAccess } from './contents.ts'
+import { z } from 'zod'
+import { applyMembers, applyQuota, createCredential, QUOTA_LABELS, revokeAccess } from './contents.ts'
 import { claimNamespace, findNamespace, requireNamespace } from './namespace.ts'
 import { Tenant } from './tenant.ts'
 
@@ -27,6 +28,22 @@ operator.on.update(Tenant, { id: 'quota', field: 'spec.quota' }, async ({ client
 operator.on.update(Tenant, { id: 'members', field: 'spec.members' }, async ({ client, name, spec, step }) => {
   const namespace = await step('namespace', () => requireNamespace(client, name))
   await applyMembers(client, namespace, spec.members)
+})
+
+// One watch keeps every tenant's usage at hand, so the timer reads nothing from the server.
+// It paces the writes, too: usage can change with every Pod, and the status is written at most once a minute.
+const Usage = z.record(z.string(), z.string()).optional()
+const usage = operator.index(
+  'v1/resourcequotas',
+  { id: 'usage', labels: QUOTA_LABELS },
+  ({ namespace = '', status }) => ({
+    [namespace]: Usage.parse(status.used),
+  }),
+)
+
+operator.on.timer(Tenant, { id: 'usage', interval: '1m', jitter: '2s' }, ({ status, patch }) => {
+  const [used = null] = usage.get(status.namespace ?? '')
+  patch.merge({ status: { used } })
 })
 
 // Creation may have stopped anywhere, so this goes by what exists rather than by the status.

@@ -23,5 +23,6 @@ export const Tenant = defineResource({
   status: z.object({
     namespace: z.string().describe('The namespace made for the tenant.'),
     credential: z.string().describe("The name of the Secret in it that holds the tenant's password."),
+    used: z.record(z.string(), z.string()).describe('How much of its quota the tenant uses.'),
   }),
 })

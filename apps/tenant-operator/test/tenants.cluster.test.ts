@@ -75,3 +75,16 @@ test('reverting an edit that was half applied takes the new member out again', a
   fault.remove()
   await remove()
 })
+
+test("the status shows the quota's usage, which costs no read", async () => {
+  const { admin, proxy, tenants, name, namespace, create, remove } = await setup()
+  await tenants.waitFor(await create(), (body) => body.status)
+  await operator.stop()
+  // What the quota controller works out for an empty namespace.
+  const used = { pods: '0', 'requests.cpu': '0', 'requests.memory': '0' }
+  await admin.resource('resourcequotas').subresource('status').patch('tenant', { status: { used } }, { namespace })
+  await operator.start({ kubeconfig: proxy.kubeconfig, logging: { level: 'silent' } })
+  await expect.poll(async () => (await tenants.get(name)).status.used).toEqual(used)
+  expect(proxy.count(({ kind, path }) => kind === 'read' && path.endsWith('/resourcequotas/tenant'))).toBe(0)
+  await remove()
+})

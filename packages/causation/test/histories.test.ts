@@ -31,7 +31,10 @@ test('no history loses an edit or a cleanup, repeats a stored success, makes a n
   const numRuns = Number(process.env.KEELSON_HISTORIES ?? 2000)
   let played = 0
   await fc.assert(
-    fc.property(history, (happenings) => void (play(happenings), played++)),
+    fc.property(history, (happenings) => {
+      play(happenings)
+      played++
+    }),
     { seed: 8, numRuns },
   )
   expect(played).toBe(numRuns)

@@ -289,7 +289,7 @@ describe('lifecycles', () => {
     const turns = [new Set()]
     for (let task; (task = nextTask(lifecycle, world.next(), turns.at(-1)));) {
       if (task === 'later') turns.push(new Set())
-      else (turns.at(-1).add(task.handler), world.finish(task))
+      else if (turns.at(-1).add(task.handler)) world.finish(task)
     }
     return turns.map((turn) => [...turn].map(({ id }) => id).join(''))
   }

@@ -1,6 +1,6 @@
 export { createCache } from '@keelson/cache'
 export type { Cache, CacheOptions, Collection, WatchHealth } from '@keelson/cache'
-export type { DueHandler, Lifecycle } from '@keelson/causation'
+export type { DueHandler, Lifecycle, Predecessor } from '@keelson/causation'
 export { createClient } from '@keelson/client'
 export type { ClientOptions } from '@keelson/client'
 export {
@@ -37,14 +37,27 @@ export {
   withoutOwner,
   withOwner,
 } from '@keelson/patch'
-export type { DeepReadonly, KubeObject, Metadata, OwnerReference, Patch, StoredMetadata } from '@keelson/patch'
+export type {
+  DeepReadonly,
+  KubeObject,
+  Metadata,
+  ObjectReference,
+  OwnerReference,
+  Patch,
+  StoredMetadata,
+  WithMetadata,
+} from '@keelson/patch'
 export type { StateStorage, StorageFactory } from '@keelson/progress'
 export { ABSENT, PRESENT } from '@keelson/registry'
 export type {
   ActivityContext,
+  AnyMemo,
+  Essence,
+  On,
   BodyOf,
   CreateContext,
   DaemonContext,
+  DeclareIndex,
   DeleteContext,
   EventContext,
   FailureOptions,

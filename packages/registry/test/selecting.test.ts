@@ -58,8 +58,15 @@ const served = [
   ['x.io', 'v1', 'widgets', false, ALL, ['all']],
   ['x.io', 'v1', 'gauges', true, ['list', 'watch']],
 ].map(([group, version, plural, preferred, verbs, categories = []]) => ({
-  ...{ group, version, plural, preferred, verbs, categories },
-  ...{ kind: plural, singular: plural, shortNames: [] },
+  group,
+  version,
+  plural,
+  preferred,
+  verbs,
+  categories,
+  kind: plural,
+  singular: plural,
+  shortNames: [],
 }))
 
 test.each([

@@ -85,7 +85,6 @@ export function beginLife(settings: Settings, registry: Registry, indexes: Reado
   }
 
   async function stop(): Promise<boolean> {
-    if (isUp) logger.info('Stopping.')
     const deadline = clock.now() + settings.shutdownGrace
     stopping.abort(new StopError('shutdown'))
     await within(clock, settings.shutdownGrace, () => serving?.drain())
@@ -114,7 +113,11 @@ export function beginLife(settings: Settings, registry: Registry, indexes: Reado
       await (stopped ??= stop())
       if (!wasAskedToStop) throw error
     }),
-    stop: () => (stopped ??= stop()),
+    stop(): Promise<boolean> {
+      // Handlers may be at work before the start has resolved.
+      if (serving && !stopped) logger.info('Stopping.')
+      return (stopped ??= stop())
+    },
     health(): Health {
       const refused = [...conflicts].map((error): WatchHealth => ({
         resource: name,

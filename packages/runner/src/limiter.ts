@@ -1,7 +1,7 @@
 /** Limits the calls that share a key. Whoever is refused waits in line, holding no worker, and is woken in turn. */
 export interface Limiter<Holder> {
   /** Gives the function that ends the call, or undefined if the holder must wait. */
-  acquire(holder: Holder, key: string, limit: number): (() => void) | undefined
+  readonly acquire: (holder: Holder, key: string, limit: number) => (() => void) | undefined
   /** Takes the holder out of the line that it is in, if any. */
   withdraw(holder: Holder): void
 }

@@ -140,7 +140,7 @@ function handlingOf(options: OperatorOptions): Omit<Conduct, 'name' | 'clock' | 
       "'digestKey' must be a string of at least 16 characters. `openssl rand -base64 24` makes one.",
     )
   if (migrate !== undefined && typeof migrate?.read !== 'function')
-    throw new ConfigError("'migrate' must be what fromKopf() returns. Import that from 'keelson/kopf', and call it.")
+    throw new ConfigError("'migrate' must be what fromKopf() returns. It is in keelson/kopf: import it, and call it.")
   return {
     memo: memo as AnyMemo,
     lifecycle,

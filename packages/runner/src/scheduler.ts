@@ -16,8 +16,10 @@ export interface SchedulerOptions<Item> {
   readonly onIdle: (item: Item) => void
 }
 
-/** While both queues hold work, one run in this many comes from the backlog. */
+/** While both queues hold work, the backlog gets at least one part in this many, of the runs and of the time. */
 const BACKLOG_SHARE = 4
+/** So that one long run does not keep fresh work waiting for long afterwards. */
+const MAX_OWED_MS = 1000
 
 /** Holds each item at most once, so that bursts collapse and an item never runs beside itself. Waiting takes no worker. */
 export function createScheduler<Item>({ clock, concurrency, run, onIdle }: SchedulerOptions<Item>): Scheduler<Item> {
@@ -27,6 +29,7 @@ export function createScheduler<Item>({ clock, concurrency, run, onIdle }: Sched
   const waiting = new Map<Item, () => void>()
   const running = new Map<Item, { again: boolean }>()
   let turn = 0
+  let owedToBacklog = 0
   let stopping: PromiseWithResolvers<void> | undefined
   let isPumpQueued = false
 
@@ -51,17 +54,21 @@ export function createScheduler<Item>({ clock, concurrency, run, onIdle }: Sched
   function pump(): void {
     isPumpQueued = false
     while (running.size < concurrency && fresh.size + backlog.size > 0) {
-      const queue = fresh.size === 0 || (backlog.size > 0 && ++turn % BACKLOG_SHARE === 0) ? backlog : fresh
+      const isOwed = backlog.size > 0 && fresh.size > 0 && (++turn % BACKLOG_SHARE === 0 || owedToBacklog > 0)
+      const queue = fresh.size === 0 || isOwed ? backlog : fresh
       const item = queue.values().next().value as Item
       queue.delete(item)
-      void work(item)
+      void work(item, queue === backlog)
     }
   }
 
-  async function work(item: Item): Promise<void> {
+  async function work(item: Item, isBacklog: boolean): Promise<void> {
     const current = { again: false }
     running.set(item, current)
+    const began = clock.now()
     const wakeAt = await run(item)
+    const share = (clock.now() - began) * (isBacklog ? -1 : 1 / (BACKLOG_SHARE - 1))
+    owedToBacklog = backlog.size > 0 ? Math.max(0, Math.min(MAX_OWED_MS, owedToBacklog + share)) : 0
     running.delete(item)
     if (stopping) return running.size === 0 ? stopping.resolve() : undefined
     if (current.again) wake(item)

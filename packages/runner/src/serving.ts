@@ -20,7 +20,7 @@ export interface ServingPlan {
   readonly indexes: ReadonlyMap<Handler, IndexStore>
   readonly concurrency: number
   readonly discoveryInterval: number
-  conflict(error: ConfigError): void
+  readonly conflict: (error: ConfigError) => void
 }
 
 /** How long handlers wait for an index whose watch is failing. After that, only those that read it are held up. */

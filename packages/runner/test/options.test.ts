@@ -3,6 +3,12 @@ import { expect, test } from 'vitest'
 import { createOperator } from '../src/index.ts'
 
 test.each([
+  [{ memo: new Map() }, "'memo' must be an object"],
+  [{ lifecycle: 'random' }, 'Use one of: all-at-once, one-by-one, asap'],
+  [{ storage: 'annotations' }, 'Use one of: annotation, status'],
+  [{ digestKey: 'short' }, 'at least 16 characters'],
+  [{ migrate: () => {} }, 'and call it'],
+  [{ events: { level: 'warn' } }, "Unknown option 'level'"],
   [{ name: 'My Operator' }, 'lower-case DNS name'],
   [{ name: undefined }, 'lower-case DNS name'],
   [{ namespace: 'a' }, "Did you mean 'namespaces'?"],

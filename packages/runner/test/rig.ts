@@ -31,7 +31,7 @@ export async function rig(plane) {
       watching: { maxBackoff: '200ms' },
       ...options,
     })
-    register(operator.on)
+    register(operator.on, operator)
     onTestFinished(() => operator.stop())
     await operator.start()
     return operator
@@ -47,6 +47,9 @@ export async function rig(plane) {
     calls: [],
     created: (name) => expect.poll(() => state(name)).toMatchObject({ created: true }),
     gone: (name) => expect.poll(() => cluster.read(name)).toBeUndefined(),
+    annotate: (name, key, value) => cluster.edit(name, undefined, { annotations: { [`${NAME}/${key}`]: value } }),
+    label: (name, labels) => cluster.edit(name, undefined, { labels }),
+    events: async () => (await cluster.admin.resource('v1/events').list({ namespace: cluster.namespace })).items,
     writes: (name) => proxy.count(({ kind, path }) => kind === 'write' && path.split('/').includes(name)),
 
     /** Sends another object through the operator. Watches keep their order, so all earlier events have been seen by then. */
@@ -60,3 +63,14 @@ export async function rig(plane) {
 
 /** Wraps a handler so that it ignores the objects that `flush` sends. */
 export const real = (handler) => (context) => (context.name.startsWith('marker-') ? undefined : handler(context))
+
+export const aborted = (signal) =>
+  new Promise((resolve) => (signal.aborted ? resolve() : signal.addEventListener('abort', resolve)))
+
+/** Runs `work` for 0 to `count - 1`, some at a time. */
+export async function times(count, work) {
+  for (let from = 0; from < count; from += 25)
+    await Promise.all(Array.from({ length: Math.min(25, count - from) }, (_, index) => work(from + index)))
+}
+
+export const byText = (left, right) => (left < right ? -1 : 1)

@@ -43,6 +43,17 @@ test('fresh work overtakes the backlog without starving it', async () => {
   expect(started).toEqual(['old1', 'n1', 'n2', 'n3', 'old2', 'n4', 'n5', 'old3'])
 })
 
+test('slow fresh work leaves the backlog a quarter of the time', async () => {
+  const { clock, started, wake, finish } = setup(1)
+  await wake(['slow', 'next'])
+  await wake(['b1', 'b2', 'b3', 'b4', 'b5', 'b6'], 'backlog')
+  while (started.at(-1) !== 'next') {
+    await clock.advance(started.at(-1) === 'slow' ? 120 : 10)
+    await finish(started.at(-1))
+  }
+  expect(started).toEqual(['slow', 'b1', 'b2', 'b3', 'b4', 'next'])
+})
+
 test('a stop waits for running work, starts none and leaves no timer', async () => {
   const { clock, scheduler, started, wake, finish } = setup(1)
   await wake(['waiting', 'running', 'queued'])

@@ -38,7 +38,8 @@ export function createEventRecorder({ client, clock, logger, component }: Record
     const latest = { count, message, lastTimestamp: new Date(last).toISOString() }
     if (series.name) {
       try {
-        return void (await api.patch(series.name, latest, { namespace, timeout: '10s' }))
+        await api.patch(series.name, latest, { namespace, timeout: '10s' })
+        return
       } catch (error) {
         // The server forgets an Event after an hour.
         if (!(error instanceof ApiError && error.isNotFound)) throw error

@@ -24,7 +24,7 @@ export interface Attempt {
   readonly ended: Promise<unknown>
   abort(reason: unknown): void
   /** Cancels the deadline, so that it keeps no process alive. */
-  forget(): void
+  readonly forget: () => void
 }
 
 /** How long a call may take to notice its timeout before it is reported as stuck. */

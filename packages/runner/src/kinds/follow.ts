@@ -82,7 +82,7 @@ export async function followKinds(
   if (handlers.some(({ many }) => many)) poll().catch(() => {})
   const spellings = new Map(first.missing.map(({ handler: { selector } }) => [JSON.stringify(selector), selector]))
   const reported = [...spellings.values()].map(
-    (selector) => new Promise<void>((resolve) => cache.lookUp(selector, resolve).then(() => update(), resolve)),
+    (selector) => new Promise<void>((resolve) => void cache.lookUp(selector, resolve).then(() => update(), resolve)),
   )
   await Promise.all(reported)
   return first.missing

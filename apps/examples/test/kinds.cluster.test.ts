@@ -1,0 +1,118 @@
+import { createOperator } from 'keelson'
+import { installCrd, recordingLogger, testCluster } from 'test-support'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { register as daemon } from '../src/daemon.ts'
+import { register as event } from '../src/event.ts'
+import { register as field } from '../src/field.ts'
+import { register as filters } from '../src/filters.ts'
+import { register as hierarchy } from '../src/hierarchy.ts'
+import { register as index } from '../src/index.ts'
+import { register as resume } from '../src/resume.ts'
+import { Site } from '../src/site.ts'
+import { sitesOperator } from '../src/startup.ts'
+import { successor } from '../src/takeover.ts'
+import { register as timer } from '../src/timer.ts'
+
+async function running(register, operator = createOperator({ name: 'sites.example.com' })) {
+  const { admin, plane, namespace } = await testCluster()
+  const logger = recordingLogger()
+  await installCrd(admin, Site.crd())
+  register(operator)
+  const start = () => operator.start({ kubeconfig: plane.kubeconfig, namespaces: [namespace], logging: { logger } })
+  onTestFinished(() => operator.stop())
+  await start()
+  const sites = admin.resource(Site)
+  const create = (name, host, metadata) => sites.create({ metadata: { name, namespace, ...metadata }, spec: { host } })
+  const statusOf = (site) => async () => (await sites.get(site)).status
+  return { admin, namespace, logger, operator, start, sites, create, statusOf }
+}
+
+test('a field handler makes and moves the record, and the delete handler removes it', async () => {
+  const dns = new Map()
+  const { sites, create } = await running((operator) => field(operator, dns))
+  const site = await create('shop', 'a.test')
+  await expect.poll(() => [...dns]).toEqual([['a.test', 'shop']])
+  await sites.patch(site, { spec: { host: 'b.test' } })
+  await expect.poll(() => [...dns]).toEqual([['b.test', 'shop']])
+  await sites.delete(site)
+  await expect.poll(() => dns.size).toBe(0)
+})
+
+test('a resume handler restores the routes after a restart', async () => {
+  const routes = new Set()
+  const { sites, create, operator, start } = await running((own) => resume(own, routes))
+  const site = await sites.waitFor(await create('shop', 'a.test'), (body) => body.metadata.annotations)
+  await operator.stop()
+  routes.clear()
+  await start()
+  await expect.poll(() => [...routes]).toEqual(['shop'])
+  await sites.delete(site)
+  await expect.poll(() => routes.size).toBe(0)
+})
+
+test('filters pick the upgrade of a site that is not on trial', async () => {
+  const { admin, namespace, sites, create } = await running(filters)
+  const trial = await create('trial', 'a.test', { labels: { trial: '' } })
+  const shop = await sites.waitFor(await create('shop', 'b.test'), (body) => body.metadata.annotations)
+  for (const site of [trial, shop]) await sites.patch(site, { spec: { tier: 'paid' } })
+  await expect
+    .poll(async () => (await admin.resource('v1/events').list({ namespace })).items)
+    .toMatchObject([{ reason: 'Upgraded', involvedObject: { name: 'shop' } }])
+})
+
+test('a timer reports whether the site is up', async () => {
+  const { create, statusOf } = await running((operator) => timer(operator, async (host) => host === 'up.test'))
+  await expect.poll(statusOf(await create('shop', 'up.test'))).toEqual({ isUp: true })
+})
+
+test('a daemon follows the host', async () => {
+  const { sites, create, statusOf } = await running((operator) => daemon(operator, async (host) => host.length))
+  const site = await create('shop', 'a.test')
+  await expect.poll(statusOf(site)).toEqual({ visitors: 6 })
+  await sites.patch(site, { spec: { host: 'longer.test' } })
+  await expect.poll(statusOf(site)).toEqual({ visitors: 11 })
+})
+
+test('an event handler logs the life of a labelled ConfigMap', async () => {
+  const { admin, namespace, logger } = await running(event)
+  const maps = admin.resource('v1/configmaps')
+  await maps.delete(await maps.create({ metadata: { name: 'keys', namespace, labels: { audited: '' } } }))
+  await expect.poll(() => logger.lines.join().match(/[A-Z]+ keys/g)).toEqual(['ADDED keys', 'DELETED keys'])
+})
+
+test('an index finds the sites with the same host', async () => {
+  const { create, statusOf } = await running(index)
+  await expect.poll(statusOf(await create('first', 'a.test'))).toEqual({ clashesWith: [] })
+  await expect.poll(statusOf(await create('second', 'a.test'))).toEqual({ clashesWith: ['first'] })
+})
+
+test('a pool is opened before the handlers and closed after them', async () => {
+  const calls = []
+  const pool = Object.fromEntries(['connect', 'query', 'end'].map((name) => [name, async () => void calls.push(name)]))
+  const { create, operator } = await running(() => {}, sitesOperator(pool))
+  await create('shop', 'a.test')
+  await expect.poll(() => calls).toContain('query')
+  await operator.stop()
+  expect(calls).toEqual(['connect', 'query', 'end'])
+})
+
+test("an adopted ConfigMap has its owner's name, namespace and labels", async () => {
+  const { admin, create } = await running(hierarchy)
+  const site = await create('shop', 'a.test', { labels: { team: 'web' } })
+  await expect
+    .poll(() => admin.resource('v1/configmaps').find(site))
+    .toMatchObject({
+      data: { host: 'a.test' },
+      metadata: { labels: { team: 'web' }, ownerReferences: [{ uid: site.metadata.uid, controller: true }] },
+    })
+})
+
+test('a successor provisions only what Kopf had not', async () => {
+  const provision = vi.fn()
+  const { sites, create } = await running(() => {}, successor(provision))
+  const key = 'kopf.zalando.org/create_fn'
+  const old = await create('old', 'old.test', { annotations: { [key]: '{"started":null,"retries":1,"success":true}' } })
+  await sites.waitFor(old, (body) => !body.metadata.annotations[key])
+  await create('new', 'new.test')
+  await expect.poll(() => provision.mock.calls).toEqual([['new.test']])
+})

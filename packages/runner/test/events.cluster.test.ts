@@ -1,0 +1,90 @@
+import { PermanentError } from '@keelson/contracts'
+import { testAccount, WIDGETS } from 'test-support'
+import { expect, test } from 'vitest'
+import { NAME, rig } from './rig.ts'
+
+const isEvent = ({ kind, path }) => kind === 'write' && path.includes('/events')
+
+test('failures become Warning Events on their object, and repeats become a count', async () => {
+  const { start, create, state, events, proxy } = await rig()
+  const operator = await start((on) =>
+    on.create(WIDGETS, { id: 'make', backoff: 1 }, ({ retry }) =>
+      Promise.reject(retry < 20 ? new Error('busy') : new PermanentError('no')),
+    ),
+  )
+  const { uid } = (await create('w')).metadata
+  await expect.poll(async () => (await state('w'))?.create.make.work.failed).toBe(true)
+  await operator.stop()
+  const common = { type: 'Warning', involvedObject: { kind: 'Widget', name: 'w', uid }, source: { component: NAME } }
+  expect((await events()).toSorted((left, right) => right.count - left.count)).toMatchObject([
+    { ...common, reason: 'HandlerFailed', message: "The create handler 'make' failed: busy", count: 20 },
+    { ...common, reason: 'HandlerFailedForGood', count: 1 },
+  ])
+  expect(proxy.count(isEvent)).toBeLessThan(6)
+})
+
+test('handlers post about any object, with messages cut to fit, and log lines too if asked', async () => {
+  const { start, create, admin, namespace, events } = await rig()
+  const home = await admin.resource('v1/namespaces').get(namespace)
+  await start(
+    (on) =>
+      on.create(WIDGETS, 'make', ({ events: post, logger }) => {
+        post.normal('Long', '€'.repeat(2000))
+        post.warning('Crowded', 'One more.', { regarding: home })
+        post.normal('Broken', 'Nothing.', { regarding: [null] })
+        logger.info('Not posted.')
+        logger.warn('Posted.')
+      }),
+    { events: { fromLogs: 'warn' } },
+  )
+  await create('w')
+  await expect
+    .poll(async () =>
+      (await events()).map(({ reason, message }) => `${String(reason)} ${Buffer.byteLength(message)}`).toSorted(),
+    )
+    .toEqual(['Logged 7', 'Long 1023'])
+  const { items } = await admin
+    .resource('v1/events')
+    .list({ namespace: 'default', fieldSelector: `involvedObject.name=${namespace}` })
+  expect(items).toMatchObject([{ reason: 'Crowded' }])
+})
+
+test('with events off, none is posted', async () => {
+  const { start, create, state, proxy } = await rig()
+  const operator = await start(
+    (on) =>
+      on.create(WIDGETS, 'make', ({ events }) => (events.warning('Odd', 'Odd.'), Promise.reject(new Error('no')))),
+    { events: false },
+  )
+  await create('w')
+  await expect.poll(() => state('w')).toBeDefined()
+  await operator.stop()
+  expect(proxy.count(isEvent)).toBe(0)
+})
+
+test.each(['the namespace is terminating', 'there is no permission', 'the server hangs'])(
+  'a cleanup that posts Events ends although %s',
+  async (trouble) => {
+    const context = await rig()
+    const { start, create, read, remove, gone, admin, namespace, proxy, logger, calls } = context
+    const account = await testAccount(context, proxy.server)
+    await account.grant(['get', 'list', 'watch', 'patch'])
+    if (trouble.includes('hangs')) proxy.inject(isEvent, { type: 'delay', ms: 600_000 })
+    const operator = await start(
+      (on) =>
+        on.delete(WIDGETS, 'drop', ({ events }) => {
+          for (let index = 0; index < 50; index++) events.normal('Cleaning', `Part ${index}.`)
+          calls.push('drop')
+        }),
+      trouble.includes('permission') ? { kubeconfig: account.kubeconfig } : {},
+    )
+    await create('w')
+    await expect.poll(async () => (await read('w')).metadata.finalizers).toBeDefined()
+    if (trouble.includes('terminating')) await admin.resource('v1/namespaces').delete(namespace)
+    await remove('w').catch(() => {})
+    await gone('w')
+    await operator.stop()
+    expect([calls, proxy.count(isEvent), logger.at('error')]).toEqual([['drop'], 1, []])
+    expect(logger.at('warn')).toHaveLength(trouble.includes('permission') ? 1 : 0)
+  },
+)

@@ -285,6 +285,25 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  packages/apply:
+    dependencies:
+      fast-json-patch:
+        specifier: 'catalog:'
+        version: 3.1.2
+      fastest-levenshtein:
+        specifier: 'catalog:'
+        version: 1.0.16
+    devDependencies:
+      '@keelson/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@keelson/diff':
+        specifier: workspace:*
+        version: link:../diff
+      '@keelson/patch':
+        specifier: workspace:*
+        version: link:../patch
+
   packages/cache:
     dependencies:
       fastest-levenshtein:
@@ -397,6 +416,9 @@ importers:
         specifier: 'catalog:'
         version: 8.14.1
     devDependencies:
+      '@keelson/apply':
+        specifier: workspace:*
+        version: link:../apply
       '@keelson/cache':
         specifier: workspace:*
         version: link:../cache
@@ -493,6 +515,9 @@ importers:
 
   packages/runner:
     dependencies:
+      '@keelson/apply':
+        specifier: workspace:*
+        version: link:../apply
       '@keelson/cache':
         specifier: workspace:*
         version: link:../cache

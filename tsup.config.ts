@@ -39,6 +39,7 @@ const withKubeConfig: Options = {
 // The siblings are their devDependencies, and the siblings' libraries their dependencies.
 const bundle: Options = { dts: true, tsconfig: '../keelson/tsconfig.bundle.json' }
 const SELF_CONTAINED: Readonly<Record<string, Options>> = {
+  apply: bundle,
   cache: bundle,
   client: { ...bundle, ...withKubeConfig },
   keelson: { ...bundle, ...withKubeConfig, entry: ['src/*.ts'] },

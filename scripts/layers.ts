@@ -17,6 +17,7 @@ const ORDER = [
   'kopf',
   'client',
   'cache',
+  'apply',
   'telemetry',
   'runner',
   'cli',

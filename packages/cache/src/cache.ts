@@ -52,12 +52,16 @@ export function createCache(client: Client, options: CacheOptions = {}): Cache {
     watch<Body>(ref: ResourceRef<Body>, wanted: CollectionOptions<Body> = {}): Collection<Body> {
       checkOptions(
         wanted,
-        ['labelSelector', 'fieldSelector', 'metadataOnly', 'managedFields', 'transform'],
+        ['namespaces', 'labelSelector', 'fieldSelector', 'metadataOnly', 'managedFields', 'transform'],
         'cache.watch',
       )
       closing.signal.throwIfAborted()
       const untyped = { ...wanted, ...selectionQuery(wanted) } as unknown as CollectionOptions<KubeObject>
-      const collection = createCollection(parts, namedSelectorOf(ref), untyped, () => collections.delete(collection))
+      const own =
+        wanted.namespaces === 'all' ? undefined : wanted.namespaces ? chooseNamespaces(wanted.namespaces) : namespaces
+      const collection = createCollection({ ...parts, namespaces: own }, namedSelectorOf(ref), untyped, () =>
+        collections.delete(collection),
+      )
       collections.add(collection)
       return collection as unknown as Collection<Body>
     },

@@ -68,6 +68,16 @@ export function createCollection(
 
   return {
     list,
+    get resource(): Collection['resource'] {
+      return scopes.resource
+    },
+    isListed(namespace): boolean | undefined {
+      const feed = scopes.feeds.get(undefined) ?? scopes.feeds.get(namespace)
+      if (feed) return feed.isListed
+      if (!scopes.resource || namespace === undefined) return scopes.isListed
+      // A pattern's namespace may not exist, or not be known yet.
+      return parts.namespaces?.matches?.(namespace) ? false : undefined
+    },
     get(name, { namespace } = {}): KubeObject | undefined {
       const isNamespaced = scopes.resource?.namespaced
       if (isNamespaced && !namespace)

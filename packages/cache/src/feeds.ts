@@ -5,6 +5,7 @@ import {
   type Client,
   describeResource,
   type Logger,
+  matchesLabels,
   messageOf,
   type OwnWrite,
   type WatchState,
@@ -125,7 +126,7 @@ export function createFeeds(client: Client, tuning: WatchTuning, logger: Logger)
         else if (resource.version === news.resource.version) {
           store.applyWrite(
             prepare(news.object, options, logger, toJson),
-            !options.labelSelector && !options.fieldSelector,
+            !options.fieldSelector && matchesLabels(options.labelSelector, news.object.metadata.labels),
           )
         }
       }

@@ -9,7 +9,7 @@ export interface Store {
   applyEvent(event: WatchEvent<KubeObject>): void
   beginListing(): void
   endListing(resourceVersion: string): void
-  /** `mayAdd` is false under a selector, where the watch may never mention an object that it does not hold yet. */
+  /** `mayAdd` is false where the object may be outside the selector, so that the watch would never mention it. */
   applyWrite(object: KubeObject, mayAdd: boolean): void
   applyGone(key: string, uid: string): void
 }

@@ -22,6 +22,8 @@ export interface CacheOptions {
 }
 
 export interface CollectionOptions<Body> extends Selection {
+  /** In place of the cache's. */
+  readonly namespaces?: CacheOptions['namespaces'] | 'all'
   readonly metadataOnly?: boolean
   /** Keeps `metadata.managedFields`, which is often half of an object. */
   readonly managedFields?: boolean
@@ -51,6 +53,10 @@ export interface WatchHealth {
 
 /** The objects of one kind, kept current. They are shared and frozen. */
 export interface Collection<Body = KubeObject> {
+  /** Undefined until the server serves the kind. */
+  readonly resource: ApiResource | undefined
+  /** Whether a namespace, or with none every watched one, has been listed. Undefined if it is not watched. */
+  isListed(namespace?: string): boolean | undefined
   get(name: string, options?: { readonly namespace?: string }): DeepReadonly<Body> | undefined
   list(options?: { readonly namespace?: string }): DeepReadonly<Body>[]
   /** Indexes the objects, present and future, by the keys that `keysOf` gives for each. */

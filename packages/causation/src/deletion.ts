@@ -2,16 +2,17 @@
 
 import { isEqual } from '@keelson/diff'
 import type { State } from '@keelson/progress'
-import { matchesObject, ofKind, type PlannedHandler } from '@keelson/registry'
+import { ofKind, type PlannedHandler } from '@keelson/registry'
 import { hasChanged, wantsChange } from './baselines.ts'
-import { withResumes } from './living.ts'
+import { hasUnowned, setsIn } from './levels.ts'
+import { matchesIfItCan, withResumes } from './living.ts'
 import { alignEach, alignResumes, recordOf, retriedOnEdit, withRenames, withRetry } from './records.ts'
 import type { Intent, Situation } from './situation.ts'
 
 export function whileDeleting(situation: Situation, isHeld: boolean, retry: string | undefined): Intent {
   const { handlers, daemons = [], stuck, specProblem } = situation
   const named = withRenames(situation, situation.state)
-  const matches = (handler: PlannedHandler): boolean => matchesObject(handler, situation.contextOf(handler))
+  const matches = (handler: PlannedHandler): boolean => matchesIfItCan(situation, handler)
   // Without the finalizer, a cleanup has either ended, or was never promised.
   const cleaners = ofKind(handlers, 'delete').filter((handler) => {
     const { done, owed } = recordOf(named, handler) ?? {}
@@ -24,7 +25,8 @@ export function whileDeleting(situation: Situation, isHeld: boolean, retry: stri
   const first = joining.filter((handler) => handler.kind === 'field' || noticed.resuming?.includes(handler.id))
   const isWaiting = daemons.length > 0 || stuck?.holds === true
 
-  const isOurs = cleaners.length + first.length > 0
+  const hasChildren = isHeld && hasUnowned(situation.state)
+  const isOurs = cleaners.length + first.length > 0 || hasChildren
   if (!isOurs) {
     const cleanupSkipped = ofKind(handlers, 'delete').some((handler) => handler.holds) ? 'mismatch' : undefined
     return {
@@ -42,6 +44,8 @@ export function whileDeleting(situation: Situation, isHeld: boolean, retry: stri
     ...retried,
     delete: alignEach(situation, retried, 'delete', (progress) => retriedOnEdit(situation, progress)),
     resume: alignResumes(situation, retried),
+    // The request to orphan does not stay on the object, so the children are forgotten at once.
+    generate: situation.isOrphaning ? {} : situation.state.generate,
   }
   const unfinished = cleaners.filter((handler) => !recordOf(state, handler)?.done)
   // Only a delete handler can hold the object by failing, and an optional one only while it is still retried.
@@ -49,13 +53,20 @@ export function whileDeleting(situation: Situation, isHeld: boolean, retry: stri
     isWaiting ||
     unfinished.some((handler) => handler.holds || !recordOf(state, handler)?.work?.failed) ||
     first.some((handler) => !recordOf(state, handler)?.work)
+  // A delete handler may still need the children.
+  const prune = isNeeded || !isHeld ? [] : setsIn(state).filter(({ children }) => children.unowned)
+  const isCutOff = ofKind(handlers, 'delete').some(
+    (handler) => handler.holds && !cleaners.includes(handler) && (specProblem ?? recordOf(state, handler)?.work),
+  )
   // A daemon could undo the cleanup.
   return {
     isOurs,
     state,
     local,
     wanted: daemons.length > 0 ? [] : [...first, ...unfinished],
-    holds: isNeeded ? undefined : false,
+    prune,
+    cleanupSkipped: isCutOff ? 'mismatch' : undefined,
+    holds: isNeeded || prune.length > 0 ? undefined : false,
   }
 }
 

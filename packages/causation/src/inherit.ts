@@ -1,8 +1,9 @@
 // State for an object that has none of its own: from the backup that it came from, or from another operator.
 
+import { stringifyJson } from '@keelson/contracts'
 import type { JsonObject } from '@keelson/patch'
-import type { State } from '@keelson/progress'
-import { ofKind } from '@keelson/registry'
+import type { Progress, State } from '@keelson/progress'
+import { ofKind, type PlannedHandler } from '@keelson/registry'
 import { newBaseline } from './baselines.ts'
 import { alignEach, recordOf, withRenames } from './records.ts'
 import type { Scene } from './situation.ts'
@@ -13,9 +14,9 @@ export interface Predecessor {
   readonly name: string
   readonly finalizer?: string
   /** Undefined if it has left nothing on this object. Throws if what it left cannot be read. */
-  read(scene: Scene): State | undefined
+  readonly read: (scene: Scene) => State | undefined
   /** The merge patch that removes what it has left, but for the finalizer. */
-  leftovers(scene: Scene): JsonObject | undefined
+  readonly leftovers: (scene: Scene) => JsonObject | undefined
 }
 
 /** With `adopt`, a create handler that had succeeded in the backup is not run again. */
@@ -28,11 +29,17 @@ export function restore(scene: Scene, fresh: State, backup: State, usual: 'creat
       : undefined,
   )
   const isAdopted = creators.length > 0 ? Object.keys(create).length === creators.length : usual === 'adopt'
-  // The backup's digests were salted with its uid, so its baselines cannot be used.
-  const field = alignEach(scene, fresh, 'field', (_, handler) =>
-    isAdopted && old.created && !recordOf(old, handler)?.initial ? newBaseline(scene, handler) : undefined,
-  )
+  const carried = (progress: Progress | undefined, handler: PlannedHandler): Progress | undefined => {
+    if (!progress || !isAdopted || progress.initial) return undefined
+    const { field, seen, work, owed } = progress
+    const unfinished = (work ?? owed) ? ({ owed: true } as const) : {}
+    // The backup's digests were salted with its uid, so a value that has one cannot be compared.
+    const isPlain =
+      old.object.apiVersion === fresh.object.apiVersion && !stringifyJson(seen ?? null).includes('"$digest"')
+    return { ...(isPlain ? { field, seen } : newBaseline(scene, handler)), ...unfinished }
+  }
+  const [update, field] = [alignEach(scene, old, 'update', carried), alignEach(scene, old, 'field', carried)]
   const owed = alignEach(scene, old, 'delete', (progress) => progress?.owed && { owed: true })
   const timer = alignEach(scene, old, 'timer', (progress) => (progress?.last ? { last: progress.last } : undefined))
-  return { ...fresh, create, field, timer, delete: owed }
+  return { ...fresh, create, update, field, timer, delete: owed }
 }

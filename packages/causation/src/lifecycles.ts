@@ -1,7 +1,7 @@
 // Which of the due handlers is called next.
 
 import { ConfigError } from '@keelson/contracts'
-import type { PlannedHandler } from '@keelson/registry'
+import { isChange, type PlannedHandler } from '@keelson/registry'
 import type { Plan, Task } from './situation.ts'
 import type { Body } from './watched.ts'
 
@@ -26,21 +26,27 @@ export type Lifecycle =
 
 export const LIFECYCLES = ['all-at-once', 'one-by-one', 'asap'] as const
 
-/** `later` means that work is due, but that the object's turn is over. `called` holds the handlers of this turn. */
+export interface Round {
+  /** Each handler gets one call a round, so that none starves another, and a busy object gives up its worker. */
+  readonly called: ReadonlySet<PlannedHandler>
+  /** The object has had a call since it last got a worker. */
+  readonly hasCalled: boolean
+}
+
+/** Work is due after other objects have had a turn: with `later` in this round, with `next-round` in a new one. */
 export function nextTask(
   lifecycle: Lifecycle,
   { tasks, waiting }: Pick<Plan, 'tasks' | 'waiting'>,
-  called: ReadonlySet<PlannedHandler>,
-): Task | 'later' | undefined {
-  // Each handler gets one call a turn, so that an object under constant edits gives up its worker.
+  { called, hasCalled }: Round,
+): Task | 'later' | 'next-round' | undefined {
   const fresh = tasks.filter(({ handler }) => !called.has(handler))
-  const changes = fresh.filter(({ handler }) => handler.kind !== 'timer')
-  const timer = fresh.find(({ handler }) => handler.kind === 'timer')
-  const rest = fresh.length < tasks.length ? 'later' : undefined
-  if (changes.length === 0) return timer ?? rest
-  if (typeof lifecycle === 'function') return pickWith(lifecycle, changes, waiting) ?? timer ?? rest
+  const changes = fresh.filter(({ handler }) => isChange(handler))
+  const other = fresh.find(({ handler }) => !isChange(handler))
+  const rest = fresh.length < tasks.length ? 'next-round' : undefined
+  if (changes.length === 0) return other ?? rest
+  if (typeof lifecycle === 'function') return pickWith(lifecycle, changes, waiting) ?? other ?? rest
   if (lifecycle === 'all-at-once') return changes[0]
-  if (called.size > 0) return timer ?? 'later'
+  if (hasCalled) return 'later'
   return lifecycle === 'asap' ? changes.toSorted((left, right) => retryOf(left) - retryOf(right))[0] : changes[0]
 }
 

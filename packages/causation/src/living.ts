@@ -4,6 +4,7 @@ import { isEqual } from '@keelson/diff'
 import type { Progress, State } from '@keelson/progress'
 import { matchesObject, ofKind, type PlannedHandler, watchesChanges } from '@keelson/registry'
 import { emptyBaseline, hasChanged, isOwed, newBaseline, unlessOvertaken, wantsChange } from './baselines.ts'
+import { alignLevels, hasUnowned, removedSets } from './levels.ts'
 import type { Local } from './local.ts'
 import { alignDaemons, alignEach, alignResumes, recordOf, retriedOnEdit, withRenames, withRetry } from './records.ts'
 import type { Intent, Situation } from './situation.ts'
@@ -18,9 +19,11 @@ export function whileLiving(situation: Situation, retry: string | undefined): In
   const outlasting = ofKind(handlers, 'delete').filter(
     (handler) => handler.outlastsMismatch && (matching.includes(handler) || recordOf(named, handler)?.owed),
   )
-  const holds = [...matching, ...outlasting, ...daemons.map(({ handler }) => handler)].some((handler) => handler.holds)
+  const holds =
+    hasUnowned(named) ||
+    [...matching, ...outlasting, ...daemons.map(({ handler }) => handler)].some((handler) => handler.holds)
   const cleanupSkipped = ofKind(handlers, 'delete').some((handler) => handler.holds) ? 'mismatch' : undefined
-  if (matching.length === 0)
+  if (matching.length === 0 && removedSets(situation, named).length === 0)
     return { isOurs: false, state: situation.state, local: noticed, wanted: [], holds, cleanupSkipped }
 
   const [retried, local] = withRetry(situation, { ...named, invalid: undefined }, noticed, retry)
@@ -33,6 +36,7 @@ export function whileLiving(situation: Situation, retry: string | undefined): In
     resume: alignResumes(situation, retried),
     timer: alignEach(situation, retried, 'timer', (progress) => retriedOnEdit(situation, progress)),
     daemon: alignDaemons(situation, retried),
+    ...alignLevels(situation, retried),
   }
 
   const isCreating = !state.created && matching.some(({ kind }) => kind === 'create')
@@ -40,7 +44,7 @@ export function whileLiving(situation: Situation, retry: string | undefined): In
     const progress = recordOf(state, handler) ?? {}
     switch (handler.kind) {
       case 'create':
-        return isCreating && !progress.done
+        return !progress.done && (isCreating || progress.work !== undefined)
       case 'update':
       case 'field':
         if (isCreating && handler.kind === 'update') return false
@@ -51,11 +55,18 @@ export function whileLiving(situation: Situation, retry: string | undefined): In
         return !isCreating
       case 'daemon':
         return !local.ended.includes(handler.id)
+      case 'reconcile':
+      case 'status':
+      case 'generate':
+        return true
       case 'delete':
         return false
     }
   }
-  return { isOurs: true, state, local, wanted: matching.filter(hasWork), holds, cleanupSkipped }
+  // A handler that was renamed without `formerly` must have the chance to take its children over first.
+  const areAllDeclared = ofKind(matching, 'generate').every(({ id }) => local.levels[`generate/${id}`]?.isDeclared)
+  const prune = areAllDeclared ? removedSets(situation, state) : []
+  return { isOurs: true, state, local, wanted: matching.filter(hasWork), holds, cleanupSkipped, prune }
 }
 
 /** A field handler needs no record of an object that has never had its field. */
@@ -103,8 +114,11 @@ function alignChanges(situation: Situation, state: State, matching: readonly Pla
   })
 
   const aligned = { ...state, object: { ...state.object, apiVersion }, update, field }
-  if (!isCreating) return { ...aligned, create: {}, created: true, restored: undefined }
-  return { ...aligned, create: alignEach(situation, state, 'create', (progress) => retriedOnEdit(situation, progress)) }
+  // A handler that had begun when its filters stopped matching holds nothing back, and goes on when they match again.
+  const create = alignEach(situation, state, 'create', (progress) =>
+    isCreating || progress?.work ? retriedOnEdit(situation, progress) : undefined,
+  )
+  return isCreating ? { ...aligned, create } : { ...aligned, create, created: true, restored: undefined }
 }
 
 /** Whether every create handler had failed for good, with nothing finished, on a value that has since been edited. */
@@ -118,19 +132,22 @@ function startsOver(situation: Situation, state: State, creators: readonly Plann
 /** No handler is called on a spec that does not parse, so there is nothing new to clean up after. */
 export function whileInvalid(situation: Situation, invalid: string): Intent {
   const { handlers, daemons = [], state, local } = situation
-  const isOurs = handlers.some((handler) => {
-    try {
-      return matchesObject(handler, situation.contextOf(handler))
-    } catch {
-      // It was written for a valid spec.
-      return false
-    }
-  })
+  const isOurs = handlers.some((handler) => matchesIfItCan(situation, handler))
   return {
     isOurs,
     state: isOurs ? { ...state, invalid } : state,
     local,
     wanted: daemons.map(({ handler }) => handler),
-    holds: handlers.some((handler) => handler.holds) ? undefined : false,
+    holds: hasUnowned(state) || handlers.some((handler) => handler.holds) ? undefined : false,
+  }
+}
+
+/** A filter was written for a valid spec. One that throws on another is no reason to hold the object, nor to act on it. */
+export function matchesIfItCan(situation: Situation, handler: PlannedHandler): boolean {
+  try {
+    return matchesObject(handler, situation.contextOf(handler))
+  } catch (error) {
+    if (situation.specProblem === undefined) throw error
+    return false
   }
 }

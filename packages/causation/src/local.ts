@@ -1,3 +1,16 @@
+import type { Body } from './watched.ts'
+
+/** What a level-triggered handler was last called on. */
+export interface LevelCall {
+  readonly body: Body
+  /** How often something related had changed. */
+  readonly stirs: number
+  /** When it asked to be called again, or its resync is due. */
+  readonly againAt?: number
+  /** It returned its children. */
+  readonly isDeclared?: boolean
+}
+
 /** What only the running operator knows of an object. A restart begins it afresh, which is why it costs no write. */
 export interface Local {
   /** Differs for each start of the operator. */
@@ -16,8 +29,12 @@ export interface Local {
   readonly requeues: Readonly<Record<string, { readonly target: string; readonly at: number }>>
   /** The daemons that have returned by themselves. */
   readonly ended: readonly string[]
+  /** By `<kind>/<id>`. */
+  readonly levels: Readonly<Record<string, LevelCall>>
+  /** How often a level-triggered handler's write has woken an earlier one, since the object last settled. */
+  readonly echoes: number
 }
 
 export function freshLocal(run: string, since: number, wasListed: boolean): Local {
-  return { run, since, wasListed, ticks: {}, requeues: {}, ended: [] }
+  return { run, since, wasListed, ticks: {}, requeues: {}, ended: [], levels: {}, echoes: 0 }
 }

@@ -1,8 +1,17 @@
 // What a step or a finished call does to the state.
 
+import type { Inventory } from '@keelson/contracts'
 import type { Json } from '@keelson/patch'
-import { type Failures, type Progress, type State, withoutEntry, withProgress, type Work } from '@keelson/progress'
-import { type Handler, watchesChanges } from '@keelson/registry'
+import {
+  entryOf,
+  type Failures,
+  type Progress,
+  type State,
+  withoutEntry,
+  withProgress,
+  type Work,
+} from '@keelson/progress'
+import { type Handler, isLevel, watchesChanges } from '@keelson/registry'
 import {
   afterFailure,
   type Failure,
@@ -13,6 +22,7 @@ import {
   nextAttempt,
   shorten,
 } from './failures.ts'
+import { withLevelCall } from './levels.ts'
 import type { Local } from './local.ts'
 import { recordOf } from './records.ts'
 import type { Task } from './situation.ts'
@@ -20,7 +30,8 @@ import { lastTickOf, tickAfter } from './timers.ts'
 import { toSeen } from './watched.ts'
 
 export type Outcome =
-  | { readonly type: 'success' }
+  /** The two members are for level-triggered handlers: see `LevelCall`. */
+  | { readonly type: 'success'; readonly againIn?: number; readonly isDeclared?: boolean }
   /** Stopped by a shutdown or deletion, which is not the handler's failure. */
   | { readonly type: 'interrupted' }
   | { readonly type: 'requeue'; readonly delay: number }
@@ -64,13 +75,19 @@ export function recordStepFailure(standing: Standing, task: Task, id: string, fa
   return withRecord(standing, task, { work: { ...work, failingSteps: { ...work.failingSteps, [id]: failures } } })
 }
 
+export function recordInventory(state: State, id: string, children: Inventory | undefined): State {
+  const progress = entryOf(state.generate, id)
+  return withProgress(state, 'generate', id, (children ?? progress?.work) && { ...progress, children })
+}
+
 /** Applying it twice to the same `state` changes `local` no further, so a write that must be repeated does no harm. */
 export function recordOutcome(standing: Standing, task: Task, outcome: Outcome, moment: Moment): Standing {
   const { handler } = task
   const { policy } = handler
   const { state } = standing
   const name = `${handler.kind}/${handler.id}`
-  const local = { ...standing.local, requeues: withoutEntry(standing.local.requeues, name) }
+  const noted = isLevel(handler) ? withLevelCall(standing.local, task, handler, outcome, moment) : standing.local
+  const local = { ...noted, requeues: withoutEntry(noted.requeues, name) }
   const store = (changes: Progress): Standing => ({ state: withRecord(standing, task, changes), local })
   // Nobody knows how far such a call got, so going back to the old value must call it again.
   const owed: Progress = watchesChanges(handler) ? { owed: true } : {}
@@ -78,6 +95,8 @@ export function recordOutcome(standing: Standing, task: Task, outcome: Outcome, 
 
   if (outcome.type === 'success' || isIgnored(outcome, policy)) return finish({ state, local }, task, moment)
   if (outcome.type === 'interrupted') return owed.owed ? store(owed) : standing
+  // Its condition stays as it is, and it is called again soon.
+  if (outcome.type === 'requeue' && isLevel(handler)) return { state, local }
   if (outcome.type === 'requeue') {
     const requeues = { ...local.requeues, [name]: { target: work.target, at: moment.now + outcome.delay } }
     const healthy = { ...work, attempts: undefined, error: undefined, retryAt: undefined }
@@ -91,6 +110,8 @@ export function recordOutcome(standing: Standing, task: Task, outcome: Outcome, 
           ...nextAttempt(isTooLate(task.work.started, outcome.retryAt, policy) ? undefined : outcome.retryAt),
         }
       : afterFailure(task.work, outcome, policy, moment)
+  // Each start calls a level-triggered handler, and the same final failure is no news.
+  if (task.work.failed && failures.failed && failures.error === task.work.error) return { state, local }
   // A timer that runs out of attempts has lost one tick, not its whole schedule.
   const isLostTick =
     handler.kind === 'timer' && failures.failed && (outcome.type === 'waiting' || !isPermanent(outcome, policy))
@@ -125,6 +146,12 @@ function finish(standing: Standing, task: Task, moment: Moment): Standing {
         state: withProgress(state, kind, id, undefined),
         local: { ...local, ended: [...new Set([...local.ended, id])] },
       }
+    case 'reconcile':
+    case 'status':
+    case 'generate': {
+      const progress = progressOf(state, task)
+      return { local, state: withProgress(state, kind, id, progress.children && { ...progress, work: undefined }) }
+    }
     case 'timer':
       return finishTick(standing, task, handler, moment, undefined)
   }

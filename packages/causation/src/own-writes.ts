@@ -3,6 +3,7 @@
 import { applyDiff, diff, type DiffItem, isEqual, valueAt } from '@keelson/diff'
 import { NotKept, type Progress, withProgress } from '@keelson/progress'
 import { type Handler, watchesChanges } from '@keelson/registry'
+import { absorbInLevels } from './levels.ts'
 import type { Standing } from './outcome.ts'
 import { recordOf } from './records.ts'
 import type { Scene } from './situation.ts'
@@ -46,7 +47,7 @@ export function absorbOwnPatch(standing: Standing, scene: Omit<Scene, 'body'>, p
   // An idle timer waits for others to stop editing.
   if (local.essence && local.essence.target === targetOf(before, []))
     local = { ...local, essence: { ...local.essence, target: targetOf(after, []) } }
-  return { state, local }
+  return { state, local: absorbInLevels(local, scene, patch) }
 }
 
 function withSeen(progress: Progress, before: Subject, changes: readonly DiffItem[]): Progress {

@@ -2,8 +2,9 @@ import type { StopReason } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
 import { hasFinalizer } from '@keelson/patch'
 import { entryOf, type Progress } from '@keelson/progress'
-import { type Handler, ofKind, type PlannedHandler } from '@keelson/registry'
+import { type Handler, isChange, isLevel, ofKind, type PlannedHandler } from '@keelson/registry'
 import { whileDeleting } from './deletion.ts'
+import { levelDueAt, noticeLevels } from './levels.ts'
 import { whileInvalid, whileLiving } from './living.ts'
 import { overridesOf } from './overrides.ts'
 import { HEALTHY_AFTER_MS, recordOf } from './records.ts'
@@ -17,7 +18,10 @@ export function plan(situation: Situation): Plan {
   const { body, operator, specProblem, formerFinalizer, state, local } = situation
   const { finalizers, deletionTimestamp } = body.metadata
   const hasOwn = hasFinalizer(finalizers, finalizerOf(operator))
-  const hasFormer = formerFinalizer !== undefined && hasFinalizer(finalizers, formerFinalizer)
+  const hasFormer =
+    formerFinalizer !== undefined &&
+    formerFinalizer !== finalizerOf(operator) &&
+    hasFinalizer(finalizers, formerFinalizer)
   const { isPaused, skipsCleanup, retry } = overridesOf(body, operator)
 
   const nothing = { isOurs: false, state, local, wanted: [] }
@@ -52,16 +56,18 @@ function schedule(situation: Situation, intent: Intent, finalizer: FinalizerActi
     else wakeAt = Math.min(wakeAt, dueAt)
     if (dueAt > now && isChange(handler)) waiting.push(handler)
   }
+  const ofLevels = due.filter(({ handler }) => isLevel(handler))
   const ofTimers = due.filter(({ handler }) => handler.kind === 'timer')
   return {
     cause: wanted.find(isChange)?.kind ?? 'none',
     isOurs,
     state: isEqual(state, situation.state) ? situation.state : state,
-    local,
+    local: noticeLevels(situation, local, ofLevels.length > 0),
+    prune: intent.prune ?? [],
     finalizer,
     cleanupSkipped:
       finalizer === 'remove' && ofKind(situation.handlers, 'delete').length > 0 ? intent.cleanupSkipped : undefined,
-    tasks: [...due.filter(({ handler }) => isChange(handler)), ...ofTimers],
+    tasks: [...due.filter(({ handler }) => isChange(handler)), ...ofLevels, ...ofTimers],
     waiting,
     start: due.filter((task): task is Task<Handler<'daemon'>> => task.handler.kind === 'daemon'),
     stop: daemons.flatMap(({ handler }) => (wanted.includes(handler) ? [] : { handler, reason })),
@@ -69,11 +75,8 @@ function schedule(situation: Situation, intent: Intent, finalizer: FinalizerActi
   }
 }
 
-function isChange(handler: PlannedHandler): handler is Exclude<PlannedHandler, Handler<'timer' | 'daemon'>> {
-  return handler.kind !== 'timer' && handler.kind !== 'daemon'
-}
-
 function dueAtOf(situation: Situation, { local }: Intent, handler: PlannedHandler, progress: Progress): number {
+  if (isLevel(handler)) return levelDueAt(situation, local, handler, progress)
   const { work } = progress
   if (work?.failed) return Infinity
   const requeue = entryOf(local.requeues, `${handler.kind}/${handler.id}`)

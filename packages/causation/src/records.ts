@@ -73,7 +73,7 @@ export function withRetry({ body }: Scene, state: State, local: Local, asked: st
     progress.work ? forgiven(progress, progress.work.target) : progress
   return [
     mapRecords({ ...state, retried }, (records) => mapValues(records, forgive)),
-    { ...local, requeues: {}, ended: [] },
+    { ...local, requeues: {}, ended: [], levels: {} },
   ]
 }
 

@@ -1,6 +1,6 @@
 // What a plan is made from, and what it says.
 
-import type { StopReason } from '@keelson/contracts'
+import type { Inventory, StopReason } from '@keelson/contracts'
 import type { State, Work } from '@keelson/progress'
 import type { Handler, ObjectContext, PlannedHandler } from '@keelson/registry'
 import type { Local } from './local.ts'
@@ -30,6 +30,10 @@ export interface Situation extends Scene {
   readonly stuck?: PlannedHandler
   /** The finalizer of the operator that this one replaces. It counts as ours until it is swapped. */
   readonly formerFinalizer?: string
+  /** How often something that a level-triggered handler depends on, beside the object, has changed. */
+  readonly stirs?: ReadonlyMap<PlannedHandler, number>
+  /** The object was deleted with the request to leave its children. */
+  readonly isOrphaning?: boolean
 }
 
 /** One call of one handler. */
@@ -39,6 +43,7 @@ export interface Task<Called extends PlannedHandler = PlannedHandler> extends Su
   /** May hold `NotKept` parts. */
   readonly before: unknown
   readonly after: unknown
+  readonly stirs: number
   /** The unfinished work that this call continues, or its first record. */
   readonly work: Work & Required<Pick<Work, 'key' | 'started'>>
 }
@@ -63,6 +68,8 @@ export interface Plan {
   readonly waiting: readonly PlannedHandler[]
   readonly start: readonly Task<Handler<'daemon'>>[]
   readonly stop: readonly { readonly handler: Handler<'daemon'>; readonly reason: StopReason }[]
+  /** The sets of children to delete once no task is due: of removed handlers, or of an object that is being deleted. */
+  readonly prune: readonly { readonly id: string; readonly children: Inventory }[]
   /** When the earliest waiting handler falls due. */
   readonly wakeAt: number | undefined
 }
@@ -74,4 +81,5 @@ export interface Intent extends Pick<Plan, 'isOurs' | 'state' | 'local'> {
   /** Undefined leaves the finalizer as it is. */
   readonly holds: boolean | undefined
   readonly cleanupSkipped?: Plan['cleanupSkipped']
+  readonly prune?: Plan['prune']
 }

@@ -22,6 +22,7 @@ export function taskFor<Called extends PlannedHandler>(
     body,
     operator,
     digestKey,
+    stirs: situation.stirs?.get(handler) ?? 0,
     reason: kind === 'field' ? cause : kind,
     before: watchesChanges(handler) ? fromSeen(situation, progress, value) : kind === 'create' ? undefined : value,
     after: kind === 'delete' ? undefined : value,

@@ -70,18 +70,17 @@ function annotationsOf({ body, operator }: Subject): Record<string, string> | un
     const [prefix = '', name = ''] = key.split('/')
     if (isStateAnnotation(key) || key === 'kubectl.kubernetes.io/last-applied-configuration') return true
     if (name === MARKER.name || (prefix === operator && OVERRIDES.includes(name))) return true
-    // Kopf marks its prefix, unless that begins with its own name.
     if (/(^|\.)kopf\.zalando\.org$/.test(prefix)) return true
-    if (prefix.startsWith('kopf.')) return isKopfsAnnotation(name, value)
-    return (all[`${prefix}/${MARKER.name}`] ?? MARKER.value) !== MARKER.value
+    // Kopf marks its prefix, unless that begins with its own name.
+    return (prefix.startsWith('kopf.') || `${prefix}/${MARKER.name}` in all) && isKopfsAnnotation(name, value)
   }
   const kept = Object.entries(all).filter((entry) => !isBookkeeping(entry))
   return kept.length > 0 ? Object.fromEntries(kept) : undefined
 }
 
-/** Tells Kopf's own annotations from a user's under the same prefix. */
+/** Tells Kopf's own annotations from a user's under the same prefix: by name, or as a record or an essence on one line. */
 export function isKopfsAnnotation(name: string, value: string): boolean {
-  return /^(last-handled-configuration|touch-dummy)/.test(name) || /^\{"started":.*"retries":/.test(value)
+  return /^(last-handled-configuration|touch-dummy)/.test(name) || /^\{(.*"(retries|success)":|".*\}\n$)/.test(value)
 }
 
 function withoutUndefined(object: object): object {

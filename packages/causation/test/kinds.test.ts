@@ -1,6 +1,7 @@
+import { freshState, isBehind } from '@keelson/progress'
 import { ABSENT, PRESENT } from '@keelson/registry'
 import { describe, expect, test } from 'vitest'
-import { nextTask, recordStep } from '../src/index.ts'
+import { nextTask, recordStep, restore } from '../src/index.ts'
 import { ERROR, FINALIZER, idsOf, operator, scene } from './scene.ts'
 
 const held = { finalizers: [FINALIZER] }
@@ -161,6 +162,37 @@ describe('filters on objects', () => {
     expect(world.settle({ metadata: { labels } })).toEqual([['u', 1, 2]])
   })
 
+  test('let a creation that they interrupted go on when the object matches again', () => {
+    const world = scene([
+      ['create', { id: 'c', labels }],
+      ['update', size('u')],
+    ])
+    const [first] = world.next({ metadata: { labels } }).tasks
+    world.state = recordStep(world, first, 'one', 1)
+    expect(world.settle({ spec: { size: 1 } })).toEqual([['u', undefined, 1]])
+    expect(world.next({ metadata: { labels } }).tasks).toMatchObject([
+      { reason: 'create', work: { steps: { one: {} } } },
+    ])
+    expect([world.settle({ metadata: { labels } }), world.state.create]).toEqual([['c'], {}])
+  })
+
+  test.each([
+    ['stops matching after it has begun', {}, { spec: { policy: { retain: true } } }],
+    ['throws on a spec that does not parse', { specProblem: 'bad' }, { spec: {} }],
+  ])('a delete handler whose filter %s is not called, and that is said', (_, extra, changes) => {
+    const world = scene(
+      [
+        ['delete', { id: 'drop', when: ({ spec }) => !spec.policy.retain }],
+        ['delete', 'other'],
+      ],
+      { spec: { policy: {} } },
+    )
+    world.finish(world.next({ metadata: deleting }).tasks[0], ERROR)
+    world.extra = extra
+    expect(world.settle({ ...changes, metadata: deleting })).toEqual(['other'])
+    expect(world.next({ metadata: deleting })).toMatchObject({ finalizer: 'remove', cleanupSkipped: 'mismatch' })
+  })
+
   test('release an object that stops matching, and say so', () => {
     const world = scene([['delete', { id: 'd', labels }]])
     expect(world.next({ metadata: { labels } }).finalizer).toBe('add')
@@ -264,6 +296,27 @@ test('a renamed handler goes on from its former record', () => {
   expect(Object.keys(world.state.update)).toEqual(['new', 'added'])
 })
 
+test('an adopted backup still owes the update that it had not finished', () => {
+  const world = scene(
+    [
+      ['create', 'c'],
+      ['update', size('u')],
+    ],
+    { spec: { size: 1 } },
+  )
+  world.settle()
+  world.finish(world.next({ spec: { size: 2 } }).tasks[0], PERMANENT)
+  world.state = restore({ ...world, operator }, freshState(world.body), world.state, 'adopt')
+  expect(world.settle()).toEqual([['u', 1, 2]])
+})
+
+test('losing the mark of an owed call counts as a rollback', () => {
+  const world = scene([['update', size('u')]], { spec: { size: 1 } })
+  const { state } = world.next()
+  world.finish(world.next({ spec: { size: 2 } }).tasks[0], { type: 'requeue', delay: 1 })
+  expect([isBehind(state, world.state), isBehind(world.state, state)]).toEqual([true, false])
+})
+
 test('a requeue is no failure, changes the state only once, and is cut short by an edit', () => {
   const world = scene([['create', { id: 'c', retries: 1 }]])
   const states = [1, 2].map((round) => {
@@ -286,12 +339,16 @@ describe('lifecycles', () => {
     ])
     world.finish(world.next().tasks[0], ERROR)
     world.now += 1000
-    const turns = [new Set()]
-    for (let task; (task = nextTask(lifecycle, world.next(), turns.at(-1)));) {
-      if (task === 'later') turns.push(new Set())
-      else if (turns.at(-1).add(task.handler)) world.finish(task)
+    const [turns, called] = [[''], new Set()]
+    for (let task; (task = nextTask(lifecycle, world.next(), { called, hasCalled: turns.at(-1) !== '' }));) {
+      if (task === 'later') turns.push('')
+      else {
+        called.add(task.handler)
+        turns.push(turns.pop() + task.handler.id)
+        world.finish(task)
+      }
     }
-    return turns.map((turn) => [...turn].map(({ id }) => id).join(''))
+    return turns
   }
 
   test.each([

@@ -111,13 +111,17 @@ test.each([
   ['state kept in the status', { status: { keelson: { other: '{}' }, kopf: { progress: {} } } }, []],
   ...[
     { 'kopf.zalando.org/anything': 'x', 'sub.kopf.zalando.org/a': 'x' },
-    { 'k.example.com/kopf-managed': 'yes', 'k.example.com/fn': '{}' },
+    {
+      'k.example.com/kopf-managed': 'yes',
+      'k.example.com/fn': '{"retries":0}',
+      'k.example.com/own-key': '{"spec":1}\n',
+    },
     { 'kopf.example.com/last-handled-configuration': '{}', 'kopf.example.com/fn': '{"started":"x","retries":0}' },
     { 'other.example.com/kopf-managed': 'keelson', 'other.example.com/keelson-state.1a': '{}' },
   ].map((annotations) => [Object.keys(annotations)[0], { metadata: { annotations } }, []]),
   [
     "a user's annotation under an operator's prefix",
-    { metadata: { annotations: { [`${operator}/kopf-managed`]: 'keelson', [`${operator}/tier`]: 'a' } } },
+    { metadata: { annotations: { [`${operator}/kopf-managed`]: 'yes', [`${operator}/tier`]: 'a' } } },
     ['all', 'metadata'],
   ],
   ['a new API version', { apiVersion: 'example.com/v2', spec: { renamed: 1 } }, []],

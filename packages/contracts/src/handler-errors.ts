@@ -1,6 +1,12 @@
 import { type Duration, parseDuration } from './duration.ts'
 import { brand, KeelsonError } from './errors.ts'
 
+interface HandlerErrorOptions {
+  /** One CamelCase word, for the handler's condition. */
+  readonly reason?: string
+  readonly cause?: unknown
+}
+
 /**
  * Thrown by a handler to be tried again after `delay`, or after the usual backoff.
  *
@@ -14,9 +20,11 @@ export class TemporaryError extends KeelsonError {
 
   /** In milliseconds. */
   readonly delay: number | undefined
+  readonly reason: string | undefined
 
-  constructor(message: string, options: { readonly delay?: Duration; readonly cause?: unknown } = {}) {
+  constructor(message: string, options: HandlerErrorOptions & { readonly delay?: Duration } = {}) {
     super(message, options)
+    this.reason = options.reason
     this.delay = options.delay === undefined ? undefined : parseDuration(options.delay, 'The delay of a TemporaryError')
   }
 }
@@ -30,6 +38,13 @@ export class TemporaryError extends KeelsonError {
 export class PermanentError extends KeelsonError {
   static {
     brand(this, 'PermanentError')
+  }
+
+  readonly reason: string | undefined
+
+  constructor(message: string, options: HandlerErrorOptions = {}) {
+    super(message, options)
+    this.reason = options.reason
   }
 }
 

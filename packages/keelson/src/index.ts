@@ -1,3 +1,5 @@
+export { child, childName, contentDigest, copyOf, createApplySet, isReady, readinessOf } from '@keelson/apply'
+export type { ApplyReport, ApplySet, ApplySetOptions, ChildResult } from '@keelson/apply'
 export { createCache } from '@keelson/cache'
 export type { Cache, CacheOptions, Collection, WatchHealth } from '@keelson/cache'
 export type { DueHandler, Lifecycle, Predecessor } from '@keelson/causation'
@@ -9,13 +11,21 @@ export {
   ConnectionError,
   DiscoveryError,
   KeelsonError,
+  matchesLabels,
   PermanentError,
   StopError,
   TemporaryError,
 } from '@keelson/contracts'
 export type {
   ApiResource,
+  Child,
+  ChildManifest,
+  ChildPolicy,
+  ChildWithPolicy,
   Client,
+  LabelSelector,
+  ObservedChildren,
+  Readiness,
   Duration,
   EventPoster,
   Logger,
@@ -38,6 +48,8 @@ export {
   withOwner,
 } from '@keelson/patch'
 export type {
+  Condition,
+  ConditionUpdate,
   DeepReadonly,
   KubeObject,
   Metadata,
@@ -55,7 +67,12 @@ export type {
   Essence,
   On,
   BodyOf,
+  CacheReader,
   CreateContext,
+  GenerateContext,
+  Generated,
+  LevelContext,
+  ObjectRef,
   DaemonContext,
   DeclareIndex,
   DeleteContext,

@@ -13,7 +13,15 @@ import {
 import { stringifyJson } from '@keelson/contracts'
 import { applyDiff, valueAt } from '@keelson/diff'
 import type { Json, JsonObject } from '@keelson/patch'
-import { type Failures, freshState, type Progress, type State, withProgress, type Work } from '@keelson/progress'
+import {
+  type Failures,
+  freshState,
+  MARKER,
+  type Progress,
+  type State,
+  withProgress,
+  type Work,
+} from '@keelson/progress'
 import { type PlannedHandler, watchesChanges } from '@keelson/registry'
 import { type KopfOptions, type Layout, layoutOf } from './options.ts'
 import { type KopfRecord, lastHandledOf, leftoversOn, recordFor } from './stored.ts'
@@ -34,9 +42,10 @@ export function fromKopf(options: KopfOptions = {}): Predecessor {
   }
 }
 
-/** Kopf appends a handler's field to its id. */
+/** Kopf appends a handler's field to its id. The bare id may be that of another handler on the same function. */
 function kopfIdsOf({ id, formerly, field }: PlannedHandler): string[] {
-  return [id, ...formerly].flatMap((name) => (field.length > 0 ? [`${name}/${field.join('.')}`, name] : name))
+  const suffix = field.length > 0 ? `/${field.join('.')}` : ''
+  return [id, ...formerly].map((name) => (name.endsWith(suffix) ? name : name + suffix))
 }
 
 function stateFrom(layout: Layout, scene: Scene): State | undefined {
@@ -69,7 +78,12 @@ function bodyFrom({ ignored }: Layout, { body }: Scene, essence: JsonObject): Sc
     metadata: { name, namespace, uid },
   } = body
   const old = { ...essence, apiVersion, kind, metadata: { name, namespace, uid, ...(essence.metadata as JsonObject) } }
-  const kept = ignored.filter((path) => valueAt(body, path) !== undefined)
+  // Kopf leaves out all annotations under a marked prefix, the user's too.
+  const annotations = body.metadata.annotations ?? {}
+  const hidden = Object.keys(annotations).filter((key) => `${key.split('/')[0]}/${MARKER.name}` in annotations)
+  const kept = [...ignored, ...hidden.map((key) => ['metadata', 'annotations', key])].filter(
+    (path) => valueAt(body, path) !== undefined,
+  )
   return applyDiff(
     old,
     kept.map((path) => ({ op: 'add', path, before: undefined, after: valueAt(body, path) })),

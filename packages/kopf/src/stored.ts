@@ -109,8 +109,9 @@ function annotationsLeft(layout: Layout, body: Body, operator: string, ids: read
   const left = under.filter(
     ([key, value]) => fixed.includes(key) || (isKopfsAnnotation(key.slice(prefix.length + 1), value) && isOwn(key)),
   )
-  // While anything stays under the prefix, removing the marker would make that look like an edit.
-  const dropsMarker = prefix !== operator && left.length === under.length && all.some(([key]) => key === marker)
+  // Under our own name it also hides our state from other Kopf operators.
+  const dropsMarker =
+    left.length > 0 && prefix !== operator && !isOfDeployment(body) && all.some(([key]) => key === marker)
   return [...left.map(([key]) => key), ...(dropsMarker ? [marker] : [])]
 }
 

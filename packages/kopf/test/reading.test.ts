@@ -78,10 +78,27 @@ test('other places are read when they are named, and only those', () => {
   })
 })
 
-test("the records of handlers that are gone go too, but a user's annotation under the prefix stays, and with it the marker", () => {
-  const kept = { 'k.io/kopf-managed': 'yes', 'k.io/tier': 'gold' }
-  const scene = sceneOf([], { ...kept, 'k.io/forgotten': record({}), 'k.io/touch-dummy': 'x' })
-  expect(applyMergePatch(scene.body, fromKopf({ prefix: 'k.io' }).leftovers(scene)).metadata.annotations).toEqual(kept)
+test("the records of handlers that are gone go too, but a user's annotation under the prefix stays, and is no change", () => {
+  const kept = { 'k.io/tier': 'gold' }
+  const left = { 'k.io/kopf-managed': 'yes', 'k.io/forgotten': record({}), 'k.io/last-handled-configuration': '{}' }
+  const scene = sceneOf([['update', 'sync']], { ...kept, ...left })
+  const { read, leftovers } = fromKopf({ prefix: 'k.io' })
+  expect(applyMergePatch(scene.body, leftovers(scene)).metadata.annotations).toEqual(kept)
+  expect(read(scene).update.sync.seen).toEqual({ metadata: { annotations: kept } })
+})
+
+test('a field handler does not take the record of another handler on the same function', () => {
+  const annotations = { [LAST]: '{"spec":{"size":0}}', [`${P}/sync`]: record({ purpose: 'update', success: true }) }
+  const { update, field } = fromKopf().read(
+    sceneOf(
+      [
+        ['update', 'sync'],
+        ['field', { id: 'sync', field: 'spec.size' }],
+      ],
+      annotations,
+    ),
+  )
+  expect([update.sync.seen, field.sync.seen]).toEqual([{ spec: { size: 1 } }, 0])
 })
 
 test.each([

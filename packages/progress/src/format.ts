@@ -41,9 +41,10 @@ export function readState(text: string | undefined, body: DeepReadonly<KubeObjec
   const state = { ...fresh, ...members } as State
   const { name, namespace, uid } = state.object
   if (name !== fresh.object.name || namespace !== fresh.object.namespace) return { state: fresh, isFresh: true }
-  if (uid !== fresh.object.uid) return { state: { ...fresh, restored: true }, isFresh: true, backup: state }
   try {
-    return { state: { ...state, ...unpack({ ...state, baseline }) }, isFresh: false }
+    const whole = { ...state, ...unpack({ ...state, baseline }) }
+    if (uid === fresh.object.uid) return { state: whole, isFresh: false }
+    return { state: { ...fresh, restored: true }, isFresh: true, backup: whole }
   } catch {
     return { problem: 'corrupt', detail: "a handler's record does not fit the baseline" }
   }
@@ -54,6 +55,10 @@ const isText: Check = (value) => typeof value === 'string'
 const isTime: Check = (value) => typeof value === 'string' && !Number.isNaN(Date.parse(value))
 const isCount: Check = (value) => Number.isSafeInteger(value) && (value as number) >= 0
 const isTrue: Check = (value) => value === true
+const listOf =
+  (check: Check): Check =>
+  (value) =>
+    Array.isArray(value) && value.every(check)
 const eachIs =
   (check: Check): Check =>
   (value) =>
@@ -78,7 +83,14 @@ const areRecords = eachIs(
     run: isText,
     last: isTime,
     gaveUp: isText,
-    field: (value) => Array.isArray(value) && value.every(isText),
+    field: listOf(isText),
+    children: shaped(
+      {
+        unowned: isTrue,
+        kinds: listOf(shaped({ apiVersion: isText, kind: isText, namespaces: listOf(isText) }, 'apiVersion', 'kind')),
+      },
+      'kinds',
+    ),
     work: shaped(
       { ...FAILURES, target: isText, key: isText, steps: eachIs(isJsonObject), failingSteps: eachIs(shaped(FAILURES)) },
       'target',

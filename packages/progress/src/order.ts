@@ -9,7 +9,8 @@ export function isBehind(state: State, known: State): boolean {
   const hasLostTick = Object.entries(known.timer).some(
     ([id, { last = '' }]) => (entryOf(state.timer, id)?.last ?? '') < last,
   )
-  if (hasLostTick) return true
+  const places = placesIn(state)
+  if (hasLostTick || [...placesIn(known)].some((place) => !places.has(place))) return true
   return (['create', 'update', 'field', 'delete'] as const).some((kind) => {
     if (kind === 'create' && state.created) return false
     return Object.entries(known[kind]).some(([id, progress]) => lacks(entryOf(state[kind], id), progress))
@@ -21,5 +22,15 @@ function lacks(progress: Progress | undefined, known: Progress): boolean {
   const [serial = 0, knownSerial = 0] = [progress.serial, known.serial]
   if (serial !== knownSerial) return serial < knownSerial
   if (progress.done || known.done) return !progress.done
+  if (known.owed && !progress.owed) return true
   return Object.keys(known.work?.steps ?? {}).some((id) => !entryOf(progress.work?.steps, id))
+}
+
+function placesIn({ generate }: State): Set<string> {
+  const entries = Object.entries(generate).flatMap(([id, { children }]) =>
+    (children?.kinds ?? []).flatMap(({ kind, namespaces = [''] }) =>
+      namespaces.map((namespace) => `${id} ${kind} ${namespace}`),
+    ),
+  )
+  return new Set(entries)
 }

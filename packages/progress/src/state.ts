@@ -1,10 +1,22 @@
 // The state as the rest of Keelson sees it. docs/stored-state.md describes its stored form.
 // Every level may carry members from a later release, so edits spread the old value rather than rebuild it.
 
+import type { Inventory } from '@keelson/contracts'
 import type { DeepReadonly, Json, KubeObject } from '@keelson/patch'
 
 /** The kinds of handler that have records. */
-export const RECORD_KINDS = ['create', 'update', 'field', 'delete', 'resume', 'timer', 'daemon'] as const
+export const RECORD_KINDS = [
+  'create',
+  'update',
+  'field',
+  'delete',
+  'resume',
+  'timer',
+  'daemon',
+  'reconcile',
+  'status',
+  'generate',
+] as const
 export type RecordKind = (typeof RECORD_KINDS)[number]
 
 /** The failures in a row of a handler or a step. */
@@ -52,6 +64,8 @@ export interface Progress {
   readonly last?: string
   /** Timers: the error with which the last tick ran out of attempts. */
   readonly gaveUp?: string
+  /** Generating handlers: where their children may be. */
+  readonly children?: Inventory
 }
 
 export type Records = Readonly<Record<string, Progress>>

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 import { valueAt } from '@keelson/diff'
-import type { DeepReadonly, JsonObject, KubeObject } from '@keelson/patch'
+import { type DeepReadonly, isJsonObject, type Json, type JsonObject, type KubeObject } from '@keelson/patch'
 import { MAX_STATE_BYTES } from './format.ts'
 
 type Body = DeepReadonly<KubeObject>
@@ -29,9 +29,9 @@ export const MARKER = { name: 'kopf-managed', value: 'keelson' } as const
 /** The member of the status in which operators keep their state, each under its own name. */
 export const STATUS_MEMBER = 'keelson'
 
-/** Whether an annotation holds the state of any Keelson operator. */
+/** Whether an annotation holds the state of any Keelson operator or apply set. */
 export function isStateAnnotation(key: string): boolean {
-  return /\/keelson-state\.[\da-z]+$/.test(key)
+  return /\/keelson-((state|set)\.[\da-z]+|child)$/.test(key)
 }
 
 export const annotationStorage: StorageFactory = (operator, { group, kind }) => {
@@ -68,3 +68,29 @@ export const statusStorage: StorageFactory = (operator) => ({
   capacity: () => MAX_STATE_BYTES,
   patchFor: (text) => ({ status: { [STATUS_MEMBER]: { [operator]: text ?? null } } }),
 })
+
+/** A handler's patch without what it does to any operator's state, as it would by assigning a whole status or annotations. */
+export function sparingState(patch: JsonObject, body: Body): JsonObject {
+  const isState = (key: string): boolean => isStateAnnotation(key) || key.endsWith(`/${MARKER.name}`)
+  const status = sparing(patch.status, body.status, (key) => key === STATUS_MEMBER)
+  const metadata = isJsonObject(patch.metadata)
+    ? defined({
+        ...patch.metadata,
+        annotations: sparing(patch.metadata.annotations, body.metadata.annotations, isState),
+      })
+    : patch.metadata
+  return defined({ ...patch, status, metadata }) ?? {}
+}
+
+function sparing(edit: Json | undefined, held: unknown, isSpared: (key: string) => boolean): Json | undefined {
+  if (!isJsonObject(held) || !Object.keys(held).some(isSpared)) return edit
+  const members = edit === null ? Object.fromEntries(Object.keys(held).map((key) => [key, null])) : edit
+  return isJsonObject(members)
+    ? defined(Object.fromEntries(Object.entries(members).filter(([key]) => !isSpared(key))))
+    : members
+}
+
+function defined(object: Record<string, Json | undefined>): JsonObject | undefined {
+  const entries = Object.entries(object).filter((entry): entry is [string, Json] => entry[1] !== undefined)
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined
+}

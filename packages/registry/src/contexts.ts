@@ -1,11 +1,21 @@
-import type { ApiResource, Client, Duration, EventPoster, Logger, Login, TypedResource } from '@keelson/contracts'
+import type {
+  ApiResource,
+  Client,
+  Duration,
+  EventPoster,
+  Logger,
+  LabelSelector,
+  Login,
+  ResourceRef,
+  TypedResource,
+} from '@keelson/contracts'
 import type { DiffItem } from '@keelson/diff'
 import type { DeepReadonly, KubeObject, Patch, StoredMetadata } from '@keelson/patch'
 import type { StepOptions } from './option-types.ts'
 
 export type BodyOf<Ref> = Ref extends TypedResource<infer Body> ? Body : KubeObject
 type SpecOf<Ref> = Ref extends TypedResource<unknown, infer Spec> ? Spec : Record<string, unknown>
-type StatusOf<Body> = Body extends { status?: infer Status }
+export type StatusOf<Body> = Body extends { status?: infer Status }
   ? unknown extends Status
     ? Record<string, unknown>
     : NonNullable<Status>
@@ -75,10 +85,24 @@ export interface ObjectContext<Ref = string, Memo = AnyMemo> {
   readonly memo: Memo
 }
 
+/** Reads what the operator watches already: the kinds of its handlers and indexes, and their `watches`. Any other throws. */
+export interface CacheReader {
+  get<Body = KubeObject>(
+    resource: ResourceRef<Body>,
+    name: string,
+    options?: { readonly namespace?: string },
+  ): DeepReadonly<Body> | undefined
+  list<Body = KubeObject>(
+    resource: ResourceRef<Body>,
+    options?: { readonly namespace?: string; readonly labelSelector?: LabelSelector },
+  ): DeepReadonly<Body>[]
+}
+
 export interface HandlerContext<Ref = string, Memo = AnyMemo> extends ObjectContext<Ref, Memo>, Attempt {
   /** Edits to this object, written when the handler ends, whether it succeeds or throws. */
   readonly patch: Patch<BodyOf<Ref>>
   readonly client: Client
+  readonly cache: CacheReader
   /** Names the object and the handler on every line. */
   readonly logger: Logger
   /** Posts Kubernetes Events about this object. */

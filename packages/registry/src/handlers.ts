@@ -13,6 +13,7 @@ import {
 import type { ObjectContext } from './contexts.ts'
 import { callOption, type FilterSet, filtersOf } from './filters.ts'
 import { type HandlerResource, type KindChoice, kindChoiceOf } from './kinds.ts'
+import { GENERATE_OPTIONS, type Generating, generatingOf, type Level, LEVEL_OPTIONS, levelOf } from './levels.ts'
 import {
   checkId,
   durationOf,
@@ -62,6 +63,9 @@ type Specifics =
       readonly abortAfter: number
       readonly abandonAfter: number
     }
+  | ({ readonly kind: 'reconcile' } & Level)
+  | ({ readonly kind: 'status' } & Level)
+  | ({ readonly kind: 'generate' } & Level & Generating)
   | { readonly kind: 'event' }
   | { readonly kind: 'index' }
 
@@ -69,9 +73,11 @@ export type HandlerKind = Specifics['kind']
 export type Handler<Kind extends HandlerKind = HandlerKind> = Common & Specifics & { readonly kind: Kind }
 /** Those that a plan calls, and that can have a record on the object. */
 export type PlannedHandler = Handler<Exclude<HandlerKind, 'event' | 'index'>>
+export type LevelHandler = Handler<'reconcile' | 'status' | 'generate'>
 
 const FILTERS = ['id', 'labels', 'annotations', 'field', 'value', 'when']
 const CALLED = [...FILTERS, ...FAILURE_OPTIONS, 'formerly', 'result', 'concurrency']
+const LEVEL = [...CALLED.filter((option) => option !== 'result'), ...LEVEL_OPTIONS]
 
 export const KNOWN_OPTIONS: Readonly<Record<HandlerKind, readonly string[]>> = {
   create: [...CALLED, 'onRestore'],
@@ -87,12 +93,23 @@ export const KNOWN_OPTIONS: Readonly<Record<HandlerKind, readonly string[]>> = {
     'abandonAfter',
     'finalizer',
   ],
+  reconcile: LEVEL,
+  status: LEVEL,
+  generate: [...LEVEL, ...GENERATE_OPTIONS],
   event: [...FILTERS, 'timeout', 'result'],
   index: [...FILTERS, ...FAILURE_OPTIONS],
 }
 
 export function isPlanned(handler: Handler): handler is PlannedHandler {
   return handler.kind !== 'event' && handler.kind !== 'index'
+}
+
+export function isChange(handler: Handler): handler is Handler<'create' | 'update' | 'field' | 'delete' | 'resume'> {
+  return ['create', 'update', 'field', 'delete', 'resume'].includes(handler.kind)
+}
+
+export function isLevel(handler: Handler): handler is LevelHandler {
+  return 'watches' in handler
 }
 
 export function ofKind<Kind extends HandlerKind>(handlers: readonly Handler[], kind: Kind): Handler<Kind>[] {
@@ -163,6 +180,11 @@ function specificsOf(kind: HandlerKind, options: Options, where: string): Specif
       const initialDelay = delayOf(kind, options, where)
       return { kind, initialDelay, abortAfter: wait('abortAfter', 0), abandonAfter: wait('abandonAfter', '30s') }
     }
+    case 'reconcile':
+    case 'status':
+      return { kind, ...levelOf(options, where) }
+    case 'generate':
+      return { kind, ...levelOf(options, where), ...generatingOf(options, where) }
     case 'update':
     case 'event':
     case 'index':

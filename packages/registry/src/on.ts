@@ -1,4 +1,4 @@
-// The types of `operator.on` and `operator.index`.
+// The types of `operator.on`.
 
 import type { Login } from '@keelson/contracts'
 import type {
@@ -10,7 +10,6 @@ import type {
   DeleteContext,
   EventContext,
   FieldContext,
-  IndexContext,
   LoginContext,
   ResumeContext,
   TimerContext,
@@ -19,20 +18,28 @@ import type {
 import type { FieldOf } from './field-types.ts'
 import type { HandlerResource } from './kinds.ts'
 import type {
+  GenerateContext,
+  Generated,
+  GenerateOptions,
+  LevelContext,
+  LevelOptions,
+  StatusResult,
+} from './level-types.ts'
+import type {
   ActivityOptions,
   CreateOptions,
   DaemonOptions,
   DeleteOptions,
   EventOptions,
   FieldOptions,
-  IndexOptions,
   ResumeOptions,
   TimerOptions,
   UpdateOptions,
   Watched,
 } from './option-types.ts'
 
-type MaybeField<Ref> = FieldOf<BodyOf<Ref>> | undefined
+type MaybePromise<Value> = Value | Promise<Value>
+export type MaybeField<Ref> = FieldOf<BodyOf<Ref>> | undefined
 
 export interface On<Memo = AnyMemo> {
   /**
@@ -89,6 +96,53 @@ export interface On<Memo = AnyMemo> {
     resource: Ref,
     idOrOptions: string | ResumeOptions<Ref, Field, Memo>,
     handler: (context: ResumeContext<Ref, Watched<Ref, Field>, Memo>) => unknown,
+  ): void
+  /**
+   * Runs at the start, and whenever the object or anything that it `watches` changes. It is told no diff.
+   *
+   * @example
+   * operator.on.reconcile(Site, { id: 'dns', condition: 'Ready', resync: '10m' }, ({ spec }) => dns.ensure(spec.host))
+   */
+  reconcile<
+    Ref extends HandlerResource,
+    const Field extends MaybeField<Ref> = undefined,
+    const Related extends readonly unknown[] = [],
+  >(
+    resource: Ref,
+    idOrOptions: string | LevelOptions<Ref, Field, Memo, Related>,
+    handler: (context: LevelContext<Ref, Memo>) => unknown,
+  ): void
+  /**
+   * As `reconcile`, and returns its part of the status, which is written only if it differs.
+   *
+   * @example
+   * operator.on.status(Site, 'url', ({ spec }) => ({ status: { url: `https://${spec.host}` } }))
+   */
+  status<
+    Ref extends HandlerResource,
+    const Field extends MaybeField<Ref> = undefined,
+    const Related extends readonly unknown[] = [],
+  >(
+    resource: Ref,
+    idOrOptions: string | LevelOptions<Ref, Field, Memo, Related>,
+    handler: (context: LevelContext<Ref, Memo>) => MaybePromise<StatusResult<NoInfer<Ref>> | undefined>,
+  ): void
+  /**
+   * As `status`, and returns the children that should exist. They are applied, watched, repaired and pruned.
+   *
+   * @example
+   * operator.on.generate(Site, 'settings', ({ name, spec }) => ({
+   *   children: [{ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, data: { host: spec.host } }],
+   * }))
+   */
+  generate<
+    Ref extends HandlerResource,
+    const Field extends MaybeField<Ref> = undefined,
+    const Related extends readonly unknown[] = [],
+  >(
+    resource: Ref,
+    idOrOptions: string | GenerateOptions<Ref, Field, Memo, Related>,
+    handler: (context: GenerateContext<Ref, Memo>) => MaybePromise<Generated<NoInfer<Ref>> | undefined>,
   ): void
   /**
    * Runs on a schedule for each object, never beside its change handlers.
@@ -148,51 +202,3 @@ export interface On<Memo = AnyMemo> {
     handler: (context: LoginContext<Memo>) => Login | undefined | Promise<Login | undefined>,
   ): void
 }
-
-/** For each key, the values that objects have given it. Arrays as keys compare by content. */
-export interface Index<Key, Value> extends Iterable<[Key, readonly Value[]]> {
-  /** How many keys have a value. */
-  readonly size: number
-  /** Empty for an unknown key. */
-  get(key: Key): readonly Value[]
-  has(key: Key): boolean
-  keys(): Key[]
-  /** The values of all keys. */
-  values(): Value[]
-}
-
-type KeyOf<Result> =
-  Result extends ReadonlyMap<infer Key, unknown>
-    ? Key
-    : Result extends readonly unknown[]
-      ? undefined
-      : Result extends object
-        ? string
-        : undefined
-type ValueOf<Result> =
-  Result extends ReadonlyMap<unknown, infer Value>
-    ? Value
-    : Result extends readonly unknown[]
-      ? Result
-      : Result extends object
-        ? Exclude<Result[keyof Result], undefined>
-        : Result
-type Returned<Result> = NonNullable<Awaited<Result>>
-
-/**
- * Keeps what `entriesOf` returns for each object: the entries of a plain object or a Map, or any other value under the
- * key `undefined`. Returning `{}` clears the object's entries, and `undefined` keeps them as they are.
- *
- * @example
- * const byServer = operator.index(Database, 'by-server', ({ name, spec }) => ({ [spec.server]: name }))
- * byServer.get('eu-1') // readonly string[]
- */
-export type DeclareIndex<Memo = AnyMemo> = <
-  Ref extends HandlerResource,
-  Result,
-  const Field extends MaybeField<Ref> = undefined,
->(
-  resource: Ref,
-  idOrOptions: string | IndexOptions<Ref, Field, Memo>,
-  entriesOf: (context: IndexContext<Ref, Memo>) => Result,
-) => Index<KeyOf<Returned<Result>>, ValueOf<Returned<Result>>>

@@ -63,7 +63,7 @@ interface Returning {
   readonly result?: boolean
 }
 
-interface Recorded extends Named, Returning {
+export interface Recorded extends Named, Returning {
   /** Earlier ids, whose stored progress this handler takes over. */
   readonly formerly?: string | readonly string[]
 }

@@ -1,6 +1,6 @@
 import { checkOptions, ConfigError, describeSelector, type Login } from '@keelson/contracts'
 import type { ActivityContext, LoginContext } from './contexts.ts'
-import { type Handler, type HandlerKind, handlerOf, KNOWN_OPTIONS } from './handlers.ts'
+import { type Handler, type HandlerKind, handlerOf, isLevel, KNOWN_OPTIONS } from './handlers.ts'
 import type { HandlerResource } from './kinds.ts'
 import type { On } from './on.ts'
 import { checkId, FAILURE_OPTIONS, type FailurePolicy, type Options, policyOf } from './options.ts'
@@ -61,7 +61,7 @@ export function createRegistry(): Registry {
     const same = handlers.filter(
       ({ selector, many }) => JSON.stringify(selector) === spelling && many?.where === handler.many?.where,
     )
-    checkUniqueIds([...same, handler], describeSelector(handler.selector) || 'several kinds')
+    checkClashes([...same, handler], describeSelector(handler.selector) || 'several kinds')
     handlers.push(handler)
     return handler
   }
@@ -98,6 +98,9 @@ export function createRegistry(): Registry {
       field: onObjects('field'),
       delete: onObjects('delete'),
       resume: onObjects('resume'),
+      reconcile: onObjects('reconcile'),
+      status: onObjects('status'),
+      generate: onObjects('generate'),
       timer: onObjects('timer'),
       daemon: onObjects('daemon'),
       event: onObjects('event'),
@@ -112,8 +115,31 @@ export function createRegistry(): Registry {
   }
 }
 
+/** For the handlers of one resource. */
+export function checkClashes(handlers: readonly Handler[], owner: string): void {
+  checkUniqueIds(handlers, owner)
+  // They would share a field manager, and each would remove the status of the other.
+  const declaring = handlers.filter(({ kind }) => kind === 'status' || kind === 'generate')
+  checkUniqueIds(
+    declaring.map(({ id }) => ({ kind: 'status or generate', id })),
+    owner,
+  )
+  const conditions = handlers
+    .filter(isLevel)
+    .flatMap(({ condition, filters }) => (condition && isUnfiltered(filters) ? condition : []))
+  const shared = conditions.find((condition, index) => conditions.indexOf(condition) < index)
+  if (shared)
+    throw new ConfigError(
+      `Two handlers of ${owner} keep the condition '${shared}', and would overwrite each other. Give each its own.`,
+    )
+}
+
+function isUnfiltered({ labels, annotations, value, when }: Handler['filters']): boolean {
+  return labels.length + annotations.length === 0 && value === undefined && !when
+}
+
 /** A former id counts too: two handlers would otherwise go on from one record. */
-export function checkUniqueIds(
+function checkUniqueIds(
   handlers: readonly { kind: string; id: string; formerly?: readonly string[] }[],
   owner: string,
 ): void {

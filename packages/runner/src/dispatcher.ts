@@ -3,14 +3,19 @@
 import { randomUUID } from 'node:crypto'
 import type { Change } from '@keelson/cache'
 import { finalizerOf, overridesOf } from '@keelson/causation'
-import { StopError, type StopReason } from '@keelson/contracts'
+import { type ResourceRef, StopError, type StopReason } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
+import type { ObjectRef, PlannedHandler } from '@keelson/registry'
 import { isDeleted } from './kinds/selection.ts'
+import { watchChildren } from './levels/child-watches.ts'
+import type { Related } from './levels/related.ts'
+import { type Directory, enqueue, wakeParent } from './levels/wakes.ts'
 import { createLimiter } from './limiter.ts'
 import { freshMemory, runPass } from './pass/pass.ts'
 import {
   type Body,
   bodyIn,
+  type Departure,
   labelOf,
   type Memory,
   placeOf,
@@ -22,7 +27,9 @@ import {
 import { createScheduler } from './scheduler.ts'
 
 export interface Dispatcher {
-  serve(kind: ServedKind): void
+  /** Returns the function that forgets the kind. */
+  serve(kind: ServedKind, related: readonly Related[]): () => void
+  enqueue(resource: ResourceRef<unknown>, ref: ObjectRef): void
   /** Stops the daemons, lets running passes end, and tries once more to store finished work. */
   drain(): Promise<void>
   /** The calls that are still running, and the finished ones that are not stored. */
@@ -38,7 +45,24 @@ export function createDispatcher(services: Services, concurrency: number): Dispa
     slot.isStirred = true
     scheduler.wake(slot)
   }
-  const runtime: Runtime = { ...services, wake, run: randomUUID().slice(0, 13), limiter: createLimiter(wake) }
+  const stir = (slot: Slot, handler: PlannedHandler): void => {
+    slot.stirs = new Map(slot.stirs).set(handler, (slot.stirs?.get(handler) ?? 0) + 1)
+    wake(slot)
+  }
+  const directory: Directory = {
+    kinds: () => [...slots.keys()],
+    find: (kind, namespace, name) =>
+      slots.get(kind)?.get(keyOf({ namespace: kind.resource.namespaced ? namespace : '', name })),
+  }
+  const members = watchChildren(services, (change) => wakeParent(runtime, directory, change))
+  const runtime: Runtime = {
+    ...services,
+    wake,
+    stir,
+    members,
+    run: randomUUID().slice(0, 13),
+    limiter: createLimiter(wake),
+  }
   const scheduler = createScheduler<Slot>({
     clock: services.clock,
     concurrency,
@@ -76,6 +100,7 @@ export function createDispatcher(services: Services, concurrency: number): Dispa
     if (!before) slot.wasListed = initial
     if (!after) depart(slot, memory, body)
     else if (after.metadata.deletionTimestamp) {
+      if (after.metadata.finalizers?.includes('orphan')) slot.orphaning = after.metadata.uid
       const isCleanup = memory?.call?.task.body.metadata.deletionTimestamp !== undefined
       interrupt(
         slot,
@@ -97,13 +122,16 @@ export function createDispatcher(services: Services, concurrency: number): Dispa
     const { kind } = slot
     const hasOptional = kind.handlers.some((handler) => handler.kind === 'delete' && !handler.holds)
     const memory = known ?? (hasOptional ? freshMemory(runtime, slot, body.metadata.uid) : undefined)
+    // It takes its place at once, so that a successor is not created before the cleanup.
+    const departure: Departure | undefined = hasOptional && memory ? { body, memory } : undefined
+    if (departure) slot.departed = [...slot.departed, departure]
     const conclude = (wasDeleted: boolean): void => {
       const current = slotFor(kind, body)
       const handler = memory?.call?.task.handler
       // An optional cleanup expects the object to go from under it.
       const isSpared = handler?.kind === 'delete' && !handler.holds
       interrupt(current, body, isSpared ? undefined : memory, wasDeleted ? 'deleted' : 'mismatch')
-      if (wasDeleted && hasOptional && memory) current.departed = [...current.departed, { body, memory }]
+      if (departure) departure.wasDeleted = wasDeleted
       scheduler.wake(current)
     }
     const matters = hasOptional || memory?.call !== undefined || slot.daemons.length > 0
@@ -112,7 +140,18 @@ export function createDispatcher(services: Services, concurrency: number): Dispa
   }
 
   return {
-    serve: (kind) => void kind.objects.subscribe((change, initial) => notice(kind, change, initial)),
+    serve(kind, related): () => void {
+      slots.set(kind, new Map())
+      for (const watch of related) {
+        watch.follow((handler, namespace, name) => {
+          const slot = directory.find(kind, namespace, name)
+          if (slot) stir(slot, handler)
+        })
+      }
+      kind.objects.subscribe((change, initial) => notice(kind, change, initial))
+      return () => slots.delete(kind)
+    },
+    enqueue: (resource, ref) => enqueue(runtime, directory, resource, ref),
     async drain(): Promise<void> {
       const daemons = all().flatMap((slot) => slot.daemons)
       for (const daemon of daemons) daemon.stop('shutdown')

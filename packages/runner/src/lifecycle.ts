@@ -8,12 +8,13 @@ import type { Handler, Registry } from '@keelson/registry'
 import { createEventRecorder, type EventRecorder } from '@keelson/telemetry'
 import { loginThrough, runActivities } from './activities.ts'
 import type { IndexStore } from './beside/index-store.ts'
+import { createReader, type Readable } from './calls/reader.ts'
 import type { Settings } from './options.ts'
 import { fieldManagerOf } from './runtime.ts'
 import { serve, type Serving } from './serving.ts'
 
 export interface Health {
-  /** The operator is running, and every watch is up. */
+  /** The operator is running, and no watch is down. */
   readonly ready: boolean
   readonly watches: readonly WatchHealth[]
 }
@@ -24,6 +25,7 @@ export interface Life {
   /** Resolves to whether all work was finished and stored. */
   stop(): Promise<boolean>
   health(): Health
+  readonly enqueue: Serving['enqueue']
 }
 
 /** What Events and cleanup handlers get, even if a stuck handler has used up the grace period. */
@@ -69,8 +71,19 @@ export function beginLife(settings: Settings, registry: Registry, indexes: Reado
     cache = createCache(client, settings.cache)
     events = settings.postsEvents ? createEventRecorder({ client, clock, logger, component: name }) : undefined
     const discoveryInterval = watchTimesOf(settings.cache.watching ?? {}).maxBackoff
+    const readable = new Set<Readable>()
+    const isClusterWide = settings.cache.namespaces === undefined
     serving = serve(
-      { ...conduct, client, cache, events, stopping: stopping.signal },
+      {
+        ...conduct,
+        client,
+        cache,
+        events,
+        readable,
+        reader: createReader(readable),
+        isClusterWide,
+        stopping: stopping.signal,
+      },
       { handlers, indexes, concurrency, discoveryInterval, conflict },
     )
     await serving.started
@@ -118,6 +131,7 @@ export function beginLife(settings: Settings, registry: Registry, indexes: Reado
       if (serving && !stopped) logger.info('Stopping.')
       return (stopped ??= stop())
     },
+    enqueue: (resource, ref) => serving?.enqueue(resource, ref),
     health(): Health {
       const refused = [...conflicts].map((error): WatchHealth => ({
         resource: name,
@@ -126,7 +140,7 @@ export function beginLife(settings: Settings, registry: Registry, indexes: Reado
         error,
       }))
       const watches = [...(cache?.health() ?? []), ...refused]
-      return { ready: isUp && !stopped && watches.every(({ state }) => state === 'watching'), watches }
+      return { ready: isUp && !stopped && watches.every(({ state }) => state !== 'failing'), watches }
     },
   }
 }

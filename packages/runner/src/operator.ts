@@ -1,10 +1,11 @@
-import { ConfigError, type TypedResource } from '@keelson/contracts'
+import { ConfigError, type ResourceRef, type TypedResource } from '@keelson/contracts'
 import {
   type AnyMemo,
   createRegistry,
   type DeclareIndex,
   type Handler,
   type HandlerResource,
+  type ObjectRef,
   type On,
 } from '@keelson/registry'
 import { createIndexStore, type IndexStore } from './beside/index-store.ts'
@@ -33,6 +34,8 @@ export interface Operator<Memo = AnyMemo> {
   /** Aborts the handlers' signals, waits for them up to the grace period, stores what they finished, and disconnects. */
   stop(): Promise<void>
   health(): Health
+  /** Calls an object's reconcile, status and generate handlers soon. It does nothing while the operator is not running. */
+  enqueue(resource: ResourceRef<unknown>, ref: ObjectRef): void
 }
 
 /**
@@ -82,6 +85,7 @@ export function createOperator<Memo extends object = AnyMemo>(declared: Operator
       await stopping?.life.stop()
       if (current === stopping) current = undefined
     },
+    enqueue: (resource, ref) => current?.life.enqueue(resource, ref),
     health: () => current?.life.health() ?? { ready: false, watches: [] },
   }
 }

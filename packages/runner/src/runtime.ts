@@ -1,7 +1,8 @@
 // What everything here works on: the operator's parts, a served kind, and the little that is remembered about one object.
 
 import { createHash } from 'node:crypto'
-import type { Cache, Collection } from '@keelson/cache'
+import type { MemberSource } from '@keelson/apply'
+import type { Cache, Change, Collection } from '@keelson/cache'
 import type {
   Lifecycle,
   Local,
@@ -25,9 +26,11 @@ import type {
 } from '@keelson/contracts'
 import type { DeepReadonly, JsonObject, KubeObject, PendingPatch } from '@keelson/patch'
 import type { State, StateStorage, StorageFactory } from '@keelson/progress'
-import type { AnyMemo, Handler, PlannedHandler } from '@keelson/registry'
+import type { AnyMemo, CacheReader, Handler, PlannedHandler } from '@keelson/registry'
 import type { EventRecorder } from '@keelson/telemetry'
 import type { Attempt } from './calls/attempt.ts'
+import type { Readable } from './calls/reader.ts'
+import type { Declaration } from './levels/declaration.ts'
 import type { Limiter } from './limiter.ts'
 
 export type Body = DeepReadonly<KubeObject>
@@ -52,6 +55,11 @@ export interface Conduct {
 export interface Services extends Conduct {
   readonly client: Client
   readonly cache: Cache
+  /** It serves all namespaces. */
+  readonly isClusterWide: boolean
+  /** The watches that handlers may read, and what they read them through. */
+  readonly readable: Set<Readable>
+  readonly reader: CacheReader
   readonly events: EventRecorder | undefined
   /** Aborts when the operator begins to stop. */
   readonly stopping: AbortSignal
@@ -63,6 +71,9 @@ export interface Runtime extends Services {
   readonly limiter: Limiter<Slot>
   /** Asks for a pass, though the body may not have changed. */
   readonly wake: (slot: Slot) => void
+  /** Makes a level-triggered handler due. */
+  readonly stir: (slot: Slot, handler: PlannedHandler) => void
+  readonly members: MemberSource
 }
 
 export interface ServedKind {
@@ -91,6 +102,8 @@ export interface Delivery {
   /** Becomes a failure if the server rejects the patch. */
   outcome: Outcome
   patch: PendingPatch | undefined
+  /** What a level-triggered handler has returned. It is written after the patch. */
+  declared?: Declaration
   /** The writes made for the call so far, in order: its steps, and then its patch. */
   readonly writes: OwnPatch[]
   readonly delivered: Set<Part>
@@ -125,11 +138,17 @@ export interface Memory {
   known?: { readonly text: string; readonly state?: State }
   /** The call in progress, or one that has outlived its timeout. */
   call?: Attempt & { readonly task: Task }
+  /** Changes to the children of the handler that is applying them. Only at its end is it known which were its own. */
+  childNews?: { readonly handler: Handler; readonly news: Change<KubeObject>[] }
+  /** How many calls of level-triggered handlers in a row have thrown a write conflict. */
+  conflicts?: number
   /** The delete handlers that need no call once the object has gone. The write that ends it stores no state. */
   cleaned?: readonly string[]
   /** A predecessor's finalizer, or the rest of what it left, has been removed. It is not fought over if it comes back. */
   hasSwapped?: true
   hasSwept?: true
+  /** The handlers already called, where a lifecycle spreads one round over several passes. */
+  round?: Set<PlannedHandler>
   /** The body for which the last pass found nothing to do. */
   settledOn?: Body
   /** Passes that have failed in a row. */
@@ -149,6 +168,14 @@ export interface Daemon extends RunningDaemon {
   forget(): void
 }
 
+/** An object that has gone from the watch, and whose optional delete handlers have yet to run. */
+export interface Departure {
+  readonly body: Body
+  readonly memory: Memory
+  /** Undefined while the server is being asked. */
+  wasDeleted?: boolean
+}
+
 /** A name in a kind. */
 export interface Place {
   readonly kind: ServedKind
@@ -163,9 +190,11 @@ export interface Slot extends Place {
   wasListed: boolean
   /** Something other than the body has changed since the last pass began. */
   isStirred: boolean
+  stirs?: Map<PlannedHandler, number>
+  /** The uid of an object that was seen being deleted with the request to orphan its children. */
+  orphaning?: string
   daemons: readonly Daemon[]
-  /** Objects that have gone, and whose optional delete handlers have yet to run. */
-  departed: readonly { readonly body: Body; readonly memory: Memory }[]
+  departed: readonly Departure[]
 }
 
 /** The freshest known body, which is never older than our own last write. With a uid, only that object will do. */

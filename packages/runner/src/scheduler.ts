@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import type { Clock } from '@keelson/contracts'
 
 export interface Scheduler<Item> {
@@ -67,6 +68,8 @@ export function createScheduler<Item>({ clock, concurrency, run, onIdle }: Sched
     running.set(item, current)
     const began = clock.now()
     const wakeAt = await run(item)
+    // Runs that write nothing would otherwise follow each other with no turn for watches, timeouts or signals.
+    await setImmediate()
     const share = (clock.now() - began) * (isBacklog ? -1 : 1 / (BACKLOG_SHARE - 1))
     owedToBacklog = backlog.size > 0 ? Math.max(0, Math.min(MAX_OWED_MS, owedToBacklog + share)) : 0
     running.delete(item)

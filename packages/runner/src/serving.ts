@@ -1,5 +1,6 @@
 // Connects each kind's watch to its indexes, event handlers and passes, in that order.
 
+import type { Collection } from '@keelson/cache'
 import { type ConfigError, sleep } from '@keelson/contracts'
 import type { Handler } from '@keelson/registry'
 import { createEventLane } from './beside/event-handlers.ts'
@@ -8,6 +9,7 @@ import { feedIndex } from './beside/indexing.ts'
 import { createDispatcher, type Dispatcher } from './dispatcher.ts'
 import { followKinds } from './kinds/follow.ts'
 import { releaseHidden } from './kinds/selection.ts'
+import { watchRelated } from './levels/related.ts'
 import type { ServedKind, Services } from './runtime.ts'
 
 export interface Serving extends Omit<Dispatcher, 'serve'> {
@@ -23,8 +25,8 @@ export interface ServingPlan {
   readonly conflict: (error: ConfigError) => void
 }
 
-/** How long handlers wait for an index whose watch is failing. After that, only those that read it are held up. */
-const INDEX_PATIENCE_MS = 10_000
+/** How long handlers wait for an index or a related watch that is failing. After that, only those that read it are held up. */
+const PATIENCE_MS = 10_000
 
 export function serve(
   services: Services,
@@ -34,11 +36,13 @@ export function serve(
   const dispatcher = createDispatcher(services, concurrency)
   const lane = createEventLane(services, concurrency)
   const workers = [dispatcher, lane]
-  const kinds: ServedKind[] = []
-  const waits: Promise<void>[] = []
+  /** Each with the wait for its indexes. */
+  const kinds = new Map<ServedKind, Promise<void>>()
+  const starting: Promise<unknown>[] = []
   const surveyed = Promise.withResolvers<void>()
   /** For each index, the kinds that it has not been filled from. Undefined stands for one that discovery cannot find. */
   const unfilled = new Map([...indexes.keys()].map((handler) => [handler, new Set<ServedKind | undefined>()]))
+  let isUp = false
   const ignore = (): void => {}
 
   async function fill(kind: ServedKind, handler: Handler<'index'>): Promise<void> {
@@ -50,13 +54,18 @@ export function serve(
     if (left.size === 0) store.isIncomplete = false
   }
 
-  async function fillAll(kind: ServedKind): Promise<void> {
+  async function patiently(objects: Collection, filled: Promise<unknown>): Promise<void> {
     const done = new AbortController()
-    const patience = kind.objects
+    // A kind that is not there has nothing to wait for.
+    const patience = objects
       .started()
-      .then(() => sleep(clock, INDEX_PATIENCE_MS, AbortSignal.any([done.signal, stopping])))
-    await Promise.race([Promise.all(kind.indexes.map((handler) => fill(kind, handler))), patience.catch(ignore)])
+      .then(() => objects.resource && sleep(clock, PATIENCE_MS, AbortSignal.any([done.signal, stopping])))
+    await Promise.race([filled.catch(ignore), patience.catch(ignore)])
     done.abort()
+  }
+
+  async function fillAll(kind: ServedKind): Promise<void> {
+    await patiently(kind.objects, Promise.all(kind.indexes.map((handler) => fill(kind, handler))))
     for (const handler of kind.indexes) if (unfilled.get(handler)?.has(kind)) markIncomplete(handler)
   }
 
@@ -65,21 +74,36 @@ export function serve(
     if (store) store.isIncomplete = true
   }
 
-  const indexesFull = surveyed.promise.then(() => Promise.all(waits))
+  const indexesFull = surveyed.promise.then(() => Promise.all(kinds.values()))
 
-  function connect(kind: ServedKind): void {
+  function connect(kind: ServedKind): () => void {
     const own = kind.indexes.length > 0 ? fillAll(kind) : Promise.resolve()
-    kinds.push(kind)
-    waits.push(own)
+    kinds.set(kind, own)
+    const { objects, resource, isSelected } = kind
+    // A related watch that asks for the same is preferred to one that we have narrowed ourselves.
+    const readable = { objects, selector: { group: resource.group, plural: resource.plural }, rank: isSelected ? 4 : 0 }
+    services.readable.add(readable)
+    const related = watchRelated(services, kind)
+    const relatedFull = Promise.all(related.map((watch) => patiently(watch.objects, watch.objects.synced())))
+    if (!isUp) starting.push(...[kind, ...related].map((watch) => watch.objects.started().catch(ignore)))
     const ready = Promise.all([indexesFull, own]).then(ignore)
     if (kind.eventHandlers.length > 0) lane.serve(kind, ready)
     // After the lane, which takes the memo along with the last event.
     kind.objects.onEvent(({ type, object }) => type === 'DELETED' && kind.memos.delete(object.metadata.uid))
-    void ready.then(() => {
-      if (stopping.aborted) return
-      dispatcher.serve(kind)
+    let unserve = ignore
+    void Promise.all([ready, relatedFull]).then(() => {
+      if (stopping.aborted || !kinds.has(kind)) return
+      unserve = dispatcher.serve(kind, related)
       if (kind.isSelected && kind.handlers.length > 0) releaseHidden(services, kind).catch(ignore)
     })
+    return () => {
+      kinds.delete(kind)
+      services.readable.delete(readable)
+      for (const other of services.readable)
+        if (related.some((watch) => watch.objects === other.objects)) services.readable.delete(other)
+      for (const watch of related) watch.objects.close()
+      unserve()
+    }
   }
 
   async function start(): Promise<void> {
@@ -87,17 +111,19 @@ export function serve(
     const missing = await followKinds(services, handlers, { interval: discoveryInterval, serve: connect, conflict })
     // With no CRD there are no objects, so an empty index is the truth.
     for (const { handler, isAbsent } of missing) {
-      if (isAbsent || kinds.some((kind) => kind.indexes.some((index) => index === handler))) continue
+      if (isAbsent || [...kinds.keys()].some((kind) => kind.indexes.some((index) => index === handler))) continue
       unfilled.get(handler)?.add(undefined)
       markIncomplete(handler)
     }
     surveyed.resolve()
-    await Promise.all(kinds.map(({ objects }) => objects.started()))
+    isUp = true
+    await Promise.all(starting.splice(0))
     if (cache.health().every(({ state }) => state === 'watching')) await indexesFull
   }
 
   return {
     started: start(),
+    enqueue: (resource, ref) => dispatcher.enqueue(resource, ref),
     drain: () => Promise.all(workers.map((worker) => worker.drain())).then(ignore),
     unfinished: () => workers.flatMap((worker) => worker.unfinished()),
     abandon: () => workers.forEach((worker) => worker.abandon()),

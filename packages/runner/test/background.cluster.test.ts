@@ -4,7 +4,7 @@ import { defineResource } from '@keelson/schema'
 import { WIDGETS } from 'test-support'
 import { describe, expect, test } from 'vitest'
 import { z } from 'zod'
-import { aborted, FINALIZER, QUICK, rig, times } from './rig.ts'
+import { aborted, FINALIZER, QUICK, rig, stateOf, times } from './rig.ts'
 
 describe('timers', () => {
   test('that write the status never keep a finalizer on, repeat a cleanup, or tick once that has begun', async () => {
@@ -44,6 +44,21 @@ describe('timers', () => {
     await expect.poll(() => calls).toEqual([['a', 'deleted', expect.any(Number)]])
     await expect.poll(() => ticks.length).toBeGreaterThan(calls[0][2] + 5)
     expect([ticks.slice(calls[0][2]).includes('a'), proxy.count('write')]).toEqual([false, 0])
+  })
+
+  test('that are always due leave the watch its turn', async () => {
+    const { start, create, calls } = await rig()
+    await create('busy')
+    const deadline = Date.now() + 10_000
+    const spin = () => {
+      for (const until = Date.now() + 5; calls.length === 0 && Date.now() < Math.min(until, deadline););
+    }
+    await start((on) => {
+      for (const id of ['a', 'b']) on.timer(WIDGETS, { id, interval: 1 }, spin)
+      on.event(WIDGETS, 'log', ({ name }) => name === 'new' && calls.push(Date.now() < deadline))
+    })
+    await create('new')
+    await expect.poll(() => calls).toEqual([true])
   })
 
   test('that are durable do not fire again after a restart', async () => {
@@ -175,6 +190,41 @@ describe('daemons', () => {
     expect(calls).toEqual([0, 1, 2, 0])
   })
 
+  test('that go on sleeping after they are asked to stop still get their signal', async () => {
+    const { start, create, remove, gone, calls } = await rig()
+    await start((on) =>
+      on.daemon(WIDGETS, { id: 'run', abortAfter: '50ms' }, async ({ signal, sleep }) => {
+        calls.push('start')
+        for (let rounds = 0; !signal.aborted && rounds < 100_000; rounds++) await sleep('1h')
+        calls.push(signal.aborted)
+      }),
+    )
+    await create('w')
+    await expect.poll(() => calls).toHaveLength(1)
+    await remove('w')
+    await gone('w')
+    expect(calls).toEqual(['start', true])
+  })
+
+  test("keep their backoff despite their own patches, and a Secret's old data out of their errors", async () => {
+    const { start, admin, namespace, calls, logger } = await rig()
+    const secrets = admin.resource('v1/secrets')
+    await start((on) =>
+      on.daemon('v1/secrets', { id: 'run', finalizer: false, backoff: '1h' }, async ({ body, patch, sleep }) => {
+        const { key } = body.data
+        patch.merge({ metadata: { annotations: { starts: String(calls.push('start')) } } })
+        while (body.data.key === key) await sleep('5ms')
+        throw new Error(`refused ${atob(key)}`)
+      }),
+    )
+    const secret = await secrets.create({ metadata: { name: 's', namespace }, stringData: { key: 'old-password' } })
+    await expect.poll(() => calls).toHaveLength(1)
+    await secrets.patch(secret, { stringData: { key: 'new-password' } })
+    const failed = await secrets.waitFor(secret, (body) => stateOf(body)?.daemon.run.work.retryAt)
+    expect([stateOf(failed).daemon.run.work.error, calls]).toEqual(['refused [redacted]', ['start']])
+    expect(logger.lines.join()).not.toContain('old-password')
+  })
+
   test('that ignore a shutdown are named when the grace period ends', async () => {
     const { start, create, calls, logger } = await rig()
     const operator = await start((on) => on.daemon(WIDGETS, 'deaf', () => new Promise(() => calls.push('start'))), {
@@ -223,6 +273,26 @@ describe('event handlers', () => {
     await edit('w', { size: 2 })
     await expect.poll(() => calls).toEqual([1, 1, 1, 2, 2, 2])
     expect((await read('w')).status).toEqual({ a: 3, b: 3 })
+  })
+
+  test('that stamp the object cannot loop through an update handler either', async () => {
+    const { start, create, created, flush, writes, calls } = await rig()
+    await start((on) => {
+      on.update(WIDGETS, 'sync', () => {})
+      on.event(
+        WIDGETS,
+        'stamp',
+        ({ name, patch }) => name === 'w' && patch.merge({ metadata: { annotations: { at: String(calls.push(1)) } } }),
+      )
+    })
+    await create('w')
+    await created('w')
+    const isQuiet = async () => {
+      const before = writes('w')
+      for (let round = 0; round < 3; round++) await flush()
+      return writes('w') === before
+    }
+    await expect.poll(isQuiet).toBe(true)
   })
 
   test('write nothing by themselves, and one that hangs holds up only its own object', async () => {

@@ -8,7 +8,7 @@ function setup(concurrency) {
   const run = (item) => new Promise((resolve) => (started.push(item), running.set(item, resolve)))
   const scheduler = createScheduler({ clock, concurrency, run, onIdle: (item) => idle.push(item) })
   const wake = (items, priority) => (items.forEach((item) => scheduler.wake(item, priority)), clock.advance(0))
-  const finish = (item, wakeAt) => (running.get(item)(wakeAt), clock.advance(0))
+  const finish = (item, wakeAt) => (running.get(item)(wakeAt), clock.advance(0).then(() => clock.advance(0)))
   return { clock, scheduler, started, idle, wake, finish }
 }
 

@@ -87,6 +87,73 @@ describe('steps with their own options', () => {
   })
 })
 
+test('what a step has patched lands before its success, so an interruption cannot lose it', async () => {
+  const { start, create, read, created, calls } = await rig()
+  const register = (on) =>
+    on.create(WIDGETS, 'make', async ({ step, patch, signal }) => {
+      await step('outer', async ({ step: inner }) => {
+        await inner({ id: 'inner', result: true }, () => 1)
+        patch.merge({ status: { host: 'h' } })
+      })
+      if (calls.push('after') === 1) await aborted(signal).then(() => signal.throwIfAborted())
+    })
+  const first = await start(register)
+  await create('w')
+  await expect.poll(() => calls).toHaveLength(1)
+  await first.stop()
+  await start(register)
+  await created('w')
+  expect((await read('w')).status).toEqual({ host: 'h', 'make/outer/inner': 1 })
+})
+
+test('a step that fails unheard fails its handler, and one whose failure is caught does not', async () => {
+  const { start, create, state } = await rig()
+  await start((on) => {
+    for (const id of ['unheard', 'caught'])
+      on.create(WIDGETS, { id, backoff: '1h' }, async ({ step }) => {
+        const early = step('early', () => Promise.reject(new Error('no')))
+        await step('late', () => 1)
+        if (id === 'caught') await early.catch(() => {})
+      })
+  })
+  await create('w')
+  await expect
+    .poll(() => state('w'))
+    .toMatchObject({ create: { unheard: { work: { error: 'no' } }, caught: { done: true } } })
+})
+
+test('a step that ignores its timeout frees the worker, and shows', async () => {
+  const { start, create, created, state } = await rig()
+  await start(
+    (on) =>
+      on.create(WIDGETS, 'make', ({ name, step }) =>
+        step({ id: 'one', timeout: '50ms' }, () => name === 'hangs' && new Promise(() => {})),
+      ),
+    { concurrency: 1 },
+  )
+  await create('hangs')
+  await create('fine')
+  await created('fine')
+  expect((await state('hangs')).create.make.work.error).toContain('more than 50ms')
+})
+
+test('a handler that is always due does not starve its sibling, whatever the lifecycle', async () => {
+  const { start, create, calls } = await rig()
+  await start(
+    (on) => {
+      on.create(
+        WIDGETS,
+        'polls',
+        ({ requeueAfter }) => new Promise((resolve) => setTimeout(() => resolve(requeueAfter(1)), 10)),
+      )
+      on.create(WIDGETS, 'second', ({ name }) => calls.push(name))
+    },
+    { lifecycle: 'asap', concurrency: 1 },
+  )
+  for (const name of ['a', 'b', 'c']) await create(name)
+  await expect.poll(() => calls).toHaveLength(3)
+})
+
 test('`result` replaces what the handler returned before, and nothing else is stored', async () => {
   const { start, create, edit, read, created } = await rig()
   await start((on) => {
@@ -182,9 +249,11 @@ describe('overrides', () => {
 
   test.each([
     ['has failed for good', () => Promise.reject(new PermanentError('no'))],
+    ['has a patch that cannot be written', ({ patch }) => patch.merge({ status: { count: 1 } })],
     ['is still running', ({ signal }) => aborted(signal).then(() => signal.throwIfAborted())],
   ])('skip-cleanup releases an object whose delete handler %s', async (_, cleanup) => {
-    const { start, create, read, remove, gone, annotate, calls, logger, events } = await rig()
+    const { start, create, read, remove, gone, annotate, calls, logger, events, proxy } = await rig()
+    proxy.inject(({ path }) => path.endsWith('/status'), { type: 'replace', status: 403 })
     await start((on) => on.delete(WIDGETS, 'drop', (context) => (calls.push('drop'), cleanup(context))))
     await create('w')
     await expect.poll(async () => (await read('w')).metadata.finalizers).toBeDefined()
@@ -248,6 +317,26 @@ describe('resume handlers', () => {
 })
 
 describe('an optional delete handler', () => {
+  test("comes after the object's daemon and before its successor, also under the server's selector", async () => {
+    const { start, create, remove, created, calls, proxy } = await rig()
+    const labels = { app: 'web' }
+    proxy.inject(({ query }) => query.has('fieldSelector'), { type: 'delay', ms: 200 })
+    await start((on) => {
+      on.create(WIDGETS, { id: 'make', labels }, ({ spec }) => calls.push(`make ${spec.life}`))
+      on.delete(WIDGETS, { id: 'note', labels, optional: true }, ({ spec }) => calls.push(`note ${spec.life}`))
+      on.daemon(WIDGETS, { id: 'slow', labels, finalizer: false }, async ({ signal }) => {
+        await aborted(signal)
+        await new Promise((resolve) => setTimeout(resolve, 50))
+        calls.push('stopped')
+      })
+    })
+    await create('w', { life: 1 }, { labels })
+    await created('w')
+    await remove('w')
+    await create('w', { life: 2 }, { labels })
+    await expect.poll(() => calls).toEqual(['make 1', 'stopped', 'note 1', 'make 2'])
+  })
+
   test('runs once, whether the object goes at once, or is held by others or by us', async () => {
     const { start, create, read, edit, remove, gone, created, calls, flush } = await rig()
     await start((on) => {

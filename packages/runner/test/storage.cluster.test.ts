@@ -70,6 +70,47 @@ describe('state in the status', () => {
   })
 })
 
+test.each(['annotation', 'status'])(
+  "a patch that assigns the whole %s spares every operator's state",
+  async (where) => {
+    const { start, create, read, calls, logger } = await rig()
+    await create('w')
+    const other = await start((on) => on.create(WIDGETS, 'make', () => calls.push('other')), {
+      name: 'other.example.com',
+      storage: where,
+    })
+    await expect.poll(() => calls).toHaveLength(1)
+    await other.stop()
+    await start(
+      (on) => {
+        on.create(WIDGETS, 'make', () => {})
+        on.timer(WIDGETS, { id: 'assign', interval: '5ms' }, ({ patch }) => {
+          calls.push('tick')
+          patch.transform((body) =>
+            Object.assign(body, { status: { count: 1 }, metadata: { ...body.metadata, annotations: undefined } }),
+          )
+        })
+      },
+      { storage: where },
+    )
+    await expect.poll(() => calls.length).toBeGreaterThan(4)
+    const { status, metadata } = await read('w')
+    expect([Object.keys(status.keelson ?? metadata.annotations).length, logger.at('warn')]).toEqual([
+      where === 'status' ? 2 : 4,
+      [],
+    ])
+  },
+)
+
+test('an object with no room for state is still cleaned up', async () => {
+  const { start, create, remove, gone, calls } = await rig()
+  await create('w', {}, { finalizers: [`${NAME}/finalizer`], annotations: { a: 'x'.repeat(256 * 1024 - 10) } })
+  await remove('w')
+  await start((on) => ['first', 'second'].forEach((id) => on.delete(WIDGETS, id, () => calls.push(id))))
+  await gone('w')
+  expect(calls).toEqual(['first', 'second'])
+})
+
 test("two handlers' results on a Service are warned of once each, and do not hold up progress", async () => {
   const { start, admin, namespace, logger, calls } = await rig()
   await start((on) => ['a', 'b'].forEach((id) => on.create('v1/services', { id, result: true }, () => calls.push(id))))

@@ -27,7 +27,7 @@ export function crdOf(
   const { group, version, kind, plural, shortNames, scope } = names
   const spec = partOf(specSchema, kind, 'spec')
   const { required: _filledInLater, ...status } = statusSchema
-    ? partOf(statusSchema, kind, 'status')
+    ? withConditions(partOf(statusSchema, kind, 'status'))
     : { type: 'object', ...ANYTHING, required: [] }
   // The server applies the defaults inside a spec only if there is one.
   const openAPIV3Schema: JsonObject = spec.required
@@ -51,6 +51,31 @@ export function crdOf(
       ],
     },
   }
+}
+
+const TEXT = { type: 'string' }
+const CONDITIONS = {
+  type: 'array',
+  'x-kubernetes-list-type': 'map',
+  'x-kubernetes-list-map-keys': ['type'],
+  items: {
+    type: 'object',
+    required: ['type', 'status'],
+    properties: {
+      type: TEXT,
+      status: { ...TEXT, enum: ['True', 'False', 'Unknown'] },
+      reason: TEXT,
+      message: TEXT,
+      lastTransitionTime: { ...TEXT, format: 'date-time' },
+      observedGeneration: { type: 'integer', format: 'int64' },
+    },
+  },
+}
+
+/** A status that is a map of anything has room for them already, and cannot also have named members. */
+function withConditions(status: JsonObject): JsonObject {
+  if (status.additionalProperties) return status
+  return { ...status, properties: { conditions: CONDITIONS, ...(status.properties as JsonObject | undefined) } }
 }
 
 function partOf(schema: StandardJSONSchemaV1, kind: string, part: string): JsonObject {

@@ -1,6 +1,6 @@
 import { checkChoice, checkOptions, ConfigError, type SpecResult, type TypedResource } from '@keelson/contracts'
 import { formatPath } from '@keelson/diff'
-import { type StoredMetadata, toJson } from '@keelson/patch'
+import { type Condition, type StoredMetadata, toJson } from '@keelson/patch'
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from '@standard-schema/spec'
 import { type Crd, crdOf, type Names } from './crd.ts'
 
@@ -18,7 +18,7 @@ export interface ResourceDefinition<Spec extends Schema, Status extends Schema |
   /** Default: `Namespaced`. */
   readonly scope?: 'Namespaced' | 'Cluster'
   readonly spec: Spec
-  /** Its members are all optional, as handlers fill them in one by one. Default: anything may be stored. */
+  /** Its members are all optional, as handlers fill them in one by one, and `conditions` is added. Default: anything may be stored. */
   readonly status?: Status
 }
 
@@ -28,7 +28,7 @@ export type ResourceBody<Spec, Status> = {
   kind: string
   metadata: StoredMetadata
   spec: Spec
-  status?: Partial<Status>
+  status?: Partial<'conditions' extends keyof Status ? Status : Status & { conditions: Condition[] }>
 }
 
 export interface Resource<Body = unknown, Spec = unknown> extends TypedResource<Body, Spec> {

@@ -31,7 +31,7 @@ export function createLogger(options: LoggingOptions, clock: Clock, stream: LogS
   const { logger } = options
   if (logger !== undefined) {
     if ((['debug', 'info', 'warn', 'error', 'child'] as const).every((name) => typeof logger?.[name] === 'function'))
-      return logger
+      return harmless(logger)
     throw new ConfigError('logging.logger must have the methods debug, info, warn, error and child.')
   }
   const threshold = LEVELS.indexOf(options.level ?? 'info')
@@ -60,7 +60,27 @@ export function createLogger(options: LoggingOptions, clock: Clock, stream: LogS
     error: (message, fields) => write('error', message, bound, fields),
     child: (fields) => bind({ ...bound, ...fields }),
   })
-  return bind({})
+  return harmless(bind({}))
+}
+
+/** Fields can hold whatever a handler threw, and a line that cannot be written must not take the work down with it. */
+function harmless(logger: Logger): Logger {
+  const at =
+    (level: LogLevel): Logger['info'] =>
+    (message, fields) => {
+      try {
+        logger[level](message, fields)
+      } catch {
+        if (fields) at(level)(message)
+      }
+    }
+  return {
+    debug: at('debug'),
+    info: at('info'),
+    warn: at('warn'),
+    error: at('error'),
+    child: (fields) => harmless(logger.child(fields)),
+  }
 }
 
 /** The message and the frames. An error's other members are left out, as they often hold a whole request. */

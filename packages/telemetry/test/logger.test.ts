@@ -30,3 +30,10 @@ test('an error adds its frames, and none of its other members', () => {
   expect(text).toMatch(/^ERROR Failed. error=boom\n {4}at /)
   expect(text).not.toContain('canary')
 })
+
+test('a field that cannot be written costs only itself', () => {
+  const lines = []
+  const logger = createLogger({}, { now: () => 0 }, { write: (line) => lines.push(line) })
+  logger.child({ handler: 'h' }).error('It failed.', { error: Object.assign(new Error('remote'), { stack: ['a'] }) })
+  expect(lines).toEqual([expect.stringContaining('[h] It failed.')])
+})

@@ -1,20 +1,23 @@
 // Starts daemons, and stops them in stages: asked, aborted, abandoned.
 
 import { setMaxListeners } from 'node:events'
-import type { Task } from '@keelson/causation'
-import { type Duration, KeelsonError, parseDuration, sleep, StopError } from '@keelson/contracts'
-import { createPatch, type Patch } from '@keelson/patch'
+import { isSecret, targetOf, type Task } from '@keelson/causation'
+import { type Duration, parseDuration, sleep, StopError } from '@keelson/contracts'
+import { isEqual } from '@keelson/diff'
 import type { Handler, ObjectContext } from '@keelson/registry'
 import { attempt } from '../calls/attempt.ts'
 import { outcomeOf } from '../calls/call.ts'
-import { objectContext, parseSpec, posterFor, toolsFor } from '../calls/context.ts'
+import { posterFor, toolsFor } from '../calls/context.ts'
 import { putInStatus } from '../calls/returned.ts'
 import type { Decision } from '../pass/decide.ts'
-import { type Body, bodyIn, type Daemon, loggerFor, type Memory, type Runtime, type Slot } from '../runtime.ts'
-import { liveContext } from './live.ts'
-import { sendPatch } from './send.ts'
+import { type Body, type Daemon, loggerFor, type Memory, type Runtime, type Slot } from '../runtime.ts'
+import { follow, liveContext } from './live.ts'
+import { openOutbox } from './outbox.ts'
 
-const MAX_UNSENT_EDITS = 1000
+/** What `sleep` takes once the daemon should end. Were it nothing, a loop that ignores the answer would freeze the process. */
+const LAST_SLEEP_MS = 10
+/** How many versions of a Secret are remembered, to keep their data out of the daemon's errors. */
+const MAX_SECRETS = 10
 
 export function superviseDaemons(runtime: Runtime, slot: Slot, memory: Memory, { plan, contextOf }: Decision): void {
   for (const { handler, reason } of plan.stop)
@@ -42,14 +45,21 @@ function startDaemon(
   const asked = new AbortController()
   const stopping = asked.signal
   setMaxListeners(0, stopping)
-  const current = follow(slot, handler, first)
+  const latest = follow(slot, handler, first)
+  let secrets: Body[] = []
+  const current = (): ObjectContext => {
+    const context = latest()
+    if (isSecret(context.body) && !isEqual(secrets.at(-1)?.data, context.body.data))
+      secrets = [...secrets.slice(1 - MAX_SECRETS), context.body]
+    return context
+  }
   const body = (): Body => current().body
   const outbox = openOutbox(runtime, slot, task, stopping)
-  const pause = (duration: Duration): Promise<boolean> =>
-    sleep(clock, parseDuration(duration, 'sleep'), stopping).then(
-      () => true,
-      () => false,
-    )
+  const pause = (duration: Duration): Promise<boolean> => {
+    const ms = parseDuration(duration, 'sleep')
+    const waiting = stopping.aborted ? sleep(clock, LAST_SLEEP_MS) : sleep(clock, ms, stopping).catch(() => {})
+    return waiting.then(() => !stopping.aborted)
+  }
 
   const call = attempt(clock, Infinity, undefined, async (signal) => {
     if (delay > 0 && !(await pause(delay))) return
@@ -74,7 +84,10 @@ function startDaemon(
     since: clock.now() + delay,
     isAbandoned: false as boolean,
     over: over.promise,
-    forget: () => cancelStage(),
+    forget(): void {
+      cancelStage()
+      call.abort(stopping.reason)
+    },
     stop(reason): void {
       if (stopping.aborted) return
       asked.abort(new StopError(reason))
@@ -104,10 +117,12 @@ function startDaemon(
     slot.daemons = slot.daemons.filter((other) => other !== daemon)
     const now = clock.now()
     const thrown = ending.type === 'returned' ? undefined : ending.thrown
-    const outcome = outcomeOf(ending, body())
+    const outcome = outcomeOf(ending, body(), first.body, ...secrets)
+    // It has seen every edit of its life, its own included, so none of them is a reason to retry at once.
+    const ended = { ...task, body: body(), work: { ...work, target: targetOf({ ...task, body: body() }, []) } }
     if (!wasAsked)
       memory.endedDaemons.push({
-        task,
+        task: ended,
         outcome,
         thrown,
         moment: { now, random: Math.random() },
@@ -119,58 +134,4 @@ function startDaemon(
     over.resolve()
     runtime.wake(slot)
   })
-}
-
-/** The context of the freshest body, with the last spec that parsed. */
-function follow(slot: Slot, handler: Handler, first: ObjectContext): () => ObjectContext {
-  let context = first
-  return () => {
-    const body = bodyIn(slot, first.uid)
-    if (!body || body === context.body) return context
-    context = objectContext(slot.kind, body, handler.typed && { spec: context.spec }, first.memo)
-    const take = (parsed: Awaited<ReturnType<typeof parseSpec>>): void => {
-      if (parsed.problem === undefined && context.body === body)
-        context = objectContext(slot.kind, body, parsed, first.memo)
-    }
-    const parsed = parseSpec(handler.typed, body)
-    if (parsed instanceof Promise) void parsed.then(take)
-    else take(parsed)
-    return context
-  }
-}
-
-/** A daemon may never end, so its edits are written as it makes them: one batch at a time, and in order. */
-function openOutbox(
-  runtime: Runtime,
-  slot: Slot,
-  { handler, body }: Task,
-  signal: AbortSignal,
-): { patch: Patch; close(): Promise<void> } {
-  let next = createPatch()
-  let unsent = 0
-  let sending = Promise.resolve()
-  let isClosed = false
-
-  async function send(): Promise<void> {
-    const patch = next
-    next = createPatch()
-    unsent = 0
-    await sendPatch(runtime, slot, { uid: body.metadata.uid, handler, patch, signal, tries: Infinity })
-  }
-
-  function add(edit: () => void): void {
-    if (isClosed) return
-    if (unsent >= MAX_UNSENT_EDITS)
-      throw new KeelsonError(`${unsent} edits of this daemon are waiting to be written. Patch less often.`)
-    edit()
-    if (unsent++ === 0) sending = sending.then(send)
-  }
-
-  return {
-    patch: { merge: (partial) => add(() => next.merge(partial)), transform: (edit) => add(() => next.transform(edit)) },
-    close(): Promise<void> {
-      isClosed = true
-      return sending
-    },
-  }
 }

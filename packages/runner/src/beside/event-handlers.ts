@@ -1,8 +1,8 @@
 // Event handlers have their own queue for each object and their own workers, so no change handler can delay them.
 
 import type { CacheEvent } from '@keelson/cache'
-import { messageOf } from '@keelson/contracts'
-import { createPatch, type KubeObject } from '@keelson/patch'
+import { isOlderVersion, messageOf } from '@keelson/contracts'
+import { createPatch, type KubeObject, type PendingPatch } from '@keelson/patch'
 import { type AnyMemo, type Handler, matchesObject } from '@keelson/registry'
 import { type Attempt, attempt, outlast } from '../calls/attempt.ts'
 import { memoFor, objectContext, parseSpec, toolsFor } from '../calls/context.ts'
@@ -10,7 +10,7 @@ import { redact } from '../calls/redact.ts'
 import { traceOf } from '../calls/report.ts'
 import { putInStatus } from '../calls/returned.ts'
 import { isDeleted } from '../kinds/selection.ts'
-import { labelOf, loggerFor, type Place, placeOf, type ServedKind, type Services } from '../runtime.ts'
+import { type Body, labelOf, loggerFor, type Place, placeOf, type ServedKind, type Services } from '../runtime.ts'
 import { createScheduler } from '../scheduler.ts'
 import { sendPatch } from './send.ts'
 
@@ -26,12 +26,18 @@ interface Letter extends CacheEvent<KubeObject> {
   readonly memo: AnyMemo
   /** The handlers that have yet to see it. */
   readonly handlers: Handler<'event'>[]
+  /** One of them has answered it with a patch that changes something. */
+  isAnswered?: boolean
 }
 
 interface Mailbox extends Place {
   readonly letters: Letter[]
   /** The versions that event handlers' own patches have made. */
   readonly echoes: Set<string>
+  /** The versions that any write of the operator has made. */
+  readonly own: Set<string>
+  /** How many events in a row were answered with a write, since someone else last changed the object. */
+  streak: number
   readonly remove: () => void
   call?: Attempt & { readonly id: string }
 }
@@ -39,6 +45,8 @@ interface Mailbox extends Place {
 /** Beyond this many waiting events, an object's newest change takes the place of the one before. */
 const MAX_WAITING = 10_000
 const PATCH_TRIES = 5
+/** A longer streak is a loop through some other handler. */
+const MAX_STREAK = 5
 
 export function createEventLane(services: Services, concurrency: number): EventLane {
   const all = new Set<Mailbox>()
@@ -49,7 +57,7 @@ export function createEventLane(services: Services, concurrency: number): EventL
     concurrency,
     run: deliverNext,
     onIdle(mailbox): void {
-      if (mailbox.letters.length === 0 && mailbox.echoes.size === 0 && !mailbox.call) mailbox.remove()
+      if (mailbox.letters.length === 0 && mailbox.echoes.size + mailbox.streak === 0 && !mailbox.call) mailbox.remove()
     },
   })
 
@@ -72,22 +80,23 @@ export function createEventLane(services: Services, concurrency: number): EventL
     const [letter] = letters
     if (!letter || mailbox.call) return
     const hasLeft = letter.type === 'DELETED' && kind.isSelected && !(await isDeleted(services, kind, letter.object))
+    const { resourceVersion } = letter.object.metadata
+    if (!mailbox.own.has(resourceVersion)) mailbox.streak = 0
     for (let handler; !hasLeft && !services.stopping.aborted && (handler = letter.handlers.shift());) {
       await callOne(mailbox, letter, handler)
       if (mailbox.call) return
     }
     letters.shift()
     if (!letter.initial && --waiting === 0) hasOverflowed = false
-    echoes.delete(letter.object.metadata.resourceVersion)
+    if (!echoes.delete(resourceVersion)) mailbox.streak++
+    if (!letter.isAnswered) mailbox.streak = 0
+    for (const version of mailbox.own) if (!isOlderVersion(resourceVersion, version)) mailbox.own.delete(version)
     if (letter.type === 'DELETED') echoes.clear()
     if (letters.length > 0) scheduler.wake(mailbox)
   }
 
-  async function callOne(
-    mailbox: Mailbox,
-    { type, initial, object: body, memo }: Letter,
-    handler: Handler<'event'>,
-  ): Promise<void> {
+  async function callOne(mailbox: Mailbox, letter: Letter, handler: Handler<'event'>): Promise<void> {
+    const { type, initial, object: body, memo } = letter
     const { clock, stopping } = services
     const { uid, resourceVersion } = body.metadata
     const patch = createPatch()
@@ -106,20 +115,16 @@ export function createEventLane(services: Services, concurrency: number): EventL
     }
     if (ending.type === 'timeout') {
       const resume = (): void => ((mailbox.call = undefined), scheduler.wake(mailbox))
-      return void outlast(call, clock, stopping, loggerFor(services, mailbox, handler)).then(resume)
+      return void outlast(call.ended, clock, stopping, loggerFor(services, mailbox, handler)).then(resume)
     }
     mailbox.call = undefined
+    if (ending.type === 'interrupted' || type === 'DELETED' || patch.isEmpty) return
+    letter.isAnswered ||= changes(patch, body)
     // A handler that stamps the time in answer to its own stamp would never end.
-    if (patch.isEmpty || ending.type === 'interrupted' || type === 'DELETED' || mailbox.echoes.has(resourceVersion))
-      return
-    for (const left of await sendPatch(services, mailbox, {
-      uid,
-      handler,
-      patch,
-      tries: PATCH_TRIES,
-      signal: stopping,
-    }))
-      if (left.metadata.resourceVersion !== resourceVersion) mailbox.echoes.add(left.metadata.resourceVersion)
+    if (mailbox.echoes.has(resourceVersion) || mailbox.streak >= MAX_STREAK) return
+    const parcel = { uid, handler, patch, tries: PATCH_TRIES, signal: stopping }
+    for (const { metadata } of await sendPatch(services, mailbox, parcel))
+      if (metadata.resourceVersion !== resourceVersion) mailbox.echoes.add(metadata.resourceVersion)
   }
 
   return {
@@ -136,12 +141,24 @@ export function createEventLane(services: Services, concurrency: number): EventL
           ...placeOf(kind, event.object),
           letters: [],
           echoes: new Set(),
+          own: new Set(),
+          streak: 0,
           remove,
         }
         mailboxes.set(key, mailbox)
         all.add(mailbox)
         post(mailbox, { ...event, memo: memoFor(services, kind, uid), handlers: [...kind.eventHandlers] })
         if (isReady) wake(mailbox)
+      })
+      services.client.onWrite((write) => {
+        if (
+          write.type !== 'stored' ||
+          write.resource.plural !== kind.resource.plural ||
+          write.resource.group !== kind.resource.group
+        )
+          return
+        const { namespace, name, resourceVersion } = write.object.metadata
+        mailboxes.get(`${namespace}/${name}`)?.own.add(resourceVersion)
       })
       void ready.then(() => {
         isReady = true
@@ -154,5 +171,14 @@ export function createEventLane(services: Services, concurrency: number): EventL
         mailbox.call ? `'${mailbox.call.id}' is still running on ${labelOf(mailbox)}` : [],
       ),
     abandon: () => all.forEach(({ call }) => call?.forget()),
+  }
+}
+
+function changes(patch: PendingPatch, body: Body): boolean {
+  try {
+    return Object.keys(patch.resolve(body)).length > 0
+  } catch {
+    // Sending it reports the mistake.
+    return false
   }
 }

@@ -86,7 +86,8 @@ export function createIndexStore(id: string): IndexStore {
 }
 
 function entriesOf(returned: unknown): [unknown, unknown][] {
-  if (typeof returned !== 'object' || Array.isArray(returned)) return [[undefined, returned]]
+  const isPlain = [Object.prototype, null].includes(Object.getPrototypeOf(returned) as object | null)
+  if (!isPlain && !(returned instanceof Map)) return [[undefined, returned]]
   const entries: [unknown, unknown][] = returned instanceof Map ? [...returned] : Object.entries(returned as object)
   return entries.filter(([, value]) => value !== undefined)
 }

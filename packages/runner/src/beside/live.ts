@@ -1,7 +1,9 @@
 // A daemon outlives the body that it was started on.
 
 import { inspect } from 'node:util'
-import type { ObjectContext } from '@keelson/registry'
+import type { Handler, ObjectContext } from '@keelson/registry'
+import { objectContext, parseSpec } from '../calls/context.ts'
+import { bodyIn, type Slot } from '../runtime.ts'
 
 const MOVING = ['body', 'spec', 'status', 'metadata', 'labels', 'annotations'] as const
 
@@ -28,4 +30,22 @@ function following(read: () => unknown): unknown {
       deleteProperty: () => false,
     },
   )
+}
+
+/** The context of the freshest body, with the last spec that parsed. */
+export function follow(slot: Slot, handler: Handler, first: ObjectContext): () => ObjectContext {
+  let context = first
+  return () => {
+    const body = bodyIn(slot, first.uid)
+    if (!body || body === context.body) return context
+    context = objectContext(slot.kind, body, handler.typed && { spec: context.spec }, first.memo)
+    const take = (parsed: Awaited<ReturnType<typeof parseSpec>>): void => {
+      if (parsed.problem === undefined && context.body === body)
+        context = objectContext(slot.kind, body, parsed, first.memo)
+    }
+    const parsed = parseSpec(handler.typed, body)
+    if (parsed instanceof Promise) void parsed.then(take)
+    else take(parsed)
+    return context
+  }
 }

@@ -80,12 +80,19 @@ export function isA<Instance>(
 }
 
 /** A call cannot be killed. Resolves when one that has timed out ends, and says so if that takes long. */
-export async function outlast(call: Attempt, clock: Clock, stopping: AbortSignal, logger: Logger): Promise<void> {
+export async function outlast(
+  ended: Promise<unknown>,
+  clock: Clock,
+  stopping: AbortSignal,
+  logger: Logger,
+): Promise<void> {
   const cancel = clock.after(STUCK_AFTER_MS, () =>
-    logger.error('The handler is stuck: it ignores its signal. This object waits until the call ends; others go on.'),
+    logger.error(
+      'The handler is stuck: it ignores its signal. Until the call ends this object waits, and the call counts against its concurrency key.',
+    ),
   )
   const unlink = onAbort(stopping, cancel)
-  await call.ended
+  await ended
   cancel()
   unlink()
 }

@@ -1,13 +1,14 @@
-// One attempt of a change handler or timer, from its context to its outcome.
+// One attempt of a handler in a pass, from its context to its outcome.
 
 import { describeChange, type Outcome, type Task } from '@keelson/causation'
 import { type Duration, parseDuration } from '@keelson/contracts'
-import { createPatch } from '@keelson/patch'
 import type { State } from '@keelson/progress'
-import type { ObjectContext } from '@keelson/registry'
+import { isLevel, type LevelContext, type ObjectContext } from '@keelson/registry'
+import { levelCall } from '../levels/call.ts'
 import { type Body, loggerFor, type Memory, type Runtime, type Slot, type Unsaved } from '../runtime.ts'
-import { attempt, type Ending, failureOf, outlast } from './attempt.ts'
+import { type Attempt, attempt, type Ending, failureOf, outlast } from './attempt.ts'
 import { toolsFor } from './context.ts'
+import { type Journal, openJournal } from './journal.ts'
 import { redact } from './redact.ts'
 import { putInStatus } from './returned.ts'
 import { createSteps } from './steps.ts'
@@ -20,6 +21,15 @@ export interface CallInput {
   readonly release: () => void
 }
 
+/** What differs between the kinds of handler. */
+export interface CallKind {
+  run(context: LevelContext): Promise<void>
+  /** `delay` is what the handler has asked to be requeued after. With no outcome given, the usual one applies. */
+  conclude(ending: Ending, delay: number | undefined): Partial<Pick<Unsaved, 'outcome' | 'declared'>>
+  /** The parts of the call that have deadlines of their own, and have not ended. */
+  readonly parts?: ReadonlySet<Attempt>
+}
+
 export async function callHandler(
   runtime: Runtime,
   slot: Slot,
@@ -29,64 +39,83 @@ export async function callHandler(
   const { clock } = runtime
   const { handler, body } = task
   const logger = loggerFor(runtime, slot, handler)
-  const patch = createPatch()
-  const steps = createSteps(runtime, slot, task, { state, local: memory.local }, patch)
+  const journal = openJournal(runtime, slot, task, state)
+  const kind = isLevel(handler)
+    ? levelCall(runtime, slot, memory, { ...task, handler }, journal)
+    : changeCall(runtime, slot, memory, task, journal)
   let delay: number | undefined
-
-  function contextWith(signal: AbortSignal): object {
-    const context = {
-      ...object,
-      ...toolsFor(runtime, slot, handler, () => body),
-      patch,
-      signal,
-      retry: task.work.attempts ?? 0,
-      started: new Date(task.work.started),
-      step: steps.under(signal),
-      // A wait of 0 would keep the object from ever giving up its turn for long.
-      requeueAfter: (duration: Duration): void =>
-        void (delay = Math.max(1, Math.min(delay ?? Infinity, parseDuration(duration, 'requeueAfter')))),
-      ...(handler.kind === 'create' && { restored: state.restored === true }),
-    }
-    return handler.kind === 'timer' ? context : describeChange({ ...context, reason: task.reason }, task)
-  }
+  // A wait of 0 would keep the object from ever giving up its turn for long.
+  const requeueAfter = (duration: Duration): void =>
+    void (delay = Math.max(1, Math.min(delay ?? Infinity, parseDuration(duration, 'requeueAfter'))))
 
   logger.debug(`Calling the ${handler.kind} handler.`)
   const began = clock.now()
-  const call = attempt(clock, handler.policy.timeout, runtime.stopping, async (signal) => {
-    const value = await steps.around(() => handler.run(contextWith(signal)))
-    if (handler.storesResult) putInStatus(patch, handler.id, value, body)
+  const call = attempt(clock, handler.policy.timeout, runtime.stopping, (signal) => {
+    const own = {
+      patch: journal.patch,
+      retry: task.work.attempts ?? 0,
+      started: new Date(task.work.started),
+      signal,
+      requeueAfter,
+    }
+    return kind.run({ ...object, ...toolsFor(runtime, slot, handler, () => body), ...own })
   })
-  memory.call = { ...call, task }
+  const parts = (): Attempt[] => [call, ...(kind.parts ?? [])]
+  memory.call = { ...call, task, forget: () => parts().forEach(({ forget }) => forget()) }
   const ending = await call.ending
   const free = (): void => {
     memory.call = undefined
     release()
   }
-  // The worker is freed, but `memory.call` keeps the object from a retry beside the call.
-  if (ending.type === 'timeout')
-    void outlast(call, clock, runtime.stopping, logger).then(() => (free(), runtime.wake(slot)))
-  else free()
+  // The worker is freed, but `memory.call` keeps the object from a retry beside what has outlived its deadline.
+  if (ending.type === 'timeout' || kind.parts?.size) {
+    const ended = Promise.all(parts().map((part) => part.ended))
+    void outlast(ended, clock, runtime.stopping, logger).then(() => (free(), runtime.wake(slot)))
+  } else free()
 
-  const ofStep = ending.type === 'threw' ? steps.outcomeOf(ending.thrown) : undefined
-  const requeue = ending.type === 'returned' && delay !== undefined ? ({ type: 'requeue', delay } as const) : undefined
-  const outcome = ofStep ?? requeue ?? outcomeOf(ending, body)
-  const isCutShort = outcome.type === 'timeout' || outcome.type === 'interrupted'
+  const { outcome = outcomeOf(ending, body), declared } = kind.conclude(ending, delay)
+  const { patch, ...stored } = await journal.close()
   return {
+    ...stored,
     task,
     handler,
     outcome,
-    ...(await steps.end()),
+    declared,
     thrown: ending.type === 'threw' ? ending.thrown : undefined,
     moment: { now: clock.now(), random: Math.random() },
     duration: clock.now() - began,
-    patch: patch.isEmpty || isCutShort ? undefined : patch,
+    patch: outcome.type === 'timeout' || outcome.type === 'interrupted' ? undefined : patch,
     delivered: new Set(),
   }
 }
 
-export function outcomeOf(ending: Ending, body: Body): Outcome {
+/** A change handler or a timer. */
+function changeCall(runtime: Runtime, slot: Slot, memory: Memory, task: Task, journal: Journal): CallKind {
+  const { handler, body } = task
+  const steps = createSteps(runtime, slot, task, memory.local, journal)
+  return {
+    parts: steps.running,
+    async run(common): Promise<void> {
+      const context = {
+        ...common,
+        step: steps.under(common.signal),
+        ...(handler.kind === 'create' && { restored: journal.state.restored === true }),
+      }
+      const value = await steps.around(() =>
+        handler.run(handler.kind === 'timer' ? context : describeChange({ ...context, reason: task.reason }, task)),
+      )
+      if (handler.storesResult) putInStatus(journal.patch, handler.id, value, body)
+    },
+    conclude(ending, delay): { outcome?: Outcome } {
+      if (ending.type === 'threw') return { outcome: steps.outcomeOf(ending.thrown) }
+      return ending.type === 'returned' && delay !== undefined ? { outcome: { type: 'requeue', delay } } : {}
+    },
+  }
+}
+
+export function outcomeOf(ending: Ending, ...bodies: Body[]): Outcome {
   if (ending.type === 'returned') return { type: 'success' }
   if (ending.type === 'interrupted') return { type: 'interrupted' }
   const failure = failureOf(ending)
-  return { ...failure, message: redact(failure.message, body) }
+  return { ...failure, message: bodies.reduce(redact, failure.message) }
 }

@@ -52,12 +52,17 @@ export function toolsFor(
   place: Place,
   handler: Handler,
   body: () => Body,
-): Pick<HandlerContext, 'client' | 'logger' | 'events'> {
+): Pick<HandlerContext, 'client' | 'cache' | 'logger' | 'events'> {
   const events = posterFor(services, body)
   const logger = loggerFor(services, place, handler)
   // Those of an event handler could be about the Events themselves, or come at every change.
   const level = handler.kind === 'event' ? undefined : services.eventsFromLogs
-  return { client: services.client, events, logger: level ? posting(logger, events, level) : logger }
+  return {
+    client: services.client,
+    cache: services.reader,
+    events,
+    logger: level ? posting(logger, events, level) : logger,
+  }
 }
 
 export function posterFor({ events, logger }: Services, body: () => Body): EventPoster {

@@ -1,20 +1,28 @@
-// Stores the steps of one call as they succeed.
+// What one call stores before it has ended: its steps, the patches made in them, and its inventory of children.
 
-import type { OwnPatch, Task } from '@keelson/causation'
-import { backoffDelay, messageOf, sleep } from '@keelson/contracts'
+import type { FinalizerAction, OwnPatch, Task } from '@keelson/causation'
+import { backoffDelay, KeelsonError, messageOf, sleep } from '@keelson/contracts'
+import { createPatch, type Patch, type PendingPatch } from '@keelson/patch'
 import { type State, writeState } from '@keelson/progress'
 import { saveBookkeeping } from '../pass/bookkeeping.ts'
+import { deliverResult } from '../pass/result.ts'
 import { conflictCounter } from '../pass/write.ts'
-import { bodyIn, loggerFor, type Runtime, type Slot } from '../runtime.ts'
+import { type Body, bodyIn, type Delivery, loggerFor, type Runtime, type Slot } from '../runtime.ts'
 
 export interface Journal {
   readonly state: State
   readonly isClosed: boolean
+  /** The handler's own. */
+  readonly patch: Patch
+  /** How many edits it has been given. */
+  readonly edits: number
+  /** Writes the edits so far. Rejects if the server refuses them. */
+  flush(signal: AbortSignal): Promise<void>
   /** Takes a change that can wait to be stored with the call's outcome. Throws if the state would grow too large. */
   note(state: State): void
   /** Resolves once all that was noted is on the object. If the signal aborts first, it is stored with the outcome. */
-  store(id: string, signal: AbortSignal): Promise<void>
-  close(): Promise<{ state: State; writes: OwnPatch[] }>
+  store(what: string, signal: AbortSignal, finalizer?: FinalizerAction): Promise<void>
+  close(): Promise<{ state: State; writes: OwnPatch[]; patch: PendingPatch | undefined }>
 }
 
 /** Steps may fill the state this far. The rest is kept free for the errors of handlers. */
@@ -22,49 +30,65 @@ const MAX_BYTES_WITH_STEPS = 48 * 1024
 const BACKOFF = { initial: 100, max: 10_000 }
 
 export function openJournal(runtime: Runtime, slot: Slot, task: Task, initial: State): Journal {
+  const { handler } = task
   const writes: OwnPatch[] = []
+  let pending = createPatch()
   // Steps may run side by side, but their writes take turns.
   let writing: Promise<unknown> = Promise.resolve()
 
-  async function writeOnce(): Promise<void> {
-    const onConflict = conflictCounter()
-    for (;;) {
-      const body = bodyIn(slot, task.body.metadata.uid)
-      const saved = body && (await saveBookkeeping(runtime, slot, body, journal.state, 'keep'))
-      if (typeof saved === 'object') writes.push(saved)
-      if (saved !== 'conflict') return
-      onConflict()
-    }
-  }
-
-  async function write(id: string, signal: AbortSignal): Promise<void> {
-    for (let failures = 1; !journal.isClosed; failures++) {
-      try {
-        return await writeOnce()
-      } catch (error) {
-        if (failures === 1)
-          loggerFor(runtime, slot, task.handler).warn(`Cannot store the step '${id}' yet. ${messageOf(error)}`)
-        await sleep(runtime.clock, backoffDelay(BACKOFF, failures, Math.random()), signal)
+  /** `write` gives false after a conflict. */
+  function inTurn(what: string, signal: AbortSignal, write: (body: Body) => Promise<boolean>): Promise<void> {
+    const turn = writing.then(async () => {
+      for (let failures = 1; !journal.isClosed; failures++) {
+        try {
+          const onConflict = conflictCounter()
+          for (let body; (body = bodyIn(slot, task.body.metadata.uid)) && !(await write(body));) onConflict()
+          return
+        } catch (error) {
+          if (failures === 1) loggerFor(runtime, slot, handler).warn(`Cannot store ${what} yet. ${messageOf(error)}`)
+          await sleep(runtime.clock, backoffDelay(BACKOFF, failures, Math.random()), signal)
+        }
       }
-    }
+    })
+    writing = turn.catch(() => {})
+    return turn
   }
 
   const journal = {
     state: initial,
     isClosed: false,
+    edits: 0,
+    patch: {
+      merge: (partial) => void (pending.merge(partial), journal.edits++),
+      transform: (edit) => void (pending.transform(edit), journal.edits++),
+    } as Patch,
+    async flush(signal: AbortSignal): Promise<void> {
+      const delivery: Delivery = { handler, writes, patch: pending, outcome: { type: 'success' }, delivered: new Set() }
+      pending = createPatch()
+      await inTurn(
+        'the patch',
+        signal,
+        async (body) => (await deliverResult(runtime, slot, delivery, body)) !== undefined,
+      )
+      if (delivery.outcome.type !== 'success')
+        throw new KeelsonError(
+          'message' in delivery.outcome ? delivery.outcome.message : 'The object is being deleted.',
+        )
+    },
     note(state: State): void {
       writeState(state, MAX_BYTES_WITH_STEPS)
       journal.state = state
     },
-    store(id: string, signal: AbortSignal): Promise<void> {
-      const stored = writing.then(() => write(id, signal))
-      writing = stored.catch(() => {})
-      return stored
-    },
+    store: (what: string, signal: AbortSignal, finalizer: FinalizerAction = 'keep'): Promise<void> =>
+      inTurn(what, signal, async (body) => {
+        const saved = await saveBookkeeping(runtime, slot, body, journal.state, finalizer)
+        if (typeof saved === 'object') writes.push(saved)
+        return saved !== 'conflict'
+      }),
     async close(): ReturnType<Journal['close']> {
       journal.isClosed = true
       await writing
-      return { state: journal.state, writes }
+      return { state: journal.state, writes, patch: pending.isEmpty ? undefined : pending }
     },
   }
   return journal

@@ -3,6 +3,7 @@
 import { isSecret, type Plan, progressOf } from '@keelson/causation'
 import { formatDuration, KeelsonError, type LogFields, messageOf } from '@keelson/contracts'
 import type { State } from '@keelson/progress'
+import { isChange } from '@keelson/registry'
 import { type Body, bodyIn, type EndedCall, loggerFor, type Memory, type Place, type Services } from '../runtime.ts'
 import { isA } from './attempt.ts'
 import { posterFor } from './context.ts'
@@ -15,7 +16,9 @@ export function reportOutcome(services: Services, place: Place, call: EndedCall,
   const logger = loggerFor(services, place, task.handler)
   const subject = `The ${kind} handler`
   if (outcome.type === 'success')
-    return logger[kind === 'timer' ? 'debug' : 'info'](`${subject} succeeded in ${formatDuration(duration)}.`)
+    return logger[isChange(task.handler) || kind === 'daemon' ? 'info' : 'debug'](
+      `${subject} succeeded in ${formatDuration(duration)}.`,
+    )
   if (outcome.type === 'interrupted') return logger.info(`${subject} was interrupted.`)
   if (outcome.type === 'requeue')
     return logger.debug(`${subject} asks for another call in ${formatDuration(outcome.delay)}.`)
@@ -62,7 +65,7 @@ export function reportSkippedCleanup(
   why: NonNullable<Plan['cleanupSkipped']>,
 ): void {
   const cause =
-    why === 'override' ? `it has the annotation ${services.name}/skip-cleanup` : 'it matches no delete handler'
+    why === 'override' ? `it has the annotation ${services.name}/skip-cleanup` : 'it does not match the delete handler'
   const message = `Released the object without a cleanup, as ${cause}.`
   loggerFor(services, place).warn(message)
   posterFor(services, () => body).warning('CleanupSkipped', message)

@@ -1,23 +1,24 @@
 import {
   afterFailure,
   isIgnored,
+  type Local,
   type Outcome,
   progressOf,
   recordStep,
   recordStepFailure,
   shorten,
-  type Standing,
   type Task,
 } from '@keelson/causation'
 import { ConfigError, KeelsonError, PermanentError, TemporaryError } from '@keelson/contracts'
-import type { Json, Patch } from '@keelson/patch'
+import type { Json } from '@keelson/patch'
 import { entryOf, type Failures, fingerprint } from '@keelson/progress'
 import { type Step, type StepContext, stepOptionsOf, type StepSettings } from '@keelson/registry'
 import { loggerFor, type Runtime, type Slot } from '../runtime.ts'
-import { attempt, type Ending, failureOf } from './attempt.ts'
-import { type Journal, openJournal } from './journal.ts'
+import { type Attempt, attempt, type Ending, failureOf } from './attempt.ts'
+import type { Journal } from './journal.ts'
 import { redact } from './redact.ts'
 import { copyOf, putInStatus, storable } from './returned.ts'
+import { openScope, type Scope } from './scope.ts'
 
 export interface Steps {
   /** The `step` function of a handler with this signal. */
@@ -26,25 +27,18 @@ export interface Steps {
   around(handler: () => unknown): Promise<unknown>
   /** The handler's outcome, if what it threw came from a step that counts its own attempts. */
   outcomeOf(thrown: unknown): Outcome | undefined
-  /** Discards the steps still in flight, and gives the state with every step that succeeded, and the writes made. */
-  end: Journal['close']
+  /** The work of steps that has not ended. After the handler's end, that is what has outlived a timeout. */
+  readonly running: ReadonlySet<Attempt>
 }
 
 type Work = (context: StepContext) => unknown
 
-/** The steps that a handler, or one step, has begun. */
-interface Scope {
-  readonly prefix: string
-  readonly inFlight: Set<Promise<unknown>>
-  isOver: boolean
-}
-
 const MAX_RESULT_BYTES = 4096
 
-export function createSteps(runtime: Runtime, slot: Slot, task: Task, { state, local }: Standing, patch: Patch): Steps {
+export function createSteps(runtime: Runtime, slot: Slot, task: Task, local: Local, journal: Journal): Steps {
   const { clock } = runtime
-  const journal = openJournal(runtime, slot, task, state)
-  const root: Scope = { prefix: '', inFlight: new Set(), isOver: false }
+  const root = openScope('')
+  const running = new Set<Attempt>()
   const begun = new Set<string>()
   /** The steps that have timed out, and may still be running. */
   const overdue = new Map<string, Promise<unknown>>()
@@ -62,22 +56,7 @@ export function createSteps(runtime: Runtime, slot: Slot, task: Task, { state, l
   }
 
   function stepIn(scope: Scope, signal: AbortSignal): Step {
-    return (idOrOptions, work) => {
-      const running = step(scope, signal, idOrOptions, work)
-      scope.inFlight.add(running)
-      // This also marks a failure as handled, so one that the handler never awaits cannot end the process.
-      const forget = (): boolean => scope.inFlight.delete(running)
-      running.then(forget, forget)
-      return running as Promise<never>
-    }
-  }
-
-  async function within(scope: Scope, run: () => unknown): Promise<unknown> {
-    const [own] = await Promise.allSettled([(async () => run())()])
-    scope.isOver = true
-    const failure = [own, ...(await Promise.allSettled(scope.inFlight))].find((result) => result.status === 'rejected')
-    if (failure) throw failure.reason
-    return own.status === 'fulfilled' ? own.value : undefined
+    return (idOrOptions, work) => scope.add(step(scope, signal, idOrOptions, work)) as Promise<never>
   }
 
   async function step(scope: Scope, signal: AbortSignal, idOrOptions: unknown, work: Work): Promise<unknown> {
@@ -89,7 +68,6 @@ export function createSteps(runtime: Runtime, slot: Slot, task: Task, { state, l
     begun.add(id)
     try {
       const { result } = entryOf(stored()?.steps, id) ?? { result: await perform(id, settings, signal, work) }
-      if (settings.storesResult) putInStatus(patch, `${task.handler.id}/${id}`, result, task.body)
       return copyOf(result)
     } catch (error) {
       // The handler may catch this and try the step again, and with it those within.
@@ -100,7 +78,7 @@ export function createSteps(runtime: Runtime, slot: Slot, task: Task, { state, l
 
   async function perform(
     id: string,
-    { policy }: StepSettings,
+    { policy, storesResult }: StepSettings,
     outer: AbortSignal,
     work: Work,
   ): Promise<Json | undefined> {
@@ -111,7 +89,8 @@ export function createSteps(runtime: Runtime, slot: Slot, task: Task, { state, l
     if (failed) throw blame(id, new PermanentError(error))
     if (retryAt && Date.parse(retryAt) > clock.now()) throw blame(id, new TemporaryError(error))
 
-    const scope: Scope = { prefix: `${id}/`, inFlight: new Set(), isOver: false }
+    const scope = openScope(`${id}/`)
+    const { edits } = journal
     const call = attempt(clock, policy?.timeout ?? Infinity, outer, async (signal) => {
       const context = {
         key: fingerprint(id, task.work.key),
@@ -120,16 +99,23 @@ export function createSteps(runtime: Runtime, slot: Slot, task: Task, { state, l
         retry,
         started: new Date(failures.started),
       }
-      return storable(await within(scope, () => work(context)), `The step '${id}'`, task.body, MAX_RESULT_BYTES)
+      const result = storable(await scope.around(() => work(context)), `The step '${id}'`, task.body, MAX_RESULT_BYTES)
+      if (storesResult) putInStatus(journal.patch, `${task.handler.id}/${id}`, result, task.body)
+      // A finished step is not run again, so what it has patched must land before its success does.
+      if (journal.edits !== edits) await journal.flush(signal)
+      return result
     })
+    running.add(call)
+    void call.ended.then(() => running.delete(call))
     const ending = await call.ending
     if (ending.type === 'timeout') overdue.set(id, call.ended)
+    else running.delete(call)
     if (journal.isClosed) throw outlived(id)
     if (ending.type !== 'returned') judge(id, policy, failures, ending)
 
     const result = ending.type === 'returned' ? (ending.value as Json | undefined) : undefined
     journal.note(recordStep({ state: journal.state, local }, task, id, result))
-    await journal.store(id, outer)
+    await journal.store(`the step '${id}'`, outer)
     if (journal.isClosed) throw outlived(id)
     return result
   }
@@ -158,7 +144,8 @@ export function createSteps(runtime: Runtime, slot: Slot, task: Task, { state, l
 
   return {
     under: (signal) => stepIn(root, signal),
-    around: (handler) => within(root, handler).finally(() => Promise.all(overdue.values())),
+    around: (handler) => root.around(handler),
+    running,
     outcomeOf(thrown): Outcome | undefined {
       if (!blamed.has(thrown)) return undefined
       // Of steps that ran side by side, the handler throws for one, but all count.
@@ -173,6 +160,5 @@ export function createSteps(runtime: Runtime, slot: Slot, task: Task, { state, l
       const message = shorten(`In the step '${id}': ${error}`)
       return failed ? { type: 'permanent', message } : { type: 'waiting', message, retryAt: dueAt(id) }
     },
-    end: () => journal.close(),
   }
 }

@@ -10,7 +10,8 @@ import { type Found, type Survey, surveyKinds } from './survey.ts'
 export interface Follower {
   /** How often to look for new kinds, if a handler is for many. */
   readonly interval: number
-  serve(kind: ServedKind): void
+  /** Returns the function to call when the kind has gone. */
+  serve(kind: ServedKind): () => void
   /** For a conflict between handlers that shows only after the start. */
   conflict(error: ConfigError): void
 }
@@ -22,7 +23,7 @@ export async function followKinds(
   follower: Follower,
 ): Promise<Survey['missing']> {
   const { client, cache, clock, logger, stopping } = services
-  const served = new Map<string, Found & { readonly kind: ServedKind }>()
+  const served = new Map<string, Found & { readonly kind: ServedKind; readonly forget: () => void }>()
   let updating = Promise.resolve()
 
   function open({ kinds }: Survey): void {
@@ -35,15 +36,14 @@ export async function followKinds(
         )
       else if (!known && !stopping.aborted) {
         const kind = openKind(services, found)
-        served.set(name, { ...found, kind })
-        follower.serve(kind)
+        served.set(name, { ...found, kind, forget: follower.serve(kind) })
       }
     }
   }
 
   /** A kind that was named stays, and shows as missing. One that merely fitted a description goes with its CRD. */
   async function closeRemoved({ kinds }: Survey): Promise<void> {
-    for (const [name, { resource, handlers: own, kind }] of served) {
+    for (const [name, { resource, handlers: own, kind, forget }] of served) {
       if (kinds.has(name) || own.some(({ many }) => !many) || kind.objects.list().length > 0) continue
       const failure: unknown = await client.discovery
         .find({ group: resource.group, plural: resource.plural })
@@ -51,6 +51,7 @@ export async function followKinds(
       if (!(failure instanceof DiscoveryError && failure.reason === 'unknown')) continue
       kind.objects.close()
       served.delete(name)
+      forget()
     }
   }
 
@@ -95,13 +96,15 @@ function openKind(
   const selector = { apiVersion: resource.apiVersion, plural: resource.plural }
   const labelSelector = labelSelectorFor(all)
   const handlers = all.filter(isPlanned)
+  // They tell which fields of the status a handler has declared before.
+  const managedFields = handlers.some(({ kind }) => kind === 'status' || kind === 'generate')
   const storage = makeStorage(name, resource)
   return {
     resource,
     handlers,
     storage,
     api: client.resource(selector),
-    objects: cache.watch(selector, { labelSelector }),
+    objects: cache.watch(selector, { labelSelector, managedFields }),
     isSelected: labelSelector !== undefined,
     eventHandlers: ofKind(all, 'event'),
     indexes: ofKind(all, 'index'),

@@ -10,8 +10,11 @@ const BACKOFF = { initial: 200, max: 30_000 }
 
 /** An object that we may hold has to stay in view, whatever happens to its labels. */
 export function labelSelectorFor(handlers: readonly Handler[]): string | undefined {
-  const needsAll = handlers.some((handler) => handler.holds || (handler.kind === 'delete' && handler.outlastsMismatch))
-  return needsAll ? undefined : sharedLabelSelector(handlers)
+  const mayHold = (handler: Handler): boolean =>
+    handler.kind === 'generate'
+      ? handler.applying.otherNamespaces === true || handler.applying.clusterScoped === true
+      : handler.holds || (handler.kind === 'delete' && handler.outlastsMismatch)
+  return handlers.some(mayHold) ? undefined : sharedLabelSelector(handlers)
 }
 
 /** Repeats a request until it succeeds. Undefined if the operator stops first. */

@@ -8,7 +8,7 @@ import {
   DiscoveryError,
   messageOf,
 } from '@keelson/contracts'
-import { checkUniqueIds, chooseKinds, type Handler, isPlanned } from '@keelson/registry'
+import { checkClashes, chooseKinds, type Handler, isPlanned } from '@keelson/registry'
 
 export interface Found {
   readonly resource: ApiResource
@@ -65,7 +65,7 @@ function agree(name: string, group: readonly { resource: ApiResource; handler: H
     )
   const handlers = group.map(({ handler }) => handler)
   try {
-    checkUniqueIds(handlers, name)
+    checkClashes(handlers, name)
   } catch (error) {
     return error as ConfigError
   }

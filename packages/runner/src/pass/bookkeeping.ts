@@ -30,7 +30,14 @@ export async function saveBookkeeping(
   // A write that ends the object needs no state, and must not fail for want of room for one.
   const isLast = body.metadata.deletionTimestamp !== undefined && finalizers?.length === 0
   const stored = storage.read(body)
-  const text = state && !isLast ? textFor(runtime, slot, body, state) : stored
+  let text = stored
+  try {
+    if (state && !isLast) text = textFor(runtime, slot, body, state)
+  } catch (error) {
+    if (!body.metadata.deletionTimestamp || !slot.memory) throw error
+    // Neither may want of room hold up the cleanup, whose progress is then kept in memory.
+    slot.memory.known = { text: stored ?? '', state }
+  }
   if (text === stored && !finalizers) return 'unchanged'
 
   const statePatch = text === stored ? {} : storage.patchFor(text, body)

@@ -55,6 +55,8 @@ export async function decide(
     specProblem,
     now: runtime.clock.now(),
     daemons: slot.daemons.filter(({ uid, isAbandoned }) => uid === memory.uid && !isAbandoned),
+    stirs: slot.stirs,
+    isOrphaning: slot.orphaning === memory.uid,
     stuck: memory.call?.task.handler,
     formerFinalizer: memory.hasSwapped && !body.metadata.deletionTimestamp ? undefined : runtime.migrate?.finalizer,
   })

@@ -6,11 +6,13 @@ import { type Body, loggerFor, type Memory, type Runtime, type Slot } from '../r
 import { decide } from './decide.ts'
 import { callInTurn } from './turn.ts'
 
-/** False if a handler waits in line. A successor of the same name must then wait too. */
+/** False if a cleanup has to wait. A successor of the same name must then wait too. */
 export async function seeOffDeparted(runtime: Runtime, slot: Slot): Promise<boolean> {
-  for (const { body, memory } of slot.departed) {
+  for (const { body, memory, wasDeleted } of slot.departed) {
+    const isBusy = memory.call ?? slot.daemons.some(({ uid, isAbandoned }) => uid === memory.uid && !isAbandoned)
+    if (wasDeleted === undefined || (wasDeleted && isBusy)) return false
     try {
-      if (!(await seeOff(runtime, slot, memory, body))) return false
+      if (wasDeleted && !(await seeOff(runtime, slot, memory, body))) return false
     } catch (error) {
       reportProblem(runtime, slot, memory, error)
     }

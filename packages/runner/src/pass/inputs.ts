@@ -17,7 +17,7 @@ export interface Recalled {
 export function stateOf(conduct: Conduct, kind: ServedKind, memory: Memory, body: Body): Recalled | KeelsonError {
   const text = kind.storage.read(body)
   const { known } = memory
-  if (known?.state && known.text === text) return { state: known.state }
+  if (known?.state && known.text === (text ?? '')) return { state: known.state }
   const former = text === undefined ? kind.formerStorages.find((other) => other.read(body) !== undefined) : undefined
   const reading = readState(former ? former.read(body) : text, body)
   if (reading.problem !== undefined) {

@@ -1,12 +1,14 @@
 // One pass over one object: plan, store what the plan asks for, call one handler, and round again.
 
-import { freshLocal, nextTask, overridesOf, type Task } from '@keelson/causation'
+import { freshLocal, nextTask, overridesOf } from '@keelson/causation'
 import { backoffDelay, KeelsonError } from '@keelson/contracts'
 import { hasFinalizer } from '@keelson/patch'
-import type { PlannedHandler } from '@keelson/registry'
+import { isLevel, type PlannedHandler } from '@keelson/registry'
 import { superviseDaemons } from '../beside/daemons.ts'
 import { memoFor } from '../calls/context.ts'
 import { reportOutcome, reportProblem, reportSkippedCleanup } from '../calls/report.ts'
+import { pruneSets } from '../levels/prune.ts'
+import { publish, publishInvalid } from '../levels/publish.ts'
 import { type Body, bodyIn, loggerFor, type Memory, type Runtime, type Slot } from '../runtime.ts'
 import { saveBookkeeping, statePatchFor } from './bookkeeping.ts'
 import { decide, type Decision } from './decide.ts'
@@ -57,12 +59,16 @@ async function attend(runtime: Runtime, slot: Slot): Promise<Rest> {
 }
 
 async function advance(runtime: Runtime, slot: Slot, memory: Memory): Promise<Rest> {
-  const called = new Set<PlannedHandler>()
+  const round = { called: memory.round ?? new Set<PlannedHandler>(), hasCalled: false }
+  memory.round = undefined
   const onConflict = conflictCounter()
 
   for (let known; (known = bodyIn(slot, memory.uid) ?? (await outsideSelector(slot, memory)));) {
     const { unsaved } = memory
-    const body = unsaved ? await deliverResult(runtime, slot, unsaved, known, riderFor(runtime, slot, memory)) : known
+    const patched = unsaved
+      ? await deliverResult(runtime, slot, unsaved, known, riderFor(runtime, slot, memory))
+      : known
+    const body = unsaved && patched ? await publish(runtime, slot, unsaved, patched) : patched
     const decision = body && (await decide(runtime, slot, memory, body, unsaved))
     if (decision instanceof KeelsonError) {
       reportProblem(runtime, slot, memory, decision)
@@ -75,15 +81,20 @@ async function advance(runtime: Runtime, slot: Slot, memory: Memory): Promise<Re
 
     reportStandingProblems(runtime, slot, memory, decision)
     if (runtime.stopping.aborted) return {}
+    if (decision.specProblem !== undefined && decision.plan.isOurs && !body.metadata.deletionTimestamp)
+      await publishInvalid(runtime, slot, slot.kind.handlers, body, decision.specProblem)
     superviseDaemons(runtime, slot, memory, decision)
     const { wakeAt } = decision.plan
     if (memory.call) return { wakeAt }
-    const task: Task | 'later' | undefined = nextTask(runtime.lifecycle, decision.plan, called)
-    if (task === 'later') runtime.wake(slot)
+    const task = nextTask(runtime.lifecycle, decision.plan, round)
+    if (task === 'later') memory.round = round.called
+    if (typeof task === 'string') runtime.wake(slot)
+    if (task === undefined && (await pruneSets(runtime, slot, decision))) continue
     if (task === undefined && wakeAt === undefined) memory.settledOn = body
-    if (task === undefined || task === 'later') return { wakeAt }
+    if (typeof task !== 'object') return { wakeAt }
 
-    called.add(task.handler)
+    round.called.add(task.handler)
+    round.hasCalled = true
     memory.unsaved = await callInTurn(runtime, slot, memory, decision, task)
     if (!memory.unsaved) return { wakeAt, isInLine: true }
   }
@@ -103,7 +114,7 @@ async function outsideSelector({ kind, name, namespace }: Slot, memory: Memory):
 function riderFor(runtime: Runtime, slot: Slot, memory: Memory): Rider {
   return async (write) => {
     const { unsaved } = memory
-    if (!unsaved || !slot.kind.storage.patchFor('', write.after).status) return undefined
+    if (!unsaved || isLevel(unsaved.handler) || !slot.kind.storage.patchFor('', write.after).status) return undefined
     try {
       const decision = await decide(runtime, slot, memory, write.after, {
         ...unsaved,

@@ -1,9 +1,10 @@
 // Writes what a handler put in its patch. This comes before its success is stored.
 
-import { isSecret, type OwnPatch } from '@keelson/causation'
+import { isSecret, overridesOf, type OwnPatch } from '@keelson/causation'
 import { ApiError, messageOf } from '@keelson/contracts'
 import { formatPath, isEqual } from '@keelson/diff'
 import { applyMergePatch, findUnkept, isJsonObject, type JsonObject, type SplitPatch, splitPatch } from '@keelson/patch'
+import { sparingState } from '@keelson/progress'
 import { redact } from '../calls/redact.ts'
 import {
   type Body,
@@ -37,7 +38,7 @@ export async function deliverResult(
   const statusSubresource = await hasStatusSubresource(place)
   let parts: SplitPatch
   try {
-    parts = splitPatch(delivery.patch.resolve(start), { statusSubresource })
+    parts = splitPatch(sparingState(delivery.patch.resolve(start), start), { statusSubresource })
   } catch (error) {
     reject(delivery, start, `Its patch cannot be applied: ${messageOf(error)}`)
     return start
@@ -72,7 +73,10 @@ export async function deliverResult(
     } catch (error) {
       if (isRefusal(error)) {
         reject(delivery, body, `The server rejects its patch. ${messageOf(error)}`)
-      } else if (body.metadata.deletionTimestamp && writer.kind !== 'delete') {
+      } else if (
+        body.metadata.deletionTimestamp &&
+        (writer.kind !== 'delete' || overridesOf(body, services.name).skipsCleanup)
+      ) {
         // The work is about to be undone, and a patch that cannot land must not hold that up.
         Object.assign(delivery, { patch: undefined, outcome: { type: 'interrupted' } } satisfies Partial<Delivery>)
       } else {
@@ -99,21 +103,23 @@ function resolveDoubt(delivery: Delivery, body: Body): void {
 }
 
 /** The server objects to what was sent, by its own rules or an admission policy's. A missing grant is not that. */
-function isRefusal(error: unknown): boolean {
+export function isRefusal(error: unknown): boolean {
   if (!(error instanceof ApiError)) return false
-  // An object that is too large for etcd comes back as a 500.
-  if (/request is too large|message larger than max/.test(error.status.message ?? '')) return true
+  // An object that is too large for etcd comes back as a 500, and so does an apply that does not fit the schema.
+  if (/request is too large|message larger than max|failed to create typed patch/.test(error.status.message ?? ''))
+    return true
   return error.isInvalid || (error.isForbidden && /denied (the )?request/.test(error.status.message ?? ''))
 }
 
 /** A handler that failed anyway keeps its own error, which says more. */
-function reject(delivery: Delivery, body: Body, message: string): void {
+export function reject(delivery: Delivery, body: Body, message: string): void {
   delivery.patch = undefined
+  delivery.declared = undefined
   if (delivery.outcome.type === 'success' || delivery.outcome.type === 'requeue')
     delivery.outcome = { type: 'error', message: redact(message, body) }
 }
 
-function warnOfLosses(services: Services, place: Place, { handler }: Delivery, lost: readonly string[][]): void {
+export function warnOfLosses(services: Services, place: Place, { handler }: Delivery, lost: readonly string[][]): void {
   const { warned } = place.kind
   const paths = lost.map(formatPath).join(', ')
   if (paths === '' || warned.has(paths) || warned.size >= MAX_WARNINGS) return

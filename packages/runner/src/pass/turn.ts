@@ -19,6 +19,7 @@ export async function callInTurn(
     : (): void => {}
   if (!release) return undefined
   const unsaved = await callHandler(runtime, slot, memory, { task, object, release, state: plan.state })
-  if (kind === 'delete' && unsaved.outcome.type === 'success') memory.cleaned = [...(memory.cleaned ?? []), id]
+  if (kind === 'delete' && unsaved.outcome.type !== 'interrupted' && !memory.cleaned?.includes(id))
+    memory.cleaned = [...(memory.cleaned ?? []), id]
   return unsaved
 }

@@ -5,6 +5,8 @@ import type { Body, Part, Place, Services } from '../runtime.ts'
 export interface WriteTarget {
   readonly part?: Part
   readonly fieldManager?: string
+  /** Sends it by server-side apply, taking over any field that it names. */
+  readonly isApply?: boolean
 }
 
 /**
@@ -16,11 +18,19 @@ export async function guardedWrite(
   place: Place,
   body: Body,
   patch: JsonObject,
-  { part, fieldManager }: WriteTarget = {},
+  { part, fieldManager, isApply }: WriteTarget = {},
 ): Promise<Body | undefined> {
   const { api, resource } = place.kind
   try {
-    return await (part === 'status' ? api.subresource('status') : api).patch(body, guardPatch(patch, body), {
+    const endpoint = part === 'status' ? api.subresource('status') : api
+    const { name, namespace, uid, resourceVersion } = body.metadata
+    // Without the uid, an apply would create an object that has gone.
+    if (isApply)
+      return await endpoint.apply(
+        { ...patch, metadata: { name, namespace, uid, resourceVersion } },
+        { fieldManager, force: true },
+      )
+    return await endpoint.patch(body, guardPatch(patch, body), {
       fieldManager,
       // `deliverResult` warns of dropped fields itself, and can name the handler.
       fieldValidation: 'Ignore',

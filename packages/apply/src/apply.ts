@@ -1,0 +1,187 @@
+// One apply of a set: list, widen the inventory, apply in waves, prune, narrow the inventory.
+
+import type { Inventory } from '@keelson/contracts'
+import { isEqual } from '@keelson/diff'
+import { converge } from './converge.ts'
+import { contains, inventoryOf, type Place, placesIn } from './inventory.ts'
+import { pathOf, provenMark, refOf } from './marks.ts'
+import { type Listing, listMembers } from './members.ts'
+import { inParallel, inWaves } from './parallel.ts'
+import { kindOf, prune, resultOf } from './prune.ts'
+import type { Body, ChildResult, InventoryStore, Run } from './types.ts'
+import { isWanted, prepare, type Refused, type Wanted } from './wanted.ts'
+
+interface Survey {
+  readonly entries: readonly (Wanted | Refused)[]
+  readonly listings: readonly Listing[]
+  /** By path. */
+  readonly members: ReadonlyMap<string, Body>
+  readonly inventory: Inventory | undefined
+}
+
+const placeOf = ({ ref, resource }: Wanted): Place => ({
+  apiVersion: resource.apiVersion,
+  kind: resource.kind,
+  namespace: ref.namespace,
+})
+const isActive = (entry: Wanted | Refused): entry is Wanted => isWanted(entry) && !entry.policy.hold
+const needsFinalizer = ({ owner }: Run, mark: { owned?: true; keep?: true } | undefined): boolean =>
+  owner !== undefined && !mark?.owned && !mark?.keep
+
+export async function applyChildren(
+  run: Run,
+  store: InventoryStore,
+  children: readonly unknown[],
+): Promise<ChildResult[]> {
+  const done = new Map<string, ChildResult>()
+  let survey = await surveyAndWiden(run, store, await store.read(), children)
+  for (const rank of [0, 1, 2]) {
+    const wave = inWaves(survey.entries.filter(isActive), ({ ref }) => kindOf(ref))[rank] ?? []
+    const { members } = survey
+    await inParallel(wave, run.parallelism, async (wanted) => {
+      const path = pathOf(wanted.ref)
+      done.set(path, await resultOf(run, wanted.ref, converge(run, wanted, members.get(path))))
+    })
+    if (rank === 0 && (await awaitNewKinds(run, survey, [...done.values()])))
+      survey = await surveyAndWiden(run, store, survey.inventory, children)
+  }
+
+  const { entries, listings, members } = survey
+  const declared = entries.map((entry): ChildResult => {
+    if (!isWanted(entry)) return entry.result
+    return done.get(pathOf(entry.ref)) ?? { ...entry.ref, action: 'held', object: members.get(pathOf(entry.ref)) }
+  })
+  const results = run.dryRun ? declared.map((result) => unlessPremature(result, declared)) : declared
+  const paths = entries.map((entry) => (isWanted(entry) ? pathOf(entry.ref) : entry.path))
+  const named = new Set(paths)
+  const unwanted = [...members].flatMap(([path, member]) => (named.has(path) ? [] : [member]))
+  const unlisted = listings.flatMap(({ place, failure }) =>
+    failure && placesIn(survey.inventory).some((old) => isEqual(old, place)) ? failure : [],
+  )
+  const isMissingOne =
+    unlisted.length > 0 || results.some(({ action }, index) => action === 'failed' && !members.has(paths[index] ?? ''))
+  // A child that cannot be told could be any of them.
+  const mayPrune = !named.has(undefined) && (run.prune === 'always' || !isMissingOne)
+  const pruned = mayPrune
+    ? await prune(run, unwanted)
+    : unwanted.map((object): ChildResult => ({ ...refOf(object), action: 'spared', object }))
+
+  if (mayPrune && !run.dryRun) await narrow(run, store, survey, pruned)
+  return [...results, ...pruned, ...unlisted]
+}
+
+async function surveyAndWiden(
+  run: Run,
+  store: InventoryStore,
+  stored: Inventory | undefined,
+  children: readonly unknown[],
+): Promise<Survey> {
+  const prepared = await prepare(run, children)
+  const widen = (wanted: readonly Wanted[]): Inventory | undefined =>
+    inventoryOf(
+      [...placesIn(stored), ...wanted.map(placeOf)],
+      stored?.unowned === true || wanted.some(({ mark }) => needsFinalizer(run, mark)),
+    )
+  // Listing comes first, so that a place which we may not even look at never enters the inventory.
+  const listings = await listMembers(run, placesIn(widen(prepared.filter(isActive))))
+  const unlisted = listings.filter(({ failure }) => failure)
+  const entries = prepared.map((entry) => {
+    const failure = isActive(entry) ? unlisted.find(({ place }) => contains(place, placeOf(entry)))?.failure : undefined
+    if (!failure || !isWanted(entry)) return entry
+    return { path: pathOf(entry.ref), result: { ...failure, ...entry.ref } }
+  })
+  const inventory = widen(entries.filter(isActive))
+  if (!run.dryRun && !isEqual(inventory, stored)) await store.write(inventory)
+  const members = new Map(
+    listings.flatMap((listing) => listing.members.map((member) => [pathOf(refOf(member)), member] as const)),
+  )
+  return { entries, listings, members, inventory }
+}
+
+const isCrd = ({ kind }: ChildResult): boolean => kind === 'CustomResourceDefinition'
+
+/** Whether a CRD of this set may have made an unknown kind known. */
+async function awaitNewKinds(run: Run, { entries }: Survey, applied: readonly ChildResult[]): Promise<boolean> {
+  const crds = applied.flatMap((result) => (isCrd(result) && result.object ? [result.object] : []))
+  const isWaiting = entries.some((entry) => !isWanted(entry) && entry.result.reason === 'ChildKindUnknown')
+  if (run.dryRun || !isWaiting || crds.length === 0) return false
+  const api = run.client.resource('apiextensions.k8s.io/v1/customresourcedefinitions')
+  // If that takes longer, the children of that kind fail, and are tried again.
+  await Promise.allSettled(crds.map((crd) => api.waitFor(crd, 'Established', { timeout: '10s', signal: run.signal })))
+  return true
+}
+
+/** A dry run cannot try a child whose namespace or CRD the same set has yet to create. */
+function unlessPremature(result: ChildResult, all: readonly ChildResult[]): ChildResult {
+  const { apiVersion, kind, namespace, name, reason } = result
+  const provides = ({ action, object, ...other }: ChildResult): boolean => {
+    if (action !== 'created') return false
+    if (other.kind === 'Namespace') return other.name === namespace && reason === 'ChildFailed'
+    const { group, names } = (object?.spec ?? {}) as { group?: string; names?: { kind?: string } }
+    return reason === 'ChildKindUnknown' && `${group}/${names?.kind}` === kindOf(result)
+  }
+  return result.action === 'failed' && all.some(provides)
+    ? { apiVersion, kind, namespace, name, action: 'created' }
+    : result
+}
+
+async function narrow(
+  run: Run,
+  store: InventoryStore,
+  { entries, listings, inventory }: Survey,
+  pruned: readonly ChildResult[],
+): Promise<void> {
+  const active = entries.filter(isActive)
+  const gone = new Set(
+    pruned.flatMap(({ action, object }) => (action === 'pruned' || action === 'waiting' ? [object?.metadata.uid] : [])),
+  )
+  const needed = (found: readonly Listing[]): Inventory | undefined => {
+    const left = found.map((listing) => ({
+      ...listing,
+      members: listing.members.filter(({ metadata }) => !gone.has(metadata.uid)),
+    }))
+    const isInUse = (place: Place): boolean =>
+      active.some((wanted) => contains(place, placeOf(wanted))) ||
+      left.some((listing) => contains(listing.place, place) && (listing.failure ?? listing.members.length > 0))
+    const wantedPaths = new Set(active.map(({ ref }) => pathOf(ref)))
+    const hasUnowned =
+      active.some(({ mark }) => needsFinalizer(run, mark)) ||
+      left.some(
+        ({ failure, members }) =>
+          (failure && inventory?.unowned) ||
+          members.some(
+            (member) => !wantedPaths.has(pathOf(refOf(member))) && needsFinalizer(run, provenMark(run, member)),
+          ),
+      )
+    return inventoryOf(placesIn(inventory).filter(isInUse), hasUnowned)
+  }
+  if (isEqual(needed(listings), inventory)) return
+  // A cache may not show a child yet whose creation seemed to fail. Forgetting its place would lose it for good.
+  const confirmed = needed(run.members ? await listMembers(run, placesIn(inventory), true) : listings)
+  if (!isEqual(confirmed, inventory)) await store.write(confirmed)
+}
+
+/** Owned children are left to the garbage collector, which also knows how to orphan them. */
+export async function finalizeChildren(run: Run, store: InventoryStore, isOrphaning: boolean): Promise<ChildResult[]> {
+  const inventory = await store.read()
+  const listings = isOrphaning ? [] : await listMembers(run, placesIn(inventory), true)
+  const members = listings.flatMap((listing) => listing.members)
+  const unlisted = listings.flatMap(({ failure }) => failure ?? [])
+  // The request to orphan is on the owner only until the collector has acted on it. Afterwards this is all that shows.
+  const wasOrphaned = members.some(
+    (member) =>
+      provenMark(run, member)?.owned &&
+      !member.metadata.ownerReferences?.some(({ uid }) => uid === run.owner?.metadata?.uid),
+  )
+  const results = wasOrphaned
+    ? []
+    : [
+        ...(await prune(
+          run,
+          members.filter((member) => !provenMark(run, member)?.owned),
+        )),
+        ...unlisted,
+      ]
+  if (inventory && results.every(({ action }) => action !== 'failed')) await store.write(undefined)
+  return results
+}

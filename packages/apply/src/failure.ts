@@ -1,0 +1,18 @@
+import { ApiError, messageOf } from '@keelson/contracts'
+import type { ChildRef, ChildResult } from './types.ts'
+
+export function failed(ref: ChildRef, reason: string, why: string): ChildResult {
+  const place = [ref.namespace, ref.name].filter(Boolean).join('/')
+  return { ...ref, action: 'failed', reason, error: `${ref.kind}${place && ` ${place}`}: ${why.replace(/\.$/, '')}.` }
+}
+
+export function failedBy(ref: ChildRef, error: unknown): ChildResult {
+  if (!(error instanceof ApiError)) return failed(ref, 'ChildFailed', messageOf(error))
+  const causes = (error.status.details?.causes ?? []).filter(({ field, message }) => field && message)
+  if (!error.isInvalid || causes.length === 0)
+    return failed(ref, error.isForbidden ? 'ChildForbidden' : 'ChildFailed', error.message)
+  // The server quotes the whole of a value that it refuses, which can be a Pod template, or a diff of one.
+  const brief = (text = ''): string =>
+    (text.split('\n')[0] ?? '').replace(/^Invalid value: .{60,}: /, 'Invalid value: ')
+  return failed(ref, 'ChildInvalid', causes.map(({ field, message }) => `${field}: ${brief(message)}`).join('; '))
+}

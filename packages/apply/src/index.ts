@@ -1,0 +1,7 @@
+export { child } from './child.ts'
+export { childName, contentDigest, copyOf } from './manifests.ts'
+export { markOf, parentLabelOf } from './marks.ts'
+export { isReady, readinessOf } from './readiness.ts'
+export { createApplySet } from './set.ts'
+export type { ApplyReport, ApplySet, ApplySetOptions, ChildResult, InventoryStore, MemberSource } from './types.ts'
+export type { Child, ChildManifest, ChildPolicy, Inventory, ObservedChildren, Readiness } from '@keelson/contracts'

@@ -1,0 +1,100 @@
+// The label that finds a set's children, and the annotation that proves each to be one. docs/stored-state.md has the format.
+
+import { createHash, createHmac } from 'node:crypto'
+import { stringifyJson } from '@keelson/contracts'
+import { isJsonObject, ownershipOf, type Referable } from '@keelson/patch'
+import type { Body, ChildRef, SetContext } from './types.ts'
+
+export interface Mark {
+  readonly set: string
+  /** `<group>/<kind>/<namespace>/<name>`. */
+  readonly owner: string
+  /** Ties the mark to this very name, since labels and annotations get copied onto other objects. */
+  readonly proof: string
+  /** A digest of what was last applied. */
+  readonly applied?: string
+  readonly keep?: true
+  /** It was given an owner reference. */
+  readonly owned?: true
+}
+
+export const parentLabelOf = (name: string): string => `${name}/parent`
+export const markKeyOf = (name: string): string => `${name}/keelson-child`
+
+export function groupOf(apiVersion = ''): string {
+  return apiVersion.slice(0, Math.max(0, apiVersion.lastIndexOf('/')))
+}
+
+/** The same for all versions of one object. */
+export function pathOf({ apiVersion, kind, namespace = '', name }: ChildRef): string {
+  return `${groupOf(apiVersion)}/${kind}/${namespace}/${name}`
+}
+
+export function refOf({ apiVersion, kind, metadata }: Referable): ChildRef {
+  return { apiVersion, kind, namespace: metadata?.namespace, name: metadata?.name }
+}
+
+export function digest(value: unknown, key: string): string {
+  return createHmac('sha256', key).update(stringifyJson(value)).digest('base64url').slice(0, 22)
+}
+
+export function shortHash(text: string, length: number): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, length)
+}
+
+export function proofFor({ parent }: SetContext, ref: ChildRef): string {
+  return digest(pathOf(ref), parent)
+}
+
+export function markOf(name: string, body: Referable | undefined): Mark | undefined {
+  try {
+    const mark: unknown = JSON.parse(body?.metadata?.annotations?.[markKeyOf(name)] ?? 'null')
+    const isMark =
+      isJsonObject(mark) && [mark.set, mark.owner, mark.proof].every((member) => typeof member === 'string')
+    return isMark ? (mark as unknown as Mark) : undefined
+  } catch {
+    return undefined
+  }
+}
+
+/** The mark, if it was made for this object by this set's owner. */
+export function provenMark(set: SetContext, body: Body): Mark | undefined {
+  const mark = markOf(set.name, body)
+  return mark?.proof === proofFor(set, refOf(body)) ? mark : undefined
+}
+
+export function isMember(set: SetContext, body: Body): boolean {
+  const id = provenMark(set, body)?.set
+  return id !== undefined && (id === set.id || set.formerly?.includes(id) === true)
+}
+
+/** The server takes at most 128 bytes. */
+export function managerOf({ name }: SetContext, id: string): string {
+  const text = `${name}/${id}`
+  return Buffer.byteLength(text) <= 128 ? text : `${text.slice(0, 28).toWellFormed()}-${shortHash(text, 16)}`
+}
+
+/** Why an existing object of the wanted name may not be changed. Undefined if it may. */
+export function objectionTo(set: SetContext, body: Body, adopts: boolean): string | undefined {
+  const { labels, ownerReferences = [] } = body.metadata
+  const proven = provenMark(set, body)
+  if (proven) {
+    const isFree = isMember(set, body) || set.siblings?.includes(proven.set) === false
+    return isFree ? undefined : `'${proven.set}' declares it too. Declare it in one place`
+  }
+  const controller = ownerReferences.find((reference) => reference.controller)
+  if (controller)
+    return controller.uid === set.owner?.metadata?.uid
+      ? undefined
+      : `the ${controller.kind} '${controller.name}' controls it. Use another name`
+  // Someone has removed the annotation.
+  if (labels?.[parentLabelOf(set.name)] === set.parent && ownershipOf(body, managerOf(set, set.id)).ours)
+    return undefined
+  const other = markOf(set.name, body)?.owner
+  if (other === set.ownerPath && set.inherit) return undefined
+  if (other !== undefined && other !== set.ownerPath)
+    return `it belongs to ${other.replaceAll(/\/+/g, ' ').trim()}. Use another name`
+  return adopts
+    ? undefined
+    : "it exists, and is someone else's. Delete it, use another name, or allow this with 'adopt'"
+}

@@ -1,0 +1,116 @@
+import {
+  checkChoice,
+  checkCount,
+  checkOptions,
+  type Client,
+  ConfigError,
+  KeelsonError,
+  StopError,
+} from '@keelson/contracts'
+import { hasFinalizer, ownerReferenceTo } from '@keelson/patch'
+import { applyChildren, finalizeChildren } from './apply.ts'
+import { placesIn } from './inventory.ts'
+import { pathOf, refOf, shortHash } from './marks.ts'
+import { listMembers, observed } from './members.ts'
+import { defaultStore, ownerApi } from './stores.ts'
+import type { ApplyReport, ApplySet, ApplySetOptions, ChildResult, Run, SetContext } from './types.ts'
+
+const OPTIONS: readonly (keyof ApplySetOptions)[] = [
+  'id',
+  'owner',
+  'name',
+  'namespace',
+  'otherNamespaces',
+  'clusterScoped',
+  'prune',
+  'parallelism',
+  'digestKey',
+  'formerly',
+  'siblings',
+  'inherit',
+  'inventory',
+  'members',
+  'signal',
+]
+
+/**
+ * A set of objects that is kept equal to a list. Run one call on a set at a time.
+ *
+ * @example
+ * const set = createApplySet(client, { id: 'monitoring', namespace: 'ops' })
+ * const { failures } = await set.apply(manifests)
+ */
+export function createApplySet(client: Client, options: ApplySetOptions): ApplySet {
+  const set = contextOf(client, options)
+  const store = set.inventory ?? defaultStore(set)
+
+  async function apply(children: unknown, dryRun: boolean): Promise<ApplyReport> {
+    if (!Array.isArray(children)) throw new ConfigError('The children must be an array. An empty one prunes them all.')
+    const run: Run = { ...set, dryRun, checkOwner: ownerCheck(set) }
+    const write: typeof store.write = async (inventory) => {
+      await run.checkOwner()
+      await store.write(inventory)
+    }
+    return reportOf(await applyChildren(run, { read: () => store.read(), write }, children))
+  }
+
+  return {
+    list: async () => observed(await listMembers(set, placesIn(await store.read()))),
+    apply: (children) => apply(children, false),
+    plan: (children) => apply(children, true),
+    async finalize(): Promise<ApplyReport> {
+      const live = set.owner && (await ownerApi(set).find(set.owner, { metadataOnly: true, signal: set.signal }))
+      if (set.owner && live?.metadata.uid === set.parent && !live.metadata.deletionTimestamp)
+        throw new KeelsonError('The owner is not being deleted. To prune all its children, apply an empty list.')
+      const isOrphaning = [set.owner, live].some((owner) => hasFinalizer(owner?.metadata?.finalizers, 'orphan'))
+      return reportOf(
+        await finalizeChildren(
+          { ...set, dryRun: false, checkOwner: async () => set.signal?.throwIfAborted() },
+          store,
+          isOrphaning,
+        ),
+      )
+    },
+  }
+}
+
+function reportOf(results: readonly ChildResult[]): ApplyReport {
+  return { results, failures: results.filter(({ action }) => action === 'failed') }
+}
+
+function contextOf(client: Client, options: ApplySetOptions): SetContext {
+  checkOptions(options, OPTIONS, 'createApplySet')
+  const { id, owner, name = 'keelson', namespace = owner?.metadata?.namespace, parallelism = 8 } = options
+  if (typeof id !== 'string' || id === '') throw new ConfigError("An apply set needs an id, such as 'monitoring'.")
+  if (!/^[a-z\d]([a-z\d.-]{0,251}[a-z\d])?$/.test(name))
+    throw new ConfigError(`The name '${name}' of an apply set must be a lower-case DNS name.`)
+  if (!owner && !namespace)
+    throw new ConfigError("An apply set with no owner needs a 'namespace' to keep its inventory in.")
+  checkCount(parallelism, 1, 'The parallelism of an apply set')
+  checkChoice(options.prune, ['safely', 'always'], "'prune' of an apply set")
+  // Whoever may create a cluster-scoped owner is not confined to a namespace.
+  const isUnconfined = owner !== undefined && !owner.metadata?.namespace
+  const { otherNamespaces = isUnconfined, clusterScoped = isUnconfined } = options
+  const ownerPath = pathOf(owner ? refOf(owner) : { kind: 'set', namespace, name: id })
+  const parent = owner ? ownerReferenceTo(owner).uid : shortHash(`${name} ${ownerPath}`, 20)
+  return { ...options, client, name, namespace, parallelism, otherNamespaces, clusterScoped, ownerPath, parent }
+}
+
+/** The owner that we were given may be stale, and a child's event can come before the owner's own. So the server is asked. */
+function ownerCheck(set: SetContext): Run['checkOwner'] {
+  const { owner, signal } = set
+  let checked: Promise<void> | undefined
+  async function look(): Promise<void> {
+    if (!owner) return
+    const live = await ownerApi(set).find(owner, { metadataOnly: true, signal })
+    if (live?.metadata.uid === set.parent && !live.metadata.deletionTimestamp) return
+    throw new StopError(
+      'deleted',
+      `The ${owner.kind} '${owner.metadata?.name}' is being deleted, so nothing is applied for it.`,
+    )
+  }
+  return async (again) => {
+    signal?.throwIfAborted()
+    await (checked = again && checked ? checked.then(look) : (checked ?? look()))
+  }
+}

@@ -1,0 +1,133 @@
+// From what the user declared to the exact manifest to apply, or the reason why there is none.
+
+import { type ApiResource, type ChildPolicy, type ChildWithPolicy, DiscoveryError, messageOf } from '@keelson/contracts'
+import { isJsonObject, type JsonObject, type Metadata, toJson, withOwner } from '@keelson/patch'
+import { failed } from './failure.ts'
+import { digest, type Mark, markKeyOf, parentLabelOf, pathOf, proofFor, refOf } from './marks.ts'
+import type { ChildRef, ChildResult, SetContext } from './types.ts'
+
+export interface Wanted {
+  readonly ref: ChildRef & { readonly name: string }
+  readonly resource: ApiResource
+  readonly policy: ChildPolicy
+  readonly manifest: JsonObject & { readonly metadata: JsonObject }
+  readonly mark: Mark
+}
+
+export interface Refused {
+  readonly result: ChildResult
+  /** Set if it is certain which object was meant. */
+  readonly path?: string
+}
+
+export const isWanted = (entry: Wanted | Refused): entry is Wanted => 'manifest' in entry
+
+export async function prepare(set: SetContext, children: readonly unknown[]): Promise<(Wanted | Refused)[]> {
+  const entries = await Promise.all(
+    children.flatMap((entry, index) => (entry === false ? [] : prepareOne(set, entry, index))),
+  )
+  const counts = Map.groupBy(entries.filter(isWanted), ({ ref }) => pathOf(ref))
+  return entries.map((entry) => {
+    if (!isWanted(entry) || counts.get(pathOf(entry.ref))?.length === 1) return entry
+    return {
+      path: pathOf(entry.ref),
+      result: failed(entry.ref, 'ChildInvalid', 'it is in the list more than once. Declare it once'),
+    }
+  })
+}
+
+async function prepareOne(set: SetContext, entry: unknown, index: number): Promise<Wanted | Refused> {
+  const hasPolicy = isJsonObject(entry) && 'policy' in entry && 'manifest' in entry && !('kind' in entry)
+  const { manifest: given, policy } = hasPolicy
+    ? (entry as unknown as ChildWithPolicy)
+    : { manifest: entry, policy: {} }
+  const ref = refOf(isJsonObject(given) ? given : {})
+  const lacking = (['apiVersion', 'kind', 'name'] as const).filter(
+    (key) => typeof ref[key] !== 'string' || ref[key] === '',
+  )
+  if (lacking.length > 0) {
+    const error = `Child ${index + 1} has no ${lacking.join(' and no ')}. Each needs apiVersion, kind and metadata.name.`
+    return { result: { ...ref, action: 'failed', reason: 'ChildInvalid', error } }
+  }
+  try {
+    const resource = await set.client.discovery.find({ apiVersion: ref.apiVersion, kind: ref.kind })
+    const namespace = resource.namespaced ? ref.namespace || set.namespace : undefined
+    const placed = { ...ref, namespace, name: ref.name as string }
+    const problem = objectionToPlace(set, resource, namespace)
+    if (problem)
+      return {
+        result: failed(placed, 'ChildNotAllowed', problem),
+        path: resource.namespaced && !namespace ? undefined : pathOf(placed),
+      }
+    return { ref: placed, resource, policy, ...stamp(set, toJson(given) as JsonObject, placed, policy) }
+  } catch (error) {
+    return {
+      result: failed(ref, error instanceof DiscoveryError ? 'ChildKindUnknown' : 'ChildInvalid', messageOf(error)),
+    }
+  }
+}
+
+function objectionToPlace(set: SetContext, resource: ApiResource, namespace: string | undefined): string | undefined {
+  if (!resource.namespaced)
+    return set.clusterScoped ? undefined : "its kind is cluster-scoped. Allow that with 'clusterScoped: true'"
+  if (!namespace) return 'it has no namespace, and there is none to default to. Set metadata.namespace'
+  return namespace === set.namespace || set.otherNamespaces
+    ? undefined
+    : "it is in another namespace. Allow that with 'otherNamespaces: true'"
+}
+
+function stamp(
+  set: SetContext,
+  copy: JsonObject,
+  ref: Wanted['ref'],
+  policy: ChildPolicy,
+): Pick<Wanted, 'manifest' | 'mark'> {
+  const { name, owner, parent, digestKey = '' } = set
+  const { status: _status, metadata: given, ...content } = withoutStringData(copy)
+  const { labels, annotations, finalizers, ownerReferences = [] } = given as Metadata
+  const home = owner?.metadata?.namespace
+  // The garbage collector takes an owner in another namespace for a missing one.
+  const isOwned = owner !== undefined && !policy.keep && (!home || home === ref.namespace)
+  const others = ownerReferences.filter(({ uid }) => uid !== owner?.metadata?.uid)
+  const metadata = {
+    name: ref.name,
+    namespace: ref.namespace,
+    labels: { ...labels, [parentLabelOf(name)]: parent },
+    annotations: { ...annotations, [markKeyOf(name)]: undefined },
+    ownerReferences: others.length > 0 ? others : undefined,
+    finalizers,
+  }
+  const bare = { ...content, metadata }
+  const manifest = (isOwned ? withOwner(bare, owner) : toJson(bare)) as Wanted['manifest']
+  const mark: Mark = {
+    set: set.id,
+    owner: set.ownerPath,
+    proof: proofFor(set, ref),
+    applied: policy.createOnly ? undefined : digest(sorted(manifest), `${parent}/${digestKey}`),
+    keep: policy.keep ? true : undefined,
+    owned: isOwned ? true : undefined,
+  }
+  Object.assign(manifest.metadata.annotations as JsonObject, { [markKeyOf(name)]: JSON.stringify(mark) })
+  return { manifest, mark }
+}
+
+/** The server moves `stringData` into `data` without recording who owns it there, so drift would not show. */
+function withoutStringData(manifest: JsonObject): JsonObject {
+  const { stringData, ...rest } = manifest
+  if (manifest.apiVersion !== 'v1' || manifest.kind !== 'Secret' || !isJsonObject(stringData)) return manifest
+  const encoded = Object.entries(stringData).map(([key, value]): [string, string] => {
+    if (typeof value === 'string') return [key, Buffer.from(value).toString('base64')]
+    throw new TypeError(`stringData.${key} is not a string.`)
+  })
+  return { ...rest, data: { ...(rest.data as JsonObject | undefined), ...Object.fromEntries(encoded) } }
+}
+
+export function sorted(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(sorted)
+  if (!isJsonObject(value)) return value
+  return Object.fromEntries(
+    Object.keys(value)
+      .toSorted()
+      .map((key) => [key, sorted(value[key])]),
+  )
+}

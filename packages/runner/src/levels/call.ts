@@ -1,0 +1,132 @@
+// The call of a reconcile, status or generate handler. Applying the children is part of it, under the same deadline.
+
+import { type ApplyReport, type ApplySet, createApplySet, type InventoryStore } from '@keelson/apply'
+import type { Change } from '@keelson/cache'
+import { progressOf, recordInventory, type Task } from '@keelson/causation'
+import { ApiError, StopError, TemporaryError } from '@keelson/contracts'
+import type { KubeObject } from '@keelson/patch'
+import { type Handler, type LevelContext, type LevelHandler, ofKind } from '@keelson/registry'
+import { isA } from '../calls/attempt.ts'
+import type { CallKind } from '../calls/call.ts'
+import type { Journal } from '../calls/journal.ts'
+import { type Body, bodyIn, type Memory, type Runtime, type Slot } from '../runtime.ts'
+import { type Declaration, declarationOf } from './declaration.ts'
+
+/** How often in a row a handler is shown the children that it has just changed. */
+const MAX_ROUNDS = 6
+/** So many conflicts in a row are no longer a race, but a failure. */
+const MAX_CONFLICTS = 5
+const CONFLICT_DELAY_MS = 50
+const CHANGES = ['created', 'updated', 'replaced', 'pruned']
+
+export function levelCall(
+  runtime: Runtime,
+  slot: Slot,
+  memory: Memory,
+  task: Task<LevelHandler>,
+  journal: Journal,
+): CallKind {
+  const { handler, body } = task
+  const news: Change<KubeObject>[] = []
+  /** The versions of children that this call has made, which need not wake it. */
+  const ours = new Set<string>()
+  let declared: Declaration | undefined
+
+  async function generate(generator: Handler<'generate'>, common: LevelContext): Promise<void> {
+    const { signal } = common
+    const inventory: InventoryStore = {
+      read: async () => progressOf(journal.state, task).children,
+      async write(children): Promise<void> {
+        const isNew = children?.unowned && !progressOf(journal.state, task).children?.unowned
+        journal.note(recordInventory(journal.state, handler.id, children))
+        await journal.store('the inventory of children', signal, isNew ? 'add' : 'keep')
+        if (!bodyIn(slot, body.metadata.uid)) throw new StopError('deleted')
+      },
+    }
+    const set = setFor(runtime, slot, body, handler.id, {
+      ...generator.applying,
+      formerly: handler.formerly,
+      inventory,
+      signal,
+    })
+    memory.childNews = { handler, news }
+    for (let round = 1; ; round++) {
+      const children = await set.list()
+      let hasLooked = false
+      const context = Object.defineProperty({ ...common }, 'children', {
+        enumerable: true,
+        get: () => ((hasLooked = true), children),
+      })
+      const next = declarationOf(handler, await handler.run(context), body)
+      const report = next.children && (await set.apply(next.children))
+      for (const { action, object } of report?.results ?? [])
+        if (object && CHANGES.includes(action))
+          ours.add(versionOf(object)).add(action === 'pruned' ? object.metadata.uid : '')
+      // What it said of its children is out of date if they have just changed: it must not call a new release ready.
+      const changed = report?.results.find(({ action }) => CHANGES.includes(action))
+      if (!changed || !(hasLooked || next.hasVerdict)) return conclude(next, report)
+      if (round === MAX_ROUNDS) {
+        const message = `The ${changed.kind} '${changed.name}' differs on every call. Return the same for the same input, or use createOnly.`
+        throw new TemporaryError(message, { reason: 'ChildrenUnsettled' })
+      }
+    }
+  }
+
+  function conclude(next: Declaration, report: ApplyReport | undefined): void {
+    const waiting = report?.results.find(({ action }) => action === 'waiting')
+    const message = `The old ${waiting?.kind} '${waiting?.name}' is still being deleted.`
+    declared =
+      waiting && next.readiness.ready ? { ...next, readiness: { ready: false, reason: 'Progressing', message } } : next
+    if (report) throwFailures(report)
+  }
+
+  return {
+    async run(context): Promise<void> {
+      if (handler.kind === 'generate') await generate(handler, context)
+      else declared = declarationOf(handler, await handler.run(context), body)
+    },
+    conclude(ending, delay): ReturnType<CallKind['conclude']> {
+      memory.childNews = undefined
+      if (news.some(({ before, after }) => !ours.has(after ? versionOf(after) : (before?.metadata.uid ?? ''))))
+        runtime.stir(slot, handler)
+      const thrown = ending.type === 'threw' ? ending.thrown : undefined
+      memory.conflicts = isA(thrown, ApiError) && thrown.isConflict ? (memory.conflicts ?? 0) + 1 : 0
+      if (memory.conflicts > 0 && memory.conflicts <= MAX_CONFLICTS)
+        return { outcome: { type: 'requeue', delay: CONFLICT_DELAY_MS * memory.conflicts } }
+      if (isA(thrown, StopError) && thrown.reason === 'deleted') return { outcome: { type: 'requeue', delay: 1000 } }
+      if (ending.type !== 'returned') return ending.type === 'threw' ? { declared } : {}
+      return { declared, outcome: { type: 'success', againIn: delay, isDeclared: declared?.children !== undefined } }
+    },
+  }
+}
+
+const versionOf = ({ metadata }: Body): string => `${metadata.uid} ${metadata.resourceVersion}`
+
+export function setFor(
+  runtime: Runtime,
+  { kind }: Slot,
+  owner: Body,
+  id: string,
+  options: Partial<Parameters<typeof createApplySet>[1]>,
+): ApplySet {
+  const { client, name, digestKey, members, onRestore } = runtime
+  const siblings = ofKind(kind.handlers, 'generate').map((handler) => handler.id)
+  return createApplySet(client, {
+    ...options,
+    id,
+    owner,
+    name,
+    digestKey,
+    members,
+    siblings,
+    inherit: onRestore === 'adopt',
+  })
+}
+
+export function throwFailures({ failures }: ApplyReport): void {
+  const [first] = failures
+  if (!first) return
+  const errors = [...new Set(failures.map(({ error }) => error))]
+  const count = failures.length > 1 ? `${failures.length} children failed. ` : ''
+  throw new TemporaryError(count + errors.slice(0, 5).join(' '), { reason: first.reason })
+}

@@ -1,0 +1,28 @@
+// Deletes the children that no handler speaks for: those of a removed handler, and those of an object that is going.
+
+import { recordInventory } from '@keelson/causation'
+import type { Inventory } from '@keelson/contracts'
+import { isEqual } from '@keelson/diff'
+import { saveBookkeeping } from '../pass/bookkeeping.ts'
+import type { Decision } from '../pass/decide.ts'
+import type { Runtime, Slot } from '../runtime.ts'
+import { setFor, throwFailures } from './call.ts'
+
+/** Rejects if a child cannot be deleted. Gives whether the inventory has changed. */
+export async function pruneSets(runtime: Runtime, slot: Slot, { body, plan }: Decision): Promise<boolean> {
+  let { state } = plan
+  for (const { id, children } of plan.prune) {
+    const write = async (left: Inventory | undefined): Promise<void> => void (state = recordInventory(state, id, left))
+    const set = setFor(runtime, slot, body, id, {
+      inventory: { read: async () => children, write },
+      signal: runtime.stopping,
+    })
+    const report = await (body.metadata.deletionTimestamp ? set.finalize() : set.apply([]))
+    throwFailures(report)
+    // What its policy keeps is left for good.
+    await write(undefined)
+  }
+  if (isEqual(state, plan.state)) return false
+  await saveBookkeeping(runtime, slot, body, state, 'keep')
+  return true
+}

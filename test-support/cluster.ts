@@ -90,11 +90,12 @@ export async function testAccount({ admin, namespace, plane }, server = plane.se
   const token = await issueToken()
   const user = `system:serviceaccount:${namespace}:${name}`
 
-  /** Sets the account's verbs on Widgets in a namespace, and waits until the authorizer agrees. */
-  async function grant(verbs, where = namespace) {
+  /** Sets the account's verbs on Widgets, and on some core kinds, in a namespace, and waits until the authorizer agrees. */
+  async function grant(verbs, where = namespace, coreKinds = []) {
     const metadata = { name, namespace: where }
     const rules =
       verbs.length > 0 ? [{ apiGroups: ['test.example.com'], resources: ['widgets', 'widgets/status'], verbs }] : []
+    if (coreKinds.length > 0) rules.push({ apiGroups: [''], resources: coreKinds, verbs })
     await admin.resource('roles').apply({ metadata, rules })
     const roleRef = { apiGroup: 'rbac.authorization.k8s.io', kind: 'Role', name }
     await admin

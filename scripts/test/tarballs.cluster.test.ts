@@ -73,6 +73,28 @@ test("the client and the cache install without a sibling's tarball, and work tog
   expect(await succeed(cwd, process.execPath, ['main.ts'], { KUBECONFIG: plane.kubeconfig })).toBe('Namespace\ntrue\n')
 })
 
+test('apply installs with only the client beside it, and works with its types', async () => {
+  const { plane, namespace } = await testCluster()
+  const main = `import { createApplySet } from '@keelson/apply'
+    import { createClient } from '@keelson/client'
+    const client = await createClient()
+    const set = createApplySet(client, { id: 'one', namespace: '${namespace}' })
+    for (const names of [['a', 'b'], ['b']]) {
+      const { results } = await set.apply(names.map((name) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name } })))
+      console.log(results.map(({ action }) => action).join())
+    }
+    await client.close()`
+  const cwd = await projectWith(
+    'keelson-apply',
+    { 'main.ts': main },
+    tarballs.find((file) => file.includes('/keelson-client-')),
+  )
+  await typeCheck(cwd, 'main.ts')
+  expect(await succeed(cwd, process.execPath, ['main.ts'], { KUBECONFIG: plane.kubeconfig })).toBe(
+    'created,created\nunchanged,pruned\n',
+  )
+})
+
 test("the facade installs alone, and runs the README's operator from its own command", async () => {
   const { admin, plane, namespace } = await testCluster()
   const group = `${uniqueName()}.example.com`
@@ -106,7 +128,7 @@ test("the facade installs alone, and runs the README's operator from its own com
   expect(await operator.ended).toBe(0)
 })
 
-test.each(['keelson', 'client', 'cache'])('%s depends on exactly what its bundle imports', (name) => {
+test.each(['keelson', 'client', 'cache', 'apply'])('%s depends on exactly what its bundle imports', (name) => {
   const folder = join(ROOT, 'packages', name)
   const imported = globSync('dist/*.{js,ts}', { cwd: folder }).flatMap((file) => {
     const lines = readFileSync(join(folder, file), 'utf8').matchAll(

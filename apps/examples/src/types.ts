@@ -102,3 +102,25 @@ on.timer(Site, { id: 'wrong', field: 'spec.replica' }, () => {})
 on.create(Site, { id: 'old', field: 'spec.replicas', from: 1 }, () => {})
 // @ts-expect-error A timer is called for no change.
 on.timer(Site, 'no-diff', ({ diff }) => diff)
+
+on.status(Site, { id: 'wrapped', condition: 'Ready' }, ({ status }) => ({
+  status: { url: null },
+  ready: status.conditions?.length === 0,
+}))
+on.status(Site, 'bare', async () => ({ url: 'x', conditions: [{ type: 'Up', status: true, reason: 'Pinged' }] }))
+on.generate(
+  Site,
+  {
+    id: 'related',
+    watches: [
+      { resource: Site, map: ({ spec }) => String(hasType<number>()(spec.replicas)) },
+      { resource: 'v1/secrets', references: ({ spec }) => spec.tls?.hosts },
+    ],
+  },
+  ({ cache }) =>
+    hasType<number | undefined>()(cache.get(Site, 'other')?.spec.replicas) ? { children: [] } : undefined,
+)
+// @ts-expect-error The status holds a string there.
+on.status(Site, 'mistyped', () => ({ status: { url: 1 } }))
+// @ts-expect-error A child needs a name.
+on.generate(Site, 'nameless', () => ({ children: [{ apiVersion: 'v1', kind: 'ConfigMap', metadata: {} }] }))

@@ -1,12 +1,15 @@
 import { createOperator } from 'keelson'
 import { installCrd, recordingLogger, testCluster } from 'test-support'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { install } from '../src/apply.ts'
 import { register as daemon } from '../src/daemon.ts'
+import { register as declare } from '../src/declare.ts'
 import { register as event } from '../src/event.ts'
 import { register as field } from '../src/field.ts'
 import { register as filters } from '../src/filters.ts'
 import { register as hierarchy } from '../src/hierarchy.ts'
 import { register as index } from '../src/index.ts'
+import { register as reconcile } from '../src/reconcile.ts'
 import { register as resume } from '../src/resume.ts'
 import { Site } from '../src/site.ts'
 import { sitesOperator } from '../src/startup.ts'
@@ -115,4 +118,30 @@ test('a successor provisions only what Kopf had not', async () => {
   await sites.waitFor(old, (body) => !body.metadata.annotations[key])
   await create('new', 'new.test')
   await expect.poll(() => provision.mock.calls).toEqual([['new.test']])
+})
+
+test('a status and a generate handler each keep their own condition', async () => {
+  const { admin, sites, create } = await running((operator) => declare(operator, async () => false))
+  const site = await sites.waitFor(await create('shop', 'a.test'), 'Ready')
+  expect(site.status).toMatchObject({
+    isUp: false,
+    conditions: [{ type: 'Reachable', status: 'False' }, { type: 'Ready' }],
+  })
+  expect((await admin.resource('v1/configmaps').get(site)).data).toEqual({ host: 'a.test' })
+})
+
+test('a reconcile handler uploads the certificate when it comes', async () => {
+  const upload = vi.fn()
+  const { admin, namespace, create } = await running((operator) => reconcile(operator, upload))
+  await create('shop', 'a.test')
+  await expect.poll(() => upload.mock.calls).toEqual([['a.test', undefined]])
+  await admin.resource('v1/secrets').create({ metadata: { name: 'shop-tls', namespace }, data: { crt: 'YQ==' } })
+  await expect.poll(() => upload.mock.calls.slice(1)).toEqual([['a.test', { crt: 'YQ==' }]])
+})
+
+test('an apply set installs and prunes with no operator', async () => {
+  const { admin, namespace } = await testCluster()
+  const map = (name) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name } })
+  expect(await install(admin, namespace, [map('a')])).toEqual(['created ConfigMap a'])
+  expect(await install(admin, namespace, [map('b')])).toEqual(['created ConfigMap b', 'pruned ConfigMap a'])
 })

@@ -1,55 +1,54 @@
-// What goes into a tenant's namespace. A handler may run more than once, so each of these is safe to repeat.
+// What a tenant gets. Keelson applies these, repairs them and prunes them.
 
 import { randomBytes } from 'node:crypto'
-import type { Client, DeepReadonly } from 'keelson'
+import { type Child, child, type DeepReadonly, PermanentError } from 'keelson'
 import { ROLES, type TenantSpec } from './tenant.ts'
 
 const RBAC = 'rbac.authorization.k8s.io'
-const CREDENTIAL = 'tenant-credential'
+export const CREDENTIAL = 'tenant-credential'
+export const LABELS = { 'app.kubernetes.io/managed-by': 'tenants.example.com' }
 
-export const QUOTA_LABELS = { 'app.kubernetes.io/managed-by': 'tenants.example.com' }
-
-export async function applyQuota(
-  client: Client,
-  namespace: string,
-  { cpu, memory, pods }: TenantSpec['quota'],
-): Promise<void> {
-  const hard = { 'requests.cpu': cpu, 'requests.memory': memory, pods: String(pods) }
-  await client
-    .resource('v1/resourcequotas')
-    .apply({ metadata: { name: 'tenant', namespace, labels: QUOTA_LABELS }, spec: { hard } }, { force: true })
+export function namespaceOf(tenant: string): string {
+  const name = `tenant-${tenant}`
+  if (name.length <= 63 && !name.includes('.')) return name
+  throw new PermanentError(
+    `'${name}' cannot name a namespace. Use a Tenant name of up to 56 characters, without dots.`,
+    { reason: 'InvalidName' },
+  )
 }
 
-/** One binding for each of Kubernetes' standard roles that has members. */
-export async function applyMembers(
-  client: Client,
-  namespace: string,
-  members: DeepReadonly<TenantSpec['members']>,
-): Promise<void> {
-  const bindings = client.resource(`${RBAC}/v1/rolebindings`)
-  for (const role of ROLES) {
-    const metadata = { name: `tenant-${role}`, namespace }
+export function contentsOf(tenant: string, { quota, members }: DeepReadonly<TenantSpec>): Child[] {
+  const named = (name: string): { name: string; namespace: string; labels: typeof LABELS } => ({
+    name,
+    namespace: namespaceOf(tenant),
+    labels: LABELS,
+  })
+  const hard = { 'requests.cpu': quota.cpu, 'requests.memory': quota.memory, pods: String(quota.pods) }
+  const stringData = { username: tenant, password: randomBytes(24).toString('base64url') }
+
+  // One for each of Kubernetes' standard roles that has members.
+  const bindings = ROLES.map((role): Child => {
     const subjects = members
       .filter((member) => member.role === role)
       .map(({ kind, name }) => ({ apiGroup: RBAC, kind, name }))
     const roleRef = { apiGroup: RBAC, kind: 'ClusterRole', name: role }
-    if (subjects.length > 0) await bindings.apply({ metadata, roleRef, subjects }, { force: true })
-    else await bindings.delete({ metadata }, { ignoreNotFound: true })
-  }
-}
-
-/** Never replaces a password that someone may have read already. Returns only the name, as a step's result is not secret. */
-export async function createCredential(client: Client, namespace: string, username: string): Promise<string> {
-  const secrets = client.resource('v1/secrets')
-  const metadata = { name: CREDENTIAL, namespace }
-  if (!(await secrets.find({ metadata }, { metadataOnly: true }))) {
-    const stringData = { username, password: randomBytes(24).toString('base64url') }
-    await secrets.create({ metadata, type: 'kubernetes.io/basic-auth', stringData })
-  }
-  return CREDENTIAL
-}
-
-export async function revokeAccess(client: Client, namespace: string): Promise<void> {
-  await applyMembers(client, namespace, [])
-  await client.resource('v1/secrets').delete(CREDENTIAL, { namespace, ignoreNotFound: true })
+    return (
+      subjects.length > 0 && {
+        apiVersion: `${RBAC}/v1`,
+        kind: 'RoleBinding',
+        metadata: named(`tenant-${role}`),
+        roleRef,
+        subjects,
+      }
+    )
+  })
+  return [
+    { apiVersion: 'v1', kind: 'ResourceQuota', metadata: named('tenant'), spec: { hard } },
+    // Only the first password is ever written: someone may have read it already.
+    child(
+      { apiVersion: 'v1', kind: 'Secret', metadata: named(CREDENTIAL), type: 'kubernetes.io/basic-auth', stringData },
+      { createOnly: true },
+    ),
+    ...bindings,
+  ]
 }

@@ -1,59 +1,56 @@
 import { createOperator } from 'keelson'
 import { z } from 'zod'
-import { applyMembers, applyQuota, createCredential, QUOTA_LABELS, revokeAccess } from './contents.ts'
-import { claimNamespace, findNamespace, requireNamespace } from './namespace.ts'
+import { contentsOf, CREDENTIAL, LABELS, namespaceOf } from './contents.ts'
 import { Tenant } from './tenant.ts'
 
 const operator = createOperator({ name: 'tenants.example.com' })
 
-// Each step is stored when it succeeds, so a retry or a restart goes on where the last attempt stopped.
-operator.on.create(Tenant, 'provision', async ({ client, name, spec, step, patch }) => {
-  const namespace = await step('namespace', () => claimNamespace(client, name))
-  await step('quota', () => applyQuota(client, namespace, spec.quota))
-  const credential = await step('credential', () => createCredential(client, namespace, name))
-  // Last, so that nobody gets in before the quota is there.
-  await step('members', () => applyMembers(client, namespace, spec.members))
-  patch.merge({ status: { namespace, credential } })
-})
+// Removing a member must work even while a binding for another cannot be created, hence `prune`.
+operator.on.generate(
+  Tenant,
+  { id: 'provision', condition: 'Ready', prune: 'always', childStatus: false },
+  ({ name, spec, children }) => {
+    const namespace = namespaceOf(name)
+    const home = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: namespace, labels: LABELS } }
+    // Until the namespace is ours, it may be someone else's, and nobody must be let into that.
+    if (!children.get('Namespace', namespace)) return { children: [home], ready: false }
+    return { children: [home, ...contentsOf(name, spec)], status: { namespace, credential: CREDENTIAL } }
+  },
+)
 
-// These also run for an edit made during creation, or while the operator was down.
-// Each begins with a step. Once that is stored, even an edit back to the old value calls the handler again,
-// which undoes a change that was half applied.
-operator.on.update(Tenant, { id: 'quota', field: 'spec.quota' }, async ({ client, name, spec, diff, step, logger }) => {
-  const namespace = await step('namespace', () => requireNamespace(client, name))
-  await applyQuota(client, namespace, spec.quota)
-  for (const { path, before, after } of diff) logger.info(`Changed the ${path.join('.')} quota.`, { before, after })
-})
-
-operator.on.update(Tenant, { id: 'members', field: 'spec.members' }, async ({ client, name, spec, step }) => {
-  const namespace = await step('namespace', () => requireNamespace(client, name))
-  await applyMembers(client, namespace, spec.members)
+// A change handler is told what changed, also when that was while the operator was down.
+operator.on.update(Tenant, { id: 'audit', field: 'spec.quota' }, ({ diff, events, logger }) => {
+  for (const { path, before, after } of diff) {
+    const message = `The ${path.join('.')} quota went from ${JSON.stringify(before)} to ${JSON.stringify(after)}.`
+    logger.info(message)
+    events.normal('QuotaChanged', message)
+  }
 })
 
 // One watch keeps every tenant's usage at hand, so the timer reads nothing from the server.
 // It paces the writes, too: usage can change with every Pod, and the status is written at most once a minute.
 const Usage = z.record(z.string(), z.string()).optional()
-const usage = operator.index(
-  'v1/resourcequotas',
-  { id: 'usage', labels: QUOTA_LABELS },
-  ({ namespace = '', status }) => ({
-    [namespace]: Usage.parse(status.used),
-  }),
-)
+const usage = operator.index('v1/resourcequotas', { id: 'usage', labels: LABELS }, ({ namespace = '', status }) => ({
+  [namespace]: Usage.parse(status.used),
+}))
 
 operator.on.timer(Tenant, { id: 'usage', interval: '1m', jitter: '2s' }, ({ status, patch }) => {
   const [used = null] = usage.get(status.namespace ?? '')
   patch.merge({ status: { used } })
 })
 
-// Creation may have stopped anywhere, so this goes by what exists rather than by the status.
-operator.on.delete(Tenant, 'teardown', async ({ client, name }) => {
-  const namespace = await findNamespace(client, name)
-  if (!namespace) return
-  // Emptying a namespace takes a while, and access should end now.
-  await revokeAccess(client, namespace.metadata.name)
-  const preconditions = { uid: namespace.metadata.uid }
-  await client.resource('v1/namespaces').delete(namespace, { preconditions, ignoreNotFound: true })
+// The garbage collector would remove it all in time, but access should end before the Tenant does.
+// Each step is stored when it succeeds, so a retry or a restart goes on where the last attempt stopped.
+operator.on.delete(Tenant, 'teardown', async ({ client, uid, status, metadata, step }) => {
+  const namespaces = client.resource('v1/namespaces')
+  const home = status.namespace ? await namespaces.find(status.namespace) : undefined
+  const isOurs = home?.metadata.ownerReferences?.some((owner) => owner.uid === uid)
+  if (!home || !isOurs || metadata.finalizers?.includes('orphan')) return
+
+  const ours = { namespace: home.metadata.name, labelSelector: LABELS }
+  await step('members', () => client.resource('rbac.authorization.k8s.io/v1/rolebindings').deleteCollection(ours))
+  await step('credential', () => client.resource('v1/secrets').deleteCollection(ours))
+  await namespaces.delete(home, { preconditions: { uid: home.metadata.uid }, ignoreNotFound: true })
 })
 
 export default operator

@@ -37,7 +37,7 @@ test('a member has rights in the namespace, and loses them when taken off the li
 
 test('the password is in its Secret and nowhere else', async () => {
   const { admin, logger, tenants, namespace, create, remove } = await setup()
-  const tenant = await tenants.waitFor(await create(), (body) => body.status)
+  const tenant = await tenants.waitFor(await create(), 'Ready')
   const { password } = (await admin.resource('secrets').get(tenant.status.credential, { namespace })).data
   expect(atob(password)).toHaveLength(32)
   for (const form of [password, atob(password)]) expect(JSON.stringify([tenant, logger.lines])).not.toContain(form)
@@ -61,24 +61,25 @@ test('a name that cannot be a namespace fails for good, and the Tenant can still
   await remove()
 })
 
-test('reverting an edit that was half applied takes the new member out again', async () => {
-  const { admin, proxy, tenants, name, namespace, create, remove } = await setup()
-  const adminIs = (user) => [{ name: user, role: 'admin' }]
-  const boundAdmin = async () =>
-    (await admin.resource('rolebindings').get('tenant-admin', { namespace })).subjects[0].name
-  await tenants.waitFor(await create(adminIs('first')), (body) => body.status)
-  const fault = proxy.inject(({ path }) => path.endsWith('/tenant-edit'), { type: 'replace', status: 500 })
-  await tenants.patch(name, { spec: { members: adminIs('second') } })
-  await expect.poll(boundAdmin).toBe('second')
-  await tenants.patch(name, { spec: { members: adminIs('first') } })
-  await expect.poll(boundAdmin).toBe('first')
-  fault.remove()
+test('a binding that someone edits or deletes is put back, and the password stays', async () => {
+  const { admin, tenants, namespace, create, remove } = await setup()
+  const bindings = admin.resource('rolebindings')
+  const bound = async () => (await bindings.find('tenant-admin', { namespace }))?.subjects.map(({ name }) => name)
+  await tenants.waitFor(await create([{ name: 'first', role: 'admin' }]), 'Ready')
+  const secret = await admin.resource('secrets').get('tenant-credential', { namespace })
+  await bindings.update('tenant-admin', ({ subjects }) => subjects.push({ ...subjects[0], name: 'intruder' }), {
+    namespace,
+  })
+  await expect.poll(bound).toEqual(['first'])
+  await bindings.delete('tenant-admin', { namespace })
+  await expect.poll(bound).toEqual(['first'])
+  expect(await admin.resource('secrets').get(secret)).toEqual(secret)
   await remove()
 })
 
 test("the status shows the quota's usage, which costs no read", async () => {
   const { admin, proxy, tenants, name, namespace, create, remove } = await setup()
-  await tenants.waitFor(await create(), (body) => body.status)
+  await tenants.waitFor(await create(), 'Ready')
   await operator.stop()
   // What the quota controller works out for an empty namespace.
   const used = { pods: '0', 'requests.cpu': '0', 'requests.memory': '0' }

@@ -14,7 +14,17 @@ import {
  */
 export function child(manifest: ChildManifest, policy: ChildPolicy = {}): ChildWithPolicy {
   checkOptions(policy, ['createOnly', 'hold', 'keep', 'replace', 'adopt'], 'child')
-  if (policy.replace && (policy.keep || policy.createOnly))
+  for (const [name, value] of Object.entries<unknown>({ ...policy })) {
+    const isPaths =
+      name === 'createOnly' &&
+      Array.isArray(value) &&
+      value.every((path) => typeof path === 'string' && /^(?!metadata$)[^.]+(\.[^.]+)*$/.test(path))
+    if (value !== undefined && typeof value !== 'boolean' && !isPaths)
+      throw new ConfigError(
+        `A child's '${name}' must be true or false${name === 'createOnly' ? ", or a list like ['spec.replicas']" : ''}.`,
+      )
+  }
+  if (policy.replace && (policy.keep || policy.createOnly === true))
     throw new ConfigError("A child's 'replace' deletes it, which 'keep' and 'createOnly' forbid. Choose one.")
   return { manifest, policy }
 }

@@ -1,12 +1,12 @@
 // Makes one child what it should be. Every write is guarded on the very object that was judged to be ours.
 
 import { ApiError, KeelsonError, type Manifest, type ResourceClient } from '@keelson/contracts'
-import { diff, formatPath } from '@keelson/diff'
+import { diff, formatPath, valueAt } from '@keelson/diff'
 import { type Json, type Metadata, ownershipOf, ownsAll } from '@keelson/patch'
 import { failed } from './failure.ts'
 import { managerOf, markKeyOf, objectionTo, parentLabelOf, provenMark } from './marks.ts'
 import type { Body, ChildResult, Run } from './types.ts'
-import type { Wanted } from './wanted.ts'
+import { type Wanted, withCreateOnly } from './wanted.ts'
 
 const MAX_TRIES = 8
 
@@ -60,19 +60,28 @@ async function create(run: Run, api: ResourceClient, { ref, manifest }: Wanted):
 }
 
 async function change(run: Run, api: ResourceClient, wanted: Wanted, live: Body): Promise<ChildResult> {
-  const { ref, manifest, policy } = wanted
+  const { ref, policy } = wanted
+  const isFrozen = policy.createOnly === true
+  // Leaving out a field that is still ours would reset it.
+  const { ours } = ownershipOf(live, managerOf(run, provenMark(run, live)?.set ?? run.id))
+  const manifest = withCreateOnly(wanted.manifest, policy, (path) =>
+    valueAt(
+      ours,
+      path.map((key) => `f:${key}`),
+    )
+      ? valueAt(live, path)
+      : undefined,
+  )
   const { uid, resourceVersion, deletionTimestamp } = live.metadata
   const objection = objectionTo(run, live, policy.adopt === true)
   if (objection) return failed(ref, 'ChildConflict', objection)
   if (deletionTimestamp) return { ...ref, action: 'waiting', object: live }
-  if (isMarked(run, wanted, live) && (policy.createOnly || isIntact(run, wanted, live)))
+  if (isMarked(run, wanted, live) && (isFrozen || isIntact(run, wanted, live)))
     return { ...ref, action: 'unchanged', object: live }
 
   let object: Body
   try {
-    object = policy.createOnly
-      ? await mark(run, api, wanted, live)
-      : await apply(run, api, manifest, { uid, resourceVersion })
+    object = isFrozen ? await mark(run, api, wanted, live) : await apply(run, api, manifest, { uid, resourceVersion })
   } catch (error) {
     if (policy.replace && error instanceof ApiError && error.code === 422 && (await isValidAsNew(run, api, wanted)))
       return replace(run, api, wanted, live)
@@ -81,7 +90,7 @@ async function change(run: Run, api: ResourceClient, wanted: Wanted, live: Body)
   // A reference that another manager set would outlast our apply, and have a kept child collected.
   if (!run.dryRun && !isMarked(run, wanted, object)) object = await mark(run, api, wanted, object)
   const former = provenMark(run, live)?.set ?? run.id
-  if (former !== run.id && !policy.createOnly && !run.dryRun) {
+  if (former !== run.id && !isFrozen && !run.dryRun) {
     // The former field manager gives up its fields, or those that are no longer declared would stay.
     const nothing = {
       apiVersion: object.apiVersion,
@@ -101,13 +110,13 @@ function isMarked({ name, parent, owner }: Run, wanted: Wanted, { metadata }: Bo
 }
 
 /** The mark says that this manifest was applied last, so it is enough that nobody has taken a field of it since. */
-function isIntact(run: Run, { manifest }: Wanted, live: Body): boolean {
+function isIntact(run: Run, { manifest, policy }: Wanted, live: Body): boolean {
   const {
     apiVersion: _apiVersion,
     kind: _kind,
     metadata: { name: _name, namespace: _namespace, ...metadata },
     ...content
-  } = manifest
+  } = withCreateOnly(manifest, policy, () => undefined)
   return ownsAll({ ...content, metadata }, live as unknown as Json, ownershipOf(live, managerOf(run, run.id)))
 }
 

@@ -1,6 +1,7 @@
 // From what the user declared to the exact manifest to apply, or the reason why there is none.
 
 import { type ApiResource, type ChildPolicy, type ChildWithPolicy, DiscoveryError, messageOf } from '@keelson/contracts'
+import { applyDiff } from '@keelson/diff'
 import { isJsonObject, type JsonObject, type Metadata, toJson, withOwner } from '@keelson/patch'
 import { failed } from './failure.ts'
 import { digest, type Mark, markKeyOf, parentLabelOf, pathOf, proofFor, refOf } from './marks.ts'
@@ -103,12 +104,29 @@ function stamp(
     set: set.id,
     owner: set.ownerPath,
     proof: proofFor(set, ref),
-    applied: policy.createOnly ? undefined : digest(sorted(manifest), `${parent}/${digestKey}`),
+    applied:
+      policy.createOnly === true
+        ? undefined
+        : digest(sorted(withCreateOnly(manifest, policy, () => undefined)), `${parent}/${digestKey}`),
     keep: policy.keep ? true : undefined,
     owned: isOwned ? true : undefined,
   }
   Object.assign(manifest.metadata.annotations as JsonObject, { [markKeyOf(name)]: JSON.stringify(mark) })
   return { manifest, mark }
+}
+
+/** The manifest with other values, or with undefined none, for the fields that are only set on creation. */
+export function withCreateOnly(
+  manifest: Wanted['manifest'],
+  { createOnly }: ChildPolicy,
+  valueFor: (path: string[]) => unknown,
+): Wanted['manifest'] {
+  const paths = typeof createOnly === 'object' ? createOnly.map((path) => path.split('.')) : []
+  if (paths.length === 0) return manifest
+  return applyDiff(
+    manifest,
+    paths.map((path) => ({ op: 'change', path, before: undefined, after: valueFor(path) })),
+  ) as Wanted['manifest']
 }
 
 /** The server moves `stringData` into `data` without recording who owns it there, so drift would not show. */

@@ -10,8 +10,11 @@ export interface ChildManifest {
 }
 
 export interface ChildPolicy {
-  /** Creates it if it is absent, and never changes its content. */
-  readonly createOnly?: boolean
+  /**
+   * Creates it if it is absent, and never changes its content. With paths, such as `['spec.replicas']`, that goes for those
+   * fields alone: they keep whatever value they have, and others may change them.
+   */
+  readonly createOnly?: boolean | readonly string[]
   /** Leaves it as it is, or absent, for now. */
   readonly hold?: boolean
   /** Never deletes it: not when it is no longer wanted, and not with its owner. */

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import * as contracts from '../src/index.ts'
 
 const { backoffDelay, checkOptions, formatDuration, messageOf, parseDuration, parseJson, stringifyJson } = contracts
-const { namedSelectorOf, sleep, systemClock } = contracts
+const { matchesLabels, namedSelectorOf, sleep, systemClock } = contracts
 
 test.each([
   ['500ms', 500],
@@ -101,4 +101,19 @@ test('a sleep ends on abort, and leaves no listener behind', async () => {
   const sleeping = sleep(systemClock, 1e9, controller.signal)
   controller.abort('enough')
   await expect(sleeping).rejects.toBe('enough')
+})
+
+test.each([
+  ['', true],
+  ['app=web, tier', true],
+  ['app==db', false],
+  ['app in (db, web),!canary', true],
+  ['app notin (web)', false],
+  ['other!=x,tier=', true],
+  ['size>2', true],
+  ['constructor', false],
+  [{ app: 'web', tier: 'x' }, false],
+  [{ matchLabels: { app: 'web' }, matchExpressions: [{ key: 'canary', operator: 'DoesNotExist' }] }, true],
+])('the label selector %j matches: %s', (selector, expected) => {
+  expect(matchesLabels(selector, { app: 'web', tier: '', size: '3' })).toBe(expected)
 })

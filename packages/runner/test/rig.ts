@@ -74,3 +74,6 @@ export async function times(count, work) {
 }
 
 export const byText = (left, right) => (left < right ? -1 : 1)
+
+export const conditionOf = (body, type = 'Ready') =>
+  body?.status?.conditions?.find((condition) => condition.type === type)

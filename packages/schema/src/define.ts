@@ -37,7 +37,11 @@ export interface Resource<Body = unknown, Spec = unknown> extends TypedResource<
   crd(): Crd
 }
 
-type StatusOf<Status> = Status extends Schema ? StandardSchemaV1.InferInput<Status> : Record<string, unknown>
+/** Zod types an object with no members as one that can have none, which would rule out `conditions`. */
+type UnlessEmpty<Members> = Members extends Record<string, never> ? object : Members
+type StatusOf<Status> = Status extends Schema
+  ? UnlessEmpty<StandardSchemaV1.InferInput<Status>>
+  : Record<string, unknown>
 
 const LABEL = /^[a-z]([a-z\d-]{0,61}[a-z\d])?$/
 const MAX_ISSUES = 5

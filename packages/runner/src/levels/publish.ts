@@ -1,6 +1,5 @@
 // Writes a level-triggered handler's status and condition. Doing it again after a conflict or a lost reply is harmless.
 
-import { shorten } from '@keelson/causation'
 import { ApiError, messageOf } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
 import {
@@ -18,6 +17,8 @@ import { isRefusal, reject, warnOfLosses } from '../pass/result.ts'
 import { guardedWrite, hasStatusSubresource } from '../pass/write.ts'
 import { type Body, fieldManagerOf, type Place, type Services, type Unsaved } from '../runtime.ts'
 import { conditionsAfter, removalsIn, statusToApply } from './status-change.ts'
+
+const MAX_MESSAGE_LENGTH = 2000
 
 const statusOf = ({ status }: Body): JsonObject => (isJsonObject(status) ? status : {})
 
@@ -150,7 +151,7 @@ function updatesOf(
     reason = 'NotReady',
     message,
   } = 'message' in outcome
-    ? { reason: reasonOf(outcome.type, thrown), message: shorten(outcome.message) }
+    ? { reason: reasonOf(outcome.type, thrown), message: outcome.message.slice(0, MAX_MESSAGE_LENGTH).toWellFormed() }
     : (declared?.readiness ?? {})
   return [
     ...returned.filter(({ type }) => type !== condition),

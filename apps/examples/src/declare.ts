@@ -1,0 +1,13 @@
+import type { Operator } from 'keelson'
+import { Site } from './site.ts'
+
+export function register(operator: Operator, ping: (host: string) => Promise<boolean>): void {
+  operator.on.status(Site, { id: 'ping', condition: 'Reachable', resync: '5m' }, async ({ spec }) => {
+    const isUp = await ping(spec.host)
+    return { status: { isUp }, ready: isUp }
+  })
+
+  operator.on.generate(Site, { id: 'settings', condition: 'Ready' }, ({ name, spec }) => ({
+    children: [{ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, data: { host: spec.host } }],
+  }))
+}

@@ -1,0 +1,97 @@
+import { expect, test } from 'vitest'
+import { child, childName, contentDigest, copyOf, readinessOf } from '../src/index.ts'
+import { inventoryOf } from '../src/inventory.ts'
+
+const rolled = { observedGeneration: 2, replicas: 2, updatedReplicas: 2, availableReplicas: 2, readyReplicas: 2 }
+const is = (type, status, rest) => ({ conditions: [{ type, status, ...rest }] })
+
+test.each([
+  ['apps/v1/Deployment', rolled, 'Ready'],
+  ['apps/v1/Deployment', { ...rolled, observedGeneration: 1 }, 'Progressing'],
+  ['apps/v1/Deployment', { ...rolled, replicas: 3 }, 'Progressing'],
+  ['apps/v1/Deployment', { ...rolled, updatedReplicas: 1 }, 'Progressing'],
+  ['apps/v1/Deployment', { ...rolled, availableReplicas: undefined }, 'Progressing'],
+  [
+    'apps/v1/Deployment',
+    { ...rolled, ...is('Progressing', 'False', { reason: 'ProgressDeadlineExceeded' }) },
+    'Failed',
+  ],
+  [
+    'apps/v1/Deployment',
+    { observedGeneration: 1, ...is('Progressing', 'False', { reason: 'ProgressDeadlineExceeded' }) },
+    'Progressing',
+  ],
+  ['apps/v1/StatefulSet', rolled, 'Ready'],
+  ['apps/v1/StatefulSet', { ...rolled, updatedReplicas: 1 }, 'Progressing'],
+  ['apps/v1/DaemonSet', {}, 'Progressing'],
+  [
+    'apps/v1/DaemonSet',
+    { observedGeneration: 2, desiredNumberScheduled: 1, updatedNumberScheduled: 1, numberAvailable: 1 },
+    'Ready',
+  ],
+  ['batch/v1/Job', is('Complete', 'True'), 'Ready'],
+  ['batch/v1/Job', is('Failed', 'True'), 'Failed'],
+  ['batch/v1/Job', { active: 1 }, 'Progressing'],
+  ['v1/Pod', is('Ready', 'False'), 'Progressing'],
+  ['v1/PersistentVolumeClaim', { phase: 'Bound' }, 'Ready'],
+  ['v1/ConfigMap', undefined, 'Ready'],
+  ['networking.k8s.io/v1/Ingress', { loadBalancer: {} }, 'Progressing'],
+  ['x.io/v1/Widget', undefined, 'Progressing'],
+  ['x.io/v1/Widget', is('Ready', 'True', { observedGeneration: 1 }), 'Progressing'],
+  ['x.io/v1/Widget', is('Ready', 'True', { observedGeneration: 2 }), 'Ready'],
+])('a %s of generation 2 with the status %j is %s', (type, status, reason) => {
+  const [, apiVersion, kind] = /(.*)\/(.*)/.exec(type)
+  const readiness = readinessOf({
+    apiVersion,
+    kind,
+    metadata: { name: 'x', generation: 2 },
+    spec: { replicas: 2 },
+    status,
+  })
+  expect(readiness).toMatchObject({ reason, ready: reason === 'Ready' })
+})
+
+test('an inventory collapses to the whole cluster beyond 20 namespaces, and has one entry for all versions of a kind', () => {
+  const places = (count) =>
+    Array.from({ length: count }, (_, index) => ({ apiVersion: `x.io/v${index}`, kind: 'A', namespace: `n${index}` }))
+  expect(inventoryOf(places(20), false).kinds[0].namespaces).toHaveLength(20)
+  expect(inventoryOf(places(21), true)).toEqual({ kinds: [{ apiVersion: 'x.io/v20', kind: 'A' }], unowned: true })
+})
+
+test('long names stay within the limit and distinct', () => {
+  const names = ['a', 'b'].map((end) => childName(`${'x'.repeat(45)}.${'y'.repeat(100)}${end}`, 'migrate'))
+  expect([childName('shop', 'migrate'), names[0] === names[1]]).toEqual(['shop-migrate', false])
+  expect(names[0]).toMatch(/^x{45}-[\da-f]{8}-migrate$/)
+})
+
+test("a copy has the source's content, and none of its metadata or status", () => {
+  const source = {
+    apiVersion: 'v1',
+    kind: 'Secret',
+    metadata: { name: 's', uid: 'u', annotations: { a: 'b' } },
+    data: { a: 'b' },
+    status: {},
+  }
+  expect(copyOf(source, { namespace: 'n' })).toEqual({
+    apiVersion: 'v1',
+    kind: 'Secret',
+    metadata: { name: 's', namespace: 'n' },
+    data: { a: 'b' },
+  })
+})
+
+test('a content digest follows the content and the key, and not the order of members', () => {
+  const digests = [
+    contentDigest({ a: 1, b: 2 }),
+    contentDigest({ b: 2, a: 1 }),
+    contentDigest({ a: 1 }),
+    contentDigest({ a: 1 }, 'key'),
+  ]
+  expect(digests.map((digest) => digests.indexOf(digest))).toEqual([0, 0, 2, 3])
+})
+
+test.each([
+  [{ kep: true }, "Did you mean 'keep'?"],
+  [{ keep: 'false' }, 'true or false'],
+  [{ keep: true, replace: true }, 'Choose one'],
+])('the policy %j is refused', (policy, message) => expect(() => child({}, policy)).toThrow(message))

@@ -1,0 +1,447 @@
+import { child, readinessOf } from '@keelson/apply'
+import { testAccount, uniqueName, WIDGETS } from 'test-support'
+import { describe, expect, inject, test } from 'vitest'
+import { conditionOf, FINALIZER, NAME, QUICK, rig, stateOf } from './rig.ts'
+
+const READY = { id: 'make', condition: 'Ready' }
+const FAR = { ...READY, otherNamespaces: true, clusterScoped: true }
+const map = (name, namespace, data = { key: 'value' }) => ({
+  apiVersion: 'v1',
+  kind: 'ConfigMap',
+  metadata: { name, namespace },
+  data,
+})
+const service = {
+  apiVersion: 'v1',
+  kind: 'Service',
+  metadata: { name: 'web' },
+  spec: { clusterIP: 'None', ports: [{ port: 80 }] },
+}
+const template = (image, rest) => ({
+  metadata: { labels: { app: 'web' } },
+  spec: { containers: [{ name: 'c', image, ...rest }] },
+})
+const workload = (kind, image, rest) => ({
+  apiVersion: 'apps/v1',
+  kind,
+  metadata: { name: 'web' },
+  spec: { selector: { matchLabels: { app: 'web' } }, template: template(image, rest) },
+})
+const withCollector = test.runIf(inject('plane').hasControllerManager)
+
+async function family() {
+  const context = await rig()
+  const { admin, namespace, widgets, read } = context
+  const maps = admin.resource('v1/configmaps')
+  return {
+    ...context,
+    maps,
+    has: async (name, where = namespace, api = maps) => (await api.find(name, { namespace: where })) !== undefined,
+    ready: (name = 'w') => widgets.waitFor(name, 'Ready', { namespace, timeout: '30s' }),
+    condition: async () => conditionOf(await read('w')),
+  }
+}
+
+describe('pruning', () => {
+  test('an empty list prunes everything, and undefined, a throw or a mistake nothing', async () => {
+    const { start, create, edit, ready, has, condition, addNamespace, read } = await family()
+    const other = await addNamespace()
+    const results = {
+      both: () => ({ children: [map('a'), map('b', other)] }),
+      Waiting: () => undefined,
+      Error: () => Promise.reject(new Error('no')),
+      list: () => [],
+      hole: () => ({ children: [undefined] }),
+      empty: () => ({ children: [] }),
+    }
+    await start((on) => on.generate(WIDGETS, FAR, ({ spec }) => results[spec.result]()))
+    await create('w', { result: 'both' })
+    await ready()
+    for (const result of ['Waiting', 'Error', 'list', 'hole']) {
+      const { generation } = (await edit('w', { result })).metadata
+      await expect.poll(condition).toMatchObject({ status: 'False', observedGeneration: generation })
+      expect([await has('a'), await has('b', other)]).toEqual([true, true])
+    }
+    await edit('w', { result: 'empty' })
+    await ready()
+    expect([await has('a'), await has('b', other)]).toEqual([false, false])
+    await expect
+      .poll(async () => [stateOf(await read('w')), (await read('w')).metadata.finalizers])
+      .toEqual([undefined, undefined])
+  })
+
+  test.each(['a stop', 'a crash just after its creation'])(
+    'a kind that is dropped during %s is pruned',
+    async (when) => {
+      const { start, create, edit, ready, has, admin, namespace, proxy } = await family()
+      const services = admin.resource('v1/services')
+      const register = (on) =>
+        on.generate(WIDGETS, READY, ({ spec }) => ({ children: [map('a'), spec.exposed === true && service] }))
+      // From the Service's creation on, this operator gets no write through, as if it had died.
+      const isLate = () => proxy.count(({ kind, path }) => kind === 'write' && path.includes('/services/')) > 0
+      const dead =
+        when === 'a stop'
+          ? undefined
+          : proxy.inject(({ kind, path }) => kind === 'write' && !path.includes('/services/') && isLate(), {
+              type: 'cut',
+            })
+      const first = await start(register, { shutdownGrace: '200ms' })
+      await create('w', { exposed: true })
+      await expect.poll(() => has('web', namespace, services)).toBe(true)
+      await first.stop()
+      dead?.remove()
+      await edit('w', { exposed: false })
+      await start(register)
+      await ready()
+      expect([await has('a'), await has('web', namespace, services)]).toEqual([true, false])
+    },
+  )
+
+  test.each([
+    ['formerly', { formerly: 'old' }],
+    ['no word of its old id', {}],
+  ])("a removed handler's children go, and those of one renamed with %s stay", async (_, options) => {
+    const { start, create, ready, has, maps, namespace, state } = await family()
+    const first = await start((on) => {
+      on.generate(WIDGETS, 'old', () => ({
+        children: [map('stays', undefined, { a: '1', dropped: '1' }), map('undeclared')],
+      }))
+      on.generate(WIDGETS, { id: 'removed', condition: 'Ready' }, () => ({
+        children: [map('goes'), child(map('kept'), { keep: true })],
+      }))
+    })
+    await create('w')
+    await ready()
+    await first.stop()
+    const { uid } = (await maps.get('stays', { namespace })).metadata
+    await start((on) =>
+      on.generate(WIDGETS, { id: 'new', ...options }, () => ({ children: [map('stays', undefined, { a: '1' })] })),
+    )
+    await expect.poll(async () => Object.keys((await state('w')).generate)).toEqual(['new'])
+    await expect
+      .poll(async () => [await has('goes'), await has('undeclared'), await has('kept')])
+      .toEqual([false, false, true])
+    const { metadata, data } = await maps.get('stays', { namespace })
+    expect([metadata.uid, data]).toEqual([uid, { a: '1' }])
+  })
+
+  test('a parent that stops matching keeps its children', async () => {
+    const { start, create, label, ready, has } = await family()
+    const labels = { app: 'web' }
+    await start((on) => on.generate(WIDGETS, { ...FAR, labels }, ({ name }) => ({ children: [map(name)] })))
+    await create('w', {}, { labels })
+    await ready()
+    await label('w', { app: null })
+    await create('next', {}, { labels })
+    await ready('next')
+    expect(await has('w')).toBe(true)
+  })
+})
+
+describe('repair', () => {
+  test("a clash fails its own child only, and gaps are filled with no edit, a copy's lost marks included", async () => {
+    const { start, create, ready, has, condition, addNamespace, maps, namespace } = await family()
+    const [second, third] = [await addNamespace(), await addNamespace()]
+    const foreign = await maps.create(map('copy', third, { theirs: '1' }))
+    await start((on) =>
+      on.generate(WIDGETS, { ...FAR, ...QUICK }, () => ({
+        children: [namespace, second, third].map((where) => map('copy', where)),
+      })),
+    )
+    await create('w')
+    await expect
+      .poll(condition)
+      .toMatchObject({ status: 'False', reason: 'ChildConflict', message: expect.stringContaining(`${third}/copy`) })
+    expect([await has('copy'), await has('copy', second), await maps.get(foreign)]).toEqual([true, true, foreign])
+    await maps.delete(foreign)
+    await ready()
+
+    const copy = { metadata: { name: 'copy', namespace: second } }
+    const damages = [
+      () => maps.delete(copy),
+      () => maps.patch(copy, { data: { key: 'edited' } }),
+      () => maps.patch(copy, { data: null }),
+      () => maps.patch(copy, { metadata: { labels: null }, data: { key: 'edited' } }),
+      () => maps.patch(copy, { metadata: { annotations: null }, data: { key: 'edited' } }),
+    ]
+    const { labels, annotations } = (await maps.get(copy)).metadata
+    for (const damage of damages) {
+      await damage()
+      await expect
+        .poll(() => maps.find(copy))
+        .toMatchObject({ data: { key: 'value' }, metadata: { labels, annotations } })
+    }
+  })
+
+  test("others' fields of a Deployment stay, ours are put back, and one that is no longer declared goes", async () => {
+    const { start, create, edit, ready, admin, namespace } = await family()
+    const deployments = admin.resource('deployments')
+    await start((on) =>
+      on.generate(WIDGETS, READY, ({ spec }) => ({ children: [workload('Deployment', 'web:1', spec)] })),
+    )
+    await create('w', { workingDir: '/app' })
+    await ready()
+    const theirs = { replicas: 5, template: { metadata: { annotations: { restartedAt: 'noon' } } } }
+    const spec = { ...theirs, template: { ...theirs.template, spec: { containers: [{ name: 'c', image: 'other' }] } } }
+    await deployments.patch('web', { spec }, { namespace, type: 'strategic' })
+    await deployments.waitFor('web', (body) => body.spec.template.spec.containers[0].image === 'web:1', { namespace })
+    await edit('w', { workingDir: null })
+    await ready()
+    const last = (await deployments.get('web', { namespace })).spec
+    expect(last).toMatchObject(theirs)
+    expect(last.template.spec.containers[0].workingDir).toBeUndefined()
+  })
+
+  test('settled children cost no request beyond their watch, also after a restart', async () => {
+    const { start, create, ready, proxy, namespace, calls } = await family()
+    const children = [map('a'), service, workload('StatefulSet', 'web', { resources: { limits: { cpu: '1000m' } } })]
+    const register = (on) => on.generate(WIDGETS, READY, () => (calls.push('call'), { children }))
+    const first = await start(register)
+    await create('w')
+    await ready()
+    await first.stop()
+    // The inventory, the children and the condition.
+    expect([calls.length, proxy.count('write')]).toEqual([1, 5])
+    const before = proxy.requests.length
+    const second = await start(register)
+    await expect.poll(() => calls).toHaveLength(2)
+    second.enqueue(WIDGETS, { name: 'w', namespace })
+    await expect.poll(() => calls).toHaveLength(3)
+    await second.stop()
+    const reads = proxy.requests.slice(before).filter(({ kind, path }) => kind !== 'watch' && path.includes(namespace))
+    expect(
+      reads.map(({ method, path }) => `${method} ${path.split('/').at(-1)}`).toSorted((a, b) => a.localeCompare(b)),
+    ).toEqual(['GET configmaps', 'GET services', 'GET statefulsets', 'GET widgets'])
+  })
+
+  test('an immutable Job is replaced once, and an immutable claim is named and never deleted', async () => {
+    const { start, create, edit, ready, admin, namespace, condition, proxy, state } = await family()
+    const job = (image) => ({
+      apiVersion: 'batch/v1',
+      kind: 'Job',
+      metadata: { name: 'job' },
+      spec: { template: { spec: { restartPolicy: 'Never', containers: [{ name: 'c', image }] } } },
+    })
+    const claim = (storageClassName) => ({
+      apiVersion: 'v1',
+      kind: 'PersistentVolumeClaim',
+      metadata: { name: 'data' },
+      spec: { storageClassName, accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } },
+    })
+    await start((on) =>
+      on.generate(WIDGETS, { ...READY, backoff: '1h' }, ({ spec }) => ({
+        children: [child(job(spec.image), { replace: true }), claim(spec.disk)],
+      })),
+    )
+    await create('w', { image: 'one', disk: 'slow' })
+    await ready()
+    await edit('w', { image: 'two', disk: 'fast' })
+    await expect.poll(condition).toMatchObject({
+      status: 'False',
+      reason: 'ChildInvalid',
+      message: expect.stringMatching(/^PersistentVolumeClaim \S+\/data: spec: .*immutable/),
+    })
+    await expect.poll(async () => (await state('w')).generate.make.work?.attempts).toBe(1)
+    // A Job that would be refused as a new one too is no reason to delete the old.
+    await edit('w', { image: '', disk: 'slow' })
+    await expect.poll(async () => (await condition()).message).toMatch(/^Job .*image: Required/)
+    expect((await admin.resource('jobs').get('job', { namespace })).spec.template.spec.containers[0].image).toBe('two')
+    expect(
+      proxy.requests.filter(({ method }) => method === 'DELETE').map(({ path }) => path.split('/').at(-1)),
+    ).toEqual(['job'])
+  })
+
+  test("a child's status wakes the parent, which is not ready until the child has seen its new generation", async () => {
+    const { start, create, edit, ready, has, condition, admin, namespace } = await family()
+    const sets = admin.resource('statefulsets').subresource('status')
+    const report = (observedGeneration) =>
+      sets.patch(
+        'web',
+        { status: { observedGeneration, replicas: 1, readyReplicas: 1, updatedReplicas: 1 } },
+        { namespace },
+      )
+    await start((on) =>
+      on.generate(WIDGETS, READY, ({ spec, children }) => {
+        const readiness = readinessOf(children.get('StatefulSet', 'web'))
+        return {
+          children: [workload('StatefulSet', spec.image), child(map('after'), { hold: !readiness.ready })],
+          ready: readiness,
+        }
+      }),
+    )
+    await create('w', { image: 'one' })
+    await expect.poll(condition).toMatchObject({ reason: 'Progressing' })
+    expect(await has('after')).toBe(false)
+    await report(1)
+    await ready()
+    await edit('w', { image: 'two' })
+    const next = await admin
+      .resource(WIDGETS)
+      .waitFor('w', (body) => conditionOf(body).observedGeneration === 2, { namespace })
+    expect([conditionOf(next).status, await has('after')]).toEqual(['False', true])
+    await report(2)
+    await ready()
+  })
+
+  test('a child that differs on every call is a failure, not a loop', async () => {
+    const { start, create, condition, calls } = await family()
+    await start((on) =>
+      on.generate(WIDGETS, { ...READY, backoff: '1h' }, ({ children }) => ({
+        children: [map('a', undefined, { count: `${calls.push(children.length)}` })],
+      })),
+    )
+    await create('w')
+    await expect.poll(condition).toMatchObject({ reason: 'ChildrenUnsettled' })
+    expect(calls).toEqual([0, 1, 1, 1, 1, 1])
+  })
+})
+
+describe('deleting the parent', () => {
+  async function withFarChildren() {
+    const context = await family()
+    const { admin, addNamespace, start, create, ready } = context
+    const [other, role] = [await addNamespace(), uniqueName()]
+    const roles = admin.resource('clusterroles')
+    const children = [
+      map('local'),
+      map('far', other),
+      child(map('kept'), { keep: true }),
+      { apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'ClusterRole', metadata: { name: role } },
+    ]
+    const register = (on) => on.generate(WIDGETS, FAR, () => ({ children }))
+    const operator = await start(register)
+    await create('w', {}, { finalizers: ['example.com/hold'] })
+    const widget = await ready()
+    const released = () =>
+      expect.poll(async () => (await context.read('w')).metadata.finalizers).not.toContain(FINALIZER)
+    const others = async () => [
+      await context.has('far', other),
+      await context.has(role, undefined, roles),
+      await context.has('kept'),
+    ]
+    return { ...context, other, role, roles, widget, operator, register, released, others }
+  }
+
+  test('only a local child has an owner reference; the others go under the finalizer, which comes before them', async () => {
+    const { maps, roles, role, other, namespace, widget, remove, released, others, proxy } = await withFarChildren()
+    const bodies = [
+      await maps.get('local', { namespace }),
+      await maps.get('far', { namespace: other }),
+      await roles.get(role),
+      await maps.get('kept', { namespace }),
+    ]
+    expect(bodies.map(({ metadata }) => metadata.ownerReferences?.[0].uid)).toEqual([
+      widget.metadata.uid,
+      undefined,
+      undefined,
+      undefined,
+    ])
+    expect(proxy.requests.find(({ kind }) => kind === 'write').body).toContain(FINALIZER)
+    await remove('w')
+    await released()
+    expect(await others()).toEqual([false, false, true])
+  })
+
+  withCollector('with only local children it has no finalizer, and the garbage collector takes them', async () => {
+    const { start, create, ready, remove, has } = await family()
+    await start((on) => on.generate(WIDGETS, READY, () => ({ children: [map('local')] })))
+    await create('w')
+    expect((await ready()).metadata.finalizers).toBeUndefined()
+    await remove('w')
+    await expect.poll(() => has('local'), { timeout: 90_000 }).toBe(false)
+  })
+
+  test.each(['running', 'down'])(
+    'with the Orphan policy leaves every child, though the operator is %s',
+    async (mode) => {
+      const { widgets, widget, maps, namespace, operator, start, register, released, others } = await withFarChildren()
+      if (mode === 'down') await operator.stop()
+      await widgets.delete(widget, { propagationPolicy: 'Orphan' })
+      // What the garbage collector does, once it knows the kind.
+      await maps.patch('local', { metadata: { ownerReferences: null } }, { namespace })
+      await widgets.update(
+        widget,
+        ({ metadata }) => (metadata.finalizers = metadata.finalizers.filter((name) => name !== 'orphan')),
+      )
+      if (mode === 'down') await start(register)
+      await released()
+      expect([await others(), (await maps.get('local', { namespace })).metadata.ownerReferences]).toEqual([
+        [true, true, true],
+        undefined,
+      ])
+    },
+  )
+
+  test.each([
+    ['Orphan', (maps, local) => maps.patch(local, { metadata: { ownerReferences: null } })],
+    ['Foreground', (maps, local) => maps.delete(local, { ignoreNotFound: true })],
+  ])(
+    "with the %s policy, a child's event that overtakes the parent's causes no write",
+    async (propagationPolicy, collect) => {
+      const { widgets, widget, maps, namespace, proxy, released } = await withFarChildren()
+      const stall = proxy.stallOpen(({ kind, path }) => kind === 'watch' && path.endsWith('/widgets'))
+      const count = (method, name) => proxy.count((request) => request.method === method && request.path.endsWith(name))
+      const [reads, writes] = [count('GET', '/w'), count('PATCH', '/local')]
+      await widgets.delete(widget, { propagationPolicy })
+      await collect(maps, { metadata: { name: 'local', namespace } })
+      await expect.poll(() => count('GET', '/w')).toBeGreaterThan(reads)
+      stall.remove()
+      await released()
+      expect(count('PATCH', '/local')).toBe(writes)
+    },
+  )
+})
+
+test('a Role is enough for local children, and a forbidden or terminating namespace fails only its own', async () => {
+  const context = await family()
+  const { start, create, edit, ready, has, condition, admin, namespace, addNamespace, proxy, state } = context
+  const account = await testAccount(context, proxy.server)
+  const [forbidden, terminating] = [await addNamespace(), await addNamespace()]
+  await admin
+    .resource('configmaps')
+    .create({ metadata: { name: 'hold', namespace: terminating, finalizers: ['example.com/hold'] } })
+  for (const where of [namespace, terminating])
+    await account.grant(['get', 'list', 'watch', 'patch', 'create', 'delete'], where, ['configmaps', 'events'])
+  await admin.resource('namespaces').delete(terminating)
+  const operator = await start(
+    (on) =>
+      on.generate(WIDGETS, FAR, ({ spec }) => ({ children: spec.places.map(([name, where]) => map(name, where)) })),
+    { kubeconfig: account.kubeconfig },
+  )
+  await create('w', { places: [['old']] })
+  await ready()
+  expect(proxy.count(({ status }) => status === 403)).toBe(0)
+  await edit('w', { places: [['a', forbidden], ['b', terminating], ['c']] })
+  await expect
+    .poll(async () => (await condition()).message)
+    .toMatch(/^2 children failed.*Grant the verb 'list'.*terminated/)
+  expect([await has('old'), await has('c'), operator.health().ready]).toEqual([true, true, true])
+  await edit('w', { places: [['c']] })
+  await ready()
+  expect([await has('old'), (await state('w')).generate.make.children]).toEqual([
+    false,
+    { kinds: [{ apiVersion: 'v1', kind: 'ConfigMap', namespaces: [namespace] }] },
+  ])
+})
+
+test("a generated Secret's data reaches no annotation, status, Event or log, even when it is refused", async () => {
+  const { start, create, edit, ready, condition, read, admin, namespace, logger, events } = await family()
+  const CANARY = 'canary-9b1e77aa'
+  const secret = ({ type }) => ({
+    apiVersion: 'v1',
+    kind: 'Secret',
+    metadata: { name: 's' },
+    type,
+    stringData: { password: CANARY },
+  })
+  const operator = await start((on) => on.generate(WIDGETS, READY, ({ spec }) => ({ children: [secret(spec)] })))
+  await create('w', { type: 'Opaque' })
+  await ready()
+  await edit('w', { type: 'kubernetes.io/tls' })
+  await expect.poll(condition).toMatchObject({ status: 'False', message: expect.stringContaining('type') })
+  await operator.stop()
+  const { metadata } = await admin.resource('secrets').get('s', { namespace })
+  expect(Object.keys(metadata.annotations)).toEqual([`${NAME}/keelson-child`])
+  const written = JSON.stringify([metadata, await read('w'), await events(), logger.lines])
+  for (const form of [CANARY, btoa(CANARY)]) expect(written).not.toContain(form)
+})

@@ -1,0 +1,359 @@
+import { PermanentError, TemporaryError } from '@keelson/contracts'
+import { defineResource } from '@keelson/schema'
+import { crdFor, installCrd, uniqueName, WIDGETS } from 'test-support'
+import { describe, expect, test } from 'vitest'
+import { z } from 'zod'
+import { conditionOf, QUICK, rig } from './rig.ts'
+
+/** A kind whose conditions the server merges by type, where Widgets have a plain list. */
+async function typedKind({ admin }, spec = z.object({ size: z.number().optional() })) {
+  const Kind = defineResource({
+    group: `${uniqueName()}.example.com`,
+    version: 'v1',
+    kind: 'Gadget',
+    spec,
+    status: z.object({ size: z.number() }),
+  })
+  await installCrd(admin, Kind.crd())
+  return Kind
+}
+
+describe('a returned status', () => {
+  test("replaces what the handler returned before, across a restart, and keeps falsy values and others' fields", async () => {
+    const { start, create, edit, read, widgets, state } = await rig()
+    const falsy = { no: false, zero: 0, text: '', list: [], map: {} }
+    const statuses = {
+      first: { error: 'bad', keys: { a: 1, b: 2 }, later: 1 },
+      second: { keys: { a: 1 }, later: undefined, stale: null, ...falsy },
+    }
+    const register = (on) => on.status(WIDGETS, 'report', ({ spec }) => statuses[spec.phase])
+    const widget = await create('w', { phase: 'first' })
+    await widgets.subresource('status').patch(widget, { status: { theirs: 1, stale: 1, keys: { c: 3 } } })
+    const first = await start(register)
+    await expect.poll(async () => (await read('w')).status.error).toBe('bad')
+    await first.stop()
+    await edit('w', { phase: 'second' })
+    await start(register)
+    await expect.poll(async () => (await read('w')).status).toEqual({ theirs: 1, keys: { a: 1, c: 3 }, ...falsy })
+    expect(await state('w')).toBeUndefined()
+  })
+
+  test('is put back when someone changes it, and a time stamp in it causes no loop', async () => {
+    const { start, create, read, widgets, writes, flush, calls } = await rig()
+    await start((on) => {
+      on.create(WIDGETS, 'make', () => {})
+      for (const id of ['a', 'b'])
+        on.status(WIDGETS, id, ({ name }) =>
+          name === 'w' ? { status: { [id]: calls.push(id), fixed: 1 } } : undefined,
+        )
+    })
+    const widget = await create('w')
+    const isQuiet = async () => {
+      const before = writes('w')
+      await flush()
+      return before > 2 && writes('w') === before
+    }
+    await expect.poll(isQuiet).toBe(true)
+    await widgets.subresource('status').patch(widget, { status: { fixed: 2 } })
+    await expect.poll(async () => (await read('w')).status.fixed).toBe(1)
+    await expect.poll(isQuiet).toBe(true)
+    expect(calls.length).toBeLessThan(20)
+  })
+
+  test("is seen by the handlers before and after it, and does not take away a patch's fields", async () => {
+    const { start, create, read } = await rig()
+    await start((on) => {
+      on.create(WIDGETS, 'middle', ({ patch }) => patch.merge({ status: { host: 'h' } }))
+      on.status(WIDGETS, 'before', ({ status }) => ({ before: status.middle }))
+      on.status(WIDGETS, 'middle', ({ status }) => ({ middle: status.host }))
+      on.status(WIDGETS, 'after', ({ status }) => ({ after: status.middle }))
+    })
+    await create('w')
+    await expect.poll(async () => (await read('w')).status).toEqual({ host: 'h', before: 'h', middle: 'h', after: 'h' })
+  })
+
+  test("that the schema refuses is the handler's failure, and the old one stays", async () => {
+    const context = await rig()
+    const Gadget = await typedKind(context)
+    await context.start((on) =>
+      on.status(Gadget, { id: 'report', condition: 'Ready' }, ({ spec: { size } }) =>
+        size > 1 ? { typo: size } : { size },
+      ),
+    )
+    const api = context.admin.resource(Gadget)
+    const gadget = await api.waitFor(
+      await api.create({ metadata: { name: 'g', namespace: context.namespace }, spec: { size: 1 } }),
+      'Ready',
+    )
+    await api.patch(gadget, { spec: { size: 2 } })
+    await expect
+      .poll(async () => (await api.get(gadget)).status)
+      .toMatchObject({
+        size: 1,
+        conditions: [{ status: 'False', message: expect.stringMatching(/rejects its status.*typo/) }],
+      })
+  })
+})
+
+describe('a condition', () => {
+  test.each(['plain', 'merged'])(
+    "in a %s list moves its time only when it flips, and leaves others' alone",
+    async (list) => {
+      const context = await rig()
+      const { start, admin, namespace, writes, calls } = context
+      const kind = list === 'plain' ? WIDGETS : await typedKind(context)
+      const api = admin.resource(kind)
+      let offset = 0
+      const clock = {
+        now: () => Date.now() + offset,
+        after: (ms, callback) =>
+          (
+            (timer) => () =>
+              clearTimeout(timer)
+          )(setTimeout(callback, ms)),
+      }
+      const register = (on) =>
+        on.status(kind, { id: 'report', condition: 'Ready' }, ({ spec: { size } }) => {
+          offset += 5000
+          calls.push(size)
+          const own = {
+            type: 'Sized',
+            status: 'True',
+            reason: 'Always',
+            lastTransitionTime: new Date(clock.now()).toISOString(),
+          }
+          return { status: { size, conditions: [own] }, ready: size < 3 }
+        })
+      const operator = await start(register, { clock })
+      const first = await api.waitFor(
+        await api.create({ metadata: { name: 'w', namespace }, spec: { size: 1 } }),
+        'Ready',
+      )
+      const foreign = {
+        type: 'Theirs',
+        status: 'True',
+        reason: 'So',
+        message: '',
+        lastTransitionTime: '2020-01-01T00:00:00Z',
+      }
+      await api.subresource('status').patch(first, { status: { conditions: [...first.status.conditions, foreign] } })
+      await api.patch(first, { spec: { size: 2 } })
+      const second = await api.waitFor(first, 'Ready')
+      expect(second.status.conditions).toEqual([
+        ...first.status.conditions.map((old) => ({ ...old, observedGeneration: 2 })),
+        foreign,
+      ])
+      await api.patch(first, { spec: { size: 3 } })
+      const third = await api.waitFor(first, (body) => conditionOf(body).status === 'False')
+      expect(conditionOf(third).lastTransitionTime).not.toBe(conditionOf(first).lastTransitionTime)
+      expect([conditionOf(third, 'Theirs'), conditionOf(third, 'Sized').lastTransitionTime]).toEqual([
+        foreign,
+        conditionOf(first, 'Sized').lastTransitionTime,
+      ])
+
+      await operator.stop()
+      const count = calls.length
+      const again = await start(register, { clock })
+      await expect.poll(() => calls.length).toBe(count + 1)
+      await again.stop()
+      expect(writes('w')).toBe(3)
+    },
+  )
+
+  test("shows an error's reason beside the old status, and an error whose text varies keeps its backoff", async () => {
+    const { start, create, edit, read, widgets, calls, flush } = await rig()
+    await start((on) => {
+      on.create(WIDGETS, 'make', () => {})
+      on.status(WIDGETS, { id: 'report', condition: 'Ready', backoff: '1h' }, ({ spec }) => {
+        if (spec.size === 2) throw new TemporaryError(`busy ${calls.push('failed')}`, { reason: 'Throttled' })
+        return { size: spec.size }
+      })
+    })
+    const widget = await widgets.waitFor(await create('w', { size: 1 }), 'Ready')
+    await edit('w', { size: 2 })
+    await expect
+      .poll(async () => (await read('w')).status)
+      .toMatchObject({
+        size: 1,
+        conditions: [{ status: 'False', reason: 'Throttled', message: 'busy 1', observedGeneration: 2 }],
+      })
+    await flush()
+    await edit('w', { size: 3 })
+    expect([(await widgets.waitFor(widget, 'Ready')).status.size, calls]).toEqual([3, ['failed']])
+  })
+
+  test("shows a write conflict as neither failure nor success, be it the handler's or ours", async () => {
+    const { start, create, edit, read, widgets, calls, logger } = await rig()
+    await start((on) =>
+      on.status(WIDGETS, { id: 'report', condition: 'Ready' }, async ({ body, spec, client }) => {
+        const round = calls.push(conditionOf(await read('w'))?.observedGeneration)
+        if (round < 3) await edit('w', { size: round + 1 })
+        if (round === 1) await client.resource(WIDGETS).replace(body)
+        return { size: spec.size }
+      }),
+    )
+    const widget = await widgets.waitFor(await create('w', { size: 1 }), 'Ready')
+    expect([calls, widget.status.size, logger.at('warn')]).toEqual([[undefined, undefined, 2], 3, []])
+  })
+
+  test('says so when the spec does not parse, and follows an edit that was reverted unseen', async () => {
+    const context = await rig()
+    const Gadget = await typedKind(context, z.object({ size: z.number().refine((size) => size !== 13, 'unlucky') }))
+    await context.start((on) => on.reconcile(Gadget, { id: 'check', condition: 'Ready' }, () => {}))
+    const api = context.admin.resource(Gadget)
+    const gadget = await api.waitFor(
+      await api.create({ metadata: { name: 'g', namespace: context.namespace }, spec: { size: 1 } }),
+      'Ready',
+    )
+    await api.patch(gadget, { spec: { size: 13 } })
+    await expect
+      .poll(async () => conditionOf(await api.get(gadget)))
+      .toMatchObject({ status: 'False', reason: 'InvalidSpec', observedGeneration: 2 })
+    await api.patch(gadget, { spec: { size: 1 } })
+    await api.waitFor(gadget, 'Ready')
+    const stall = context.proxy.stallOpen('watch')
+    for (const size of [2, 1]) await api.patch(gadget, { spec: { size } })
+    stall.remove()
+    expect(conditionOf(await api.waitFor(gadget, 'Ready')).observedGeneration).toBe(5)
+  })
+
+  test('works on a kind whose every status write raises the generation', async () => {
+    const { start, admin, namespace, calls, writes } = await rig()
+    const group = `${uniqueName()}.example.com`
+    await installCrd(admin, crdFor({ group, subresources: {} }))
+    const operator = await start((on) =>
+      on.status(
+        `widgets.${group}`,
+        { id: 'report', condition: 'Ready' },
+        ({ spec }) => (calls.push(1), { size: spec.size }),
+      ),
+    )
+    const api = admin.resource(`widgets.${group}`)
+    const widget = await api.waitFor(
+      await api.create({ metadata: { name: 'w', namespace }, spec: { size: 1 } }),
+      'Ready',
+    )
+    await api.patch(widget, { spec: { size: 2 } })
+    expect((await api.waitFor(widget, 'Ready')).status.size).toBe(2)
+    await operator.stop()
+    expect([calls.length, writes('w')]).toEqual([2, 2])
+  })
+})
+
+describe('a reconcile handler', () => {
+  test('runs at the start, on a change, on request and on a resync, and writes nothing', async () => {
+    const { start, create, edit, namespace, calls, proxy } = await rig()
+    let resyncs = 0
+    await create('w', { size: 1 })
+    const operator = await start((on) => {
+      on.reconcile(WIDGETS, 'sync', ({ spec, requeueAfter }) => calls.push(spec.size) === 3 && requeueAfter('10ms'))
+      on.reconcile(WIDGETS, { id: 'again', resync: '20ms' }, () => resyncs++)
+    })
+    await expect.poll(() => calls).toEqual([1])
+    await edit('w', { size: 2 })
+    await expect.poll(() => calls).toEqual([1, 2])
+    operator.enqueue(WIDGETS, { name: 'w', namespace })
+    operator.enqueue(WIDGETS, { name: 'absent', namespace })
+    expect(() => operator.enqueue(WIDGETS, 'w')).toThrow('Pass { name, namespace }')
+    await expect.poll(() => calls).toHaveLength(4)
+    const before = resyncs
+    await expect.poll(() => resyncs).toBeGreaterThan(before + 3)
+    expect([calls, proxy.count('write')]).toEqual([[1, 2, 2, 2], 0])
+  })
+
+  test('that has failed for good is called again by a start, at no write, and by what it watches', async () => {
+    const { start, create, state, admin, namespace, calls, writes } = await rig()
+    const register = (on) =>
+      on.reconcile(
+        WIDGETS,
+        { id: 'sync', condition: 'Ready', watches: [{ resource: 'v1/configmaps', references: () => 'fix' }] },
+        ({ cache }) => {
+          calls.push('call')
+          if (!cache.get('configmaps', 'fix', { namespace })) throw new PermanentError('no')
+        },
+      )
+    const first = await start(register, { events: false })
+    await create('w')
+    await expect.poll(() => state('w')).toMatchObject({ reconcile: { sync: { work: { failed: true } } } })
+    await first.stop()
+    const second = await start(register, { events: false })
+    await expect.poll(() => calls).toHaveLength(2)
+    await second.stop()
+    expect(writes('w')).toBe(2)
+    await start(register)
+    await expect.poll(() => calls).toHaveLength(3)
+    await admin.resource('v1/configmaps').create({ metadata: { name: 'fix', namespace } })
+    await expect.poll(() => state('w')).toBeUndefined()
+  })
+
+  test('is woken by owner, by reference and by a mapping of both sides, but not by noise', async () => {
+    const { start, create, admin, namespace, calls, proxy } = await rig()
+    const [maps, secrets, accounts] = ['configmaps', 'secrets', 'serviceaccounts'].map((name) => admin.resource(name))
+    const [a] = [await create('a', { secret: 'one' }), await create('b', { secret: 'two' })]
+    const watches = [
+      { resource: 'v1/serviceaccounts' },
+      { resource: 'v1/secrets', metadataOnly: true, references: ({ spec }) => spec.secret },
+      {
+        resource: 'v1/configmaps',
+        labelSelector: 'for',
+        map: ({ metadata }) => metadata.labels.for,
+        changed: (before, after) => before.metadata.labels.for !== after.metadata.labels.for,
+      },
+    ]
+    await start((on) => on.reconcile(WIDGETS, { id: 'sync', watches }, ({ name }) => calls.push(name)))
+    const wakes = async (names) => {
+      await expect.poll(() => calls.join('')).toHaveLength(names.length)
+      return new Set(calls.splice(0))
+    }
+    expect(await wakes('ab')).toEqual(new Set('ab'))
+    const ownerReferences = [{ apiVersion: a.apiVersion, kind: a.kind, name: 'a', uid: a.metadata.uid }]
+    await accounts.create({ metadata: { name: 'owned', namespace, ownerReferences } })
+    expect(await wakes('a')).toEqual(new Set('a'))
+    await secrets.create({ metadata: { name: 'two', namespace } })
+    expect(await wakes('b')).toEqual(new Set('b'))
+    const map = await maps.create({ metadata: { name: 'm', namespace, labels: { for: 'a' } } })
+    expect(await wakes('a')).toEqual(new Set('a'))
+    await maps.patch(map, { data: { noise: '1' } })
+    await maps.patch(map, { metadata: { labels: { for: 'b' } } })
+    expect(await wakes('ab')).toEqual(new Set('ab'))
+    await maps.delete(map)
+    expect(await wakes('b')).toEqual(new Set('b'))
+    expect(proxy.requests.find(({ path }) => path.endsWith('/secrets')).headers.accept).toContain(
+      'PartialObjectMetadata',
+    )
+  })
+
+  test('waits for its related watches, and cannot start a watch by reading', async () => {
+    const { start, create, admin, namespace, calls, proxy } = await rig()
+    for (const app of ['web', 'db'])
+      await admin.resource('v1/configmaps').create({ metadata: { name: app, namespace, labels: { app } } })
+    await create('w')
+    proxy.inject(({ kind, path }) => kind === 'read' && path.endsWith('/configmaps'), { type: 'delay', ms: 300 })
+    await start((on) =>
+      on.reconcile(WIDGETS, { id: 'sync', ...QUICK, watches: [{ resource: 'v1/configmaps' }] }, ({ cache }) => {
+        const reads = [
+          () => cache.list('configmaps', { labelSelector: 'app in (web,api)' }).map(({ metadata }) => metadata.name),
+          () => cache.get(WIDGETS, 'w', { namespace }).kind,
+          () => cache.list('v1/secrets'),
+          () => cache.get('v1/configmaps', 'web', { namespace: 'elsewhere' }),
+        ]
+        for (const read of reads) {
+          try {
+            calls.push(read())
+          } catch ({ message }) {
+            calls.push(message.split('. ')[0])
+          }
+        }
+      }),
+    )
+    await expect
+      .poll(() => calls)
+      .toEqual([
+        ['web'],
+        'Widget',
+        'The operator does not watch secrets.v1',
+        "The operator does not watch configmaps.v1 in namespace 'elsewhere'",
+      ])
+    expect(proxy.count('watch')).toBe(2)
+  })
+})

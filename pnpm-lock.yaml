@@ -287,9 +287,6 @@ importers:
 
   packages/apply:
     dependencies:
-      fast-json-patch:
-        specifier: 'catalog:'
-        version: 3.1.2
       fastest-levenshtein:
         specifier: 'catalog:'
         version: 1.0.16

@@ -1,7 +1,7 @@
 import type { Body } from './watched.ts'
 
 /** What a level-triggered handler was last called on. */
-export interface LevelCall {
+interface LevelCall {
   readonly body: Body
   /** How often something related had changed. */
   readonly stirs: number

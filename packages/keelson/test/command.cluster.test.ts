@@ -39,11 +39,13 @@ test('after SIGKILL in the middle of a step, that step repeats with its key, and
         })
       }
       patch.merge({ status: { count: 3 } })
-    })`,
+    })
+    operator.on.delete('${WIDGETS}', 'drop', () => {})`,
     { crash: '' },
   )
   const widget = await cluster.create('w')
   expect(await run(folder, cluster).ended).toBe('SIGKILL')
+  expect((await cluster.read('w')).metadata.finalizers).toEqual(['cli.example.com/finalizer'])
   rmSync(join(folder.cwd, 'crash'))
   run(folder, cluster)
   await cluster.widgets.waitFor(widget, (body) => body.status)

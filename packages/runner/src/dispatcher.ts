@@ -12,19 +12,9 @@ import type { Related } from './levels/related.ts'
 import { type Directory, enqueue, wakeParent } from './levels/wakes.ts'
 import { createLimiter } from './limiter.ts'
 import { freshMemory, runPass } from './pass/pass.ts'
-import {
-  type Body,
-  bodyIn,
-  type Departure,
-  labelOf,
-  type Memory,
-  placeOf,
-  type Runtime,
-  type ServedKind,
-  type Services,
-  type Slot,
-} from './runtime.ts'
+import { type Body, bodyIn, labelOf, placeOf, type Runtime, type ServedKind, type Services } from './runtime.ts'
 import { createScheduler } from './scheduler.ts'
+import type { Departure, Memory, Slot } from './slot.ts'
 
 export interface Dispatcher {
   /** Returns the function that forgets the kind. */

@@ -27,7 +27,6 @@ const workload = (kind, image, rest) => ({
   metadata: { name: 'web' },
   spec: { selector: { matchLabels: { app: 'web' } }, template: template(image, rest) },
 })
-const withCollector = test.runIf(inject('plane').hasControllerManager)
 
 async function family() {
   const context = await rig()
@@ -342,14 +341,17 @@ describe('deleting the parent', () => {
     expect(await others()).toEqual([false, false, true])
   })
 
-  withCollector('with only local children it has no finalizer, and the garbage collector takes them', async () => {
-    const { start, create, ready, remove, has } = await family()
-    await start((on) => on.generate(WIDGETS, READY, () => ({ children: [map('local')] })))
-    await create('w')
-    expect((await ready()).metadata.finalizers).toBeUndefined()
-    await remove('w')
-    await expect.poll(() => has('local'), { timeout: 90_000 }).toBe(false)
-  })
+  test.runIf(inject('plane').hasControllerManager)(
+    'with only local children it has no finalizer, and the garbage collector takes them',
+    async () => {
+      const { start, create, ready, remove, has } = await family()
+      await start((on) => on.generate(WIDGETS, READY, () => ({ children: [map('local')] })))
+      await create('w')
+      expect((await ready()).metadata.finalizers).toBeUndefined()
+      await remove('w')
+      await expect.poll(() => has('local'), { timeout: 90_000 }).toBe(false)
+    },
+  )
 
   test.each(['running', 'down'])(
     'with the Orphan policy leaves every child, though the operator is %s',

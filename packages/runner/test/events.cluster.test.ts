@@ -88,3 +88,19 @@ test.each(['the namespace is terminating', 'there is no permission', 'the server
     expect(logger.at('warn')).toHaveLength(trouble.includes('permission') ? 1 : 0)
   },
 )
+
+test('a refused token appears in no log, Event or state, whoever meets the 401', async () => {
+  const { start, create, state, events, proxy, plane, logger } = await rig()
+  const refuse = (name) => proxy.inject(({ path }) => path.endsWith(name), { type: 'replace', status: 401 })
+  refuse('/secrets/s')
+  refuse('/widgets/other')
+  await start((on) =>
+    on.create(WIDGETS, { id: 'make', backoff: '1h' }, ({ client, namespace }) =>
+      client.resource('v1/secrets').find('s', { namespace }),
+    ),
+  )
+  for (const name of ['w', 'other']) await create(name)
+  await expect.poll(events).toHaveLength(2)
+  const shown = JSON.stringify([await state('w'), await events(), logger.lines])
+  expect([shown.includes('refuses the credentials'), shown.includes(plane.token)]).toEqual([true, false])
+})

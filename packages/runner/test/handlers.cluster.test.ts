@@ -3,7 +3,7 @@ import { defineResource } from '@keelson/schema'
 import { crdFor, installCrd, jumpingClock, uniqueName, WIDGETS } from 'test-support'
 import { describe, expect, test } from 'vitest'
 import { z } from 'zod'
-import { FINALIZER, NAME, QUICK, real, rig, stateKeyOf } from './rig.ts'
+import { aborted, FINALIZER, NAME, QUICK, real, rig, stateKeyOf, times } from './rig.ts'
 
 test('an object is created, updated and deleted in six writes, each handler with its own view of the change', async () => {
   const { start, create, edit, remove, gone, read, state, calls, writes, namespace } = await rig()
@@ -135,11 +135,25 @@ describe('failures', () => {
     await create('healthy')
     await created('healthy')
     await expect.poll(() => logger.at('error').join()).toContain('stuck: it ignores its signal')
-    expect(calls.map(({ aborted }) => aborted)).toEqual([true])
+    expect(calls.map((signal) => signal.aborted)).toEqual([true])
     expect((await state('stuck')).create.make.work.error).toContain('more than 100ms')
     hang.resolve()
     await created('stuck')
     expect((await read('stuck')).status).toBeUndefined()
+  })
+
+  test('calls that hang on every worker are aborted, counted and shown, and the other objects finish', async () => {
+    const { start, create, state, created, events, proxy } = await rig()
+    const hang = ({ name, signal }) => name.startsWith('hung') && aborted(signal).then(() => signal.throwIfAborted())
+    await start((on) => on.create(WIDGETS, { id: 'make', timeout: '300ms', backoff: '1h' }, hang), { concurrency: 2 })
+    await times(2, (index) => create(`hung${index}`))
+    await times(20, (index) => create(`w${index}`))
+    await times(20, (index) => created(`w${index}`))
+    await expect.poll(() => state('hung1')).toMatchObject({ create: { make: { work: { attempts: 1 } } } })
+    await expect
+      .poll(async () => (await events()).map(({ message }) => message))
+      .toEqual(Array(2).fill(expect.stringContaining('more than 300ms')))
+    expect(proxy.count('watch')).toBe(1)
   })
 
   test('deletion aborts a running creation, and the delete handler follows', async () => {
@@ -159,7 +173,7 @@ describe('failures', () => {
   })
 
   test('a bad spec or a corrupt state shows on its own object, which can be mended or deleted', async () => {
-    const { start, create, edit, remove, read, gone, state, calls, created, logger } = await rig()
+    const { start, create, edit, remove, read, gone, state, calls, created, logger, events, proxy } = await rig()
     const spec = z.object({ size: z.number(), tier: z.string().default('small') })
     const Widget = defineResource({ group: 'test.example.com', version: 'v1', kind: 'Widget', spec })
     await start((on) => {
@@ -176,6 +190,10 @@ describe('failures', () => {
     await edit('bad', { size: 'again' })
     await edit('good', {}, { annotations: { [stateKeyOf(await read('good'))]: '{"v":1,' } })
     await expect.poll(() => logger.at('error').join()).toMatch(/keelson-state.*it is not JSON/)
+    await expect
+      .poll(async () => new Set((await events()).map(({ involvedObject }) => involvedObject.name)))
+      .toEqual(new Set(['bad', 'good']))
+    expect(proxy.count('watch')).toBe(1)
     for (const name of ['bad', 'good']) {
       await remove(name)
       await gone(name)

@@ -1,6 +1,6 @@
 import { PermanentError, TemporaryError } from '@keelson/contracts'
 import { defineResource } from '@keelson/schema'
-import { crdFor, installCrd, uniqueName, WIDGETS } from 'test-support'
+import { crdFor, installCrd, jumpingClock, uniqueName, WIDGETS } from 'test-support'
 import { describe, expect, test } from 'vitest'
 import { z } from 'zod'
 import { conditionOf, QUICK, rig } from './rig.ts'
@@ -103,18 +103,10 @@ describe('a condition', () => {
       const { start, admin, namespace, writes, calls } = context
       const kind = list === 'plain' ? WIDGETS : await typedKind(context)
       const api = admin.resource(kind)
-      let offset = 0
-      const clock = {
-        now: () => Date.now() + offset,
-        after: (ms, callback) =>
-          (
-            (timer) => () =>
-              clearTimeout(timer)
-          )(setTimeout(callback, ms)),
-      }
+      const clock = jumpingClock()
       const register = (on) =>
         on.status(kind, { id: 'report', condition: 'Ready' }, ({ spec: { size } }) => {
-          offset += 5000
+          clock.jump(5000)
           calls.push(size)
           const own = {
             type: 'Sized',

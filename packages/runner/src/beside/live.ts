@@ -3,7 +3,8 @@
 import { inspect } from 'node:util'
 import type { Handler, ObjectContext } from '@keelson/registry'
 import { objectContext, parseSpec } from '../calls/context.ts'
-import { bodyIn, type Slot } from '../runtime.ts'
+import { bodyIn } from '../runtime.ts'
+import type { Slot } from '../slot.ts'
 
 const MOVING = ['body', 'spec', 'status', 'metadata', 'labels', 'annotations'] as const
 

@@ -1,7 +1,8 @@
 import type { Task } from '@keelson/causation'
 import { KeelsonError } from '@keelson/contracts'
 import { createPatch, type Patch } from '@keelson/patch'
-import type { Runtime, Slot } from '../runtime.ts'
+import type { Runtime } from '../runtime.ts'
+import type { Slot } from '../slot.ts'
 import { sendPatch } from './send.ts'
 
 const MAX_UNSENT_EDITS = 1000

@@ -4,7 +4,8 @@ import type { PendingPatch } from '@keelson/patch'
 import type { Handler } from '@keelson/registry'
 import { deliverResult } from '../pass/result.ts'
 import { conflictCounter } from '../pass/write.ts'
-import { type Body, bodyIn, type Delivery, loggerFor, type Place, type Services } from '../runtime.ts'
+import { type Body, bodyIn, loggerFor, type Place, type Services } from '../runtime.ts'
+import type { Delivery } from '../slot.ts'
 
 export interface Parcel {
   readonly uid: string

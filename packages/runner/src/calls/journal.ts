@@ -7,7 +7,8 @@ import { type State, writeState } from '@keelson/progress'
 import { saveBookkeeping } from '../pass/bookkeeping.ts'
 import { deliverResult } from '../pass/result.ts'
 import { conflictCounter } from '../pass/write.ts'
-import { type Body, bodyIn, type Delivery, loggerFor, type Runtime, type Slot } from '../runtime.ts'
+import { type Body, bodyIn, loggerFor, type Runtime } from '../runtime.ts'
+import type { Delivery, Slot } from '../slot.ts'
 
 export interface Journal {
   readonly state: State
@@ -59,8 +60,14 @@ export function openJournal(runtime: Runtime, slot: Slot, task: Task, initial: S
     isClosed: false,
     edits: 0,
     patch: {
-      merge: (partial) => void (pending.merge(partial), journal.edits++),
-      transform: (edit) => void (pending.transform(edit), journal.edits++),
+      merge(partial): void {
+        pending.merge(partial)
+        journal.edits++
+      },
+      transform(edit): void {
+        pending.transform(edit)
+        journal.edits++
+      },
     } as Patch,
     async flush(signal: AbortSignal): Promise<void> {
       const delivery: Delivery = { handler, writes, patch: pending, outcome: { type: 'success' }, delivered: new Set() }

@@ -26,6 +26,7 @@ export function openScope(prefix: string): Scope {
         step.catch(forget)
         return step.then(onResult, onFailure)
       }
+      // oxlint-disable-next-line unicorn/no-thenable
       return Object.defineProperty(Object.create(Promise.prototype), 'then', { value }) as Promise<unknown>
     },
     async around(owner: () => unknown): Promise<unknown> {

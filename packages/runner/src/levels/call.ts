@@ -9,7 +9,8 @@ import { type Handler, type LevelContext, type LevelHandler, ofKind } from '@kee
 import { isA } from '../calls/attempt.ts'
 import type { CallKind } from '../calls/call.ts'
 import type { Journal } from '../calls/journal.ts'
-import { type Body, bodyIn, type Memory, type Runtime, type Slot } from '../runtime.ts'
+import { type Body, bodyIn, type Runtime } from '../runtime.ts'
+import type { Memory, Slot } from '../slot.ts'
 import { type Declaration, declarationOf } from './declaration.ts'
 
 /** How often in a row a handler is shown the children that it has just changed. */

@@ -5,7 +5,8 @@ import type { Inventory } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
 import { saveBookkeeping } from '../pass/bookkeeping.ts'
 import type { Decision } from '../pass/decide.ts'
-import type { Runtime, Slot } from '../runtime.ts'
+import type { Runtime } from '../runtime.ts'
+import type { Slot } from '../slot.ts'
 import { setFor, throwFailures } from './call.ts'
 
 /** Rejects if a child cannot be deleted. Gives whether the inventory has changed. */

@@ -15,7 +15,8 @@ import { type Handler, isLevel, type LevelHandler } from '@keelson/registry'
 import { isA } from '../calls/attempt.ts'
 import { isRefusal, reject, warnOfLosses } from '../pass/result.ts'
 import { guardedWrite, hasStatusSubresource } from '../pass/write.ts'
-import { type Body, fieldManagerOf, type Place, type Services, type Unsaved } from '../runtime.ts'
+import { type Body, fieldManagerOf, type Place, type Services } from '../runtime.ts'
+import type { Unsaved } from '../slot.ts'
 import { conditionsAfter, removalsIn, statusToApply } from './status-change.ts'
 
 const MAX_MESSAGE_LENGTH = 2000

@@ -13,7 +13,8 @@ import {
 import { isEqual } from '@keelson/diff'
 import type { KubeObject } from '@keelson/patch'
 import { isLevel, type ObjectRef, ofKind } from '@keelson/registry'
-import { type Body, loggerFor, type Runtime, type ServedKind, type Slot } from '../runtime.ts'
+import { type Body, loggerFor, type Runtime, type ServedKind } from '../runtime.ts'
+import type { Slot } from '../slot.ts'
 
 export interface Directory {
   kinds(): ServedKind[]

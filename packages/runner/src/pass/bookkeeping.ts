@@ -2,7 +2,8 @@ import { absorbOwnPatch, type FinalizerAction, finalizerOf, type OwnPatch } from
 import { KeelsonError } from '@keelson/contracts'
 import { hasFinalizer, type JsonObject, splitPatch, withFinalizer } from '@keelson/patch'
 import { type State, writeState } from '@keelson/progress'
-import { type Body, type Runtime, sceneOf, type Slot } from '../runtime.ts'
+import { type Body, type Runtime, sceneOf } from '../runtime.ts'
+import type { Slot } from '../slot.ts'
 import { guardedWrite, hasStatusSubresource } from './write.ts'
 
 function textFor({ digestKey }: Runtime, { kind }: Slot, body: Body, state: State): string | undefined {

@@ -5,7 +5,8 @@ import { KeelsonError, type SpecResult, type TypedResource } from '@keelson/cont
 import type { State } from '@keelson/progress'
 import type { Handler, ObjectContext } from '@keelson/registry'
 import { objectContext, parseSpec } from '../calls/context.ts'
-import { type Body, type EndedCall, type Memory, type Runtime, sceneOf, type Slot, type Unsaved } from '../runtime.ts'
+import { type Body, type Runtime, sceneOf } from '../runtime.ts'
+import type { EndedCall, Memory, Slot, Unsaved } from '../slot.ts'
 import { type Recalled, stateOf } from './inputs.ts'
 
 export interface Decision extends Omit<Recalled, 'state'> {

@@ -2,7 +2,8 @@
 
 import { KeelsonError } from '@keelson/contracts'
 import { reportProblem, traceOf } from '../calls/report.ts'
-import { type Body, loggerFor, type Memory, type Runtime, type Slot } from '../runtime.ts'
+import { type Body, loggerFor, type Runtime } from '../runtime.ts'
+import type { Memory, Slot } from '../slot.ts'
 import { decide } from './decide.ts'
 import { callInTurn } from './turn.ts'
 

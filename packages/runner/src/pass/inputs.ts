@@ -3,7 +3,8 @@
 import { restore } from '@keelson/causation'
 import { KeelsonError } from '@keelson/contracts'
 import { freshState, isBehind, readState, type Reading, type State } from '@keelson/progress'
-import { type Body, type Conduct, type Memory, sceneOf, type ServedKind } from '../runtime.ts'
+import { type Body, type Conduct, sceneOf, type ServedKind } from '../runtime.ts'
+import type { Memory } from '../slot.ts'
 
 export interface Recalled {
   readonly state: State

@@ -2,7 +2,8 @@
 
 import { ApiError, messageOf } from '@keelson/contracts'
 import { splitPatch } from '@keelson/patch'
-import { type Body, loggerFor, type Memory, type Runtime, sceneOf, type Slot } from '../runtime.ts'
+import { type Body, loggerFor, type Runtime, sceneOf } from '../runtime.ts'
+import type { Memory, Slot } from '../slot.ts'
 import { guardedWrite, hasStatusSubresource } from './write.ts'
 
 export async function sweepLeftovers(

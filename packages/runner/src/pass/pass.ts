@@ -2,18 +2,18 @@
 
 import { freshLocal, nextTask, overridesOf } from '@keelson/causation'
 import { backoffDelay, KeelsonError } from '@keelson/contracts'
-import { hasFinalizer } from '@keelson/patch'
 import { isLevel, type PlannedHandler } from '@keelson/registry'
 import { superviseDaemons } from '../beside/daemons.ts'
 import { memoFor } from '../calls/context.ts'
-import { reportOutcome, reportProblem, reportSkippedCleanup } from '../calls/report.ts'
+import { reportProblem } from '../calls/report.ts'
 import { pruneSets } from '../levels/prune.ts'
 import { publish, publishInvalid } from '../levels/publish.ts'
-import { type Body, bodyIn, loggerFor, type Memory, type Runtime, type Slot } from '../runtime.ts'
-import { saveBookkeeping, statePatchFor } from './bookkeeping.ts'
+import { type Body, bodyIn, type Runtime } from '../runtime.ts'
+import type { Memory, Slot } from '../slot.ts'
+import { statePatchFor } from './bookkeeping.ts'
+import { commit } from './commit.ts'
 import { decide, type Decision } from './decide.ts'
 import { seeOffDeparted } from './departed.ts'
-import { sweepLeftovers } from './leftovers.ts'
 import { deliverResult, type Rider } from './result.ts'
 import { callInTurn } from './turn.ts'
 import { conflictCounter } from './write.ts'
@@ -130,31 +130,6 @@ function riderFor(runtime: Runtime, slot: Slot, memory: Memory): Rider {
   }
 }
 
-/** Stores what the decision asks for. Only then do its outcomes count as saved. */
-async function commit(
-  runtime: Runtime,
-  slot: Slot,
-  memory: Memory,
-  decision: Decision,
-): Promise<'unchanged' | 'changed' | 'conflict'> {
-  const { body, plan, ended } = decision
-  memory.local = plan.local
-  const saved = await saveBookkeeping(runtime, slot, body, decision.toStore, plan.finalizer)
-  if (saved === 'conflict') return saved
-
-  for (const call of ended) reportOutcome(runtime, slot, call, decision.outcomes)
-  memory.endedDaemons.splice(0, ended.length - (memory.unsaved ? 1 : 0))
-  memory.unsaved = undefined
-  const former = runtime.migrate?.finalizer
-  if (former && plan.finalizer !== 'keep' && hasFinalizer(body.metadata.finalizers, former)) memory.hasSwapped = true
-  const logger = loggerFor(runtime, slot)
-  if (decision.wasRolledBack) logger.warn('Another writer removed or rolled back our state, so it was put back.')
-  if (decision.source && saved !== 'unchanged') logger.info(`Took over the state from ${decision.source}.`)
-  if (plan.cleanupSkipped) reportSkippedCleanup(runtime, slot, body, plan.cleanupSkipped)
-  if (saved !== 'unchanged' || ended.length > 0) return 'changed'
-  return plan.isOurs ? sweepLeftovers(runtime, slot, memory, body) : 'unchanged'
-}
-
 function reportStandingProblems(
   runtime: Runtime,
   slot: Slot,
@@ -166,5 +141,6 @@ function reportStandingProblems(
     reportProblem(runtime, slot, memory, `The spec does not fit its schema, so edit it: ${specProblem}`)
   else if (unclear)
     reportProblem(runtime, slot, memory, `The annotation ${unclear} has no effect. Set it to "true" or "false".`)
-  else memory.problem = undefined
+  // While passes are failing, the problem may lie further on in this one too.
+  else if (memory.failures === 0) memory.problem = undefined
 }

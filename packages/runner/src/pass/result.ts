@@ -6,15 +6,8 @@ import { formatPath, isEqual } from '@keelson/diff'
 import { applyMergePatch, findUnkept, isJsonObject, type JsonObject, type SplitPatch, splitPatch } from '@keelson/patch'
 import { sparingState } from '@keelson/progress'
 import { redact } from '../calls/redact.ts'
-import {
-  type Body,
-  type Delivery,
-  fieldManagerOf,
-  loggerFor,
-  type Part,
-  type Place,
-  type Services,
-} from '../runtime.ts'
+import { type Body, fieldManagerOf, loggerFor, type Part, type Place, type Services } from '../runtime.ts'
+import type { Delivery } from '../slot.ts'
 import { guardedWrite, hasStatusSubresource } from './write.ts'
 
 /** Gives a patch to send along with the last write of a result, from what that write is expected to do. */

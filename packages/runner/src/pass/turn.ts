@@ -1,6 +1,7 @@
 import type { Task } from '@keelson/causation'
 import { callHandler } from '../calls/call.ts'
-import type { Memory, Runtime, Slot, Unsaved } from '../runtime.ts'
+import type { Runtime } from '../runtime.ts'
+import type { Memory, Slot, Unsaved } from '../slot.ts'
 import type { Decision } from './decide.ts'
 
 /** Calls the handler, unless its concurrency key is at its limit. The slot is then woken when its turn has come. */

@@ -7,7 +7,7 @@ import { contains, inventoryOf, type Place, placesIn } from './inventory.ts'
 import { pathOf, provenMark, refOf } from './marks.ts'
 import { type Listing, listMembers } from './members.ts'
 import { inParallel, inWaves } from './parallel.ts'
-import { kindOf, prune, resultOf } from './prune.ts'
+import { kindDefinedBy, kindOf, prune, resultOf } from './prune.ts'
 import type { Body, ChildResult, InventoryStore, Run } from './types.ts'
 import { isWanted, prepare, type Refused, type Wanted } from './wanted.ts'
 
@@ -58,12 +58,16 @@ export async function applyChildren(
   const unlisted = listings.flatMap(({ place, failure }) =>
     failure && placesIn(survey.inventory).some((old) => isEqual(old, place)) ? failure : [],
   )
-  const isMissingOne =
-    unlisted.length > 0 || results.some(({ action }, index) => action === 'failed' && !members.has(paths[index] ?? ''))
+  const isMissingOne = results.some(({ action }, index) => action === 'failed' && !members.has(paths[index] ?? ''))
   // A child that cannot be told could be any of them.
-  const mayPrune = !named.has(undefined) && (run.prune === 'always' || !isMissingOne)
+  const mayPrune =
+    !named.has(undefined) && (run.prune === 'always' || !isMissingOne) && (run.mayPrune?.(results) ?? true)
   const pruned = mayPrune
-    ? await prune(run, unwanted)
+    ? await prune(
+        run,
+        unwanted,
+        results.flatMap(({ object }) => object ?? []),
+      )
     : unwanted.map((object): ChildResult => ({ ...refOf(object), action: 'spared', object }))
 
   if (mayPrune && !run.dryRun) await narrow(run, store, survey, pruned)
@@ -117,8 +121,7 @@ function unlessPremature(result: ChildResult, all: readonly ChildResult[]): Chil
   const provides = ({ action, object, ...other }: ChildResult): boolean => {
     if (action !== 'created') return false
     if (other.kind === 'Namespace') return other.name === namespace && reason === 'ChildFailed'
-    const { group, names } = (object?.spec ?? {}) as { group?: string; names?: { kind?: string } }
-    return reason === 'ChildKindUnknown' && `${group}/${names?.kind}` === kindOf(result)
+    return reason === 'ChildKindUnknown' && kindDefinedBy(object) === kindOf(result)
   }
   return result.action === 'failed' && all.some(provides)
     ? { apiVersion, kind, namespace, name, action: 'created' }
@@ -159,29 +162,4 @@ async function narrow(
   // A cache may not show a child yet whose creation seemed to fail. Forgetting its place would lose it for good.
   const confirmed = needed(run.members ? await listMembers(run, placesIn(inventory), true) : listings)
   if (!isEqual(confirmed, inventory)) await store.write(confirmed)
-}
-
-/** Owned children are left to the garbage collector, which also knows how to orphan them. */
-export async function finalizeChildren(run: Run, store: InventoryStore, isOrphaning: boolean): Promise<ChildResult[]> {
-  const inventory = await store.read()
-  const listings = isOrphaning ? [] : await listMembers(run, placesIn(inventory), true)
-  const members = listings.flatMap((listing) => listing.members)
-  const unlisted = listings.flatMap(({ failure }) => failure ?? [])
-  // The request to orphan is on the owner only until the collector has acted on it. Afterwards this is all that shows.
-  const wasOrphaned = members.some(
-    (member) =>
-      provenMark(run, member)?.owned &&
-      !member.metadata.ownerReferences?.some(({ uid }) => uid === run.owner?.metadata?.uid),
-  )
-  const results = wasOrphaned
-    ? []
-    : [
-        ...(await prune(
-          run,
-          members.filter((member) => !provenMark(run, member)?.owned),
-        )),
-        ...unlisted,
-      ]
-  if (inventory && results.every(({ action }) => action !== 'failed')) await store.write(undefined)
-  return results
 }

@@ -16,9 +16,7 @@ export function child(manifest: ChildManifest, policy: ChildPolicy = {}): ChildW
   checkOptions(policy, ['createOnly', 'hold', 'keep', 'replace', 'adopt'], 'child')
   for (const [name, value] of Object.entries<unknown>({ ...policy })) {
     const isPaths =
-      name === 'createOnly' &&
-      Array.isArray(value) &&
-      value.every((path) => typeof path === 'string' && /^(?!metadata$)[^.]+(\.[^.]+)*$/.test(path))
+      name === 'createOnly' && Array.isArray(value) && value.flat().every((key) => typeof key === 'string')
     if (value !== undefined && typeof value !== 'boolean' && !isPaths)
       throw new ConfigError(
         `A child's '${name}' must be true or false${name === 'createOnly' ? ", or a list like ['spec.replicas']" : ''}.`,

@@ -14,6 +14,8 @@ export interface Mark {
   /** A digest of what was last applied. */
   readonly applied?: string
   readonly keep?: true
+  /** It is kept but no longer declared, so another set of its owner may take it. */
+  readonly released?: true
   /** It was given an owner reference. */
   readonly owned?: true
 }
@@ -79,7 +81,7 @@ export function objectionTo(set: SetContext, body: Body, adopts: boolean): strin
   const { labels, ownerReferences = [] } = body.metadata
   const proven = provenMark(set, body)
   if (proven) {
-    const isFree = isMember(set, body) || set.siblings?.includes(proven.set) === false
+    const isFree = isMember(set, body) || proven.released || set.siblings?.includes(proven.set) === false
     return isFree ? undefined : `'${proven.set}' declares it too. Declare it in one place`
   }
   const controller = ownerReferences.find((reference) => reference.controller)

@@ -32,9 +32,21 @@ export function listMembers(set: SetContext, places: readonly Place[], live = fa
       return { place, members: found.filter((body) => isMember(set, body)) }
     } catch (error) {
       signal?.throwIfAborted()
-      return { place, members: [], failure: failedBy(place, error) }
+      return { place, members: [], failure: (await isGone(set, namespace)) ? undefined : failedBy(place, error) }
     }
   })
+}
+
+/** A namespace takes our rights in it along when it goes. */
+async function isGone({ client, signal }: SetContext, namespace: string | undefined): Promise<boolean> {
+  if (namespace === undefined) return false
+  return client
+    .resource('v1/namespaces')
+    .find(namespace, { metadataOnly: true, signal })
+    .then(
+      (found) => !found,
+      () => false,
+    )
 }
 
 /** Retiring a version leaves the objects. Removing the whole kind does not. */
@@ -59,5 +71,10 @@ export function observed(listings: readonly Listing[]): ObservedChildren {
       ({ kind: actual, metadata }) =>
         actual === kind && metadata.name === name && (namespace ?? metadata.namespace) === metadata.namespace,
     )
-  return Object.freeze(Object.defineProperty(all, 'get', { value: get })) as unknown as ObservedChildren
+  return Object.freeze(
+    Object.defineProperties(all, {
+      get: { value: get },
+      isComplete: { value: listings.every(({ failure }) => !failure) },
+    }),
+  ) as unknown as ObservedChildren
 }

@@ -1,6 +1,6 @@
 import { remove, untilCurrent } from './converge.ts'
 import { failedBy } from './failure.ts'
-import { groupOf, isMember, provenMark, refOf } from './marks.ts'
+import { groupOf, isMember, markKeyOf, provenMark, refOf } from './marks.ts'
 import { inParallel, inWaves } from './parallel.ts'
 import type { Body, ChildRef, ChildResult, Run } from './types.ts'
 
@@ -17,14 +17,32 @@ export async function resultOf(run: Run, ref: ChildRef, work: Promise<ChildResul
   }
 }
 
-/** Deletes members in the reverse of the order in which they were applied. */
-export async function prune(run: Run, members: readonly Body[]): Promise<ChildResult[]> {
+/** Deletes members in the reverse of the order in which they were applied. `staying` are the children that must survive it. */
+export async function prune(run: Run, members: readonly Body[], staying: readonly Body[]): Promise<ChildResult[]> {
   const results: ChildResult[] = []
-  for (const wave of inWaves(members, kindOf).toReversed())
-    results.push(
-      ...(await inParallel(wave, run.parallelism, (member) => resultOf(run, refOf(member), pruneOne(run, member)))),
-    )
+  for (const wave of inWaves(members, kindOf).toReversed()) {
+    const survivors = [
+      ...staying,
+      ...results.flatMap(({ action, object }) => (action === 'kept' && object ? object : [])),
+    ]
+    const pruneUnlessNeeded = async (member: Body): Promise<ChildResult> =>
+      isHomeOf(member, survivors)
+        ? { ...refOf(member), action: 'spared', object: member }
+        : resultOf(run, refOf(member), pruneOne(run, member))
+    results.push(...(await inParallel(wave, run.parallelism, pruneUnlessNeeded)))
+  }
   return results
+}
+
+/** Deleting a namespace or a CRD deletes all that is in it. */
+function isHomeOf(member: Body, others: readonly Body[]): boolean {
+  if (kindOf(member) === '/Namespace') return others.some(({ metadata }) => metadata.namespace === member.metadata.name)
+  return member.kind === 'CustomResourceDefinition' && others.some((other) => kindOf(other) === kindDefinedBy(member))
+}
+
+export function kindDefinedBy(crd: Body | undefined): string {
+  const { group, names } = (crd?.spec ?? {}) as { group?: string; names?: { kind?: string } }
+  return `${group}/${names?.kind}`
 }
 
 function pruneOne(run: Run, member: Body): Promise<ChildResult> {
@@ -33,7 +51,15 @@ function pruneOne(run: Run, member: Body): Promise<ChildResult> {
   return untilCurrent(run, api, ref, member, async (live) => {
     if (live?.metadata.uid !== member.metadata.uid || !isMember(run, live))
       return { ...ref, action: 'pruned', object: member }
-    if (provenMark(run, live)?.keep) return { ...ref, action: 'kept', object: live }
+    const mark = provenMark(run, live)
+    if (mark?.keep) {
+      if (mark.released || run.dryRun || !run.siblings?.some((id) => id !== run.id))
+        return { ...ref, action: 'kept', object: live }
+      await run.checkOwner()
+      const annotations = { [markKeyOf(run.name)]: JSON.stringify({ ...mark, released: true }) }
+      const metadata = { resourceVersion: live.metadata.resourceVersion, annotations }
+      return { ...ref, action: 'kept', object: await api.patch(live, { metadata }, { signal: run.signal }) }
+    }
     if (live.metadata.deletionTimestamp) return { ...ref, action: 'waiting', object: live }
     return { ...ref, action: 'pruned', object: (await remove(run, api, live)) ?? live }
   })

@@ -8,12 +8,13 @@ import {
   StopError,
 } from '@keelson/contracts'
 import { hasFinalizer, ownerReferenceTo } from '@keelson/patch'
-import { applyChildren, finalizeChildren } from './apply.ts'
+import { applyChildren } from './apply.ts'
+import { finalizeChildren } from './finalize.ts'
 import { placesIn } from './inventory.ts'
 import { pathOf, refOf, shortHash } from './marks.ts'
 import { listMembers, observed } from './members.ts'
 import { defaultStore, ownerApi } from './stores.ts'
-import type { ApplyReport, ApplySet, ApplySetOptions, ChildResult, Run, SetContext } from './types.ts'
+import type { ApplyCallOptions, ApplyReport, ApplySet, ApplySetOptions, ChildResult, Run, SetContext } from './types.ts'
 
 const OPTIONS: readonly (keyof ApplySetOptions)[] = [
   'id',
@@ -44,9 +45,10 @@ export function createApplySet(client: Client, options: ApplySetOptions): ApplyS
   const set = contextOf(client, options)
   const store = set.inventory ?? defaultStore(set)
 
-  async function apply(children: unknown, dryRun: boolean): Promise<ApplyReport> {
+  async function apply(children: unknown, dryRun: boolean, call: ApplyCallOptions = {}): Promise<ApplyReport> {
     if (!Array.isArray(children)) throw new ConfigError('The children must be an array. An empty one prunes them all.')
-    const run: Run = { ...set, dryRun, checkOwner: ownerCheck(set) }
+    checkOptions(call, ['mayPrune'], 'apply')
+    const run: Run = { ...set, ...call, dryRun, checkOwner: ownerCheck(set) }
     const write: typeof store.write = async (inventory) => {
       await run.checkOwner()
       await store.write(inventory)
@@ -56,13 +58,15 @@ export function createApplySet(client: Client, options: ApplySetOptions): ApplyS
 
   return {
     list: async () => observed(await listMembers(set, placesIn(await store.read()))),
-    apply: (children) => apply(children, false),
+    apply: (children, call) => apply(children, false, call),
     plan: (children) => apply(children, true),
     async finalize(): Promise<ApplyReport> {
       const live = set.owner && (await ownerApi(set).find(set.owner, { metadataOnly: true, signal: set.signal }))
       if (set.owner && live?.metadata.uid === set.parent && !live.metadata.deletionTimestamp)
         throw new KeelsonError('The owner is not being deleted. To prune all its children, apply an empty list.')
-      const isOrphaning = [set.owner, live].some((owner) => hasFinalizer(owner?.metadata?.finalizers, 'orphan'))
+      const asksFor = (name: string): boolean =>
+        [set.owner, live].some((owner) => hasFinalizer(owner?.metadata?.finalizers, name))
+      const isOrphaning = asksFor('orphan') || (asksFor('foregroundDeletion') ? false : undefined)
       return reportOf(
         await finalizeChildren(
           { ...set, dryRun: false, checkOwner: async () => set.signal?.throwIfAborted() },

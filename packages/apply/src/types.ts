@@ -58,7 +58,7 @@ export interface ChildRef {
 export interface ChildResult extends ChildRef {
   /**
    * `waiting`: the old object is still being deleted. `kept`: no longer wanted, but its policy keeps it.
-   * `spared`: no longer wanted, but not pruned, because of another child's failure.
+   * `spared`: no longer wanted, but not pruned, because of a failure or because a child that stays lives in it.
    */
   readonly action:
     | 'created'
@@ -86,11 +86,16 @@ export interface ApplyReport {
   readonly failures: readonly ChildResult[]
 }
 
+export interface ApplyCallOptions {
+  /** Asked with the results of the listed children. False spares the others, for a list made on outdated knowledge. */
+  readonly mayPrune?: (results: readonly ChildResult[]) => boolean
+}
+
 export interface ApplySet {
-  /** The children that exist. A place that cannot be listed is left out; `apply` reports it. */
+  /** The children that exist. `isComplete` tells whether every place could be listed. */
   list(): Promise<ObservedChildren>
   /** Makes the children match the list. One that fails stops no other. Rejects if the owner is being deleted. */
-  apply(children: readonly Child[]): Promise<ApplyReport>
+  apply(children: readonly Child[], options?: ApplyCallOptions): Promise<ApplyReport>
   /** What `apply` would do, by server dry run. */
   plan(children: readonly Child[]): Promise<ApplyReport>
   /** For an owner that is being deleted: deletes what the garbage collector will not, unless that is to be orphaned. */
@@ -111,7 +116,7 @@ export interface SetContext extends ApplySetOptions {
 }
 
 /** One call of `apply`, `plan` or `finalize`. */
-export interface Run extends SetContext {
+export interface Run extends SetContext, ApplyCallOptions {
   readonly dryRun: boolean
   /** Called before each write, and rejects if the owner has begun to go. With `again`, it does not trust an earlier look. */
   readonly checkOwner: (again?: boolean) => Promise<void>

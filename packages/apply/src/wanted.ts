@@ -1,7 +1,7 @@
 // From what the user declared to the exact manifest to apply, or the reason why there is none.
 
 import { type ApiResource, type ChildPolicy, type ChildWithPolicy, DiscoveryError, messageOf } from '@keelson/contracts'
-import { applyDiff } from '@keelson/diff'
+import { applyDiff, formatPath, valueAt } from '@keelson/diff'
 import { isJsonObject, type JsonObject, type Metadata, toJson, withOwner } from '@keelson/patch'
 import { failed } from './failure.ts'
 import { digest, type Mark, markKeyOf, parentLabelOf, pathOf, proofFor, refOf } from './marks.ts'
@@ -100,6 +100,12 @@ function stamp(
   }
   const bare = { ...content, metadata }
   const manifest = (isOwned ? withOwner(bare, owner) : toJson(bare)) as Wanted['manifest']
+  // A path that protects nothing must not pass for one that does.
+  const stray = createOnlyPaths(manifest, policy.createOnly).find((path) => valueAt(content, path) === undefined)
+  if (stray)
+    throw new TypeError(
+      `'createOnly' names ${formatPath(stray)}, which is not in its content. For a key that holds a dot, use an array of keys`,
+    )
   const mark: Mark = {
     set: set.id,
     owner: set.ownerPath,
@@ -115,13 +121,19 @@ function stamp(
   return { manifest, mark }
 }
 
+function createOnlyPaths({ kind }: JsonObject, createOnly: ChildPolicy['createOnly']): string[][] {
+  const paths =
+    typeof createOnly === 'object' ? createOnly.map((path) => (typeof path === 'string' ? path.split('.') : path)) : []
+  return paths.map(([first = '', ...rest]) => [kind === 'Secret' && first === 'stringData' ? 'data' : first, ...rest])
+}
+
 /** The manifest with other values, or with undefined none, for the fields that are only set on creation. */
 export function withCreateOnly(
   manifest: Wanted['manifest'],
   { createOnly }: ChildPolicy,
   valueFor: (path: string[]) => unknown,
 ): Wanted['manifest'] {
-  const paths = typeof createOnly === 'object' ? createOnly.map((path) => path.split('.')) : []
+  const paths = createOnlyPaths(manifest, createOnly)
   if (paths.length === 0) return manifest
   return applyDiff(
     manifest,

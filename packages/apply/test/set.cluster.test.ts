@@ -1,3 +1,4 @@
+import { ownerReferenceTo } from '@keelson/patch'
 import { crdFor, testClient, testCluster, testProxy, uniqueName } from 'test-support'
 import { describe, expect, test } from 'vitest'
 import { child, createApplySet } from '../src/index.ts'
@@ -55,6 +56,7 @@ describe('whatever the server defaults or normalises', () => {
   }
   const selector = { matchLabels: { app: 'a' } }
   const claim = { spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '2048Mi' } } } }
+  const udp = { name: 'u', port: 53, protocol: 'UDP', targetPort: 53 }
   const manifests = {
     deployment: [
       of('apps/v1', 'Deployment', 'x', { spec: { selector, template, paused: false, strategy: {} }, status: {} }),
@@ -82,6 +84,16 @@ describe('whatever the server defaults or normalises', () => {
       }),
       'spec.ingress',
       [],
+    ],
+    everyone: [
+      of('networking.k8s.io/v1', 'NetworkPolicy', 'x', { spec: { podSelector: {} } }),
+      'spec.podSelector',
+      selector,
+    ],
+    port: [
+      of('v1', 'Service', 'x', { spec: { clusterIP: 'None', ports: [{ name: 't', port: 53 }, udp] } }),
+      'spec.ports',
+      [udp],
     ],
     binding: [
       of('rbac.authorization.k8s.io/v1', 'RoleBinding', 'x', {
@@ -159,6 +171,11 @@ test.each([
   ['a cluster-scoped kind', [of('v1', 'Namespace', 'never')], 'clusterScoped: true'],
   ['an invalid name', [map('Not Valid')], 'metadata.name'],
   ['a name that is no path', [map('../secrets')], 'ConfigMap'],
+  [
+    'a createOnly path that leads nowhere',
+    [child(map('dots', { 'a.b': '1' }), { createOnly: ['data.a.b'] })],
+    'use an array of keys',
+  ],
   ['an unknown field', [{ ...map('typo'), date: {} }], 'date'],
 ])('a child with %s fails alone, and nothing is deleted because of it', async (_, bad, message) => {
   const { set, find } = await setup()
@@ -272,15 +289,70 @@ test('no more requests are in flight than the parallelism allows', async () => {
   expect(most).toBeLessThanOrEqual(3)
 })
 
-test('a place that cannot be listed stays in the inventory, and stops the pruning', async () => {
+test('a place that cannot be listed stays in the inventory, and does not stop the pruning elsewhere', async () => {
   const { set, proxy, find, admin, namespace } = await setup()
   await set.apply([map('a'), of('v1', 'Secret', 's')])
   const fault = proxy.inject(({ path }) => path.endsWith('/secrets'), { type: 'replace', status: 403 })
-  expect([(await set.apply([])).failures, await find('a')]).toMatchObject([[{ kind: 'Secret' }], {}])
+  expect([(await set.apply([])).failures, await find('a')]).toMatchObject([[{ kind: 'Secret' }], undefined])
   fault.remove()
   await set.apply([])
   expect([
     await admin.resource('secrets').find('s', { namespace }),
     (await admin.resource('configmaps').list({ namespace })).items,
   ]).toEqual([undefined, []])
+})
+
+test('a createOnly path keeps its first value, under stringData and with a dot in its key too', async () => {
+  const { set, admin, namespace } = await setup()
+  const secret = (value) =>
+    child(of('v1', 'Secret', 's', { stringData: { a: value, 'tls.key': value, free: value } }), {
+      createOnly: ['stringData.a', ['data', 'tls.key']],
+    })
+  for (const value of ['1', '2']) await set.apply([secret(value)])
+  expect((await admin.resource('secrets').get('s', { namespace })).data).toEqual({
+    a: btoa('1'),
+    'tls.key': btoa('1'),
+    free: btoa('2'),
+  })
+})
+
+test('a namespace is not pruned while a kept or wanted child lives in it', async () => {
+  const { set } = await setup({ otherNamespaces: true, clusterScoped: true })
+  const [one, two] = [uniqueName('a'), uniqueName('b')]
+  const wanted = map('wanted', {}, { namespace: two })
+  await set.apply([
+    of('v1', 'Namespace', one),
+    of('v1', 'Namespace', two),
+    child(map('kept', {}, { namespace: one }), { keep: true }),
+    wanted,
+  ])
+  expect(actionsOf(await set.apply([wanted]))).toEqual([
+    'unchanged wanted',
+    'kept kept',
+    `spared ${one}`,
+    `spared ${two}`,
+  ])
+})
+
+test('a kept child moves to a sibling set once it is no longer declared', async () => {
+  const { open, create } = await setup({ siblings: ['a', 'b'] })
+  const owner = await create('w')
+  const [a, b, kept] = [open({ owner, id: 'a' }), open({ owner, id: 'b' }), [child(map('data'), { keep: true })]]
+  await a.apply(kept)
+  expect(actionsOf(await b.apply(kept))).toEqual(['failed data'])
+  await a.apply([])
+  expect(actionsOf(await b.apply(kept))).toEqual(['updated data'])
+})
+
+test('a child that has passed to a second owner is no sign of orphaning', async () => {
+  const { open, create, remove, addNamespace, maps, namespace } = await setup({ otherNamespaces: true })
+  const set = open({ owner: await create('w') })
+  await set.apply([map('shared'), map('far', {}, { namespace: await addNamespace() })])
+  await remove('w')
+  await maps.patch(
+    'shared',
+    { metadata: { ownerReferences: [ownerReferenceTo(await create('other'))] } },
+    { namespace },
+  )
+  expect(actionsOf(await set.finalize())).toEqual(['pruned far'])
 })

@@ -111,6 +111,10 @@ export function createCollection(
     synced: () => until(() => scopes.isListed).then(() => {}),
     started: () => until(() => scopes.health().every(({ state }) => state !== 'starting')).then(() => {}),
     health: () => (isClosed ? [] : scopes.health()),
+    onHealth(listener): () => void {
+      waiters.add(listener)
+      return () => waiters.delete(listener)
+    },
     close(): void {
       if (isClosed) return
       isClosed = true

@@ -1,4 +1,4 @@
-import { KeelsonError, type Logger, messageOf } from '@keelson/contracts'
+import { ApiError, DiscoveryError, KeelsonError, type Logger, messageOf } from '@keelson/contracts'
 import type { WatchHealth } from './types.ts'
 
 export interface HealthTracker {
@@ -30,8 +30,13 @@ export function trackHealth(
       if (error !== current.error) {
         logger.error(`${error} Keelson keeps trying.`, cause instanceof KeelsonError ? undefined : { error: cause })
       }
-      current = { resource, namespace, state: 'failing', error }
+      current = { resource, namespace, state: 'failing', error, ...causeOf(cause) }
       changed()
     },
   }
+}
+
+function causeOf(error: unknown): Pick<WatchHealth, 'cause'> {
+  if (error instanceof ApiError && error.isForbidden) return { cause: 'forbidden' }
+  return error instanceof DiscoveryError && error.reason === 'unknown' ? { cause: 'unserved' } : {}
 }

@@ -49,6 +49,8 @@ export interface WatchHealth {
   readonly state: 'starting' | 'watching' | 'failing'
   /** Why it is failing. */
   readonly error?: string
+  /** Set if only a person can mend that. */
+  readonly cause?: 'forbidden' | 'unserved'
 }
 
 /** The objects of one kind, kept current. They are shared and frozen. */
@@ -76,6 +78,8 @@ export interface Collection<Body = KubeObject> {
   /** Resolves once every watch is either running or has reported why not. */
   started(): Promise<void>
   health(): WatchHealth[]
+  /** Calls back when `health` may have changed. */
+  onHealth(listener: () => void): () => void
   close(): void
 }
 

@@ -12,9 +12,9 @@ export interface ChildManifest {
 export interface ChildPolicy {
   /**
    * Creates it if it is absent, and never changes its content. With paths, such as `['spec.replicas']`, that goes for those
-   * fields alone: they keep whatever value they have, and others may change them.
+   * fields alone: they keep whatever value they have, and others may change them. A path whose keys hold dots is an array.
    */
-  readonly createOnly?: boolean | readonly string[]
+  readonly createOnly?: boolean | readonly (string | readonly string[])[]
   /** Leaves it as it is, or absent, for now. */
   readonly hold?: boolean
   /** Never deletes it: not when it is no longer wanted, and not with its owner. */
@@ -35,6 +35,8 @@ export interface ChildWithPolicy {
 export type Child = ChildManifest | ChildWithPolicy | false
 
 export interface ObservedChildren extends ReadonlyArray<DeepReadonly<KubeObject>> {
+  /** False if some place could not be listed, so that a child may exist and not be here. */
+  readonly isComplete: boolean
   /** The first of this kind and name, in any namespace unless one is given. */
   get(kind: string, name: string, namespace?: string): DeepReadonly<KubeObject> | undefined
 }

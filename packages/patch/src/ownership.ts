@@ -48,22 +48,26 @@ export function ownsAll(applied: Json | undefined, live: Json | undefined, owner
     // The server does not record an empty list that it merges.
     if (applied.length === 0) return ours !== undefined || items.length === 0 || isMergedList(ownership)
     if (!isMergedList(ownership)) return ours !== undefined && items.length > 0
-    return applied.every((item) =>
-      membersOf(ours).some(
-        (key) =>
-          isKeyOf(key, item) &&
-          ownsAll(
-            item,
-            items.find((other) => isKeyOf(key, other)),
-            ownershipAt(ownership, key),
-          ),
-      ),
-    )
+    return applied.every((item) => {
+      // Of two ports that differ only in protocol, the one that spells it out has the better claim to that key.
+      const isItsKey = (key: string): boolean =>
+        isKeyOf(key, item) && (isKeyOf(key, item, true) || !applied.some((other) => isKeyOf(key, other, true)))
+      const key = membersOf(ours).find(isItsKey)
+      return (
+        key !== undefined &&
+        ownsAll(
+          item,
+          items.find((other) => isKeyOf(key, other)),
+          ownershipAt(ownership, key),
+        )
+      )
+    })
   }
   if (!isJsonObject(applied)) return ours !== undefined
   const held = isJsonObject(live) ? live : {}
   const members = Object.entries(applied).filter(([, value]) => value !== null)
-  if (members.length === 0) return ours !== undefined || isJsonObject(live)
+  if (members.length === 0)
+    return ours !== undefined || (isJsonObject(live) && (Object.keys(live).length === 0 || isMergedList(ownership)))
   // With no members listed, it is either owned as one value, or all its members have been taken or removed.
   const isWhole = ours !== undefined && membersOf(ours).length === 0
   return members.every(([key, value]) => {
@@ -88,11 +92,11 @@ export function ownsMore(wanted: Json | undefined, ours: FieldSet | undefined): 
 }
 
 /** A key that an item leaves out, such as a port's protocol, is one that the server defaults. */
-function isKeyOf(key: string, item: Json): boolean {
+function isKeyOf(key: string, item: Json, exactly = false): boolean {
   if (key.startsWith('v:')) return jsonEqual(JSON.parse(key.slice(2)) as Json, item)
   if (!key.startsWith('k:') || !isJsonObject(item)) return false
   return Object.entries(JSON.parse(key.slice(2)) as JsonObject).every(([name, value]) =>
-    jsonEqual(memberOf(item, name) ?? value, value),
+    jsonEqual(memberOf(item, name) ?? (exactly ? undefined : value), value),
   )
 }
 

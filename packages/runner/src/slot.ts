@@ -1,5 +1,6 @@
 // The little that is remembered about one object, and about the calls made for it.
 
+import type { ChildResult } from '@keelson/apply'
 import type { Change } from '@keelson/cache'
 import type { Local, Moment, Outcome, OwnPatch, RunningDaemon, Task } from '@keelson/causation'
 import type { StopReason } from '@keelson/contracts'
@@ -54,6 +55,8 @@ export interface Memory {
   call?: Attempt & { readonly task: Task }
   /** Changes to the children of the handler that is applying them. Only at its end is it known which were its own. */
   childNews?: { readonly handler: Handler; readonly news: Change<KubeObject>[] }
+  /** The children that each handler holds back. They may still bear the mark of a handler that has been removed. */
+  held?: Map<Handler, readonly ChildResult[]>
   /** How many calls of level-triggered handlers in a row have thrown a write conflict. */
   conflicts?: number
   /** The delete handlers that need no call once the object has gone. The write that ends it stores no state. */

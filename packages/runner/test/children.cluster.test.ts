@@ -1,5 +1,5 @@
 import { child, readinessOf } from '@keelson/apply'
-import { testAccount, uniqueName, WIDGETS } from 'test-support'
+import { crdFor, testAccount, uniqueName, WIDGETS } from 'test-support'
 import { describe, expect, inject, test } from 'vitest'
 import { conditionOf, FINALIZER, NAME, QUICK, rig, stateOf } from './rig.ts'
 
@@ -122,6 +122,68 @@ describe('pruning', () => {
       .toEqual([false, false, true])
     const { metadata, data } = await maps.get('stays', { namespace })
     expect([metadata.uid, data]).toEqual([uid, { a: '1' }])
+  })
+
+  test.each(['has lost its label', 'cannot be listed for a moment'])(
+    'nothing goes for the want of a child that %s',
+    async (trouble) => {
+      const { start, create, ready, admin, namespace, proxy, calls } = await family()
+      const gate = { apiVersion: 'v1', kind: 'Secret', metadata: { name: 'gate' } }
+      const register = (on) =>
+        on.generate(WIDGETS, { ...READY, ...QUICK, prune: 'always' }, ({ children }) => {
+          const isOpen = children.get('Secret', 'gate') !== undefined
+          calls.push(isOpen)
+          return { children: [gate, isOpen && map('behind')] }
+        })
+      const first = await start(register)
+      await create('w')
+      await ready()
+      await first.stop()
+      if (trouble.includes('label'))
+        await admin.resource('secrets').patch('gate', { metadata: { labels: null } }, { namespace })
+      else proxy.inject(({ path }) => path.endsWith('/secrets'), { type: 'replace', status: 403 }, { times: 1 })
+      calls.length = 0
+      await start(register)
+      await expect.poll(() => calls.slice(0, 2)).toEqual([false, true])
+      await ready()
+      expect(proxy.count(({ method }) => method === 'DELETE')).toBe(0)
+    },
+  )
+
+  test('a child that a renamed handler holds back stays until that is through with it', async () => {
+    const { start, create, edit, ready, has, state } = await family()
+    const first = await start((on) => on.generate(WIDGETS, READY, () => ({ children: [map('held'), map('goes')] })))
+    await create('w', { holds: true })
+    await ready()
+    await first.stop()
+    await start((on) =>
+      on.generate(WIDGETS, 'new', ({ spec }) => ({ children: [spec.holds && child(map('held'), { hold: true })] })),
+    )
+    await expect.poll(() => has('goes')).toBe(false)
+    expect(await has('held')).toBe(true)
+    await edit('w', { holds: false })
+    await expect.poll(async () => [await has('held'), await state('w')]).toEqual([false, undefined])
+  })
+
+  test('the watch on a kind whose CRD was pruned does not leave the operator unready', async () => {
+    const { start, create, edit, ready } = await family()
+    const group = `${uniqueName()}.example.com`
+    const crd = {
+      apiVersion: 'apiextensions.k8s.io/v1',
+      kind: 'CustomResourceDefinition',
+      ...crdFor({ group, kind: 'Cog', plural: 'cogs' }),
+    }
+    const cog = { apiVersion: `${group}/v1`, kind: 'Cog', metadata: { name: 'one' } }
+    const operator = await start((on) =>
+      on.generate(WIDGETS, FAR, ({ spec }) => ({ children: spec.isOff ? [] : [cog, crd] })),
+    )
+    await create('w')
+    await ready()
+    const watchesCogs = () => operator.health().watches.some(({ resource }) => resource.startsWith('cogs'))
+    expect(watchesCogs()).toBe(true)
+    await edit('w', { isOff: true })
+    await expect.poll(watchesCogs).toBe(false)
+    expect(operator.health().ready).toBe(true)
   })
 
   test('a parent that stops matching keeps its children', async () => {

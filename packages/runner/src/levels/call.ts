@@ -1,6 +1,6 @@
 // The call of a reconcile, status or generate handler. Applying the children is part of it, under the same deadline.
 
-import { type ApplyReport, type ApplySet, createApplySet, type InventoryStore } from '@keelson/apply'
+import { type ApplyReport, type ApplySet, type ChildResult, createApplySet, type InventoryStore } from '@keelson/apply'
 import type { Change } from '@keelson/cache'
 import { progressOf, recordInventory, type Task } from '@keelson/causation'
 import { ApiError, StopError, TemporaryError } from '@keelson/contracts'
@@ -59,13 +59,21 @@ export function levelCall(
         get: () => ((hasLooked = true), children),
       })
       const next = declarationOf(handler, await handler.run(context), body)
-      const report = next.children && (await set.apply(next.children))
-      for (const { action, object } of report?.results ?? [])
-        if (object && CHANGES.includes(action))
-          ours.add(versionOf(object)).add(action === 'pruned' ? object.metadata.uid : '')
-      // What it said of its children is out of date if they have just changed: it must not call a new release ready.
-      const changed = report?.results.find(({ action }) => CHANGES.includes(action))
-      if (!changed || !(hasLooked || next.hasVerdict)) return conclude(next, report)
+      const isChange = ({ action }: ChildResult): boolean => CHANGES.includes(action)
+      // What it made of the children that it saw is out of date if those have just changed, or were not all. It must then
+      // neither call a new release ready, nor have something pruned for the want of a child that was only out of sight.
+      const mayPrune = (results: readonly ChildResult[]): boolean =>
+        !hasLooked || (children.isComplete && !results.some(isChange))
+      const report = next.children && (await set.apply(next.children, { mayPrune }))
+      for (const { action, object } of report?.results.filter(isChange) ?? [])
+        if (object) ours.add(versionOf(object)).add(action === 'pruned' ? object.metadata.uid : '')
+      const changed = report?.results.find(isChange)
+      if (!changed || !(hasLooked || next.hasVerdict)) {
+        conclude(next, report)
+        if (!hasLooked || children.isComplete) return
+        declared = undefined
+        throw new TemporaryError('Not all of the children could be listed.', { reason: 'ChildFailed' })
+      }
       if (round === MAX_ROUNDS) {
         const message = `The ${changed.kind} '${changed.name}' differs on every call. Return the same for the same input, or use createOnly.`
         throw new TemporaryError(message, { reason: 'ChildrenUnsettled' })
@@ -78,7 +86,12 @@ export function levelCall(
     const message = `The old ${waiting?.kind} '${waiting?.name}' is still being deleted.`
     declared =
       waiting && next.readiness.ready ? { ...next, readiness: { ready: false, reason: 'Progressing', message } } : next
-    if (report) throwFailures(report)
+    if (!report) return
+    memory.held = new Map(memory.held).set(
+      handler,
+      report.results.filter(({ action }) => action === 'held'),
+    )
+    throwFailures(report)
   }
 
   return {

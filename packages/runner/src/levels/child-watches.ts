@@ -25,8 +25,9 @@ export function watchChildren(
   const keyOf = ({ apiVersion, plural }: ApiResource, namespace = ''): string => `${apiVersion}/${plural}/${namespace}`
 
   function close(key: string): void {
-    watches.get(key)?.objects.close()
+    const watch = watches.get(key)
     watches.delete(key)
+    watch?.objects.close()
   }
 
   function open(resource: ApiResource, namespace: string | undefined): ChildWatch {
@@ -41,6 +42,14 @@ export function watchChildren(
     const watch = { objects, usedAt: 0, wasMissed: false }
     objects.addIndex('parent', ({ metadata }) => metadata.labels?.[label])
     objects.subscribe((change, initial) => (!initial || watch.wasMissed) && notice(change))
+    // A namespace or a CRD can go for good, which must not leave the operator unready. Parents that still need the watch
+    // fail, and so open it again at each retry.
+    objects.onHealth(() => {
+      const isLost = objects.health().some(({ cause }) => cause === 'unserved' || (namespace && cause === 'forbidden'))
+      if (!isLost || !objects.isListed()) return
+      for (const before of objects.list()) notice({ before, after: undefined })
+      close(keyOf(resource, namespace))
+    })
     watches.set(keyOf(resource, namespace), watch)
     return watch
   }

@@ -2,7 +2,7 @@
 
 import { ApiError, KeelsonError, type Manifest, type ResourceClient } from '@keelson/contracts'
 import { diff, formatPath, valueAt } from '@keelson/diff'
-import { type Json, type Metadata, ownershipOf, ownsAll } from '@keelson/patch'
+import { emptiedBy, guardPatch, type Json, type Metadata, ownershipOf, ownsAll } from '@keelson/patch'
 import { failed } from './failure.ts'
 import { managerOf, markKeyOf, objectionTo, parentLabelOf, provenMark } from './marks.ts'
 import type { Body, ChildResult, Run } from './types.ts'
@@ -63,7 +63,8 @@ async function change(run: Run, api: ResourceClient, wanted: Wanted, live: Body)
   const { ref, policy } = wanted
   const isFrozen = policy.createOnly === true
   // Leaving out a field that is still ours would reset it.
-  const { ours } = ownershipOf(live, managerOf(run, provenMark(run, live)?.set ?? run.id))
+  const ownership = ownershipOf(live, managerOf(run, provenMark(run, live)?.set ?? run.id))
+  const { ours } = ownership
   const manifest = withCreateOnly(wanted.manifest, policy, (path) =>
     valueAt(
       ours,
@@ -83,6 +84,10 @@ async function change(run: Run, api: ResourceClient, wanted: Wanted, live: Body)
   try {
     object = isFrozen ? await mark(run, api, wanted, live) : await apply(run, api, manifest, { uid, resourceVersion })
   } catch (error) {
+    const isRefusedNull = error instanceof ApiError && error.code === 422 && error.message.includes('"null"')
+    const removal = isRefusedNull && !run.dryRun ? emptiedBy(manifest, ownership) : undefined
+    if (removal)
+      return change(run, api, wanted, await api.patch(live, guardPatch(removal, live), { signal: run.signal }))
     if (policy.replace && error instanceof ApiError && error.code === 422 && (await isValidAsNew(run, api, wanted)))
       return replace(run, api, wanted, live)
     throw error

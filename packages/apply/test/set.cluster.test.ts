@@ -1,5 +1,5 @@
 import { ownerReferenceTo } from '@keelson/patch'
-import { crdFor, testClient, testCluster, testProxy, uniqueName } from 'test-support'
+import { crdFor, installCrd, testClient, testCluster, testProxy, uniqueName } from 'test-support'
 import { describe, expect, test } from 'vitest'
 import { child, createApplySet } from '../src/index.ts'
 
@@ -119,11 +119,14 @@ describe('whatever the server defaults or normalises', () => {
       expect(actionsOf(await set.apply([manifest]))).toEqual(['created x'])
       const api = admin.resource({ apiVersion: manifest.apiVersion, kind: manifest.kind })
       await api.patch('x', { metadata: { annotations: { theirs: 'kept' } } }, { namespace })
-      const writes = proxy.count('write')
-      expect([actionsOf(await set.apply([manifest])), proxy.count('write')]).toEqual([['unchanged x'], writes])
+      async function again() {
+        const writes = proxy.count('write')
+        return [actionsOf(await set.apply([manifest])), proxy.count('write') - writes]
+      }
+      expect(await again()).toEqual([['unchanged x'], 0])
       await api.patch('x', [{ op: 'replace', path: `/${path.replaceAll('.', '/')}`, value }], { namespace })
       expect(actionsOf(await set.apply([manifest]))).toEqual(['updated x'])
-      expect([actionsOf(await set.apply([manifest])), proxy.count('write')]).toEqual([['unchanged x'], writes + 1])
+      expect(await again()).toEqual([['unchanged x'], 0])
     },
   )
 })
@@ -355,4 +358,13 @@ test('a child that has passed to a second owner is no sign of orphaning', async 
     { namespace },
   )
   expect(actionsOf(await set.finalize())).toEqual(['pruned far'])
+})
+
+test("a custom resource's map can be emptied", async () => {
+  const { set, admin, namespace } = await setup()
+  const group = `${uniqueName()}.example.com`
+  await installCrd(admin, crdFor({ group }))
+  for (const spec of [{ a: 1 }, {}])
+    expect((await set.apply([of(`${group}/v1`, 'Widget', 'w', { spec })])).failures).toEqual([])
+  expect((await admin.resource(`widgets.${group}`).get('w', { namespace })).spec).toEqual({})
 })

@@ -3,8 +3,8 @@
 
 import { isEqual } from '@keelson/diff'
 import { entryOf, mapValues, type Progress, type State } from '@keelson/progress'
-import { isLevel, type LevelHandler, ofKind } from '@keelson/registry'
-import type { Moment } from './failures.ts'
+import { isChange, isLevel, type LevelHandler, ofKind } from '@keelson/registry'
+import { isIgnored, type Moment } from './failures.ts'
 import type { Local } from './local.ts'
 import type { Outcome } from './outcome.ts'
 import type { OwnPatch } from './own-writes.ts'
@@ -12,29 +12,50 @@ import { alignEach, retriedOnEdit } from './records.ts'
 import type { Plan, Scene, Situation, Task } from './situation.ts'
 import { type Body, type Subject, watchedValue } from './watched.ts'
 
-/** After this many, two handlers that each answer the other's status stop waking each other. */
-const MAX_ECHOES = 3
-
 const nameOf = ({ kind, id }: LevelHandler): string => `${kind}/${id}`
 
-function isSame(subject: Omit<Subject, 'body'>, left: Body, right: Body): boolean {
-  const at = (body: Body, field: string[]): unknown => watchedValue({ ...subject, body }, field)
-  return left === right || [[], ['status']].every((field) => isEqual(at(left, field), at(right, field)))
+type Viewpoint = Omit<Subject, 'body'>
+
+function agreeOn(subject: Viewpoint, left: Body, right: Body, field: string[], ignored?: string): boolean {
+  const at = (body: Body): unknown => {
+    const value = watchedValue({ ...subject, body }, field)
+    return ignored ? { ...(value as object), [ignored]: null } : value
+  }
+  return left === right || isEqual(at(left), at(right))
 }
 
-export function levelDueAt(situation: Situation, local: Local, handler: LevelHandler, { work }: Progress): number {
+function isSame(subject: Viewpoint, left: Body, right: Body, ignored?: string): boolean {
+  return (
+    left.metadata.generation === right.metadata.generation &&
+    agreeOn(subject, left, right, []) &&
+    agreeOn(subject, left, right, ['status'], ignored)
+  )
+}
+
+/** Whether a write has left all but the metadata and the status alone. */
+export function keepsContent(subject: Viewpoint, { before, after }: OwnPatch): boolean {
+  return agreeOn(subject, before, after, [], 'metadata')
+}
+
+export function levelDueAt(
+  situation: Situation,
+  local: Local,
+  handler: LevelHandler,
+  { work, children }: Progress,
+): number {
   const { body } = situation
   const last = local.levels[nameOf(handler)]
-  if ((situation.stirs?.get(handler) ?? 0) !== (last?.stirs ?? 0) || (last && !isSame(situation, last.body, body)))
-    return -Infinity
-  if (work?.retryAt) return Math.max(Date.parse(work.retryAt), last?.againAt ?? -Infinity)
-  if (last?.againAt !== undefined && work) return last.againAt
-  if (!last || (work && !work.failed)) return -Infinity
-  if (work) return Infinity
+  if ((situation.stirs?.get(handler) ?? 0) !== (last?.stirs ?? 0)) return -Infinity
+  // Only a call opens the watches on the children.
+  if (!last) return work?.retryAt && !children ? Date.parse(work.retryAt) : -Infinity
+  if (!agreeOn(situation, last.body, body, [])) return -Infinity
+  // A status can be others' bookkeeping, such as a condition that quotes their own failure. It cuts no backoff short.
+  if (work?.failed)
+    return agreeOn(situation, last.body, body, ['status'], 'conditions') ? (last.againAt ?? Infinity) : -Infinity
+  if (work) return Math.max(work.retryAt ? Date.parse(work.retryAt) : -Infinity, last.againAt ?? -Infinity)
   // An edit and its revert leave only a new generation, which the condition must still report.
-  return handler.condition && last.body.metadata.generation !== body.metadata.generation
-    ? -Infinity
-    : (last.againAt ?? Infinity)
+  const isOutdated = handler.condition !== undefined && last.body.metadata.generation !== body.metadata.generation
+  return isOutdated || !agreeOn(situation, last.body, body, ['status']) ? -Infinity : (last.againAt ?? Infinity)
 }
 
 export function withLevelCall(
@@ -45,42 +66,57 @@ export function withLevelCall(
   { now, random }: Moment,
 ): Local {
   if (outcome.type === 'interrupted') return local
+  const last = local.levels[nameOf(handler)]
+  const isOver = outcome.type === 'success' || isIgnored(outcome, handler.policy)
   const { againIn = Infinity, isDeclared } = outcome.type === 'success' ? outcome : {}
   // A tenth of jitter keeps the objects of one start from all coming due together again.
-  const resync = handler.resync && outcome.type === 'success' ? handler.resync * (1 - random / 10) : Infinity
+  const resync = handler.resync && isOver ? handler.resync * (1 - random / 10) : Infinity
   const wait = Math.min(againIn, resync, outcome.type === 'requeue' ? outcome.delay : Infinity)
-  const call = { body, stirs, isDeclared, againAt: wait === Infinity ? undefined : now + wait }
+  // The outcome is recorded again for each attempt to store it.
+  const echoes = last?.at === now ? last.echoes : last?.isEchoed && last.stirs === stirs ? last.echoes + 1 : 0
+  const call = {
+    body,
+    stirs,
+    isDeclared,
+    echoes,
+    at: now,
+    hasFailed: !isOver,
+    againAt: wait === Infinity ? undefined : now + wait,
+  }
   return { ...local, levels: { ...local.levels, [nameOf(handler)]: call } }
 }
 
-/** A handler's write is no news to itself, and our bookkeeping to nobody. */
-export function absorbInLevels(local: Local, scene: Omit<Scene, 'body'>, { writer, before, after }: OwnPatch): Local {
-  const handlers = scene.handlers.filter(isLevel)
-  const position = handlers.findIndex((handler) => handler === writer)
-  let { levels, echoes } = local
-  for (const [index, handler] of handlers.entries()) {
+/**
+ * Our bookkeeping is no news to anyone, nor a handler's status to itself. Other writes of ours wake a handler, but only so
+ * often in a row as a chain through all the handlers could need: more is a loop, as between two that stamp the time.
+ */
+export function absorbInLevels(local: Local, scene: Omit<Scene, 'body'>, write: OwnPatch): Local {
+  const { writer, before, after } = write
+  let { levels } = local
+  for (const handler of scene.handlers.filter(isLevel)) {
     const last = levels[nameOf(handler)]
-    if (!last || last.body.metadata.generation !== before.metadata.generation || !isSame(scene, last.body, before))
-      continue
-    const isEarlier = index < position
-    if (writer === undefined || handler === writer || (isEarlier && local.echoes >= MAX_ECHOES))
-      levels = { ...levels, [nameOf(handler)]: { ...last, body: after } }
-    else if (isEarlier) echoes = local.echoes + 1
+    if (!last || !isSame(scene, last.body, before, last.hasFailed ? 'conditions' : undefined)) continue
+    const isOwn = writer === undefined || (writer === handler && keepsContent(scene, write))
+    const isAbsorbed = isOwn || (last.hasFailed && !isChange(writer)) || last.echoes > scene.handlers.length
+    levels = {
+      ...levels,
+      [nameOf(handler)]: isAbsorbed ? { ...last, body: after } : { ...last, isEchoed: writer.kind !== 'timer' },
+    }
   }
-  return { ...local, levels, echoes }
+  return { ...local, levels }
 }
 
-/** Lets go of old bodies that say nothing new. */
+/** Once nothing is due, lets go of old bodies that say nothing new, and of the counts of echoes. */
 export function noticeLevels(situation: Situation, local: Local, areAnyDue: boolean): Local {
   const { body } = situation
-  if (areAnyDue || (local.echoes === 0 && Object.values(local.levels).every((last) => last.body === body))) return local
-  const isCurrent = (old: Body): boolean =>
-    old.metadata.generation === body.metadata.generation && isSame(situation, old, body)
-  return {
-    ...local,
+  if (areAnyDue || Object.values(local.levels).every((last) => last.body === body && last.echoes === 0)) return local
+  const levels = mapValues(local.levels, (last) => ({
+    ...last,
     echoes: 0,
-    levels: mapValues(local.levels, (last) => (isCurrent(last.body) ? { ...last, body } : last)),
-  }
+    isEchoed: false,
+    body: isSame(situation, last.body, body) ? body : last.body,
+  }))
+  return { ...local, levels }
 }
 
 /** The record of a generating handler that is gone stays until its children have been pruned. */

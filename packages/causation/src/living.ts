@@ -132,8 +132,10 @@ function startsOver(situation: Situation, state: State, creators: readonly Plann
 /** No handler is called on a spec that does not parse, so there is nothing new to clean up after. */
 export function whileInvalid(situation: Situation, invalid: string): Intent {
   const { handlers, daemons = [], state, local } = situation
-  const isOurs = handlers.some((handler) => matchesIfItCan(situation, handler))
+  const blocked = handlers.filter((handler) => matchesIfItCan(situation, handler))
+  const isOurs = blocked.length > 0
   return {
+    blocked,
     isOurs,
     state: isOurs ? { ...state, invalid } : state,
     local,

@@ -3,12 +3,17 @@ import type { Body } from './watched.ts'
 /** What a level-triggered handler was last called on. */
 interface LevelCall {
   readonly body: Body
+  readonly at: number
   /** How often something related had changed. */
   readonly stirs: number
   /** When it asked to be called again, or its resync is due. */
   readonly againAt?: number
   /** It returned its children. */
   readonly isDeclared?: boolean
+  /** How many calls in a row were caused by the operator's own writes, and whether the next one is. */
+  readonly echoes: number
+  readonly isEchoed?: boolean
+  readonly hasFailed: boolean
 }
 
 /** What only the running operator knows of an object. A restart begins it afresh, which is why it costs no write. */
@@ -31,10 +36,8 @@ export interface Local {
   readonly ended: readonly string[]
   /** By `<kind>/<id>`. */
   readonly levels: Readonly<Record<string, LevelCall>>
-  /** How often a level-triggered handler's write has woken an earlier one, since the object last settled. */
-  readonly echoes: number
 }
 
 export function freshLocal(run: string, since: number, wasListed: boolean): Local {
-  return { run, since, wasListed, ticks: {}, requeues: {}, ended: [], levels: {}, echoes: 0 }
+  return { run, since, wasListed, ticks: {}, requeues: {}, ended: [], levels: {} }
 }

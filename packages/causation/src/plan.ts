@@ -62,8 +62,9 @@ function schedule(situation: Situation, intent: Intent, finalizer: FinalizerActi
     cause: wanted.find(isChange)?.kind ?? 'none',
     isOurs,
     state: isEqual(state, situation.state) ? situation.state : state,
-    local: noticeLevels(situation, local, ofLevels.length > 0),
+    local: noticeLevels(situation, local, due.length > 0),
     prune: intent.prune ?? [],
+    blocked: intent.blocked ?? [],
     finalizer,
     cleanupSkipped:
       finalizer === 'remove' && ofKind(situation.handlers, 'delete').length > 0 ? intent.cleanupSkipped : undefined,

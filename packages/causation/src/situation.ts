@@ -55,6 +55,8 @@ export interface Plan {
   readonly cause: 'create' | 'update' | 'field' | 'delete' | 'resume' | 'none'
   /** Some handler matches the object. If none does, nothing is written to it but the finalizer's removal. */
   readonly isOurs: boolean
+  /** While the spec does not parse: the handlers that it keeps from running. */
+  readonly blocked: readonly PlannedHandler[]
   /** The state to store before any task runs. It is the situation's own object when nothing needs storing. */
   readonly state: State
   readonly local: Local
@@ -82,4 +84,5 @@ export interface Intent extends Pick<Plan, 'isOurs' | 'state' | 'local'> {
   readonly holds: boolean | undefined
   readonly cleanupSkipped?: Plan['cleanupSkipped']
   readonly prune?: Plan['prune']
+  readonly blocked?: Plan['blocked']
 }

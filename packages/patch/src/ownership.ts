@@ -67,7 +67,11 @@ export function ownsAll(applied: Json | undefined, live: Json | undefined, owner
   const held = isJsonObject(live) ? live : {}
   const members = Object.entries(applied).filter(([, value]) => value !== null)
   if (members.length === 0)
-    return ours !== undefined || (isJsonObject(live) && (Object.keys(live).length === 0 || isMergedList(ownership)))
+    return (
+      ours !== undefined ||
+      (isJsonObject(live) &&
+        (Object.keys(live).length === 0 || ownership.others.length === 0 || isMergedList(ownership)))
+    )
   // With no members listed, it is either owned as one value, or all its members have been taken or removed.
   const isWhole = ours !== undefined && membersOf(ours).length === 0
   return members.every(([key, value]) => {
@@ -89,6 +93,23 @@ export function ownsMore(wanted: Json | undefined, ours: FieldSet | undefined): 
         : undefined
     return ownsMore(part, ours[key])
   })
+}
+
+/**
+ * The merge patch that removes the manager's own members from the maps that `wanted` has emptied.
+ * An apply that empties a map stores null in its place, which a custom resource's schema refuses.
+ */
+export function emptiedBy(wanted: JsonObject, ownership: Ownership): JsonObject | undefined {
+  const isEmpty = Object.keys(wanted).length === 0
+  const entries = membersOf(ownership.ours).flatMap((key): [string, Json][] => {
+    const [name, below] = [key.slice(2), ownershipAt(ownership, key)]
+    if (!key.startsWith('f:')) return []
+    if (isEmpty && below.others.length === 0) return [[name, null]]
+    const part = isEmpty ? {} : memberOf(wanted, name)
+    const patch = isJsonObject(part) ? emptiedBy(part, below) : undefined
+    return patch ? [[name, patch]] : []
+  })
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined
 }
 
 /** A key that an item leaves out, such as a port's protocol, is one that the server defaults. */

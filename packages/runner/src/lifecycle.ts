@@ -8,7 +8,7 @@ import type { Handler, Registry } from '@keelson/registry'
 import { createEventRecorder, type EventRecorder } from '@keelson/telemetry'
 import { loginThrough, runActivities } from './activities.ts'
 import type { IndexStore } from './beside/index-store.ts'
-import { createReader, type Readable } from './calls/reader.ts'
+import type { Readable } from './calls/reader.ts'
 import type { Settings } from './options.ts'
 import { fieldManagerOf } from './runtime.ts'
 import { serve, type Serving } from './serving.ts'
@@ -80,7 +80,7 @@ export function beginLife(settings: Settings, registry: Registry, indexes: Reado
         cache,
         events,
         readable,
-        reader: createReader(readable),
+
         isClusterWide,
         stopping: stopping.signal,
       },

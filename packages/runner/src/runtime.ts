@@ -7,7 +7,7 @@ import type { Lifecycle, Predecessor, Scene } from '@keelson/causation'
 import type { ApiResource, Client, Clock, Logger, LogLevel, ResourceClient, TypedResource } from '@keelson/contracts'
 import type { DeepReadonly, KubeObject } from '@keelson/patch'
 import type { StateStorage, StorageFactory } from '@keelson/progress'
-import type { AnyMemo, CacheReader, Handler, PlannedHandler } from '@keelson/registry'
+import type { AnyMemo, Handler, PlannedHandler } from '@keelson/registry'
 import type { EventRecorder } from '@keelson/telemetry'
 import type { Readable } from './calls/reader.ts'
 import type { Limiter } from './limiter.ts'
@@ -37,9 +37,8 @@ export interface Services extends Conduct {
   readonly cache: Cache
   /** It serves all namespaces. */
   readonly isClusterWide: boolean
-  /** The watches that handlers may read, and what they read them through. */
+  /** The watches that handlers may read. */
   readonly readable: Set<Readable>
-  readonly reader: CacheReader
   readonly events: EventRecorder | undefined
   /** Aborts when the operator begins to stop. */
   readonly stopping: AbortSignal

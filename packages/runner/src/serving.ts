@@ -80,8 +80,7 @@ export function serve(
     const own = kind.indexes.length > 0 ? fillAll(kind) : Promise.resolve()
     kinds.set(kind, own)
     const { objects, resource, isSelected } = kind
-    // A related watch that asks for the same is preferred to one that we have narrowed ourselves.
-    const readable = { objects, selector: { group: resource.group, plural: resource.plural }, rank: isSelected ? 4 : 0 }
+    const readable = { objects, selector: { group: resource.group, plural: resource.plural }, isNarrowed: isSelected }
     services.readable.add(readable)
     const related = watchRelated(services, kind)
     const relatedFull = Promise.all(related.map((watch) => patiently(watch.objects, watch.objects.synced())))

@@ -41,6 +41,16 @@ export interface Unsaved extends Delivery, Omit<EndedCall, 'outcome'> {
   readonly state: State
 }
 
+/** Of the last call of a level-triggered handler. */
+interface LevelMemory {
+  /** How many calls in a row have thrown a write conflict. */
+  readonly conflicts: number
+  /** The conditions in the status that it returned. */
+  readonly types: readonly string[] | undefined
+  /** The children that it holds back. They may still bear the mark of a handler that has been removed. */
+  readonly held: readonly ChildResult[] | undefined
+}
+
 /** What a restart loses. That can repeat work which was not stored, and no more. */
 export interface Memory {
   readonly uid: string
@@ -55,10 +65,7 @@ export interface Memory {
   call?: Attempt & { readonly task: Task }
   /** Changes to the children of the handler that is applying them. Only at its end is it known which were its own. */
   childNews?: { readonly handler: Handler; readonly news: Change<KubeObject>[] }
-  /** The children that each handler holds back. They may still bear the mark of a handler that has been removed. */
-  held?: Map<Handler, readonly ChildResult[]>
-  /** How many calls of level-triggered handlers in a row have thrown a write conflict. */
-  conflicts?: number
+  levels?: Map<Handler, LevelMemory>
   /** The delete handlers that need no call once the object has gone. The write that ends it stores no state. */
   cleaned?: readonly string[]
   /** A predecessor's finalizer, or the rest of what it left, has been removed. It is not fought over if it comes back. */

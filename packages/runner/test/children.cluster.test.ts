@@ -253,6 +253,19 @@ describe('repair', () => {
     expect(last.template.spec.containers[0].workingDir).toBeUndefined()
   })
 
+  test("a restart during one child's backoff does not leave the others unwatched", async () => {
+    const { start, create, state, has, maps, namespace } = await family()
+    const register = (on) =>
+      on.generate(WIDGETS, { ...READY, backoff: '1h' }, () => ({ children: [map('good'), map('Not Valid')] }))
+    const first = await start(register)
+    await create('w')
+    await expect.poll(async () => (await state('w'))?.generate.make.work).toBeDefined()
+    await first.stop()
+    await start(register)
+    await maps.delete('good', { namespace })
+    await expect.poll(() => has('good')).toBe(true)
+  })
+
   test('settled children cost no request beyond their watch, also after a restart', async () => {
     const { start, create, ready, proxy, namespace, calls } = await family()
     const children = [map('a'), service, workload('StatefulSet', 'web', { resources: { limits: { cpu: '1000m' } } })]

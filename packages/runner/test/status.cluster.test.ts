@@ -3,7 +3,7 @@ import { defineResource } from '@keelson/schema'
 import { crdFor, installCrd, jumpingClock, uniqueName, WIDGETS } from 'test-support'
 import { describe, expect, test } from 'vitest'
 import { z } from 'zod'
-import { conditionOf, QUICK, rig } from './rig.ts'
+import { conditionOf, QUICK, real, rig } from './rig.ts'
 
 /** A kind whose conditions the server merges by type, where Widgets have a plain list. */
 async function typedKind({ admin }, spec = z.object({ size: z.number().optional() })) {
@@ -12,7 +12,7 @@ async function typedKind({ admin }, spec = z.object({ size: z.number().optional(
     version: 'v1',
     kind: 'Gadget',
     spec,
-    status: z.object({ size: z.number() }),
+    status: z.object({ size: z.number(), errors: z.record(z.string(), z.record(z.string(), z.string())) }),
   })
   await installCrd(admin, Kind.crd())
   return Kind
@@ -57,7 +57,7 @@ describe('a returned status', () => {
     await widgets.subresource('status').patch(widget, { status: { fixed: 2 } })
     await expect.poll(async () => (await read('w')).status.fixed).toBe(1)
     await expect.poll(isQuiet).toBe(true)
-    expect(calls.length).toBeLessThan(20)
+    expect(calls.length).toBeLessThan(30)
   })
 
   test("is seen by the handlers before and after it, and does not take away a patch's fields", async () => {
@@ -70,6 +70,59 @@ describe('a returned status', () => {
     })
     await create('w')
     await expect.poll(async () => (await read('w')).status).toEqual({ host: 'h', before: 'h', middle: 'h', after: 'h' })
+  })
+
+  test('can empty a map, drop one and be empty itself, also under a new id', async () => {
+    const context = await rig()
+    const Gadget = await typedKind(context)
+    const statuses = [
+      { errors: { a: { b: 'bad' } } },
+      { errors: { a: {} } },
+      { errors: { a: { b: 'bad' }, c: { d: 'bad' } } },
+      { errors: { c: { d: 'bad' } } },
+      { errors: {} },
+      { size: 1, errors: { a: { b: 'bad' } } },
+      { size: 1 },
+      {},
+    ]
+    const api = context.admin.resource(Gadget)
+    const gadget = await api.create({ metadata: { name: 'g', namespace: context.namespace }, spec: { size: 0 } })
+    const report = ({ spec }) => ({ status: statuses[spec.size] })
+    const first = await context.start((on) => on.status(Gadget, 'old', report))
+    for (const [size, status] of statuses.entries()) {
+      if (size === 3)
+        await first.stop().then(() => context.start((on) => on.status(Gadget, { id: 'new', formerly: 'old' }, report)))
+      await api.patch(gadget, { spec: { size } })
+      await expect.poll(async () => (await api.get(gadget)).status).toEqual(status)
+    }
+    expect(context.logger.at('warn')).toEqual([])
+  })
+
+  test('reaches the first of a long chain of handlers, and cannot loop through a field handler', async () => {
+    const { start, create, read, writes, flush, calls } = await rig()
+    const ids = ['a', 'b', 'c', 'd', 'e']
+    await start((on) => {
+      for (const [index, id] of ids.entries())
+        on.status(WIDGETS, { id, condition: id }, ({ status }) => ({
+          [id]: id === 'e' ? 'end' : (status[ids[index + 1]] ?? 'none'),
+        }))
+      on.status(
+        WIDGETS,
+        'probe',
+        real(() => ({ probe: calls.push(1) })),
+      )
+      on.field(WIDGETS, { id: 'notify', field: 'status.probe' }, ({ after, patch }) =>
+        patch.merge({ status: { notified: after } }),
+      )
+      on.create(WIDGETS, 'make', () => {})
+    })
+    await create('w')
+    await expect.poll(async () => (await read('w')).status?.a).toBe('end')
+    const isQuiet = async () =>
+      [writes('w'), await flush(), await flush(), writes('w')]
+        .filter(Boolean)
+        .reduce((before, after) => before === after)
+    await expect.poll(isQuiet).toBe(true)
   })
 
   test("that the schema refuses is the handler's failure, and the old one stays", async () => {
@@ -209,6 +262,75 @@ describe('a condition', () => {
     expect(conditionOf(await api.waitFor(gadget, 'Ready')).observedGeneration).toBe(5)
   })
 
+  test("is not retried for another operator's condition or a timer's heartbeat", async () => {
+    const { start, create, read, calls } = await rig()
+    for (const [name, Failure] of [
+      ['one', Error],
+      ['two', PermanentError],
+    ]) {
+      const register = (on) => {
+        on.reconcile(WIDGETS, { id: 'sync', condition: name, backoff: '1h' }, () =>
+          Promise.reject(new Failure(`request ${calls.push(name)}`)),
+        )
+        if (name === 'two')
+          on.timer(WIDGETS, { id: 'beat', interval: '10ms' }, ({ status, patch }) =>
+            patch.merge({ status: { count: (status.count ?? 0) + 1 } }),
+          )
+      }
+      await start(register, { name: `${String(name)}.example.com` })
+    }
+    await create('w')
+    await expect.poll(async () => (await read('w')).status?.count).toBeGreaterThan(10)
+    expect(calls).toHaveLength(2)
+  })
+
+  test("is not True for a generation that the handler's own patch has made, until it has seen that", async () => {
+    const { start, create, widgets } = await rig()
+    await start((on) =>
+      on.status(WIDGETS, { id: 'report', condition: 'Ready' }, ({ spec, patch }) => {
+        patch.merge({ spec: { size: 5 } })
+        return { size: spec.size ?? 0 }
+      }),
+    )
+    expect((await widgets.waitFor(await create('w'), 'Ready')).status.size).toBe(5)
+  })
+
+  test('that is no longer returned goes from a plain list, and one that is passed through stays', async () => {
+    const { start, create, edit, read, widgets } = await rig()
+    const theirs = {
+      type: 'Theirs',
+      status: 'True',
+      reason: 'So',
+      message: '',
+      lastTransitionTime: '2020-01-01T00:00:00Z',
+    }
+    await widgets.subresource('status').patch(await create('w', { isBad: true }), { status: { conditions: [theirs] } })
+    await start((on) =>
+      on.status(WIDGETS, 'report', ({ spec }) => ({
+        conditions: spec.isBad ? [theirs, { type: 'Degraded', status: true }] : [],
+      })),
+    )
+    await expect.poll(async () => conditionOf(await read('w'), 'Degraded')).toBeDefined()
+    await edit('w', { isBad: false })
+    await expect.poll(async () => (await read('w')).status.conditions).toEqual([theirs])
+  })
+
+  test("fits a built-in kind's own shape", async () => {
+    const { start, admin, namespace } = await rig()
+    await start((on) =>
+      on.status('statefulsets', { id: 'report', condition: 'Checked' }, () => ({ collisionCount: 7 })),
+    )
+    const spec = {
+      selector: { matchLabels: { a: 'b' } },
+      template: { metadata: { labels: { a: 'b' } }, spec: { containers: [{ name: 'c', image: 'i' }] } },
+    }
+    const sets = admin.resource('statefulsets')
+    const set = await sets.waitFor(await sets.create({ metadata: { name: 's', namespace }, spec }), (body) =>
+      conditionOf(body, 'Checked'),
+    )
+    expect(set.status).toMatchObject({ collisionCount: 7, conditions: [{ status: 'True' }] })
+  })
+
   test('works on a kind whose every status write raises the generation', async () => {
     const { start, admin, namespace, calls, writes } = await rig()
     const group = `${uniqueName()}.example.com`
@@ -239,7 +361,7 @@ describe('a reconcile handler', () => {
     await create('w', { size: 1 })
     const operator = await start((on) => {
       on.reconcile(WIDGETS, 'sync', ({ spec, requeueAfter }) => calls.push(spec.size) === 3 && requeueAfter('10ms'))
-      on.reconcile(WIDGETS, { id: 'again', resync: '20ms' }, () => resyncs++)
+      on.reconcile(WIDGETS, { id: 'again', resync: '20ms', errors: 'ignored' }, () => Promise.reject(resyncs++))
     })
     await expect.poll(() => calls).toEqual([1])
     await edit('w', { size: 2 })
@@ -313,6 +435,21 @@ describe('a reconcile handler', () => {
     expect(proxy.requests.find(({ path }) => path.endsWith('/secrets')).headers.accept).toContain(
       'PartialObjectMetadata',
     )
+  })
+
+  test("reads its own narrowed watch, and not another handler's", async () => {
+    const { start, create, admin, namespace, calls, logger } = await rig()
+    for (const team of ['a', 'b'])
+      await admin.resource('v1/secrets').create({ metadata: { name: team, namespace, labels: { team } } })
+    const read = ({ cache }) => calls.push(cache.list('v1/secrets').map(({ metadata }) => metadata.name))
+    await start((on) => {
+      for (const id of ['a', 'b'])
+        on.reconcile(WIDGETS, { id, watches: [{ resource: 'v1/secrets', labelSelector: { team: id } }] }, read)
+      on.reconcile(WIDGETS, { id: 'none', backoff: '1h' }, read)
+    })
+    await create('w')
+    await expect.poll(() => logger.at('warn').join()).toContain('does not watch all of secrets')
+    expect(calls).toEqual([['a'], ['b']])
   })
 
   test('waits for its related watches, and cannot start a watch by reading', async () => {

@@ -13,6 +13,7 @@ import {
 import { referenceTo, viewOf } from '@keelson/patch'
 import type { AnyMemo, Handler, HandlerContext, ObjectContext } from '@keelson/registry'
 import { type Body, type Conduct, loggerFor, type Place, type ServedKind, type Services } from '../runtime.ts'
+import { readerFor } from './reader.ts'
 import { redact } from './redact.ts'
 
 const LEVELS: readonly LogLevel[] = ['debug', 'info', 'warn', 'error']
@@ -59,7 +60,7 @@ export function toolsFor(
   const level = handler.kind === 'event' ? undefined : services.eventsFromLogs
   return {
     client: services.client,
-    cache: services.reader,
+    cache: readerFor(services.readable, handler),
     events,
     logger: level ? posting(logger, events, level) : logger,
   }

@@ -19,6 +19,8 @@ export interface Journal {
   readonly edits: number
   /** Writes the edits so far. Rejects if the server refuses them. */
   flush(signal: AbortSignal): Promise<void>
+  /** Drops the edits that have not been written. */
+  discard(): void
   /** Takes a change that can wait to be stored with the call's outcome. Throws if the state would grow too large. */
   note(state: State): void
   /** Resolves once all that was noted is on the object. If the signal aborts first, it is stored with the outcome. */
@@ -81,6 +83,9 @@ export function openJournal(runtime: Runtime, slot: Slot, task: Task, initial: S
         throw new KeelsonError(
           'message' in delivery.outcome ? delivery.outcome.message : 'The object is being deleted.',
         )
+    },
+    discard(): void {
+      pending = createPatch()
     },
     note(state: State): void {
       writeState(state, MAX_BYTES_WITH_STEPS)

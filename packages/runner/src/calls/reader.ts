@@ -12,50 +12,63 @@ import {
   type ResourceSelector,
   TemporaryError,
 } from '@keelson/contracts'
-import type { CacheReader } from '@keelson/registry'
+import type { CacheReader, Handler } from '@keelson/registry'
 
 export interface Readable {
   readonly objects: Collection
   /** As it was asked for. */
   readonly selector: ResourceSelector
-  /** Of several watches on a kind, the lowest shows the most. */
-  readonly rank: number
+  /** The handler whose `watches` has it. */
+  readonly owner?: Handler
+  /** It hides objects, or parts of them. Only a handler that has asked for that may read it. */
+  readonly isNarrowed: boolean
 }
 
-export function createReader(readable: ReadonlySet<Readable>): CacheReader {
-  function collectionFor(ref: ResourceRef<unknown>, namespace: string | undefined): Collection {
+export function readerFor(readable: ReadonlySet<Readable>, handler: Handler): CacheReader {
+  function collectionsFor(ref: ResourceRef<unknown>, namespace: string | undefined): Collection[] {
     const wanted = namedSelectorOf(ref)
     const name = describeSelector(wanted)
-    const ofKind = [...readable].filter(({ objects: { resource }, selector }) =>
-      resource
+    const covering = [...readable].filter(({ objects, selector }) => {
+      const { resource } = objects
+      const isOfKind = resource
         ? matchesSelector(resource, { ...wanted, version: wanted.version ?? resource.version })
-        : describeSelector(selector) === name,
+        : describeSelector(selector) === name
+      return isOfKind && objects.isListed(namespace) !== undefined
+    })
+    const own = covering.filter(({ owner }) => owner === handler)
+    const chosen = (own.length > 0 ? own : covering.filter(({ isNarrowed }) => !isNarrowed)).map(
+      ({ objects }) => objects,
     )
-    const [best] = ofKind
-      .filter(({ objects }) => objects.isListed(namespace) !== undefined)
-      .toSorted((left, right) => left.rank - right.rank)
     const place = namespace ? ` in namespace '${namespace}'` : ''
-    if (!best)
+    if (chosen.length === 0) {
+      const extent = covering.length > 0 ? 'all of ' : ''
       throw new ConfigError(
-        `The operator does not watch ${name}${place}. Add that to the handler's 'watches', or read with 'client'.`,
+        `The operator does not watch ${extent}${name}${place}. Add that to the handler's 'watches', or read with 'client'.`,
       )
-    if (best.objects.isListed(namespace)) return best.objects
+    }
+    const unfilled = chosen.find((objects) => !objects.isListed(namespace))
+    if (!unfilled) return chosen
     throw new TemporaryError(
-      `The watch on ${name}${place} has not been filled. ${best.objects.health().find(({ error }) => error)?.error ?? ''}`.trim(),
+      `The watch on ${name}${place} has not been filled. ${unfilled.health().find(({ error }) => error)?.error ?? ''}`.trim(),
     )
   }
 
   return {
     get(ref, name, options = {}): never {
       checkOptions(options, ['namespace'], 'cache.get')
-      return collectionFor(ref, options.namespace).get(name, options) as never
+      return collectionsFor(ref, options.namespace)
+        .map((objects) => objects.get(name, options))
+        .find(Boolean) as never
     },
     list(ref, options = {}): never {
       checkOptions(options, ['namespace', 'labelSelector'], 'cache.list')
       const { namespace, labelSelector } = options
-      const all = collectionFor(ref, namespace).list({ namespace })
-      return (
-        labelSelector === undefined ? all : all.filter(({ metadata }) => matchesLabels(labelSelector, metadata.labels))
+      const found = collectionsFor(ref, namespace).flatMap((objects) => objects.list({ namespace }))
+      const distinct = [...Map.groupBy(found, ({ metadata }) => metadata.uid).values()].flatMap((same) =>
+        same.slice(0, 1),
+      )
+      return distinct.filter(
+        ({ metadata }) => labelSelector === undefined || matchesLabels(labelSelector, metadata.labels),
       ) as never
     },
   }

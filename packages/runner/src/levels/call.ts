@@ -11,7 +11,7 @@ import type { CallKind } from '../calls/call.ts'
 import type { Journal } from '../calls/journal.ts'
 import { type Body, bodyIn, type Runtime } from '../runtime.ts'
 import type { Memory, Slot } from '../slot.ts'
-import { type Declaration, declarationOf } from './declaration.ts'
+import { type Declaration, declarationOf, isPassedThrough } from './declaration.ts'
 
 /** How often in a row a handler is shown the children that it has just changed. */
 const MAX_ROUNDS = 6
@@ -32,6 +32,7 @@ export function levelCall(
   /** The versions of children that this call has made, which need not wake it. */
   const ours = new Set<string>()
   let declared: Declaration | undefined
+  let held: ChildResult[] | undefined
 
   async function generate(generator: Handler<'generate'>, common: LevelContext): Promise<void> {
     const { signal } = common
@@ -52,6 +53,7 @@ export function levelCall(
     })
     memory.childNews = { handler, news }
     for (let round = 1; ; round++) {
+      journal.discard()
       const children = await set.list()
       let hasLooked = false
       const context = Object.defineProperty({ ...common }, 'children', {
@@ -87,10 +89,7 @@ export function levelCall(
     declared =
       waiting && next.readiness.ready ? { ...next, readiness: { ready: false, reason: 'Progressing', message } } : next
     if (!report) return
-    memory.held = new Map(memory.held).set(
-      handler,
-      report.results.filter(({ action }) => action === 'held'),
-    )
+    held = report.results.filter(({ action }) => action === 'held')
     throwFailures(report)
   }
 
@@ -104,9 +103,19 @@ export function levelCall(
       if (news.some(({ before, after }) => !ours.has(after ? versionOf(after) : (before?.metadata.uid ?? ''))))
         runtime.stir(slot, handler)
       const thrown = ending.type === 'threw' ? ending.thrown : undefined
-      memory.conflicts = isA(thrown, ApiError) && thrown.isConflict ? (memory.conflicts ?? 0) + 1 : 0
-      if (memory.conflicts > 0 && memory.conflicts <= MAX_CONFLICTS)
-        return { outcome: { type: 'requeue', delay: CONFLICT_DELAY_MS * memory.conflicts } }
+      const last = memory.levels?.get(handler)
+      const conflicts = isA(thrown, ApiError) && thrown.isConflict ? (last?.conflicts ?? 0) + 1 : 0
+      const types = declared?.status
+        ? declared.conditions.filter((update) => !isPassedThrough(update, body)).map(({ type }) => type)
+        : last?.types
+      const returned = new Set(declared?.conditions.map(({ type }) => type))
+      declared &&= {
+        ...declared,
+        dropped: last?.types?.filter((type) => !returned.has(type) && type !== handler.condition),
+      }
+      memory.levels = new Map(memory.levels).set(handler, { conflicts, types, held: held ?? last?.held })
+      if (conflicts > 0 && conflicts <= MAX_CONFLICTS)
+        return { outcome: { type: 'requeue', delay: CONFLICT_DELAY_MS * conflicts } }
       if (isA(thrown, StopError) && thrown.reason === 'deleted') return { outcome: { type: 'requeue', delay: 1000 } }
       if (ending.type !== 'returned') return ending.type === 'threw' ? { declared } : {}
       return { declared, outcome: { type: 'success', againIn: delay, isDeclared: declared?.children !== undefined } }

@@ -1,6 +1,7 @@
 // Checks what a level-triggered handler has returned.
 
 import { type Child, ConfigError, nearest, type Readiness } from '@keelson/contracts'
+import { isEqual, valueAt } from '@keelson/diff'
 import { type ConditionUpdate, isJsonObject, type JsonObject, withCondition } from '@keelson/patch'
 import { STATUS_MEMBER } from '@keelson/progress'
 import type { LevelHandler } from '@keelson/registry'
@@ -12,6 +13,8 @@ export interface Declaration {
   /** Without its conditions. Undefined leaves the status as it is. */
   readonly status?: JsonObject
   readonly conditions: readonly ConditionUpdate[]
+  /** The types that it returned last time and no longer does. In a plain list, the server does not record whose each is. */
+  readonly dropped?: readonly string[]
   readonly readiness: Readiness
   /** The handler itself has said whether it is ready. */
   readonly hasVerdict: boolean
@@ -84,4 +87,10 @@ function readinessFrom(ready: unknown = true): Readiness {
     ready: isReady,
   } = typeof ready === 'boolean' ? { ready, reason: undefined, message: undefined } : ready
   return { ready: isReady, reason: reason ?? (isReady ? 'Succeeded' : 'NotReady'), message: String(message ?? '') }
+}
+
+/** A condition that the handler has merely copied from the status is its writer's. */
+export function isPassedThrough(update: ConditionUpdate, body: Body): boolean {
+  const conditions = valueAt(body, 'status.conditions')
+  return Array.isArray(conditions) && conditions.some((condition) => isEqual(condition, update))
 }

@@ -13,8 +13,8 @@ import { setFor, throwFailures } from './call.ts'
 /** Rejects if a child cannot be deleted. Gives whether the inventory has changed. */
 export async function pruneSets(runtime: Runtime, slot: Slot, { body, plan }: Decision): Promise<boolean> {
   let { state } = plan
-  const held = [...(slot.memory?.held?.values() ?? [])]
-    .flat()
+  const held = [...(slot.memory?.levels?.values() ?? [])]
+    .flatMap((last) => last.held ?? [])
     .map(({ apiVersion = '', kind = '', namespace, name = '' }) =>
       child({ apiVersion, kind, metadata: { name, namespace } }, { hold: true }),
     )

@@ -1,12 +1,15 @@
 // Writes a level-triggered handler's status and condition. Doing it again after a conflict or a lost reply is harmless.
 
+import { keepsContent } from '@keelson/causation'
 import { ApiError, messageOf } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
 import {
   type ConditionUpdate,
+  emptiedBy,
   findCondition,
   isJsonObject,
   type JsonObject,
+  type Ownership,
   ownershipAt,
   ownershipOf,
   toJson,
@@ -15,8 +18,9 @@ import { type Handler, isLevel, type LevelHandler } from '@keelson/registry'
 import { isA } from '../calls/attempt.ts'
 import { isRefusal, reject, warnOfLosses } from '../pass/result.ts'
 import { guardedWrite, hasStatusSubresource } from '../pass/write.ts'
-import { type Body, fieldManagerOf, type Place, type Services } from '../runtime.ts'
+import { type Body, fieldManagerOf, type Place, sceneOf, type Services } from '../runtime.ts'
 import type { Unsaved } from '../slot.ts'
+import { isPassedThrough } from './declaration.ts'
 import { conditionsAfter, removalsIn, statusToApply } from './status-change.ts'
 
 const MAX_MESSAGE_LENGTH = 2000
@@ -39,10 +43,13 @@ export async function publish(
   )
     return start
   const hasSubresource = await hasStatusSubresource(place)
-  const target = {
-    part: hasSubresource ? 'status' : 'object',
-    fieldManager: fieldManagerOf(`${services.name}/${handler.id}`),
-  } as const
+  const subresource = hasSubresource ? 'status' : undefined
+  // A renamed handler goes on as the manager that owns what it declared before.
+  const managers = [handler.id, ...handler.formerly].map((id) => fieldManagerOf(`${services.name}/${id}`))
+  const fieldManager = managers.find((name) => ownershipOf(start, name, subresource).ours) ?? (managers[0] as string)
+  const target = { part: subresource ?? 'object', fieldManager } as const
+  const ownershipIn = (current: Body): Ownership =>
+    ownershipAt(ownershipOf(current, fieldManager, subresource), 'f:status')
   const now = new Date(services.clock.now())
   let body: Body | undefined = start
 
@@ -57,10 +64,18 @@ export async function publish(
     current: Body,
     change: (updates: ConditionUpdate[]) => JsonObject | undefined,
   ): JsonObject | undefined {
-    const generation = generationSeen(unsaved)
+    const generation = generationSeen(services, place, unsaved)
     const needed = change(updatesOf(unsaved, handler as LevelHandler, current, generation))
     const isRaised = needed && !hasSubresource && generation !== undefined && generation === current.metadata.generation
-    return isRaised ? change(updatesOf(unsaved, handler as LevelHandler, current, generation + 1)) : needed
+    if (!isRaised) return needed
+    const siblings = place.kind.handlers.filter(isLevel).flatMap((other) => {
+      const condition =
+        other !== handler && other.condition
+          ? findCondition(conditionsAfter(statusOf(current), [], now), other.condition)
+          : undefined
+      return condition?.observedGeneration === generation ? { ...condition, observedGeneration: generation + 1 } : []
+    })
+    return change([...siblings, ...updatesOf(unsaved, handler as LevelHandler, current, generation + 1)])
   }
 
   const status = unsaved.declared?.status
@@ -68,15 +83,14 @@ export async function publish(
     try {
       body = await write(body, removalsIn(status, statusOf(body)), false)
       if (!body) return undefined
-      const [live, ownership] = [
-        statusOf(body),
-        ownershipAt(ownershipOf(body, target.fieldManager, hasSubresource ? 'status' : undefined), 'f:status'),
-      ]
-      return await write(
-        body,
-        changeFor(body, (updates) => statusToApply(live, ownership, status, updates, now)),
-        true,
-      )
+      const dropped = unsaved.declared?.dropped ?? []
+      const changeIn = (current: Body): JsonObject | undefined =>
+        changeFor(current, (updates) =>
+          statusToApply(statusOf(current), ownershipIn(current), { status, updates, dropped }, now),
+        )
+      const wanted = changeIn(body)
+      body = await write(body, wanted && emptiedBy(wanted, ownershipIn(body)), false)
+      return body && (await write(body, changeIn(body), true))
     } catch (error) {
       if (!body || !isRefusal(error)) throw error
       reject(unsaved, body, `The server rejects its status. ${messageOf(error)}`)
@@ -125,10 +139,16 @@ function conditionPatch(body: Body, updates: readonly ConditionUpdate[], now: Da
     : { conditions: toJson(conditions) }
 }
 
-/** That of the body that the handler was given, followed through the call's own writes. */
-function generationSeen({ task, writes }: Unsaved): number | undefined {
+/** That of the body that the handler was given, followed through those of the call's writes that it need not see. */
+function generationSeen(services: Services, { kind }: Place, { task, writes }: Unsaved): number | undefined {
+  const { group, kind: name } = kind.resource
+  // Most built-in kinds have conditions of their own shape.
+  if (!group.includes('.') && name !== 'Service' && name !== 'PodDisruptionBudget') return undefined
+  const scene = sceneOf(services, kind, task.body)
+  const follows = (seen: number | undefined, write: Unsaved['writes'][number]): boolean =>
+    write.before.metadata.generation === seen && keepsContent(scene, write)
   return writes.reduce(
-    (seen, { before, after }) => (before.metadata.generation === seen ? after.metadata.generation : seen),
+    (seen, write) => (follows(seen, write) ? write.after.metadata.generation : seen),
     task.body.metadata.generation,
   )
 }
@@ -140,11 +160,11 @@ function updatesOf(
   observedGeneration: number | undefined,
 ): ConditionUpdate[] {
   const { declared, outcome, thrown, task } = unsaved
-  const listIn = (side: Body): ReturnType<typeof conditionsAfter> => conditionsAfter(statusOf(side), [], new Date(0))
   const returned = (declared?.conditions ?? []).flatMap((update) => {
-    // One that the handler merely passed through is its writer's, who may have changed it since.
-    const isPassed = isEqual(update, findCondition(listIn(task.body), update.type))
-    return isPassed ? (findCondition(listIn(body), update.type) ?? []) : { observedGeneration, ...update }
+    // Its writer may have changed it since.
+    return isPassedThrough(update, task.body)
+      ? (findCondition(conditionsAfter(statusOf(body), [], new Date(0)), update.type) ?? [])
+      : { observedGeneration, ...update }
   })
   if (!condition) return returned
   const {

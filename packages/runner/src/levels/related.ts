@@ -37,7 +37,8 @@ function watchOne(
   services.readable.add({
     objects,
     selector,
-    rank: (metadataOnly ? 2 : 0) + ((labelSelector ?? fieldSelector) ? 1 : 0),
+    owner: handler,
+    isNarrowed: Boolean(labelSelector ?? fieldSelector ?? metadataOnly),
   })
 
   function referencesOf(body: Body): string[] {

@@ -26,24 +26,29 @@ export function conditionsAfter(
   return updates.reduce((list, update) => withCondition(list, update, now), before)
 }
 
+interface StatusChange {
+  readonly status: JsonObject
+  readonly updates: readonly ConditionUpdate[]
+  readonly dropped: readonly string[]
+}
+
 /** The status to apply, or undefined if that would change nothing. `ownership` is that of the status. */
 export function statusToApply(
   live: JsonObject,
   ownership: Ownership,
-  declared: JsonObject,
-  updates: readonly ConditionUpdate[],
+  { status: declared, updates, dropped }: StatusChange,
   now: Date,
 ): JsonObject | undefined {
-  const all = conditionsAfter(live, updates, now)
+  const all = conditionsAfter(live, updates, now)?.filter(({ type }) => !dropped.includes(type))
   const list = ownershipAt(ownership, 'f:conditions')
   // A list that the server does not merge has one owner, who must send all of it.
   const sent = isMergedList(list)
     ? all?.filter(({ type }) => updates.some((update) => update.type === type))
-    : updates.length > 0 || list.ours
+    : updates.length + dropped.length > 0 || list.ours
       ? all
       : undefined
   const fields = withoutNulls(declared)
-  const wanted = sent?.length ? { ...fields, conditions: toJson(sent) } : fields
+  const wanted = sent && (sent.length > 0 || !isMergedList(list)) ? { ...fields, conditions: toJson(sent) } : fields
   const isCurrent = Object.entries(fields).every(([key, value]) =>
     holds(live[key], value, ownership.ours?.[`f:${key}`]),
   )

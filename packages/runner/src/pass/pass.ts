@@ -81,8 +81,8 @@ async function advance(runtime: Runtime, slot: Slot, memory: Memory): Promise<Re
 
     reportStandingProblems(runtime, slot, memory, decision)
     if (runtime.stopping.aborted) return {}
-    if (decision.specProblem !== undefined && decision.plan.isOurs && !body.metadata.deletionTimestamp)
-      await publishInvalid(runtime, slot, slot.kind.handlers, body, decision.specProblem)
+    if (decision.specProblem !== undefined)
+      await publishInvalid(runtime, slot, decision.plan.blocked, body, decision.specProblem)
     superviseDaemons(runtime, slot, memory, decision)
     const { wakeAt } = decision.plan
     if (memory.call) return { wakeAt }

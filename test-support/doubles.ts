@@ -50,7 +50,7 @@ export function jumpingClock() {
   return {
     now: () => Date.now() + offset,
     after(ms, callback) {
-      const timer = setTimeout(() => callback(), ms)
+      const timer = setTimeout(() => callback(), Math.max(0, ms))
       return () => clearTimeout(timer)
     },
     jump: (ms) => (offset += ms),

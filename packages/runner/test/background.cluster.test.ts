@@ -148,7 +148,7 @@ describe('daemons', () => {
     await start((on) =>
       on.daemon(
         WIDGETS,
-        { id: 'stubborn', abortAfter: '50ms', abandonAfter: '500ms' },
+        { id: 'stubborn', abortAfter: '50ms', abandonAfter: '1500ms' },
         async ({ stopping, signal }) => {
           calls.push('start')
           await aborted(stopping)

@@ -434,12 +434,15 @@ describe('deleting the parent', () => {
       const { widgets, widget, maps, namespace, operator, start, register, released, others } = await withFarChildren()
       if (mode === 'down') await operator.stop()
       await widgets.delete(widget, { propagationPolicy: 'Orphan' })
-      // What the garbage collector does, once it knows the kind.
-      await maps.patch('local', { metadata: { ownerReferences: null } }, { namespace })
-      await widgets.update(
-        widget,
-        ({ metadata }) => (metadata.finalizers = metadata.finalizers.filter((name) => name !== 'orphan')),
-      )
+      if (!inject('plane').hasControllerManager) {
+        // What the garbage collector would do.
+        await maps.patch('local', { metadata: { ownerReferences: null } }, { namespace })
+        await widgets.update(
+          widget,
+          ({ metadata }) => (metadata.finalizers = metadata.finalizers.filter((name) => name !== 'orphan')),
+        )
+      }
+      await widgets.waitFor(widget, ({ metadata }) => !metadata.finalizers.includes('orphan'), { timeout: '90s' })
       if (mode === 'down') await start(register)
       await released()
       expect([await others(), (await maps.get('local', { namespace })).metadata.ownerReferences]).toEqual([

@@ -1,7 +1,9 @@
 // Event handlers have their own queue for each object and their own workers, so no change handler can delay them.
 
 import type { CacheEvent } from '@keelson/cache'
+import { watchedValue } from '@keelson/causation'
 import { isOlderVersion, messageOf } from '@keelson/contracts'
+import { isEqual } from '@keelson/diff'
 import { createPatch, type KubeObject, type PendingPatch } from '@keelson/patch'
 import { type AnyMemo, type Handler, matchesObject } from '@keelson/registry'
 import { type Attempt, attempt, outlast } from '../calls/attempt.ts'
@@ -38,6 +40,7 @@ interface Mailbox extends Place {
   readonly own: Set<string>
   /** How many events in a row were answered with a write, since someone else last changed the object. */
   streak: number
+  last?: Body
   readonly remove: () => void
   call?: Attempt & { readonly id: string }
 }
@@ -81,12 +84,17 @@ export function createEventLane(services: Services, concurrency: number): EventL
     if (!letter || mailbox.call) return
     const hasLeft = letter.type === 'DELETED' && kind.isSelected && !(await isDeleted(services, kind, letter.object))
     const { resourceVersion } = letter.object.metadata
-    if (!mailbox.own.has(resourceVersion)) mailbox.streak = 0
+    // An event can come before the answer to the write that caused it, so bookkeeping is also told by its content.
+    const isOurs =
+      mailbox.own.has(resourceVersion) ||
+      echoes.has(resourceVersion) ||
+      isBookkeeping(services, mailbox.last, letter.object)
+    if (!isOurs) mailbox.streak = 0
     for (let handler; !hasLeft && !services.stopping.aborted && (handler = letter.handlers.shift());) {
       await callOne(mailbox, letter, handler)
       if (mailbox.call) return
     }
-    letters.shift()
+    mailbox.last = letters.shift()?.object
     if (!letter.initial && --waiting === 0) hasOverflowed = false
     if (!echoes.delete(resourceVersion)) mailbox.streak++
     if (!letter.isAnswered) mailbox.streak = 0
@@ -181,4 +189,9 @@ function changes(patch: PendingPatch, body: Body): boolean {
     // Sending it reports the mistake.
     return false
   }
+}
+
+function isBookkeeping({ name: operator }: Services, before: Body | undefined, after: Body): boolean {
+  const seen = (body: Body): unknown => [[], ['status']].map((field) => watchedValue({ operator, body }, field))
+  return before !== undefined && isEqual(seen(before), seen(after))
 }

@@ -368,3 +368,9 @@ test("a custom resource's map can be emptied", async () => {
     expect((await set.apply([of(`${group}/v1`, 'Widget', 'w', { spec })])).failures).toEqual([])
   expect((await admin.resource(`widgets.${group}`).get('w', { namespace })).spec).toEqual({})
 })
+
+test('even when told to prune always, nothing goes while a child cannot be identified', async () => {
+  const { set } = await setup({ prune: 'always' })
+  await set.apply([map('old')])
+  expect(actionsOf(await set.apply([of('v1', 'ConfigMapp', 'old')]))).toEqual(['failed old', 'spared old'])
+})

@@ -22,6 +22,12 @@ test.each([
     "Unknown option 'feild' in the update handler 'a'. Did you mean 'field'?",
   ],
   ['create', [{ id: 'a', field: 'spec', to: 1 }, nothing], "Unknown option 'to'"],
+  ['status', [{ id: 'a', condition: 'Not ready' }, nothing], 'Use one word'],
+  ['status', [{ id: 'a', result: true }, nothing], "Unknown option 'result'"],
+  ['reconcile', [{ id: 'a', watches: { resource: 'pods' } }, nothing], 'must be a list'],
+  ['reconcile', [{ id: 'a', watches: [{ resource: 'pods', mapp: nothing }] }, nothing], "Did you mean 'map'?"],
+  ['reconcile', [{ id: 'a', watches: [{ map: nothing }] }, nothing], 'The resource is undefined'],
+  ['generate', [{ id: 'a', prune: false }, nothing], 'Use one of: safely, always'],
   ['field', ['a', nothing], 'There is no field'],
   ['event', [{ id: 'a', retries: 2 }, nothing], "Unknown option 'retries'"],
   ['daemon', [{ id: 'a', timeout: '1s' }, nothing], "Unknown option 'timeout'"],
@@ -74,4 +80,13 @@ test("a former id cannot be another handler's id", () => {
   const { on } = createRegistry()
   on.create('widgets', 'old', nothing)
   expect(() => on.create('widgets', { id: 'new', formerly: 'old' }, nothing)).toThrow("have the id 'old'")
+})
+
+test.each([
+  [{ id: 'a' }, "Two status or generate handlers of widgets have the id 'a'"],
+  [{ id: 'b', condition: 'Ready' }, "keep the condition 'Ready'"],
+])("a handler that would overwrite another's status is refused: %j", (options, message) => {
+  const { on } = createRegistry()
+  on.status('widgets', { id: 'a', condition: 'Ready' }, nothing)
+  expect(() => on.generate('widgets', options, nothing)).toThrow(message)
 })

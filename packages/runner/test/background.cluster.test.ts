@@ -61,6 +61,22 @@ describe('timers', () => {
     await expect.poll(() => calls).toEqual([true])
   })
 
+  test('that ask for the finalizer hold a deleted object until their call has ended', async () => {
+    const { start, create, read, remove, gone, calls } = await rig()
+    await start((on) =>
+      on.timer(WIDGETS, { id: 'tick', finalizer: true }, async ({ signal }) => {
+        calls.push('begin')
+        await aborted(signal)
+        calls.push((await read('w')).metadata.finalizers)
+      }),
+    )
+    await create('w')
+    await expect.poll(() => calls).toHaveLength(1)
+    await remove('w')
+    await gone('w')
+    expect(calls).toEqual(['begin', [FINALIZER]])
+  })
+
   test('that are durable do not fire again after a restart', async () => {
     const { start, create, state, calls } = await rig()
     const register = (on) => {

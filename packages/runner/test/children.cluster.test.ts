@@ -357,6 +357,23 @@ describe('repair', () => {
     await ready()
   })
 
+  test("`childStatus` keeps a child's noise away, and only the last of several rounds leaves its patch", async () => {
+    const { start, create, ready, admin, namespace, calls } = await family()
+    const childStatus = (_, after) => after.status.replicas === 3
+    await start((on) =>
+      on.generate(WIDGETS, { ...READY, childStatus }, ({ children, patch }) => {
+        calls.push(children[0]?.status.replicas)
+        if (children.length === 0) patch.merge({ status: { isMissing: true } })
+        return { children: [workload('StatefulSet', 'web')] }
+      }),
+    )
+    await create('w')
+    expect((await ready()).status.isMissing).toBeUndefined()
+    for (const replicas of [1, 2, 3])
+      await admin.resource('statefulsets').subresource('status').patch('web', { status: { replicas } }, { namespace })
+    await expect.poll(() => calls).toEqual([undefined, 0, 3])
+  })
+
   test('a child that differs on every call is a failure, not a loop', async () => {
     const { start, create, condition, calls } = await family()
     await start((on) =>
@@ -369,6 +386,35 @@ describe('repair', () => {
     expect(calls).toEqual([0, 1, 1, 1, 1, 1])
   })
 })
+
+test.each(['annotation', 'status'])(
+  'with the state in the %s, children follow a change handler, and outlast its cleanup',
+  async (storage) => {
+    const { start, create, edit, remove, gone, ready, has, addNamespace, maps, calls } = await family()
+    const other = await addNamespace()
+    await start(
+      (on) => {
+        on.field(WIDGETS, { id: 'provision', field: 'spec.size' }, ({ after, patch }) =>
+          patch.merge({ status: { host: `host${after}` } }),
+        )
+        on.generate(WIDGETS, FAR, ({ status: { host } }) =>
+          host ? { children: [map('access', other, { host })], status: { isShared: true } } : undefined,
+        )
+        on.delete(WIDGETS, 'teardown', async () => calls.push(await has('access', other)))
+      },
+      { storage },
+    )
+    await create('w')
+    await edit('w', { size: 1 })
+    expect((await ready()).status).toMatchObject({ host: 'host1', isShared: true })
+    await edit('w', { size: 2 })
+    await ready()
+    expect((await maps.get('access', { namespace: other })).data).toEqual({ host: 'host2' })
+    await remove('w')
+    await gone('w')
+    expect([calls, await has('access', other)]).toEqual([[true], false])
+  },
+)
 
 describe('deleting the parent', () => {
   async function withFarChildren() {

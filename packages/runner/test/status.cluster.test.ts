@@ -241,10 +241,25 @@ describe('a condition', () => {
     expect([calls, widget.status.size, logger.at('warn')]).toEqual([[undefined, undefined, 2], 3, []])
   })
 
+  test('shows a conflict that never ends as a failure, whatever its siblings do', async () => {
+    const { start, create, read } = await rig()
+    await start((on) => {
+      on.reconcile(WIDGETS, { id: 'sync', condition: 'Ready' }, ({ body, client }) =>
+        client.resource(WIDGETS).patch(body, { metadata: { resourceVersion: '1' } }),
+      )
+      on.reconcile(WIDGETS, { id: 'sibling', resync: '20ms' }, () => {})
+    })
+    await create('w')
+    await expect.poll(async () => conditionOf(await read('w'))).toMatchObject({ status: 'False', reason: 'Conflict' })
+  })
+
   test('says so when the spec does not parse, and follows an edit that was reverted unseen', async () => {
     const context = await rig()
     const Gadget = await typedKind(context, z.object({ size: z.number().refine((size) => size !== 13, 'unlucky') }))
-    await context.start((on) => on.reconcile(Gadget, { id: 'check', condition: 'Ready' }, () => {}))
+    await context.start((on) => {
+      on.reconcile(Gadget, { id: 'check', condition: 'Ready' }, () => {})
+      on.reconcile(Gadget, { id: 'other', condition: 'Other', labels: { not: 'here' } }, () => {})
+    })
     const api = context.admin.resource(Gadget)
     const gadget = await api.waitFor(
       await api.create({ metadata: { name: 'g', namespace: context.namespace }, spec: { size: 1 } }),
@@ -259,7 +274,9 @@ describe('a condition', () => {
     const stall = context.proxy.stallOpen('watch')
     for (const size of [2, 1]) await api.patch(gadget, { spec: { size } })
     stall.remove()
-    expect(conditionOf(await api.waitFor(gadget, 'Ready')).observedGeneration).toBe(5)
+    expect((await api.waitFor(gadget, 'Ready')).status.conditions).toMatchObject([
+      { type: 'Ready', observedGeneration: 5 },
+    ])
   })
 
   test("is not retried for another operator's condition or a timer's heartbeat", async () => {
@@ -352,6 +369,19 @@ describe('a condition', () => {
     await operator.stop()
     expect([calls.length, writes('w')]).toEqual([2, 2])
   })
+})
+
+test('two conditions on a kind with no status subresource both reach the generation', async () => {
+  const { start, admin, namespace } = await rig()
+  const group = `${uniqueName()}.example.com`
+  await installCrd(admin, crdFor({ group, subresources: {} }))
+  await start((on) => ['One', 'Two'].forEach((id) => on.reconcile(`widgets.${group}`, { id, condition: id }, () => {})))
+  const api = admin.resource(`widgets.${group}`)
+  const { metadata, status } = await api.waitFor(await api.create({ metadata: { name: 'w', namespace } }), 'Two')
+  expect(status.conditions.map(({ observedGeneration }) => observedGeneration)).toEqual([
+    metadata.generation,
+    metadata.generation,
+  ])
 })
 
 describe('a reconcile handler', () => {

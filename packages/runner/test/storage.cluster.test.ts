@@ -102,6 +102,28 @@ test.each(['annotation', 'status'])(
   },
 )
 
+test("a storage of the user's own is used in place of ours", async () => {
+  const { start, create, read, calls } = await rig()
+  const own = () => ({
+    location: 'status.memory',
+    advice: 'Allow it.',
+    read: ({ status }) => status?.memory,
+    capacity: () => 10_000,
+    patchFor: (text) => ({ status: { memory: text ?? null } }),
+  })
+  const register = (on) => {
+    on.create(WIDGETS, 'make', () => calls.push('make'))
+    on.resume(WIDGETS, 'again', () => calls.push('again'))
+  }
+  const first = await start(register, { storage: own })
+  await create('w')
+  await expect.poll(async () => (await read('w')).status?.memory).toContain('created')
+  await first.stop()
+  await start(register, { storage: own })
+  await expect.poll(() => calls).toEqual(['make', 'again'])
+  expect((await read('w')).metadata.annotations).toBeUndefined()
+})
+
 test('an object with no room for state is still cleaned up', async () => {
   const { start, create, remove, gone, calls } = await rig()
   await create('w', {}, { finalizers: [`${NAME}/finalizer`], annotations: { a: 'x'.repeat(256 * 1024 - 10) } })

@@ -43,17 +43,19 @@ function freshLedger() {
 
 export function play(history) {
   let [now, version, uids, starts, stamps, writes] = [0, 0, 0, 0, 0, 0]
-  let [server, ledger, view, running, previousSpec, isIdle] = []
+  let [server, ledger, view, running, previousSpec, isIdle, backup] = []
   let unseen = []
 
   function put(body) {
     const isOver = body?.metadata.deletionTimestamp && body.metadata.finalizers.length === 0
     if (isOver && ledger.called.size > 0) ok(ledger.cleaned?.size === 2, 'the object went before its cleanup')
+    backup = body.metadata.annotations
     server = body && !isOver ? { ...body, metadata: { ...body.metadata, resourceVersion: ++version } } : undefined
     unseen.push({ version, body: server })
   }
 
-  function create(annotations = {}) {
+  /** A successor comes with its predecessor's state, as from a backup, and none of that may count for it. */
+  function create(annotations = backup ?? {}) {
     ledger = freshLedger()
     const metadata = { name: 'w', uid: `u${++uids}`, finalizers: [], annotations }
     put({ apiVersion: 'v1', kind: 'Widget', metadata, spec: { a: 0, b: 0 } })

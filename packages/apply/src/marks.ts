@@ -1,7 +1,7 @@
 // The label that finds a set's children, and the annotation that proves each to be one. docs/stored-state.md has the format.
 
 import { createHash, createHmac } from 'node:crypto'
-import { stringifyJson } from '@keelson/contracts'
+import { fieldManagerOf, stringifyJson } from '@keelson/contracts'
 import { isJsonObject, ownershipOf, type Referable } from '@keelson/patch'
 import type { Body, ChildRef, SetContext } from './types.ts'
 
@@ -70,10 +70,8 @@ export function isMember(set: SetContext, body: Body): boolean {
   return id !== undefined && (id === set.id || set.formerly?.includes(id) === true)
 }
 
-/** The server takes at most 128 bytes. */
 export function managerOf({ name }: SetContext, id: string): string {
-  const text = `${name}/${id}`
-  return Buffer.byteLength(text) <= 128 ? text : `${text.slice(0, 28).toWellFormed()}-${shortHash(text, 16)}`
+  return fieldManagerOf(`${name}/${id}`)
 }
 
 /** Why an existing object of the wanted name may not be changed. Undefined if it may. */

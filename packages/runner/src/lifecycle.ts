@@ -3,14 +3,21 @@
 import { setMaxListeners } from 'node:events'
 import { type Cache, createCache, type WatchHealth } from '@keelson/cache'
 import { createClient } from '@keelson/client'
-import { type Client, type Clock, ConfigError, StopError, unlessAborted, watchTimesOf } from '@keelson/contracts'
+import {
+  type Client,
+  type Clock,
+  ConfigError,
+  StopError,
+  unlessAborted,
+  watchTimesOf,
+  fieldManagerOf,
+} from '@keelson/contracts'
 import type { Handler, Registry } from '@keelson/registry'
 import { createEventRecorder, type EventRecorder } from '@keelson/telemetry'
 import { loginThrough, runActivities } from './activities.ts'
 import type { IndexStore } from './beside/index-store.ts'
 import type { Readable } from './calls/reader.ts'
 import type { Settings } from './options.ts'
-import { fieldManagerOf } from './runtime.ts'
 import { serve, type Serving } from './serving.ts'
 
 export interface Health {

@@ -1,6 +1,5 @@
 // What everything here works on: the operator's parts, and a served kind.
 
-import { createHash } from 'node:crypto'
 import type { MemberSource } from '@keelson/apply'
 import type { Cache, Collection } from '@keelson/cache'
 import type { Lifecycle, Predecessor, Scene } from '@keelson/causation'
@@ -102,10 +101,4 @@ export function labelOf({ kind, namespace, name }: Place): string {
 
 export function loggerFor({ logger }: Conduct, place: Place, handler?: Handler): Logger {
   return logger.child(handler ? { object: labelOf(place), handler: handler.id } : { object: labelOf(place) })
-}
-
-/** The server takes at most 128 bytes. */
-export function fieldManagerOf(text: string): string {
-  if (Buffer.byteLength(text) <= 128) return text
-  return `${text.slice(0, 28).toWellFormed()}-${createHash('sha256').update(text).digest('hex').slice(0, 16)}`
 }

@@ -1,7 +1,7 @@
 // Writes a level-triggered handler's status and condition. Doing it again after a conflict or a lost reply is harmless.
 
 import { keepsContent } from '@keelson/causation'
-import { ApiError, messageOf } from '@keelson/contracts'
+import { ApiError, messageOf, fieldManagerOf } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
 import {
   type ConditionUpdate,
@@ -18,7 +18,7 @@ import { type Handler, isLevel, type LevelHandler } from '@keelson/registry'
 import { isA } from '../calls/attempt.ts'
 import { isRefusal, reject, warnOfLosses } from '../pass/result.ts'
 import { guardedWrite, hasStatusSubresource } from '../pass/write.ts'
-import { type Body, fieldManagerOf, type Place, sceneOf, type Services } from '../runtime.ts'
+import { type Body, type Place, sceneOf, type Services } from '../runtime.ts'
 import type { Unsaved } from '../slot.ts'
 import { isPassedThrough } from './declaration.ts'
 import { conditionsAfter, removalsIn, statusToApply } from './status-change.ts'

@@ -1,6 +1,6 @@
 // One apply of a set: list, widen the inventory, apply in waves, prune, narrow the inventory.
 
-import type { Inventory } from '@keelson/contracts'
+import { type Inventory, sleep, systemClock } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
 import { converge } from './converge.ts'
 import { contains, inventoryOf, type Place, placesIn } from './inventory.ts'
@@ -102,16 +102,31 @@ async function surveyAndWiden(
   return { entries, listings, members, inventory }
 }
 
-const isCrd = ({ kind }: ChildResult): boolean => kind === 'CustomResourceDefinition'
+const NEW_KIND_PATIENCE_MS = 10_000
 
-/** Whether a CRD of this set may have made an unknown kind known. */
+/**
+ * Whether a CRD of this set may have made an unknown kind known. Discovery is what must show it, which can be a moment
+ * after the CRD is Established. If that takes too long, the children of that kind fail, and are tried again.
+ */
 async function awaitNewKinds(run: Run, { entries }: Survey, applied: readonly ChildResult[]): Promise<boolean> {
-  const crds = applied.flatMap((result) => (isCrd(result) && result.object ? [result.object] : []))
-  const isWaiting = entries.some((entry) => !isWanted(entry) && entry.result.reason === 'ChildKindUnknown')
-  if (run.dryRun || !isWaiting || crds.length === 0) return false
-  const api = run.client.resource('apiextensions.k8s.io/v1/customresourcedefinitions')
-  // If that takes longer, the children of that kind fail, and are tried again.
-  await Promise.allSettled(crds.map((crd) => api.waitFor(crd, 'Established', { timeout: '10s', signal: run.signal })))
+  const defined = applied.flatMap(({ kind, object }) =>
+    kind === 'CustomResourceDefinition' && object ? kindDefinedBy(object) : [],
+  )
+  const awaited = entries.flatMap((entry) =>
+    !isWanted(entry) && entry.result.reason === 'ChildKindUnknown' && defined.includes(kindOf(entry.result))
+      ? entry.result
+      : [],
+  )
+  if (run.dryRun || awaited.length === 0) return false
+  const deadline = systemClock.now() + NEW_KIND_PATIENCE_MS
+  for (const { apiVersion, kind } of awaited) {
+    const isServed = (): Promise<boolean> =>
+      run.client.discovery.find({ apiVersion, kind }).then(
+        () => true,
+        () => false,
+      )
+    while (systemClock.now() < deadline && !(await isServed())) await sleep(systemClock, 100, run.signal)
+  }
   return true
 }
 

@@ -147,7 +147,12 @@ test('namespaces and CRDs come first, and a plan of that writes nothing', async 
     proxy.count(({ kind, query }) => kind === 'write' && !query.has('dryRun')),
     await admin.resource('namespaces').find(namespace),
   ]).toEqual([0, undefined])
-  expect(actionsOf(await set.apply(all))).toEqual(expected)
+  // Discovery goes on hiding the new kind for a while after its CRD is there.
+  const hasCrd = () =>
+    proxy.count(({ kind, path, query }) => kind === 'write' && path.endsWith(group) && !query.has('dryRun')) > 0
+  const edit = (body) => body.replaceAll(group, 'hidden.example.com')
+  const lag = proxy.inject(({ path }) => path === '/apis' && hasCrd(), { type: 'rewrite', edit }, { times: 3 })
+  expect([actionsOf(await set.apply(all)), lag.hits]).toEqual([expected, 3])
   expect(actionsOf(await set.apply([])).slice(0, 2)).toEqual(['pruned w', 'pruned m'])
 })
 

@@ -23,7 +23,7 @@ import type { Cache, CacheOptions, Collection, CollectionOptions } from './types
 
 /** Throws a `ConfigError` for options that `createCache` would refuse. It needs no client. */
 export function checkCacheOptions(options: CacheOptions): void {
-  checkOptions(options, ['namespaces', 'watching', 'logger', 'clock'], "the cache's options")
+  checkOptions(options, ['namespaces', 'watching', 'logger', 'clock', 'meter'], "the cache's options")
   const { watching = {}, namespaces } = options
   checkOptions(watching, WATCH_TUNING, 'watching')
   watchTimesOf(watching)
@@ -40,7 +40,7 @@ export function checkCacheOptions(options: CacheOptions): void {
 export function createCache(client: Client, options: CacheOptions = {}): Cache {
   checkCacheOptions(options)
   const { watching = {}, logger = consoleLogger, clock = systemClock } = options
-  const feeds = createFeeds(client, watching, logger)
+  const feeds = createFeeds(client, watching, logger, options.meter)
   const namespaces = options.namespaces && chooseNamespaces(options.namespaces)
   const parts = { client, clock, logger, feeds, namespaces, maxBackoff: watchTimesOf(watching).maxBackoff }
   const collections = new Set<Collection>()
@@ -52,7 +52,7 @@ export function createCache(client: Client, options: CacheOptions = {}): Cache {
     watch<Body>(ref: ResourceRef<Body>, wanted: CollectionOptions<Body> = {}): Collection<Body> {
       checkOptions(
         wanted,
-        ['namespaces', 'labelSelector', 'fieldSelector', 'metadataOnly', 'managedFields', 'transform'],
+        ['namespaces', 'labelSelector', 'fieldSelector', 'metadataOnly', 'managedFields', 'transform', 'filter'],
         'cache.watch',
       )
       closing.signal.throwIfAborted()
@@ -77,6 +77,7 @@ export function createCache(client: Client, options: CacheOptions = {}): Cache {
       return resource
     },
     record: (news) => feeds.record(news),
+    census: () => feeds.census(),
     health: () => [
       ...new Set([...collections].flatMap((collection) => collection.health())),
       ...[...lookUps].map(({ current }) => current),

@@ -1,5 +1,6 @@
 import { checkOptions, ConfigError, KeelsonError, messageOf, type ResourceSelector, suggest } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
+import type { Feed } from './feeds.ts'
 import { createIndex, type Index } from './indexes.ts'
 import { type CacheParts, openScopes } from './scopes.ts'
 import { keyOf } from './store.ts'
@@ -59,6 +60,11 @@ export function createCollection(
     })
   }
 
+  function hasStarted(): boolean {
+    const isWaiting = ({ isBehind, health }: Feed): boolean => isBehind && health.current.state !== 'failing'
+    return scopes.health().every(({ state }) => state !== 'starting') && ![...scopes.feeds.values()].some(isWaiting)
+  }
+
   function list(scope: { readonly namespace?: string } = {}): KubeObject[] {
     checkOptions(scope, ['namespace'], 'list')
     const objects = [...scopes.feeds.values()].flatMap((feed) => feed.store.values())
@@ -109,7 +115,8 @@ export function createCollection(
     },
     resolved: () => until(() => scopes.resource),
     synced: () => until(() => scopes.isListed).then(() => {}),
-    started: () => until(() => scopes.health().every(({ state }) => state !== 'starting')).then(() => {}),
+    relist: () => new Map([...scopes.feeds].map(([namespace, feed]) => [namespace, feed.relist()])),
+    started: () => until(hasStarted).then(() => {}),
     health: () => (isClosed ? [] : scopes.health()),
     onHealth(listener): () => void {
       waiters.add(listener)

@@ -6,15 +6,16 @@ import {
   describeResource,
   type Logger,
   matchesLabels,
-  messageOf,
   type OwnWrite,
+  type Watch,
   type WatchState,
   type WatchTuning,
 } from '@keelson/contracts'
-import { deepFreeze, type KubeObject, toJson } from '@keelson/patch'
+import { type KubeObject, toJson } from '@keelson/patch'
 import { type HealthTracker, trackHealth } from './health.ts'
+import { prepare } from './prepare.ts'
 import { createStore, keyOf, type Store } from './store.ts'
-import type { CacheEvent, CollectionOptions } from './types.ts'
+import type { Cache, CacheEvent, CacheOptions, CollectionOptions } from './types.ts'
 
 interface FeedSpec {
   readonly resource: ApiResource
@@ -33,6 +34,9 @@ export interface Feed {
   readonly store: Store
   readonly health: HealthTracker
   readonly isListed: boolean
+  /** The listing that `relist` has asked for has not ended. */
+  readonly isBehind: boolean
+  relist(): Promise<void>
 }
 
 interface RunningFeed extends Feed {
@@ -40,9 +44,12 @@ interface RunningFeed extends Feed {
   readonly readers: Set<FeedReader>
   readonly stop: AbortController
   isListed: boolean
+  watch?: Watch<KubeObject>
+  /** Only a listing that begins after the request will do. */
+  wanted?: PromiseWithResolvers<void> & { hasBegun: boolean }
 }
 
-export interface Feeds {
+export interface Feeds extends Pick<Cache, 'census'> {
   join(spec: FeedSpec, reader: FeedReader): Feed
   /** The watch ends with its last reader. */
   leave(feed: Feed, reader: FeedReader): void
@@ -51,7 +58,7 @@ export interface Feeds {
   drained(): Promise<unknown>
 }
 
-export function createFeeds(client: Client, tuning: WatchTuning, logger: Logger): Feeds {
+export function createFeeds(client: Client, tuning: WatchTuning, logger: Logger, meter: CacheOptions['meter']): Feeds {
   const feeds = new Set<RunningFeed>()
   const running = new Set<Promise<void>>()
 
@@ -65,6 +72,14 @@ export function createFeeds(client: Client, tuning: WatchTuning, logger: Logger)
       store: createStore((before, after) => readers.forEach((reader) => reader.change(before, after, !feed.isListed))),
       health: trackHealth(describeResource(spec.resource), spec.namespace, logger, progress),
       isListed: false,
+      get isBehind(): boolean {
+        return feed.wanted !== undefined
+      },
+      relist(): Promise<void> {
+        feed.wanted = { ...(feed.wanted ?? Promise.withResolvers()), hasBegun: false }
+        feed.watch?.relist()
+        return feed.wanted.promise
+      },
     }
     feeds.add(feed)
     const done = fill(feed, progress)
@@ -77,27 +92,35 @@ export function createFeeds(client: Client, tuning: WatchTuning, logger: Logger)
   async function fill(feed: RunningFeed, progress: () => void): Promise<void> {
     const { resource, namespace, options } = feed.spec
     const onState = (state: WatchState): void => {
-      if (state.phase === 'listing') feed.store.beginListing()
-      else if (state.phase === 'watching') feed.health.watching()
+      if (state.phase === 'listing') {
+        feed.store.beginListing()
+        if (feed.wanted) feed.wanted.hasBegun = true
+      } else if (state.phase === 'watching') feed.health.watching()
       else if (state.phase === 'failing') feed.health.failing(state.error)
       else {
         feed.store.endListing(state.resourceVersion)
         feed.isListed = true
+        meter?.listed(describeResource(resource))
+        if (feed.wanted?.hasBegun) {
+          feed.wanted.resolve()
+          feed.wanted = undefined
+        }
         progress()
       }
     }
-    const events = client.resource({ apiVersion: resource.apiVersion, plural: resource.plural }).watch({
+    feed.watch = client.resource({ apiVersion: resource.apiVersion, plural: resource.plural }).watch({
       ...tuning,
       namespace,
       labelSelector: options.labelSelector,
       fieldSelector: options.fieldSelector,
       metadataOnly: options.metadataOnly,
       transform: (object) => prepare(object, options, logger),
+      filter: options.filter,
       persistent: true,
       signal: feed.stop.signal,
       onState,
     })
-    for await (const event of events) {
+    for await (const event of feed.watch) {
       feed.store.applyEvent(event)
       for (const reader of feed.readers) reader.event?.({ ...event, initial: !feed.isListed })
     }
@@ -115,6 +138,7 @@ export function createFeeds(client: Client, tuning: WatchTuning, logger: Logger)
       if (feed.readers.size > 0) return
       feeds.delete(feed)
       feed.stop.abort()
+      feed.wanted?.resolve()
     },
     record(news): void {
       const { namespace, name } = news.type === 'gone' ? news : news.object.metadata
@@ -126,11 +150,19 @@ export function createFeeds(client: Client, tuning: WatchTuning, logger: Logger)
         else if (resource.version === news.resource.version) {
           store.applyWrite(
             prepare(news.object, options, logger, toJson),
-            !options.fieldSelector && matchesLabels(options.labelSelector, news.object.metadata.labels),
+            !options.fieldSelector &&
+              matchesLabels(options.labelSelector, news.object.metadata.labels) &&
+              (options.filter?.(news.object) ?? true),
           )
         }
       }
     },
+    census: () =>
+      [...feeds].map(({ health, store, watch }) => ({
+        resource: health.current.resource,
+        objects: store.size,
+        heardAt: watch?.heardAt,
+      })),
     drained: () => Promise.all(running),
   }
 }
@@ -146,39 +178,9 @@ function isSameSpec(left: FeedSpec, right: FeedSpec): boolean {
       !options.metadataOnly,
       !options.managedFields,
     ])
-  return left.options.transform === right.options.transform && describe(left) === describe(right)
-}
-
-/** The form in which an object is kept. `copy` is for one that its writer still holds. One bad object stops no watch. */
-function prepare(
-  object: KubeObject,
-  { metadataOnly, managedFields, transform }: FeedSpec['options'],
-  logger: Logger,
-  copy: (object: KubeObject) => unknown = (same) => same,
-): KubeObject {
-  const { managedFields: _dropped, ...lean } = object.metadata
-  const metadata = managedFields ? object.metadata : lean
-  const trimmed = metadataOnly
-    ? { apiVersion: object.apiVersion, kind: object.kind, metadata }
-    : { ...object, metadata }
-  try {
-    const own = copy(trimmed) as KubeObject
-    const { name, namespace, uid, resourceVersion } = metadata
-    const kept = transform ? transform(own) : own
-    const { metadata: left } = kept
-    if (
-      left.name !== name ||
-      left.namespace !== namespace ||
-      left.uid !== uid ||
-      left.resourceVersion !== resourceVersion
-    ) {
-      throw new Error('a transform must keep the name, namespace, uid and resourceVersion')
-    }
-    return deepFreeze(kept)
-  } catch (error) {
-    logger.error(
-      `Cannot prepare the ${object.kind} '${object.metadata.name}' for the cache, so it is kept whole: ${messageOf(error)}`,
-    )
-    return object
-  }
+  return (
+    left.options.transform === right.options.transform &&
+    left.options.filter === right.options.filter &&
+    describe(left) === describe(right)
+  )
 }

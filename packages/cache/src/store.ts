@@ -4,6 +4,8 @@ import { isOlderVersion, type WatchEvent } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
 
 export interface Store {
+  /** By the watch alone. */
+  readonly size: number
   get(key: string): KubeObject | undefined
   values(): KubeObject[]
   applyEvent(event: WatchEvent<KubeObject>): void
@@ -55,6 +57,9 @@ export function createStore(notify: (before: KubeObject | undefined, after: Kube
 
   return {
     get,
+    get size(): number {
+      return watched.size
+    },
     values: () => [...new Set([...watched.keys(), ...ahead.keys()])].flatMap((key) => get(key) ?? []),
 
     applyEvent(event): void {

@@ -2,6 +2,7 @@ import type {
   ApiResource,
   Clock,
   Logger,
+  Meter,
   OwnWrite,
   ResourceRef,
   Selection,
@@ -19,6 +20,7 @@ export interface CacheOptions {
   readonly watching?: WatchTuning
   readonly logger?: Logger
   readonly clock?: Clock
+  readonly meter?: Pick<Meter, 'listed'>
 }
 
 export interface CollectionOptions<Body> extends Selection {
@@ -29,6 +31,8 @@ export interface CollectionOptions<Body> extends Selection {
   readonly managedFields?: boolean
   /** Trims each object before it is kept. Name, namespace, uid and resourceVersion must survive. */
   readonly transform?: (body: Body) => Body
+  /** Keeps only these objects. If its verdicts change, call `relist`. */
+  readonly filter?: (body: Body) => boolean
 }
 
 /** `before` is undefined for a new object, `after` for one that has gone. Both have the same uid. */
@@ -75,7 +79,12 @@ export interface Collection<Body = KubeObject> {
   resolved(): Promise<ApiResource>
   /** Resolves once every namespace has been listed. */
   synced(): Promise<void>
-  /** Resolves once every watch is either running or has reported why not. */
+  /**
+   * Lists again, for a reader that must see all that has been written until now. Gives, for each watch by its namespace,
+   * the wait for that. It also ends if the watch is closed.
+   */
+  relist(): ReadonlyMap<string | undefined, Promise<void>>
+  /** Resolves once every watch is either running, with no `relist` pending, or has reported why not. */
   started(): Promise<void>
   health(): WatchHealth[]
   /** Calls back when `health` may have changed. */
@@ -91,5 +100,7 @@ export interface Cache {
   /** Takes in what a direct read has shown. Writes through the cache's client are taken in without this. */
   record(news: OwnWrite): void
   health(): WatchHealth[]
+  /** For each watch, how many objects it holds and when the server last sent anything on it. */
+  census(): { readonly resource: string; readonly objects: number; readonly heardAt: number | undefined }[]
   close(): Promise<void>
 }

@@ -3,7 +3,9 @@ import {
   checkOptions,
   type Client,
   ConfigError,
+  type Fence,
   KeelsonError,
+  type Meter,
   namedSelectorOf,
   onAbort,
   type OwnWrite,
@@ -17,9 +19,18 @@ import { openSession } from './auth/session.ts'
 import { createDiscovery } from './discovery/discovery.ts'
 import { createDiskCache } from './discovery/disk-cache.ts'
 import { type ClientOptions, settingsOf } from './settings.ts'
-import { createTransport, type Transport } from './transport/transport.ts'
+import { createTransport, type Transport, type TransportSettings } from './transport/transport.ts'
 import { batch } from './verbs/batch.ts'
 import { createResourceClient } from './verbs/resource-client.ts'
+
+/** One login to a cluster, and the clients that an operator needs on it. They all close with the first. */
+export interface Connection {
+  readonly client: Client
+  /** Shares all with the first, and writes only until the fence closes. */
+  readonly fenced: (fence: Fence) => Client
+  /** Raw requests on connections of their own and under no rate limit, so that no other traffic can delay them. */
+  apart(pingInterval: number): Client['request']
+}
 
 /**
  * A client for the cluster of the kubeconfig, or of the Pod. It gets credentials now, and talks to the server on first use.
@@ -29,7 +40,11 @@ import { createResourceClient } from './verbs/resource-client.ts'
  * const { items } = await client.resource('v1/pods').list({ namespace: 'default' })
  */
 export async function createClient(options: ClientOptions = {}): Promise<Client> {
-  const settings = settingsOf(options)
+  return (await connect(options)).client
+}
+
+export async function connect(options: ClientOptions, meter?: Meter): Promise<Connection> {
+  const settings = { ...settingsOf(options), meter }
   const { clock, logger, fieldManager } = settings
   const closing = new AbortController()
   const closed = closing.signal
@@ -49,38 +64,52 @@ export async function createClient(options: ClientOptions = {}): Promise<Client>
       `The server '${server}' in ${source} is not a URL. Write it like https://cluster.example:6443.`,
     )
   }
-  const transport = createTransport(session, { ...settings, closed })
-  let destroyed: Promise<void> | undefined
-  onAbort(closed, () => {
-    destroyed = transport.destroy()
-  })
+  const destroyed: Promise<void>[] = []
+  function openTransport(own: Partial<TransportSettings> = {}): Transport {
+    const opened = createTransport(session, { ...settings, ...own, closed })
+    onAbort(closed, () => destroyed.push(opened.destroy()))
+    return opened
+  }
+  const shared = openTransport()
 
   const disk = options.discoveryCache && createDiskCache(options.discoveryCache, server, clock, logger)
-  const discovery = createDiscovery(transport, disk)
+  const discovery = createDiscovery(shared, disk)
   const listeners = new Set<(write: OwnWrite) => void>()
   const announce = (write: OwnWrite): void => listeners.forEach((listener) => listener(write))
-  const parts = { transport, discovery, clock, logger, closed, fieldManager, announce }
 
-  const client: Client = {
-    server,
-    defaultNamespace: namespace,
-    closed,
-    discovery,
-    // The body's type is the caller's word; the verbs are the same for every kind.
-    resource: <Body>(ref: ResourceRef<Body>) =>
-      createResourceClient({ ...parts, selector: namedSelectorOf(ref) }) as unknown as ResourceClient<Body>,
-    batch: (verb, objects, batchOptions) => batch(client, verb, objects, batchOptions),
-    request: (request) => sendRaw(transport, request),
-    onWrite(listener): () => void {
-      listeners.add(listener)
-      return () => listeners.delete(listener)
-    },
-    async close(): Promise<void> {
-      markClosed()
-      await destroyed
-    },
+  function clientOn(transport: Transport): Client {
+    const parts = { transport, discovery, clock, logger, closed, fieldManager, announce }
+    const client: Client = {
+      server,
+      defaultNamespace: namespace,
+      closed,
+      discovery,
+      // The body's type is the caller's word; the verbs are the same for every kind.
+      resource: <Body>(ref: ResourceRef<Body>) =>
+        createResourceClient({ ...parts, selector: namedSelectorOf(ref) }) as unknown as ResourceClient<Body>,
+      batch: (verb, objects, batchOptions) => batch(client, verb, objects, batchOptions),
+      request: (request) => sendRaw(transport, request),
+      onWrite(listener): () => void {
+        listeners.add(listener)
+        return () => listeners.delete(listener)
+      },
+      async close(): Promise<void> {
+        markClosed()
+        await Promise.all(destroyed)
+      },
+    }
+    return client
   }
-  return client
+
+  return {
+    client: clientOn(shared),
+    fenced: (fence) =>
+      clientOn({
+        ...shared,
+        send: (request) => shared.send((request.method ?? 'GET') === 'GET' ? request : { ...request, fence }),
+      }),
+    apart: (pingInterval) => sendRaw.bind(null, openTransport({ pingInterval, rateLimit: undefined })),
+  }
 }
 
 async function sendRaw(transport: Transport, request: RawRequest): Promise<RawResponse> {

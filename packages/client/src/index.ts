@@ -9,8 +9,10 @@ export type {
   ResourceRef,
   ResourceSelector,
   Status,
+  Watch,
   WatchEvent,
 } from '@keelson/contracts'
 export type { KubeObject } from '@keelson/patch'
-export { createClient } from './client.ts'
+export { connect, createClient } from './client.ts'
+export type { Connection } from './client.ts'
 export type { ClientOptions } from './settings.ts'

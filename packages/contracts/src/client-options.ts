@@ -93,6 +93,8 @@ export interface WatchOptions<Body> extends Selection, WatchTuning {
   readonly metadataOnly?: boolean
   /** Trims each object before it is kept. Name, namespace, uid and resourceVersion must survive. */
   readonly transform?: (body: Body) => Body
+  /** Drops objects on arrival, as a selector would on the server. If its verdicts change, call `relist`. */
+  readonly filter?: (body: Body) => boolean
   /** Also retries what only a person can mend, such as a 403 or a missing CRD, rather than throw. */
   readonly persistent?: boolean
   /** Takes the place of the warnings in the log. */

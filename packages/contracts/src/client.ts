@@ -70,7 +70,7 @@ export interface ResourceClient<Body = KubeObject> extends Pick<
   delete(target: Target, options?: DeleteOptions): Promise<Body | undefined>
   deleteCollection(options: DeleteCollectionOptions): Promise<void>
   /** Every object as `ADDED`, then every change. It reconnects by itself and reports what it missed. */
-  watch(options?: WatchOptions<Body>): AsyncIterable<WatchEvent<Body>>
+  watch(options?: WatchOptions<Body>): Watch<Body>
   /**
    * Waits until `until` holds for the object, which is undefined while absent.
    * A string names a condition that must be True for the current generation.
@@ -103,6 +103,13 @@ export interface Discovery {
 }
 
 export type Query = Readonly<Record<string, string | number | boolean | undefined>>
+
+export interface Watch<Body> extends AsyncIterable<WatchEvent<Body>> {
+  /** When the server last sent a listing, an event or a bookmark. Undefined before the first. */
+  readonly heardAt: number | undefined
+  /** Lists again at once, and reports the differences. Not for a watch from a given `resourceVersion`. */
+  relist(): void
+}
 
 export interface RawRequest extends RequestOptions {
   readonly method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'

@@ -48,12 +48,13 @@ export class PermanentError extends KeelsonError {
   }
 }
 
-export type StopReason = 'deleted' | 'mismatch' | 'paused' | 'shutdown' | 'timeout'
+export type StopReason = 'deleted' | 'mismatch' | 'paused' | 'handover' | 'shutdown' | 'timeout'
 
 const STOP_MESSAGES: Readonly<Record<StopReason, string>> = {
   deleted: 'The object is being deleted.',
   mismatch: 'The object no longer matches the filters.',
   paused: 'The object is paused.',
+  handover: 'This replica is no longer in charge of the object.',
   shutdown: 'The operator is stopping.',
   timeout: 'The call has timed out.',
 }

@@ -1,3 +1,4 @@
+export { checkAddress, listenFailure } from './address.ts'
 export { backoffDelay } from './backoff.ts'
 export type { Backoff } from './backoff.ts'
 export type * from './children.ts'
@@ -19,6 +20,8 @@ export { matchesLabels } from './labels.ts'
 export type { LabelSelector } from './labels.ts'
 export { consoleLogger } from './logger.ts'
 export type { LogFields, Logger, LogLevel } from './logger.ts'
+export type * from './meter.ts'
+export type * from './peering.ts'
 export { checkChoice, checkCount, checkOptions, nearest, suggest } from './options.ts'
 export type * from './resources.ts'
 export {

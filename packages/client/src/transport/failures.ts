@@ -28,9 +28,10 @@ export function apiError(sent: Status, action: Action, endpoint: Endpoint): ApiE
 function advice({ code, message = '' }: Status, action: Action, endpoint: Endpoint): string {
   if (code === 401) return ` The server refuses the credentials from ${endpoint.source}. Renew them.`
   // Quotas, admission and terminating namespaces also answer 403, and no grant would help there.
-  const refused = /cannot (\w+) resource "([^"]+)" in API group "([^"]*)"/.exec(message)
+  const refused = /cannot (\w+) resource "([^"]+)" in API group "([^"]*)"(?: in the namespace "([^"]+)")?/.exec(message)
   if (code !== 403 || !refused) return ''
-  const scope = action.namespace ? `a Role in namespace '${action.namespace}'` : 'a ClusterRole'
+  const namespace = action.namespace ?? refused[4]
+  const scope = namespace ? `a Role in namespace '${namespace}'` : 'a ClusterRole'
   return ` Grant the verb '${refused[1]}' on '${refused[2]}' (API group '${refused[3]}') with ${scope}, and bind it.`
 }
 

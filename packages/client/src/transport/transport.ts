@@ -2,9 +2,11 @@ import {
   type ApiError,
   type Clock,
   ConnectionError,
+  type Fence,
   formatDuration,
   KeelsonError,
   type Logger,
+  type Meter,
   onAbort,
   parseDuration,
   type RawRequest,
@@ -28,6 +30,8 @@ export interface ApiRequest extends RawRequest {
   readonly action: Action
   /** False for a caller that has a backoff of its own. */
   readonly retry?: boolean
+  /** Asked last thing before each try, as a request can wait long for its turn. */
+  readonly fence?: Fence
 }
 
 export interface Transport {
@@ -49,12 +53,13 @@ export interface TransportSettings {
   readonly pingInterval: number
   readonly limits: Limits
   readonly rateLimit: RateLimit | undefined
+  readonly meter?: Meter
 }
 
 export function createTransport(session: Session, settings: TransportSettings): Transport {
-  const { clock, closed, limits } = settings
+  const { clock, closed, limits, meter } = settings
   const { endpoint } = session
-  const { origin, pathname } = new URL(endpoint.server)
+  const { origin, host, pathname } = new URL(endpoint.server)
   // Rancher and others serve the API below a path.
   const prefix = pathname.replace(/\/$/, '')
   const connections = createConnections(endpoint, settings.pingInterval)
@@ -76,11 +81,22 @@ export function createTransport(session: Session, settings: TransportSettings): 
     }
     const { method = 'GET', body } = request as { method?: string; body?: string }
     const path = prefix + request.path + queryString(request.query)
+    request.fence?.check()
+    signal.throwIfAborted()
     // undici notices an abort only once it has a connection.
-    return unlessAborted(
+    const response = unlessAborted(
       connections.dispatcherFor(credentials).request({ origin, path, method, headers, body, signal }),
       signal,
     )
+    if (meter) {
+      const began = clock.now()
+      const count = (code?: number): void => meter.request(host, method, code, clock.now() - began)
+      response.then(
+        ({ statusCode }) => count(statusCode),
+        () => count(),
+      )
+    }
+    return response
   }
 
   async function open(request: ApiRequest, signal: AbortSignal): Promise<Dispatcher.ResponseData> {
@@ -130,7 +146,9 @@ export function createTransport(session: Session, settings: TransportSettings): 
         request.body === undefined || typeof request.body === 'string' || request.body instanceof Uint8Array
       const body = isEncoded ? request.body : stringifyJson(request.body)
       const controller = new AbortController()
-      const undo = [request.signal, closed].map((signal) => onAbort(signal, (reason) => controller.abort(reason)))
+      const undo = [request.signal, request.fence?.closed, closed].map((signal) =>
+        onAbort(signal, (reason) => controller.abort(reason)),
+      )
       try {
         controller.signal.throwIfAborted()
         const deadline = clock.now() + timeout

@@ -45,6 +45,7 @@ const OPTIONS = {
     'resourceVersion',
     'metadataOnly',
     'transform',
+    'filter',
     'persistent',
     'onState',
   ],

@@ -3,7 +3,7 @@
 import { ConnectionError, messageOf, type WatchEvent } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
 import { keyOf } from './known.ts'
-import { open, trimmed, type Watcher } from './state.ts'
+import { isWanted, open, trimmed, type Watcher } from './state.ts'
 
 /** A connection that lasts this long has held. One that ends sooner counts as a failure, even if it ends cleanly. */
 const STEADY_MS = 1000
@@ -40,10 +40,14 @@ export async function* follow(watcher: Watcher): AsyncGenerator<WatchEvent<KubeO
       noteLife(watcher)
       watcher.version = frame.object.metadata.resourceVersion || watcher.version
       if (frame.type === 'BOOKMARK') continue
+      const key = keyOf(frame.object)
+      const last = watcher.known.get(key)
+      const type = isWanted(watcher, frame.object) ? frame.type : last && 'DELETED'
+      if (!type) continue
       const object = trimmed(watcher, frame.object)
-      if (frame.type === 'DELETED') watcher.known.delete(keyOf(object))
-      else watcher.known.set(keyOf(object), object)
-      yield { type: frame.type, object }
+      if (type === 'DELETED') watcher.known.delete(key)
+      else watcher.known.set(key, object)
+      yield { type: type === 'MODIFIED' && !last && watcher.canList ? 'ADDED' : type, object }
     }
   } finally {
     cancel?.()
@@ -72,6 +76,7 @@ function noteSilence(watcher: Watcher, wasEndDue: boolean): void {
 
 function noteLife(watcher: Watcher): void {
   const { isMute } = watcher
+  watcher.heardAt = watcher.kind.clock.now()
   watcher.wasSilent = false
   watcher.isMute = false
   if (isMute) watcher.report({ phase: 'watching' })

@@ -3,7 +3,7 @@
 import { ApiError } from '@keelson/contracts'
 import { pages } from '../verbs/read.ts'
 import { keyOf, type Known, noteListed } from './known.ts'
-import { open, trimmed, type Watcher } from './state.ts'
+import { isWanted, open, trimmed, type Watcher } from './state.ts'
 
 interface Listing {
   readonly objects: Known
@@ -26,7 +26,8 @@ async function pagedListing(watcher: Watcher): Promise<Listing> {
     pageSize,
     signal: watcher.signal,
   })) {
-    for (const item of page.items) noteListed(watcher.known, objects, trimmed(watcher, item))
+    for (const item of page.items)
+      if (isWanted(watcher, item)) noteListed(watcher.known, objects, trimmed(watcher, item))
     version = page.metadata.resourceVersion
   }
   return { objects, version }
@@ -39,7 +40,8 @@ async function streamedListing(watcher: Watcher): Promise<Listing | undefined> {
     for await (const frame of await open(watcher, { sendInitialEvents: true, resourceVersionMatch: 'NotOlderThan' })) {
       if (frame.type === 'OPEN' || frame.type === 'IDLE') continue
       const { annotations, resourceVersion } = frame.object.metadata
-      if (frame.type === 'DELETED') objects.delete(keyOf(frame.object))
+      if (frame.type === 'DELETED' || (frame.type !== 'BOOKMARK' && !isWanted(watcher, frame.object)))
+        objects.delete(keyOf(frame.object))
       else if (frame.type !== 'BOOKMARK') noteListed(watcher.known, objects, trimmed(watcher, frame.object))
       else if (annotations?.['k8s.io/initial-events-end']) return { objects, version: resourceVersion }
       else break

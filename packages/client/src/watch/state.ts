@@ -7,7 +7,9 @@ import type { Known } from './known.ts'
 export interface Watcher {
   readonly kind: Kind
   readonly options: WatchOptions<KubeObject>
-  readonly signal: AbortSignal
+  /** Aborts when the watch ends, or is to list again. */
+  signal: AbortSignal
+  heardAt: number | undefined
   readonly idleTimeout: number
   readonly relistInterval: number
   readonly report: (state: WatchState) => void
@@ -35,4 +37,8 @@ export async function open(watcher: Watcher, query: Query): Promise<AsyncIterabl
 
 export function trimmed({ options }: Watcher, object: KubeObject): KubeObject {
   return options.transform ? options.transform(object) : object
+}
+
+export function isWanted({ options }: Watcher, object: KubeObject): boolean {
+  return options.filter?.(object) ?? true
 }

@@ -3,11 +3,13 @@
 import {
   ApiError,
   backoffDelay,
+  ConfigError,
   DiscoveryError,
   isOlderVersion,
   messageOf,
   onAbort,
   sleep,
+  type Watch,
   type WatchEvent,
   type WatchOptions,
   type WatchState,
@@ -27,15 +29,22 @@ import type { Watcher } from './state.ts'
 
 type Events = AsyncGenerator<WatchEvent<KubeObject>>
 
-export function watch(kind: Kind, options: WatchOptions<KubeObject> = {}): Events {
+/** A round is aborted to end the watch, or to make it list again. */
+interface Control {
+  round: AbortController
+  isEnded: boolean
+}
+
+export function watch(kind: Kind, options: WatchOptions<KubeObject> = {}): Watch<KubeObject> {
   checkCall('watch', options)
   const { idleTimeout, relistInterval, maxBackoff } = watchTimesOf(options)
   const version = options.resourceVersion === '0' ? undefined : options.resourceVersion || undefined
-  const ended = new AbortController()
+  const control: Control = { round: new AbortController(), isEnded: false }
   const watcher: Watcher = {
     kind,
     options,
-    signal: ended.signal,
+    signal: control.round.signal,
+    heardAt: undefined,
     idleTimeout,
     relistInterval,
     report: options.onState ?? warnOfFailures(kind),
@@ -49,20 +58,37 @@ export function watch(kind: Kind, options: WatchOptions<KubeObject> = {}): Event
     streaming: options.streamingList === true,
     failures: 0,
   }
-  return run(watcher, ended, maxBackoff)
+  const relistNow = (): void => {
+    if (!watcher.canList) throw new ConfigError('A watch from a given resourceVersion cannot list. Start a new one.')
+    control.round.abort()
+  }
+  return Object.defineProperties(run(watcher, control, maxBackoff), {
+    relist: { value: relistNow },
+    heardAt: { get: () => watcher.heardAt },
+  }) as Events & Watch<KubeObject>
 }
 
-async function* run(watcher: Watcher, ended: AbortController, maxBackoff: number): Events {
-  const { kind, options, signal, canList } = watcher
-  const undo = [options.signal, kind.closed].map((outer) => onAbort(outer, (reason) => ended.abort(reason)))
+async function* run(watcher: Watcher, control: Control, maxBackoff: number): Events {
+  const { kind, options, canList } = watcher
+  const end = (reason: unknown): void => {
+    control.isEnded = true
+    control.round.abort(reason)
+  }
+  const undo = [options.signal, kind.closed].map((outer) => onAbort(outer, end))
   try {
-    while (!signal.aborted) {
+    while (!control.isEnded) {
+      if (watcher.signal.aborted) {
+        control.round = new AbortController()
+        watcher.signal = control.round.signal
+        watcher.version = undefined
+      }
+      const { signal } = watcher
       try {
         if (watcher.suspect) await checkForRestore(watcher)
         if (watcher.version === undefined || kind.clock.now() >= watcher.relistAt) yield* relist(watcher)
         yield* follow(watcher)
       } catch (error) {
-        if (signal.aborted) return
+        if (signal.aborted) continue
         const { relist: lost, routine, lasting } = recoveryFor(error)
         if ((lasting && !options.persistent) || (lost && !canList)) throw error
         if (lost) watcher.version = undefined
@@ -114,6 +140,7 @@ async function* relist(watcher: Watcher): Events {
   watcher.report({ phase: 'listing' })
   const listing = await fetchListing(watcher)
   if (!listing.version) throw malformed('a list with no resourceVersion, from which no watch can start')
+  watcher.heardAt = watcher.kind.clock.now()
   yield* replaceKnown(watcher, listing.objects)
   watcher.version = listing.version
   watcher.suspect = false

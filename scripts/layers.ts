@@ -18,6 +18,7 @@ const ORDER = [
   'client',
   'cache',
   'apply',
+  'peering',
   'telemetry',
   'runner',
   'cli',

@@ -1,6 +1,6 @@
 // State for an object that has none of its own: from the backup that it came from, or from another operator.
 
-import { stringifyJson } from '@keelson/contracts'
+import { type KopfPeering, stringifyJson } from '@keelson/contracts'
 import type { JsonObject } from '@keelson/patch'
 import type { Progress, State } from '@keelson/progress'
 import { ofKind, type PlannedHandler } from '@keelson/registry'
@@ -13,6 +13,8 @@ export interface Predecessor {
   /** For log lines. */
   readonly name: string
   readonly finalizer?: string
+  /** It may still be running, and must be paused before we act. */
+  readonly peering?: KopfPeering
   /** Undefined if it has left nothing on this object. Throws if what it left cannot be read. */
   readonly read: (scene: Scene) => State | undefined
   /** The merge patch that removes what it has left, but for the finalizer. */

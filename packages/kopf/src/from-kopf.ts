@@ -23,7 +23,7 @@ import {
   type Work,
 } from '@keelson/progress'
 import { type PlannedHandler, watchesChanges } from '@keelson/registry'
-import { type KopfOptions, type Layout, layoutOf } from './options.ts'
+import { type KopfOptions, type Layout, layoutOf, peeringOf } from './options.ts'
 import { type KopfRecord, lastHandledOf, leftoversOn, recordFor } from './stored.ts'
 
 /**
@@ -37,6 +37,7 @@ export function fromKopf(options: KopfOptions = {}): Predecessor {
   return {
     name: 'Kopf',
     finalizer: layout.finalizer,
+    peering: peeringOf(options),
     read: (scene) => stateFrom(layout, scene),
     leftovers: (scene) => leftoversOn(layout, scene, scene.handlers.flatMap(kopfIdsOf)),
   }

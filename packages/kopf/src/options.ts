@@ -1,4 +1,12 @@
-import { checkChoice, checkOptions, ConfigError } from '@keelson/contracts'
+import {
+  checkChoice,
+  checkCount,
+  checkOptions,
+  ConfigError,
+  type Duration,
+  type KopfPeering,
+  parseDuration,
+} from '@keelson/contracts'
 
 /** The Kopf operator's `settings.persistence`, where they differ from Kopf's defaults. */
 export interface KopfOptions {
@@ -20,6 +28,18 @@ export interface KopfOptions {
       }
   /** The `ignored_fields` of its storage. Their present values count as handled. */
   readonly ignoredFields?: readonly (string | readonly string[])[]
+  /** The name of its peering object, usually `default`. The operator then pauses Kopf before it acts. */
+  readonly peering?: string | KopfPeeringOptions
+}
+
+interface KopfPeeringOptions {
+  readonly name: string
+  /** Those that Kopf serves, by name. `'all'` stands for its ClusterKopfPeering. Default: the operator's. */
+  readonly namespaces?: readonly string[] | 'all'
+  /** Must not be below Kopf's. Default: 1000. */
+  readonly priority?: number
+  /** How long Kopf's running handlers get to end. Default: 15 s. */
+  readonly wait?: Duration
 }
 
 type Path = readonly string[]
@@ -32,7 +52,7 @@ export interface Layout {
 }
 
 export function layoutOf(options: KopfOptions): Layout {
-  checkOptions(options, ['prefix', 'finalizer', 'storage', 'ignoredFields'], 'fromKopf')
+  checkOptions(options, ['prefix', 'finalizer', 'storage', 'ignoredFields', 'peering'], 'fromKopf')
   const { prefix = 'kopf.zalando.org', finalizer = 'kopf.zalando.org/KopfFinalizerMarker', storage = {} } = options
   const { ignoredFields = [] } = options
   if (typeof storage === 'string') checkChoice(storage, ['annotations', 'status'], "'storage' of fromKopf")
@@ -59,6 +79,18 @@ export function layoutOf(options: KopfOptions): Layout {
         : { progress: progressField.split('.'), lastHandled: lastHandledField.split('.') },
     ignored: (options.ignoredFields ?? []).map((field) => (typeof field === 'string' ? field.split('.') : field)),
   }
+}
+
+export function peeringOf({ peering }: KopfOptions): KopfPeering | undefined {
+  if (peering === undefined) return undefined
+  const options = typeof peering === 'string' ? { name: peering } : peering
+  checkOptions(options, ['name', 'namespaces', 'priority', 'wait'], "'peering' of fromKopf")
+  const { name, namespaces, priority = 1000, wait = '15s' }: KopfPeeringOptions = options
+  check(name, /^[a-z\d]([a-z\d.-]*[a-z\d])?$/, 'peering.name', 'default')
+  checkCount(priority, 0, "'peering.priority' of fromKopf")
+  if (namespaces !== undefined && namespaces !== 'all' && !(Array.isArray(namespaces) && namespaces.length > 0))
+    throw new ConfigError("'peering.namespaces' of fromKopf must be 'all' or a list of names, such as ['shop'].")
+  return { name, namespaces, priority, wait: parseDuration(wait, "'peering.wait' of fromKopf") }
 }
 
 function check(value: unknown, pattern: RegExp, name: string, example: string): void {

@@ -1,0 +1,7 @@
+export { elect } from './election.ts'
+export { freeze, resume } from './freeze.ts'
+export { peeringSettingsOf } from './settings.ts'
+export type { PeeringOptions, PeeringSettings } from './settings.ts'
+export { shardOf } from './shards.ts'
+export { standAlone } from './standalone.ts'
+export type { Peering, PeeringParts, PeeringStatus, Term, Worker } from './types.ts'

@@ -1,0 +1,66 @@
+import { checkCount, checkOptions, ConfigError, type Duration, formatDuration, parseDuration } from '@keelson/contracts'
+
+export interface PeeringOptions {
+  /** Replicas with the same name, and Leases in the same namespace, share the work. Default: the operator's name. */
+  readonly name?: string
+  /** Where the Leases are kept. Default: the Pod's namespace, or outside a Pod that of the deployed operator. */
+  readonly namespace?: string
+  /** Only the replicas with the highest priority act. Default: 0. */
+  readonly priority?: number
+  /** How long the others wait for a replica that has gone silent. Default: 15 s. */
+  readonly leaseDuration?: Duration
+  /** How long a replica goes on when it cannot renew. Default: two thirds of `leaseDuration`. */
+  readonly renewDeadline?: Duration
+  /** The time between renewals. Default: a fifth of `renewDeadline`. */
+  readonly retryPeriod?: Duration
+}
+
+export interface PeeringSettings {
+  readonly name: string
+  readonly namespace: string | undefined
+  readonly priority: number
+  readonly shards: number
+  readonly leaseDuration: number
+  readonly renewDeadline: number
+  readonly retryPeriod: number
+}
+
+/** Each costs a write per `retryPeriod`. */
+const MAX_SHARDS = 128
+const KNOWN = ['name', 'namespace', 'priority', 'leaseDuration', 'renewDeadline', 'retryPeriod']
+const DNS_NAME = /^(?=.{1,253}$)[a-z\d]([a-z\d-]*[a-z\d])?(\.[a-z\d]([a-z\d-]*[a-z\d])?)*$/
+const NAMESPACE = /^[a-z\d]([a-z\d-]{0,61}[a-z\d])?$/
+
+export function peeringSettingsOf(operator: string, options: PeeringOptions = {}, shards = 1): PeeringSettings {
+  checkOptions(options, KNOWN, 'peering')
+  const { name = operator, namespace, priority = 0 } = options
+  if (typeof name !== 'string' || !DNS_NAME.test(name))
+    throw new ConfigError(
+      `The peering's name is ${JSON.stringify(name)}. Use a lower-case DNS name such as 'databases.example.com'.`,
+    )
+  if (namespace !== undefined && !isNamespace(namespace))
+    throw new ConfigError(
+      `The namespace for the Leases is ${JSON.stringify(namespace)}. Use the name of one namespace.`,
+    )
+  if (!Number.isSafeInteger(priority))
+    throw new ConfigError(`The priority is ${String(priority)}. Use a whole number, such as 100.`)
+  checkCount(shards, 1, "'shards'")
+  if (shards > MAX_SHARDS)
+    throw new ConfigError(`'shards' is ${shards}. Use at most ${MAX_SHARDS}: each is a Lease to renew.`)
+
+  const leaseDuration = parseDuration(options.leaseDuration ?? '15s', 'peering.leaseDuration')
+  const renewDeadline = parseDuration(options.renewDeadline ?? (leaseDuration * 2) / 3, 'peering.renewDeadline')
+  const retryPeriod = parseDuration(options.retryPeriod ?? renewDeadline / 5, 'peering.retryPeriod')
+  if (!(leaseDuration > renewDeadline && renewDeadline > 1.2 * retryPeriod && retryPeriod >= 10)) {
+    const [lease, deadline, period] = [leaseDuration, renewDeadline, retryPeriod].map(formatDuration)
+    throw new ConfigError(
+      `The leaseDuration (${lease}) must be above the renewDeadline (${deadline}), that above 1.2 times the ` +
+        `retryPeriod (${period}), and that 10ms or more. Set only leaseDuration, and the others follow.`,
+    )
+  }
+  return { name, namespace, priority, shards, leaseDuration, renewDeadline, retryPeriod }
+}
+
+export function isNamespace(text: unknown): boolean {
+  return typeof text === 'string' && NAMESPACE.test(text)
+}

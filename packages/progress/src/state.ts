@@ -115,3 +115,9 @@ export function mapValues<From, To>(
 ): Record<string, To> {
   return Object.fromEntries(Object.entries(entries).map(([id, value]) => [id, map(value, id)]))
 }
+
+/** Whether any handler's last attempt has failed. */
+export function hasFailures(state: State): boolean {
+  const isFailing = ({ work, gaveUp }: Progress): boolean => (work?.error ?? gaveUp) !== undefined
+  return RECORD_KINDS.some((kind) => Object.values(state[kind]).some(isFailing))
+}

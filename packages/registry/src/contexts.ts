@@ -40,7 +40,7 @@ export type Jsonified<T> = unknown extends T
         : T
 
 export interface Attempt {
-  /** Aborts with a `StopError`: on timeout, on shutdown, and when the object is deleted. */
+  /** Aborts with a `StopError`: on timeout, on shutdown, on a handover to another replica, and when the object is deleted. */
   readonly signal: AbortSignal
   /** How many attempts in a row have failed. */
   readonly retry: number
@@ -194,7 +194,9 @@ export interface ActivityContext<Memo = AnyMemo> extends Attempt {
   readonly memo: Memo
 }
 
-export interface LoginContext<Memo = AnyMemo> extends Pick<ActivityContext<Memo>, 'logger' | 'signal' | 'memo'> {
+export type ProbeContext<Memo = AnyMemo> = Pick<ActivityContext<Memo>, 'logger' | 'signal' | 'memo'>
+
+export interface LoginContext<Memo = AnyMemo> extends ProbeContext<Memo> {
   /** What the server has just refused, if that is why we ask. */
   readonly rejected: Login | undefined
 }

@@ -1,6 +1,6 @@
 // The types of `operator.on`.
 
-import type { Login } from '@keelson/contracts'
+import type { Duration, Login } from '@keelson/contracts'
 import type {
   ActivityContext,
   AnyMemo,
@@ -11,6 +11,7 @@ import type {
   EventContext,
   FieldContext,
   LoginContext,
+  ProbeContext,
   ResumeContext,
   TimerContext,
   UpdateContext,
@@ -87,7 +88,7 @@ export interface On<Memo = AnyMemo> {
     handler: (context: DeleteContext<Ref, Watched<Ref, Field>, Memo>) => unknown,
   ): void
   /**
-   * Runs once after each start of the operator, for the objects that it had created before.
+   * Runs once each time that a replica starts or takes over, for the objects that it had created before.
    *
    * @example
    * operator.on.resume(Database, 'reconnect', ({ name, status }) => pools.open(name, status.host))
@@ -191,6 +192,16 @@ export interface On<Memo = AnyMemo> {
    * operator.on.cleanup('pool', () => pool.end())
    */
   cleanup(idOrOptions: string | ActivityOptions, handler: (context: ActivityContext<Memo>) => unknown): void
+  /**
+   * Runs for each request to /healthz, which shows what it returns. If it throws or times out (by default after 800 ms), that fails.
+   *
+   * @example
+   * operator.on.probe('pool', () => ({ idle: pool.idleCount }))
+   */
+  probe(
+    idOrOptions: string | { readonly id: string; readonly timeout?: Duration },
+    handler: (context: ProbeContext<Memo>) => unknown,
+  ): void
   /**
    * Supplies credentials, at the start and whenever they expire or are refused. The first handler to return some wins.
    *

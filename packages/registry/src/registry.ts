@@ -1,9 +1,10 @@
 import { checkOptions, ConfigError, describeSelector, type Login } from '@keelson/contracts'
-import type { ActivityContext, LoginContext } from './contexts.ts'
+import type { ActivityContext, LoginContext, ProbeContext } from './contexts.ts'
 import { type Handler, type HandlerKind, handlerOf, isLevel, KNOWN_OPTIONS } from './handlers.ts'
 import type { HandlerResource } from './kinds.ts'
+import { callThrough, type HandlerCall, type Middleware } from './middleware.ts'
 import type { On } from './on.ts'
-import { checkId, FAILURE_OPTIONS, type FailurePolicy, type Options, policyOf } from './options.ts'
+import { checkId, durationOf, FAILURE_OPTIONS, type FailurePolicy, type Options, policyOf } from './options.ts'
 
 /** A startup or cleanup handler. */
 export interface Activity {
@@ -19,12 +20,24 @@ export interface LoginHandler {
   readonly run: (context: LoginContext) => Login | undefined | Promise<Login | undefined>
 }
 
+export interface ProbeHandler {
+  readonly kind: 'probe'
+  readonly id: string
+  readonly timeout: number
+  readonly run: (context: ProbeContext) => unknown
+}
+
+/** Just under the second that the kubelet waits by default. */
+const PROBE_TIMEOUT_MS = 800
+
 export interface Registry {
   readonly on: On
   /** In the order of registration. */
   readonly handlers: readonly Handler[]
   readonly activities: readonly Activity[]
   readonly logins: readonly LoginHandler[]
+  readonly probes: readonly ProbeHandler[]
+  use(middleware: Middleware): void
   add(kind: HandlerKind, resource: HandlerResource, idOrOptions: unknown, run: unknown): Handler
   /** Refuses any later handler: objects would already have been handled without it. */
   seal(): void
@@ -34,6 +47,8 @@ export function createRegistry(): Registry {
   const handlers: Handler[] = []
   const activities: Activity[] = []
   const logins: LoginHandler[] = []
+  const probes: ProbeHandler[] = []
+  const middleware: Middleware[] = []
   let isSealed = false
 
   function declare(kind: string, idOrOptions: unknown, run: unknown, known: readonly string[]): Options {
@@ -50,12 +65,8 @@ export function createRegistry(): Registry {
   }
 
   function add(kind: HandlerKind, resource: HandlerResource, idOrOptions: unknown, run: unknown): Handler {
-    const handler = handlerOf(
-      kind,
-      resource,
-      declare(kind, idOrOptions, run, KNOWN_OPTIONS[kind]),
-      run as Handler['run'],
-    )
+    const options = declare(kind, idOrOptions, run, KNOWN_OPTIONS[kind])
+    const handler = handlerOf(kind, resource, options, wrap(kind, options.id, run as Handler['run']))
     // Different spellings of one kind can only be told once discovery has spoken; the runner checks again then.
     const spelling = JSON.stringify(handler.selector)
     const same = handlers.filter(
@@ -64,6 +75,15 @@ export function createRegistry(): Registry {
     checkClashes([...same, handler], describeSelector(handler.selector) || 'several kinds')
     handlers.push(handler)
     return handler
+  }
+
+  /** Middleware may be added after the handler. Index functions go without, as they are often synchronous. */
+  function wrap(kind: HandlerKind, id: string, run: Handler['run']): Handler['run'] {
+    if (kind === 'index') return run
+    return (context) =>
+      middleware.length === 0
+        ? run(context)
+        : callThrough(middleware, { kind, id, context } as HandlerCall, () => run(context))
   }
 
   const onObjects =
@@ -90,7 +110,14 @@ export function createRegistry(): Registry {
     handlers,
     activities,
     logins,
+    probes,
     add,
+    use(added): void {
+      if (typeof added !== 'function')
+        throw new ConfigError('operator.use takes a function, such as (call, next) => next().')
+      if (isSealed) throw new ConfigError('The operator has started, so it is too late for middleware. Add it earlier.')
+      middleware.push(added)
+    },
     seal: () => void (isSealed = true),
     on: {
       create: onObjects('create'),
@@ -106,6 +133,13 @@ export function createRegistry(): Registry {
       event: onObjects('event'),
       startup: onActivity('startup'),
       cleanup: onActivity('cleanup'),
+      probe(idOrOptions, run): void {
+        const options = declare('probe', idOrOptions, run, ['id', 'timeout'])
+        const timeout = durationOf(options, 'timeout', `the probe '${options.id}'`) ?? PROBE_TIMEOUT_MS
+        const probe = { kind: 'probe', id: options.id, timeout, run } as const
+        checkUniqueIds([...probes, probe], 'the operator')
+        probes.push(probe)
+      },
       login(idOrOptions, run): void {
         const login = { kind: 'login', id: declare('login', idOrOptions, run, ['id']).id, run } as const
         checkUniqueIds([...logins, login], 'the operator')

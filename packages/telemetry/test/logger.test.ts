@@ -1,6 +1,8 @@
 import { manualClock } from 'test-support'
 import { expect, test } from 'vitest'
-import { createLogger } from '../src/index.ts'
+import { createLogging } from '../src/index.ts'
+
+const createLogger = (options, clock, stream) => createLogging(options, clock, stream, {}).logger
 
 function logged(options, use) {
   let text = ''

@@ -1,0 +1,76 @@
+// The metrics that count what happens. Where the meaning is controller-runtime's, so are the name and the labels.
+
+import type { CallResult, Meter } from '@keelson/contracts'
+
+export interface Instruments {
+  counter(name: string, help: string, labels: readonly string[]): (labels: object, by?: number) => void
+  /** Takes milliseconds, and reports seconds. */
+  histogram(name: string, help: string, labels: readonly string[]): (labels: object, ms: number) => void
+}
+
+const RESULTS: Readonly<Record<CallResult, string>> = {
+  success: 'success',
+  requeue: 'requeue_after',
+  error: 'error',
+  permanent: 'error',
+  timeout: 'error',
+  interrupted: 'interrupted',
+}
+
+export function createMeter(make: Instruments): Meter {
+  const [call, queue] = [
+    ['controller', 'handler'],
+    ['name', 'controller'],
+  ]
+  const calls = make.counter('controller_runtime_reconcile_total', 'Calls of handlers.', [...call, 'result'])
+  const errors = make.counter('controller_runtime_reconcile_errors_total', 'Calls that failed.', call)
+  const terminal = make.counter(
+    'controller_runtime_terminal_reconcile_errors_total',
+    'Calls that failed for good.',
+    call,
+  )
+  const timeouts = make.counter('controller_runtime_reconcile_timeouts_total', 'Calls that timed out.', call)
+  const callTime = make.histogram('controller_runtime_reconcile_time_seconds', 'How long calls took.', call)
+  const problems = make.counter(
+    'keelson_object_problems_total',
+    'Problems outside handlers, such as a write that fails.',
+    ['controller'],
+  )
+  const adds = make.counter('workqueue_adds_total', 'Objects queued for a pass.', queue)
+  const waitTime = make.histogram('workqueue_queue_duration_seconds', 'How long objects waited for a worker.', queue)
+  const workTime = make.histogram('workqueue_work_duration_seconds', 'How long passes took.', queue)
+  const requests = make.counter('rest_client_requests_total', 'Requests to the API server.', ['code', 'method', 'host'])
+  const requestTime = make.histogram('rest_client_request_duration_seconds', 'How long their answers took.', [
+    'verb',
+    'host',
+  ])
+  const lists = make.counter('keelson_watch_lists_total', 'Full listings, the first of each watch included.', [
+    'resource',
+  ])
+  const losses = make.counter('keelson_leases_lost_total', 'Leases lost, rather than handed over.', [])
+
+  return {
+    request(host, method, code, ms): void {
+      requests({ code: code ?? '<error>', method, host })
+      requestTime({ verb: method, host }, ms)
+    },
+    listed: (resource) => lists({ resource }),
+    queued: (name) => adds(name),
+    worked(name, waitedMs, ms): void {
+      waitTime(name, waitedMs)
+      workTime(name, ms)
+    },
+    called(controller, handler, result, ms): void {
+      const labels = { controller, handler }
+      calls({ ...labels, result: RESULTS[result] })
+      // Adding 0 makes the series exist before its first failure, which `increase` would otherwise miss.
+      errors(labels, Number(RESULTS[result] === 'error'))
+      terminal(labels, Number(result === 'permanent'))
+      timeouts(labels, Number(result === 'timeout'))
+      // A daemon's lifetime would drown the others' times.
+      if (!handler.startsWith('daemon/')) callTime(labels, ms)
+    },
+    problem: (controller) => problems({ controller }),
+    leaseLost: () => losses({}),
+  }
+}

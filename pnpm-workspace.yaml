@@ -16,5 +16,7 @@ catalog:
   fast-json-patch: ^3.1.2
   fastest-levenshtein: ^1.0.16
   js-yaml: ^5.6.1
+  pino: ^10.4.0
+  prom-client: ^15.1.3
   undici: ^8.14.1
   zod: ^4.6.7

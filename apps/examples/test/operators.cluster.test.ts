@@ -26,14 +26,15 @@ async function running(operator, resource, isNamespaced) {
   /** The writes of a restart, once that many objects have been handled. */
   async function writesOfRestart(objects) {
     await operator.stop()
-    const before = proxy.count('write')
+    const writes = () => proxy.count(({ kind, path }) => kind === 'write' && !path.includes('/leases'))
+    const before = writes()
     logger.lines.length = 0
     await start()
     await expect
       .poll(() => logger.lines.filter((line) => line.includes('generate handler succeeded')).length, PATIENT)
       .toBeGreaterThanOrEqual(objects)
     await operator.stop()
-    return proxy.count('write') - before
+    return writes() - before
   }
   return { ...cluster, proxy, writesOfRestart, api: cluster.admin.resource(resource) }
 }

@@ -1,37 +1,12 @@
-import { parseArgs, type ParseArgsOptionsConfig } from 'node:util'
-import { ConfigError, KeelsonError, suggest } from '@keelson/contracts'
-import { manifests, run } from './commands.ts'
+import { KeelsonError, suggest } from '@keelson/contracts'
+import { columns, type Command, describeFlags, parseFlags, print, UsageError } from './command.ts'
+import { freeze, resume } from './commands/freeze.ts'
+import { manifests } from './commands/manifests.ts'
+import { run } from './commands/run.ts'
 
-const HELP = `Usage: keelson <command> <file> [options]
-
-The file is TypeScript or JavaScript, and its default export is an operator.
-
-Commands:
-  run <file>         Run the operator until SIGTERM or Ctrl-C
-  manifests <file>   Print the CRDs of its resources, for: kubectl apply -f -
-
-Options of run:
-      --kubeconfig <path>   Default: $KUBECONFIG, ~/.kube/config, or the Pod's service account
-      --context <name>      Default: the kubeconfig's current context
-  -n, --namespace <name>    A namespace or a pattern such as 'team-*'; repeatable
-  -A, --all-namespaces      The whole cluster, whatever the file says
-      --log-level <level>   debug, info (default), warn, error or silent
-
-  -h, --help                Show this text
-      --version             Show the version
-`
-
-const COMMON = { help: { type: 'boolean', short: 'h' }, version: { type: 'boolean' } } as const
-const RUN = {
-  ...COMMON,
-  kubeconfig: { type: 'string' },
-  context: { type: 'string' },
-  namespace: { type: 'string', short: 'n', multiple: true },
-  'all-namespaces': { type: 'boolean', short: 'A' },
-  'log-level': { type: 'string' },
-} as const
-
-class UsageError extends ConfigError {}
+const COMMANDS = new Map<string, Command>(Object.entries({ run, manifests, freeze, resume }))
+const HELP = { help: { short: 'h', help: 'Show this text' } }
+const TOP_FLAGS = { ...HELP, version: { help: 'Show the version' } }
 
 /** Runs the command and gives its exit code: 1 for a failure, 2 for a wrong command line. */
 export async function main(args: string[], version: string): Promise<number> {
@@ -46,38 +21,30 @@ export async function main(args: string[], version: string): Promise<number> {
   }
 }
 
-async function dispatch(args: string[], version: string): Promise<void> {
-  const { values, positionals } = parse(args, RUN)
-  const [command, file, ...extra] = positionals
-  if (values.version) return print(`${version}\n`)
-  if (values.help) return print(HELP)
-  if (command === undefined) throw new UsageError(`A command is missing.\n\n${HELP.trimEnd()}`)
-  if (command !== 'run' && command !== 'manifests') {
-    throw new UsageError(`There is no command '${command}'. ${suggest(command, ['run', 'manifests'])}`)
-  }
-  if (file === undefined || extra.length > 0)
-    throw new UsageError(`Pass one file, as in: keelson ${command} operator.ts`)
-  if (command === 'run')
-    return run(file, { ...values, allNamespaces: values['all-namespaces'], logLevel: values['log-level'] })
-  parse(args, COMMON)
-  return print(await manifests(file))
+async function dispatch([name, ...args]: string[], version: string): Promise<void> {
+  if (name === undefined) throw new UsageError(`A command is missing.\n\n${overview().trimEnd()}`)
+  if (name === '--version') return print(`${version}\n`)
+  if (['--help', '-h', 'help'].includes(name)) return print(overview())
+  if (name.startsWith('-'))
+    throw new UsageError(`Name the command before its options, as in: keelson run operator.ts ${name}`)
+  const command = COMMANDS.get(name)
+  if (!command) throw new UsageError(`There is no command '${name}'. ${suggest(name, [...COMMANDS.keys()])}`)
+
+  const { values, positionals } = parseFlags(args, { ...command.flags, ...HELP })
+  if (values.help) return print(helpOf(name, command))
+  const [argument, ...extra] = positionals
+  const [what, example] = command.argument
+  if (argument === undefined || extra.length > 0)
+    throw new UsageError(`Pass one ${what}, as in: keelson ${name} ${example}`)
+  await command.run(argument, values)
 }
 
-function parse<Options extends ParseArgsOptionsConfig>(
-  args: string[],
-  options: Options,
-): ReturnType<typeof parseArgs<{ options: Options; allowPositionals: true }>> {
-  try {
-    return parseArgs({ args, options, allowPositionals: true })
-  } catch (error) {
-    const { message } = error as Error
-    const flag = /^Unknown option '([^']+)'/.exec(message)?.[1]
-    const known = Object.keys(options).map((name) => `--${name}`)
-    throw new UsageError(flag ? `Unknown option '${flag}'. ${suggest(flag, known)}` : `${message}. See keelson --help.`)
-  }
+function overview(): string {
+  const commands = columns([...COMMANDS].map(([name, { argument, summary }]) => [`${name} <${argument[0]}>`, summary]))
+  return `Usage: keelson <command> [options]\n\nCommands:\n${commands}\nOptions:\n${describeFlags(TOP_FLAGS)}\nEach command has its own --help.\n`
 }
 
-/** Waits for the write, since the process exits right after and a pipe would lose the end. */
-function print(text: string): Promise<void> {
-  return new Promise((resolve) => process.stdout.write(text, () => resolve()))
+function helpOf(name: string, { argument, summary, details, flags }: Command): string {
+  const about = [`${summary}.`, details].filter(Boolean).join('\n')
+  return `Usage: keelson ${name} <${argument[0]}> [options]\n\n${about}\n\nOptions:\n${describeFlags({ ...flags, ...HELP })}`
 }

@@ -59,6 +59,7 @@ export type {
   StoredMetadata,
   WithMetadata,
 } from '@keelson/patch'
+export type { PeeringOptions, PeeringStatus } from '@keelson/peering'
 export type { StateStorage, StorageFactory } from '@keelson/progress'
 export { ABSENT, PRESENT } from '@keelson/registry'
 export type {
@@ -79,10 +80,13 @@ export type {
   EventContext,
   FailureOptions,
   FieldContext,
+  HandlerCall,
   HandlerContext,
   Index,
   IndexContext,
+  Middleware,
   ObjectContext,
+  ProbeContext,
   ResumeContext,
   Step,
   StepContext,
@@ -93,3 +97,4 @@ export { createOperator } from '@keelson/runner'
 export type { Health, Operator, OperatorOptions, RunOptions } from '@keelson/runner'
 export { defineResource } from '@keelson/schema'
 export type { Resource, ResourceBody } from '@keelson/schema'
+export type { LoggingOptions, MonitoringOptions } from '@keelson/telemetry'

@@ -23,7 +23,7 @@ function project(handlers, files = {}) {
 }
 
 const run = ({ cwd }, { plane, namespace }, env = {}) =>
-  launch(process.execPath, [COMMAND, 'run', 'operator.ts', '-n', namespace], {
+  launch(process.execPath, [COMMAND, 'run', 'operator.ts', '-n', namespace, '--standalone'], {
     cwd,
     env: { KUBECONFIG: plane.kubeconfig, ...env },
   })

@@ -63,6 +63,7 @@ async function takeOver(file, register, { options, resource = WIDGETS } = {}) {
     }
   const operator = createOperator({
     name: NAME,
+    standalone: true,
     migrate: fromKopf(options),
     clock,
     kubeconfig: proxy.kubeconfig,

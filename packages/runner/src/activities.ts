@@ -1,9 +1,10 @@
-// Startup, cleanup and login handlers.
+// Startup, cleanup, login and probe handlers.
 
 import { afterFailure, isIgnored } from '@keelson/causation'
 import { ConfigError, formatDuration, KeelsonError, type LoginFunction, sleep, unlessAborted } from '@keelson/contracts'
 import type { Failures } from '@keelson/progress'
-import type { Activity, LoginHandler } from '@keelson/registry'
+import type { Activity, LoginHandler, ProbeHandler } from '@keelson/registry'
+import type { Probe } from '@keelson/telemetry'
 import { attempt, failureOf } from './calls/attempt.ts'
 import type { Conduct } from './runtime.ts'
 
@@ -68,4 +69,12 @@ export function loginThrough({ logger, memo }: Conduct, handlers: readonly Login
     }
     throw new ConfigError('No login handler returned credentials. Return { token } or { cert, key } from one of them.')
   }
+}
+
+export function probesOf({ memo }: Conduct, handlers: readonly ProbeHandler[]): Probe[] {
+  return handlers.map(({ id, timeout, run }) => ({
+    id,
+    timeout,
+    run: (signal, logger) => run({ signal, logger, memo }),
+  }))
 }

@@ -1,35 +1,43 @@
 // Turns changes in the cache into passes.
 
-import { randomUUID } from 'node:crypto'
 import type { Change } from '@keelson/cache'
-import { finalizerOf, overridesOf } from '@keelson/causation'
-import { type ResourceRef, StopError, type StopReason } from '@keelson/contracts'
+import { finalizerOf } from '@keelson/causation'
+import type { ResourceRef } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
 import type { ObjectRef, PlannedHandler } from '@keelson/registry'
-import { isDeleted } from './kinds/selection.ts'
 import { watchChildren } from './levels/child-watches.ts'
 import type { Related } from './levels/related.ts'
 import { type Directory, enqueue, wakeParent } from './levels/wakes.ts'
 import { createLimiter } from './limiter.ts'
-import { freshMemory, runPass } from './pass/pass.ts'
-import { type Body, bodyIn, labelOf, placeOf, type Runtime, type ServedKind, type Services } from './runtime.ts'
-import { createScheduler } from './scheduler.ts'
-import type { Departure, Memory, Slot } from './slot.ts'
+import { noteDeletion, noteDeparture } from './pass/interrupts.ts'
+import { runPass } from './pass/pass.ts'
+import {
+  type Body,
+  bodyIn,
+  keyOf,
+  placeOf,
+  type Runtime,
+  type ServedKind,
+  type Services,
+  type Shift,
+} from './runtime.ts'
+import { createScheduler, type Scheduler } from './scheduler.ts'
+import { type Crew, together, type Winding } from './shifts/handover.ts'
+import type { Roster } from './shifts/roster.ts'
+import { callsIn, drainSlot, unfinishedIn } from './shifts/wind-down.ts'
+import type { Slot } from './slot.ts'
 
-export interface Dispatcher {
+export interface Dispatcher extends Crew, Pick<Scheduler<Slot>, 'runs'> {
   /** Returns the function that forgets the kind. */
   serve(kind: ServedKind, related: readonly Related[]): () => void
   enqueue(resource: ResourceRef<unknown>, ref: ObjectRef): void
-  /** Stops the daemons, lets running passes end, and tries once more to store finished work. */
-  drain(): Promise<void>
-  /** The calls that are still running, and the finished ones that are not stored. */
-  unfinished(): string[]
-  /** Stops waiting for the calls that are still running, so that their deadlines keep no process alive. */
-  abandon(): void
+  readonly relistChildren: () => void
+  slotsOf(kind: ServedKind): Slot[]
 }
 
-export function createDispatcher(services: Services, concurrency: number): Dispatcher {
+export function createDispatcher(services: Services, roster: Roster, concurrency: number): Dispatcher {
   const slots = new Map<ServedKind, Map<string, Slot>>()
+  const runtimes = new WeakMap<Shift, Runtime>()
   const all = (): Slot[] => [...slots.values()].flatMap((ofKind) => [...ofKind.values()])
   const wake = (slot: Slot): void => {
     slot.isStirred = true
@@ -40,42 +48,51 @@ export function createDispatcher(services: Services, concurrency: number): Dispa
     wake(slot)
   }
   const directory: Directory = {
+    stir,
     kinds: () => [...slots.keys()],
     find: (kind, namespace, name) =>
       slots.get(kind)?.get(keyOf({ namespace: kind.resource.namespaced ? namespace : '', name })),
   }
-  const members = watchChildren(services, (change) => wakeParent(runtime, directory, change))
-  const runtime: Runtime = {
-    ...services,
-    wake,
-    stir,
-    members,
-    run: randomUUID().slice(0, 13),
-    limiter: createLimiter(wake),
-  }
+  const children = watchChildren(services, (change) => wakeParent(services, directory, change))
+  const shared = { wake, stir, members: children.members, limiter: createLimiter(wake) }
   const scheduler = createScheduler<Slot>({
     clock: services.clock,
     concurrency,
-    run: (slot) => runPass(runtime, slot),
+    meter: services.meter,
+    queueOf: ({ kind }) => kind.queues.passes,
+    accepts: ({ runtime }) => runtime?.stopping.aborted === false,
+    run: (slot) => runPass(slot.runtime as Runtime, slot),
     onIdle(slot): void {
       const isBusy = slot.daemons.length + slot.departed.length > 0 || slot.memory?.call !== undefined
-      const ofKind = slots.get(slot.kind)
-      if (!isBusy && !bodyIn(slot) && ofKind?.get(keyOf(slot)) === slot) ofKind.delete(keyOf(slot))
+      if (!isBusy && !bodyIn(slot)) remove(slot)
     },
   })
 
-  function slotFor(kind: ServedKind, body: Body): Slot {
-    const ofKind = slots.get(kind) ?? new Map<string, Slot>()
-    const key = keyOf(body.metadata)
-    const slot = ofKind.get(key) ?? {
+  function remove(slot: Slot): void {
+    const ofKind = slots.get(slot.kind)
+    if (ofKind?.get(keyOf(slot)) === slot) ofKind.delete(keyOf(slot))
+  }
+
+  /** Undefined for an object that is not this replica's. */
+  function slotFor(kind: ServedKind, body: Body): Slot | undefined {
+    const [ofKind, key] = [slots.get(kind), keyOf(body.metadata)]
+    const known = ofKind?.get(key)
+    if (known?.runtime) return known
+    const shift = roster.shiftFor(kind, body.metadata)
+    if (!ofKind || !shift) return undefined
+    const runtime = runtimes.get(shift) ?? { ...shift, ...shared }
+    runtimes.set(shift, runtime)
+    const slot: Slot = known ?? {
       ...placeOf(kind, body),
+      runtime,
       memory: undefined,
       wasListed: false,
       isStirred: false,
       daemons: [],
       departed: [],
     }
-    slots.set(kind, ofKind.set(key, slot))
+    slot.runtime = runtime
+    ofKind.set(key, slot)
     return slot
   }
 
@@ -86,50 +103,44 @@ export function createDispatcher(services: Services, concurrency: number): Dispa
       name === finalizerOf(services.name) || name === services.migrate?.finalizer
     if (kind.handlers.length === 0 && ![before, after].some((side) => side?.metadata.finalizers?.some(isHeld))) return
     const slot = slotFor(kind, body)
-    const memory = slot.memory?.uid === body.metadata.uid ? slot.memory : undefined
+    if (!slot?.runtime) return
     if (!before) slot.wasListed = initial
-    if (!after) depart(slot, memory, body)
-    else if (after.metadata.deletionTimestamp) {
-      if (after.metadata.finalizers?.includes('orphan')) slot.orphaning = after.metadata.uid
-      const isCleanup = memory?.call?.task.body.metadata.deletionTimestamp !== undefined
-      interrupt(
-        slot,
-        body,
-        isCleanup && !overridesOf(after, services.name).skipsCleanup ? undefined : memory,
-        'deleted',
-      )
-    }
+    if (!after) noteDeparture(slot.runtime, slot, body, () => scheduler.wake(slot))
+    else if (after.metadata.deletionTimestamp) noteDeletion(slot.runtime, slot, after)
     scheduler.wake(slot, initial && !before ? 'backlog' : 'fresh')
   }
 
-  /** The pass may be in a long call, so this cannot wait for the next plan. */
-  function interrupt(slot: Slot, { metadata }: Body, memory: Memory | undefined, reason: StopReason): void {
-    memory?.call?.abort(new StopError(reason))
-    for (const daemon of slot.daemons) if (daemon.uid === metadata.uid) daemon.stop(reason)
+  function admit(kind: ServedKind, bodies: readonly Body[]): void {
+    for (const after of bodies) notice(kind, { before: undefined, after }, true)
   }
 
-  function depart(slot: Slot, known: Memory | undefined, body: Body): void {
-    const { kind } = slot
-    const hasOptional = kind.handlers.some((handler) => handler.kind === 'delete' && !handler.holds)
-    const memory = known ?? (hasOptional ? freshMemory(runtime, slot, body.metadata.uid) : undefined)
-    // It takes its place at once, so that a successor is not created before the cleanup.
-    const departure: Departure | undefined = hasOptional && memory ? { body, memory } : undefined
-    if (departure) slot.departed = [...slot.departed, departure]
-    const conclude = (wasDeleted: boolean): void => {
-      const current = slotFor(kind, body)
-      const handler = memory?.call?.task.handler
-      // An optional cleanup expects the object to go from under it.
-      const isSpared = handler?.kind === 'delete' && !handler.holds
-      interrupt(current, body, isSpared ? undefined : memory, wasDeleted ? 'deleted' : 'mismatch')
-      if (departure) departure.wasDeleted = wasDeleted
-      scheduler.wake(current)
+  /** Until its calls have ended, the slot keeps the object from a later term of this replica too. */
+  async function vacate(slot: Slot, drained: Promise<void>): Promise<void> {
+    await drained
+    await Promise.all(callsIn(slot).map(({ ended }) => ended))
+    // What could not be stored is reported at the stop.
+    if (!services.stopping.aborted) {
+      Object.assign(slot, {
+        runtime: undefined,
+        memory: undefined,
+        stirs: undefined,
+        departed: [],
+      } satisfies Partial<Slot>)
+      if (slot.daemons.length === 0) remove(slot)
+      admit(slot.kind, [bodyIn(slot) ?? []].flat())
     }
-    const matters = hasOptional || memory?.call !== undefined || slot.daemons.length > 0
-    if (kind.isSelected && matters) void isDeleted(services, kind, body).then(conclude)
-    else conclude(true)
+    // An abandoned daemon holds up no pass here, but another replica would not know to start none beside it.
+    await Promise.all(
+      slot.daemons.filter(({ uid, isAbandoned }) => isAbandoned && bodyIn(slot, uid)).map(({ ended }) => ended),
+    )
+    if (!slot.runtime && slot.daemons.length === 0) remove(slot)
   }
 
   return {
+    admit,
+    runs: () => scheduler.runs(),
+    relistChildren: children.relist,
+    slotsOf: (kind) => [...(slots.get(kind)?.values() ?? [])],
     serve(kind, related): () => void {
       slots.set(kind, new Map())
       for (const watch of related) {
@@ -141,35 +152,22 @@ export function createDispatcher(services: Services, concurrency: number): Dispa
       kind.objects.subscribe((change, initial) => notice(kind, change, initial))
       return () => slots.delete(kind)
     },
-    enqueue: (resource, ref) => enqueue(runtime, directory, resource, ref),
-    async drain(): Promise<void> {
-      const daemons = all().flatMap((slot) => slot.daemons)
-      for (const daemon of daemons) daemon.stop('shutdown')
-      await scheduler.stop()
-      const unsaved = all().filter(({ memory }) => memory?.unsaved ?? memory?.endedDaemons.length)
-      await Promise.all([...unsaved.map((slot) => runPass(runtime, slot)), ...daemons.map(({ over }) => over)])
+    enqueue: (resource, ref) => enqueue(directory, resource, ref),
+    end({ term }): Winding {
+      const windings = all()
+        .filter(({ runtime }) => runtime?.term === term)
+        .map((slot) => {
+          const drained = drainSlot(slot.runtime as Runtime, slot, scheduler.withdraw(slot))
+          return { drained, ended: vacate(slot, drained) }
+        })
+      return together(windings)
     },
-    abandon(): void {
-      for (const { memory, daemons, departed } of all()) {
-        for (const running of [memory?.call, ...departed.map((gone) => gone.memory.call), ...daemons]) running?.forget()
-      }
-    },
-    unfinished: () =>
-      all().flatMap((slot) => {
-        const { call, unsaved } = slot.memory ?? {}
-        const calls = [call, ...slot.departed.map(({ memory }) => memory.call)].flatMap(
-          (running) => running?.task ?? [],
+    abandon: () => all().forEach((slot) => [...callsIn(slot), ...slot.daemons].forEach((running) => running.forget())),
+    unfinished: (term) =>
+      all()
+        .filter(
+          ({ runtime, daemons }) => !term || runtime?.term === term || daemons.some((daemon) => daemon.term === term),
         )
-        const running = [...new Set([...calls, ...slot.daemons])].map(
-          ({ handler }) => `'${handler.id}' is still running on ${labelOf(slot)}`,
-        )
-        return unsaved && !call
-          ? [...running, `the outcome of '${unsaved.handler.id}' on ${labelOf(slot)} is not stored`]
-          : running
-      }),
+        .flatMap(unfinishedIn),
   }
-}
-
-function keyOf({ namespace = '', name }: { readonly namespace?: string; readonly name: string }): string {
-  return `${namespace}/${name}`
 }

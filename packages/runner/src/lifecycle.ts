@@ -1,30 +1,24 @@
 // One life of an operator, from its startup handlers to its cleanup handlers.
 
 import { setMaxListeners } from 'node:events'
-import { type Cache, createCache, type WatchHealth } from '@keelson/cache'
-import { createClient } from '@keelson/client'
-import {
-  type Client,
-  type Clock,
-  ConfigError,
-  StopError,
-  unlessAborted,
-  watchTimesOf,
-  fieldManagerOf,
-} from '@keelson/contracts'
+import { type Cache, createCache } from '@keelson/cache'
+import { connect, type Connection } from '@keelson/client'
+import { type Client, ConfigError, fieldManagerOf, StopError, unlessAborted, watchTimesOf } from '@keelson/contracts'
+import { elect, type Peering, standAlone, type Worker } from '@keelson/peering'
 import type { Handler, Registry } from '@keelson/registry'
-import { createEventRecorder, type EventRecorder } from '@keelson/telemetry'
-import { loginThrough, runActivities } from './activities.ts'
+import {
+  createEventRecorder,
+  createProber,
+  type EventRecorder,
+  type Monitoring,
+  startMonitoring,
+} from '@keelson/telemetry'
+import { loginThrough, probesOf, runActivities } from './activities.ts'
 import type { IndexStore } from './beside/index-store.ts'
-import type { Readable } from './calls/reader.ts'
+import { within } from './deadline.ts'
+import { type Health, healthOf, type Phase, readingsOf } from './health.ts'
 import type { Settings } from './options.ts'
 import { serve, type Serving } from './serving.ts'
-
-export interface Health {
-  /** The operator is running, and no watch is down. */
-  readonly ready: boolean
-  readonly watches: readonly WatchHealth[]
-}
 
 export interface Life {
   /** Rejects if the operator cannot start, having cleaned up. Resolves early if it is stopped first. */
@@ -35,7 +29,7 @@ export interface Life {
   readonly enqueue: Serving['enqueue']
 }
 
-/** What Events and cleanup handlers get, even if a stuck handler has used up the grace period. */
+/** What Leases, Events and cleanup handlers get, even if a stuck handler has used up the grace period. */
 const FLUSH_MS = 1000
 const LEAST_CLEANUP_MS = 2000
 
@@ -46,57 +40,94 @@ export function beginLife(settings: Settings, registry: Registry, indexes: Reado
   const stopping = new AbortController()
   const closing = new AbortController()
   setMaxListeners(0, stopping.signal)
+  const prober = createProber(probesOf(conduct, registry.probes), clock, logger)
+  const conflicts = new Set<string>()
+  // Indexes are kept by every replica, so an operator with nothing else has no use for a leader.
+  const elects = !settings.isStandalone && handlers.some(({ kind }) => kind !== 'index')
+  let monitoring: Monitoring | undefined
   let client: Client | undefined
   let cache: Cache | undefined
   let events: EventRecorder | undefined
   let serving: Serving | undefined
+  let peering: Peering | undefined
   let stopped: Promise<boolean> | undefined
-  const conflicts = new Set<string>()
+  let phase: Phase = 'starting'
   let hasStartedUp = false
-  let isUp = false
+
+  const health = (): Health =>
+    healthOf({
+      phase,
+      conflicts,
+      watches: cache?.health(),
+      peering: peering?.status(),
+      ports: { monitoring: monitoring?.port },
+    })
+
+  /** First of all, so that a long startup does not fail the liveness probe. */
+  async function openMonitoring(): Promise<void> {
+    await settings.loadLogging()
+    const monitored = {
+      // What a probe looks at may not be there yet, or any more. Failing then would only bring a SIGKILL.
+      probe: () => (hasStartedUp && !stopped ? prober.ask() : Promise.resolve({ results: {}, errors: {} })),
+      problems: () => health().problems,
+      readings: () => readingsOf(settings, health(), cache, serving),
+    }
+    monitoring = await startMonitoring(settings.monitoring, monitored, logger)
+  }
 
   async function start(): Promise<void> {
     if (handlers.length + activities.length === 0)
       throw new ConfigError('The operator has no handlers. Register one, for example with operator.on.create.')
+    await opened
+    stopping.signal.throwIfAborted()
     await runActivities(
       conduct,
       activities.filter(({ kind }) => kind === 'startup'),
       stopping.signal,
     )
     hasStartedUp = true
+    const meter = monitoring?.meter
     const login = loginThrough(conduct, registry.logins)
-    client = await createClient({
-      ...settings.client,
-      login,
-      fieldManager: fieldManagerOf(name),
-      signal: closing.signal,
-    })
+    const connection = await connect(
+      { ...settings.client, login, fieldManager: fieldManagerOf(name), signal: closing.signal },
+      meter,
+    )
+    client = connection.client
     // No cluster, or credentials that it refuses, is a failure to start. What goes wrong later is retried.
     await client.discovery.refresh()
     stopping.signal.throwIfAborted()
 
-    cache = createCache(client, settings.cache)
+    cache = createCache(client, { ...settings.cache, meter })
     events = settings.postsEvents ? createEventRecorder({ client, clock, logger, component: name }) : undefined
-    const discoveryInterval = watchTimesOf(settings.cache.watching ?? {}).maxBackoff
-    const readable = new Set<Readable>()
     const isClusterWide = settings.cache.namespaces === undefined
+    const discoveryInterval = watchTimesOf(settings.cache.watching ?? {}).maxBackoff
+    const shards = elects ? settings.peering.shards : 1
     serving = serve(
-      {
-        ...conduct,
-        client,
-        cache,
-        events,
-        readable,
-
-        isClusterWide,
-        stopping: stopping.signal,
-      },
-      { handlers, indexes, concurrency, discoveryInterval, conflict },
+      { ...conduct, client, cache, events, meter, isClusterWide, stopping: stopping.signal },
+      { handlers, indexes, concurrency, discoveryInterval, conflict, shards, fenced: connection.fenced },
     )
-    await serving.started
-    isUp = true
+    peering = elects ? join(connection, serving.worker) : standAlone(serving.worker)
+    // A listing that begins after the Lease was taken need not be made again.
+    await peering.started
+    await serving.start()
+    stopping.signal.throwIfAborted()
+    phase = 'running'
     const watching = new Set(cache.health().flatMap(({ state, resource }) => (state === 'watching' ? resource : [])))
     logger.info(`Started ${name} on ${client.server}, watching ${[...watching].join(', ') || 'nothing yet'}.`)
+  }
+
+  function join(connection: Connection, worker: Worker): Peering {
+    const parts = {
+      clock,
+      logger,
+      request: connection.apart(Math.max(1000, settings.peering.retryPeriod)),
+      meter: monitoring?.meter,
+      home: connection.client.defaultNamespace,
+      isDeployed: Boolean(process.env.KUBERNETES_SERVICE_HOST),
+      scope: settings.cache.namespaces?.map((entry) => String(entry).replaceAll(' ', '')),
+      kopf: conduct.migrate?.peering,
+    }
+    return elect(parts, settings.peering, worker)
   }
 
   function conflict({ message }: Error): void {
@@ -104,13 +135,24 @@ export function beginLife(settings: Settings, registry: Registry, indexes: Reado
     conflicts.add(message)
   }
 
+  /** docs/production.md states this order. */
   async function stop(): Promise<boolean> {
     const deadline = clock.now() + settings.shutdownGrace
+    const wasRunning = phase === 'running'
+    phase = 'stopping'
     stopping.abort(new StopError('shutdown'))
-    await within(clock, settings.shutdownGrace, () => serving?.drain())
+    prober.close()
+    peering?.stop()
+    await within(clock, settings.shutdownGrace, () => serving?.drained())
     const unfinished = serving?.unfinished() ?? []
+    // A release that is cut short costs the standby a whole lease, so it may use some of the grace that is left.
+    const releaseMs = Math.max(FLUSH_MS, Math.min(settings.peering.retryPeriod, deadline - clock.now()))
+    await Promise.all([
+      within(clock, releaseMs, () => peering?.flush()),
+      within(clock, FLUSH_MS, () => events?.flush()),
+    ])
+    peering?.close()
     serving?.abandon()
-    await within(clock, FLUSH_MS, () => events?.flush())
     events?.close()
     await cache?.close()
     closing.abort()
@@ -122,12 +164,16 @@ export function beginLife(settings: Settings, registry: Registry, indexes: Reado
     const isClean = await within(clock, Math.max(LEAST_CLEANUP_MS, deadline - clock.now()), (signal) =>
       runActivities(conduct, cleanups, signal),
     )
+    await opened.catch(() => {})
+    await monitoring?.close()
     if (isClean === undefined) logger.error('The cleanup handlers did not end within the grace period.')
-    else if (isUp && unfinished.length === 0) logger.info('Stopped.')
+    else if (wasRunning && unfinished.length === 0) logger.info('Stopped.')
     return unfinished.length === 0 && isClean === true
   }
 
+  const opened = openMonitoring()
   return {
+    health,
     started: unlessAborted(start(), stopping.signal).catch(async (error: unknown) => {
       const wasAskedToStop = stopped !== undefined
       await (stopped ??= stop())
@@ -139,33 +185,5 @@ export function beginLife(settings: Settings, registry: Registry, indexes: Reado
       return (stopped ??= stop())
     },
     enqueue: (resource, ref) => serving?.enqueue(resource, ref),
-    health(): Health {
-      const refused = [...conflicts].map((error): WatchHealth => ({
-        resource: name,
-        namespace: undefined,
-        state: 'failing',
-        error,
-      }))
-      const watches = [...(cache?.health() ?? []), ...refused]
-      return { ready: isUp && !stopped && watches.every(({ state }) => state !== 'failing'), watches }
-    },
-  }
-}
-
-/** Undefined if the time runs out first. */
-async function within<Result>(
-  clock: Clock,
-  ms: number,
-  work: (signal: AbortSignal) => Promise<Result> | undefined,
-): Promise<Result | undefined> {
-  const late = new AbortController()
-  const cancel = clock.after(ms, () => late.abort(new StopError('timeout')))
-  try {
-    return await unlessAborted(Promise.resolve(work(late.signal)), late.signal)
-  } catch (error) {
-    if (late.signal.aborted) return undefined
-    throw error
-  } finally {
-    cancel()
   }
 }

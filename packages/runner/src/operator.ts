@@ -5,11 +5,13 @@ import {
   type DeclareIndex,
   type Handler,
   type HandlerResource,
+  type Middleware,
   type ObjectRef,
   type On,
 } from '@keelson/registry'
 import { createIndexStore, type IndexStore } from './beside/index-store.ts'
-import { beginLife, type Health, type Life } from './lifecycle.ts'
+import { type Health, healthOf } from './health.ts'
+import { beginLife, type Life } from './lifecycle.ts'
 import { type OperatorOptions, type RunOptions, type Settings, settingsOf } from './options.ts'
 import { ownProcess } from './process.ts'
 
@@ -17,6 +19,13 @@ export interface Operator<Memo = AnyMemo> {
   readonly name: string
   readonly on: On<Memo>
   readonly index: DeclareIndex<Memo>
+  /**
+   * Wraps every call of a handler on an object. The first to be added is the outermost.
+   *
+   * @example
+   * operator.use(({ id, context }, next) => tracer.startActiveSpan(id, (span) => next().finally(() => span.end())))
+   */
+  use(middleware: Middleware<Memo>): void
   /** What startup and cleanup handlers get. Each object gets a shallow copy when it is first seen. */
   readonly memo: Memo
   /** The typed resources that have handlers. */
@@ -34,7 +43,7 @@ export interface Operator<Memo = AnyMemo> {
   /** Aborts the handlers' signals, waits for them up to the grace period, stores what they finished, and disconnects. */
   stop(): Promise<void>
   health(): Health
-  /** Calls an object's reconcile, status and generate handlers soon. It does nothing while the operator is not running. */
+  /** Calls an object's reconcile, status and generate handlers soon. It does nothing unless this replica is in charge of the object. */
   enqueue(resource: ResourceRef<unknown>, ref: ObjectRef): void
 }
 
@@ -65,6 +74,7 @@ export function createOperator<Memo extends object = AnyMemo>(declared: Operator
     name,
     memo: memo as Memo,
     on: registry.on as On<Memo>,
+    use: (middleware) => registry.use(middleware as Middleware),
     index(resource: HandlerResource, idOrOptions: unknown, entriesOf: unknown): never {
       const handler = registry.add('index', resource, idOrOptions, entriesOf)
       const store = createIndexStore(handler.id)
@@ -86,6 +96,6 @@ export function createOperator<Memo extends object = AnyMemo>(declared: Operator
       if (current === stopping) current = undefined
     },
     enqueue: (resource, ref) => current?.life.enqueue(resource, ref),
-    health: () => current?.life.health() ?? { ready: false, watches: [] },
+    health: () => current?.life.health() ?? healthOf({ phase: 'stopped' }),
   }
 }

@@ -11,18 +11,24 @@ import {
   parseDuration,
   systemClock,
 } from '@keelson/contracts'
+import { isJsonObject } from '@keelson/patch'
+import { type PeeringOptions, type PeeringSettings, peeringSettingsOf } from '@keelson/peering'
 import { annotationStorage, statusStorage, type StorageFactory } from '@keelson/progress'
 import type { AnyMemo } from '@keelson/registry'
-import { createLogger, type LoggingOptions } from '@keelson/telemetry'
+import { checkMonitoringOptions, createLogging, type LoggingOptions, type MonitoringOptions } from '@keelson/telemetry'
 import type { Conduct } from './runtime.ts'
 
-/** What may also be given to `start()` and `run()`, and there takes precedence. */
+/** What may also be given to `start()` and `run()`, and there takes precedence, option by option. */
 export interface RunOptions
   extends Pick<ClientOptions, 'kubeconfig' | 'context'>, Pick<CacheOptions, 'watching' | 'clock'> {
   /** Names or patterns, such as `['shop', 'team-*']`. Default: `'all'`, the whole cluster. */
   readonly namespaces?: CacheOptions['namespaces'] | 'all'
-  /** States that this is the only replica. There is no leader election yet, so it cannot be false. */
+  /** States that this is the only replica, so that it acts at once and needs no Lease. Default: false. */
   readonly standalone?: boolean
+  readonly peering?: PeeringOptions
+  /** Into how many parts the objects are divided, for the replicas to share. Default: 1, which makes one the leader. */
+  readonly shards?: number
+  readonly monitoring?: MonitoringOptions
   /** How many objects are worked on at once. Default: 16. */
   readonly concurrency?: number
   readonly logging?: LoggingOptions
@@ -55,6 +61,10 @@ export interface Settings {
   readonly concurrency: number
   readonly shutdownGrace: number
   readonly postsEvents: boolean
+  readonly isStandalone: boolean
+  readonly peering: PeeringSettings
+  readonly monitoring: MonitoringOptions
+  readonly loadLogging: () => Promise<void>
   readonly client: ClientOptions
   readonly cache: CacheOptions
 }
@@ -73,6 +83,9 @@ const RUN_OPTIONS: readonly (keyof RunOptions)[] = [
   'context',
   'namespaces',
   'standalone',
+  'peering',
+  'shards',
+  'monitoring',
   'concurrency',
   'logging',
   'events',
@@ -81,6 +94,7 @@ const RUN_OPTIONS: readonly (keyof RunOptions)[] = [
   'client',
   'clock',
 ]
+const GROUPS = ['logging', 'peering', 'monitoring', 'client', 'watching']
 const FIXED_OPTIONS = ['name', 'memo', 'lifecycle', 'storage', 'digestKey', 'onRestore', 'migrate']
 const STORAGES = { annotation: annotationStorage, status: statusStorage }
 const DNS_NAME = /^(?=.{1,253}$)[a-z\d]([a-z\d-]*[a-z\d])?(\.[a-z\d]([a-z\d-]*[a-z\d])?)*$/
@@ -88,26 +102,23 @@ const DNS_NAME = /^(?=.{1,253}$)[a-z\d]([a-z\d-]*[a-z\d])?(\.[a-z\d]([a-z\d-]*[a
 export function settingsOf(declared: OperatorOptions, overrides: RunOptions = {}): Settings {
   checkOptions(declared, [...FIXED_OPTIONS, ...RUN_OPTIONS], 'createOperator')
   checkOptions(overrides, RUN_OPTIONS, 'start or run')
-  const given = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined)) as RunOptions
-  const { name, namespaces, watching, kubeconfig, context, ...options } = { ...declared, ...given }
-  const { concurrency = 16, clock = systemClock, client = {}, events = true } = options
+  const { name, namespaces, watching, kubeconfig, context, ...options } = overlay(declared, overrides, GROUPS)
+  const { concurrency = 16, clock = systemClock, client = {}, events = true, monitoring = {} } = options
 
   if (typeof name !== 'string' || !DNS_NAME.test(name)) {
     throw new ConfigError(
       `The operator's name is ${JSON.stringify(name)}. Use a lower-case DNS name such as 'databases.example.com'.`,
     )
   }
-  if (options.standalone === false) {
-    throw new ConfigError(
-      "'standalone' is false, but this release cannot elect a leader. Run one replica, and leave the option out.",
-    )
-  }
+  const isStandalone = isStandaloneIn(declared, overrides)
+  const peering = peeringSettingsOf(name, options.peering, options.shards)
+  checkMonitoringOptions(monitoring)
   checkCount(concurrency, 1, "The operator's concurrency")
   checkOptions(client, CLIENT_OPTIONS, "the operator's client options")
   if (typeof events !== 'boolean') checkOptions(events, ['fromLogs'], 'events')
   const eventsFromLogs = typeof events === 'boolean' ? undefined : events.fromLogs
   checkChoice(eventsFromLogs, ['debug', 'info', 'warn', 'error'], 'events.fromLogs')
-  const logger = createLogger(options.logging ?? {}, clock)
+  const { logger, load } = createLogging(options.logging ?? {}, clock)
   const cache = { namespaces: namespaces === 'all' ? undefined : namespaces, watching, logger, clock }
   checkCacheOptions(cache)
   const shutdownGrace = parseDuration(options.shutdownGrace ?? '25s', 'shutdownGrace')
@@ -116,9 +127,38 @@ export function settingsOf(declared: OperatorOptions, overrides: RunOptions = {}
     concurrency,
     shutdownGrace,
     postsEvents: events !== false,
+    isStandalone,
+    peering: isStandalone ? { ...peering, shards: 1 } : peering,
+    monitoring,
+    loadLogging: load,
     cache,
     client: { ...client, kubeconfig, context, logger, clock },
   }
+}
+
+/** What is undefined in `top` does not count. The `groups` are laid over each other in turn. */
+function overlay<Base extends object>(base: Base, top: object, groups: readonly string[] = []): Base {
+  const given = Object.entries(top).flatMap(([key, value]: [string, unknown]) => {
+    const under = (base as Record<string, unknown>)[key] ?? {}
+    const isGroup = groups.includes(key) && isJsonObject(value) && isJsonObject(under)
+    return value === undefined ? [] : [[key, isGroup ? overlay(under, value) : value]]
+  })
+  return { ...base, ...(Object.fromEntries(given) as object) }
+}
+
+/** A sharded operator may be started standalone, to serve everything from one process. */
+function isStandaloneIn(declared: OperatorOptions, overrides: RunOptions): boolean {
+  const isStandalone = overrides.standalone ?? declared.standalone ?? false
+  if (typeof isStandalone !== 'boolean') throw new ConfigError("'standalone' must be true or false.")
+  if (!isStandalone) return false
+  const { shards = 1, peering } = overrides.standalone ? overrides : overlay(declared, overrides, GROUPS)
+  if (shards !== 1 || peering?.priority !== undefined)
+    throw new ConfigError(
+      `A standalone operator has no peers, so ${shards === 1 ? 'a priority has' : "'shards' has"} no effect. Remove one of the two.`,
+    )
+  if (declared.migrate?.peering)
+    throw new ConfigError("A standalone operator cannot pause Kopf. Remove 'standalone', or 'peering' of fromKopf.")
+  return true
 }
 
 function handlingOf(options: OperatorOptions): Omit<Conduct, 'name' | 'clock' | 'logger' | 'eventsFromLogs'> {

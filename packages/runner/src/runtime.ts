@@ -3,8 +3,20 @@
 import type { MemberSource } from '@keelson/apply'
 import type { Cache, Collection } from '@keelson/cache'
 import type { Lifecycle, Predecessor, Scene } from '@keelson/causation'
-import type { ApiResource, Client, Clock, Logger, LogLevel, ResourceClient, TypedResource } from '@keelson/contracts'
+import type {
+  ApiResource,
+  Client,
+  Clock,
+  Fence,
+  Logger,
+  LogLevel,
+  Meter,
+  QueueName,
+  ResourceClient,
+  TypedResource,
+} from '@keelson/contracts'
 import type { DeepReadonly, KubeObject } from '@keelson/patch'
+import type { Term } from '@keelson/peering'
 import type { StateStorage, StorageFactory } from '@keelson/progress'
 import type { AnyMemo, Handler, PlannedHandler } from '@keelson/registry'
 import type { EventRecorder } from '@keelson/telemetry'
@@ -13,6 +25,11 @@ import type { Limiter } from './limiter.ts'
 import type { Slot } from './slot.ts'
 
 export type Body = DeepReadonly<KubeObject>
+
+export interface Named {
+  readonly namespace?: string
+  readonly name: string
+}
 
 export type Part = 'object' | 'status'
 
@@ -39,13 +56,23 @@ export interface Services extends Conduct {
   /** The watches that handlers may read. */
   readonly readable: Set<Readable>
   readonly events: EventRecorder | undefined
+  readonly meter: Meter | undefined
+  /** With shards: whether this replica needs an object's body. */
+  readonly keeps: ((object: Named) => boolean) | undefined
   /** Aborts when the operator begins to stop. */
   readonly stopping: AbortSignal
 }
 
-export interface Runtime extends Services {
-  /** Differs for each start. */
+/** The services for one term. `stopping` also aborts when that ends, and `client` writes only until the fence closes. */
+export interface Shift extends Services {
+  readonly term: Term
+  readonly fence: Fence
+  readonly writers: WeakMap<ServedKind, ResourceClient>
+  /** Differs for each term. */
   readonly run: string
+}
+
+export interface Runtime extends Shift {
   readonly limiter: Limiter<Slot>
   /** Asks for a pass, though the body may not have changed. */
   readonly wake: (slot: Slot) => void
@@ -56,10 +83,15 @@ export interface Runtime extends Services {
 
 export interface ServedKind {
   readonly resource: ApiResource
-  readonly api: ResourceClient
+  /** For reading. A write must go through a shift's client. */
+  readonly api: Pick<ResourceClient, 'describe' | 'find' | 'list' | 'iterate'>
   readonly objects: Collection
   /** The server filters the watch by labels, so an object that goes from it may still exist. */
   readonly isSelected: boolean
+  /** The cache holds only the objects of this replica's shards. */
+  readonly isSharded: boolean
+  /** As the metrics name them. */
+  readonly queues: Readonly<Record<'passes' | 'events', QueueName>>
   readonly handlers: readonly PlannedHandler[]
   readonly eventHandlers: readonly Handler<'event'>[]
   readonly indexes: readonly Handler<'index'>[]
@@ -87,6 +119,17 @@ export function bodyIn({ kind, name, namespace }: Place, uid?: string): Body | u
   return uid === undefined || body?.metadata.uid === uid ? body : undefined
 }
 
+export function writerFor({ client, writers }: Shift, kind: ServedKind): ResourceClient {
+  const { apiVersion, plural } = kind.resource
+  const writer = writers.get(kind) ?? client.resource({ apiVersion, plural })
+  writers.set(kind, writer)
+  return writer
+}
+
+export function keyOf({ namespace = '', name }: Named): string {
+  return `${namespace}/${name}`
+}
+
 export function placeOf(kind: ServedKind, { metadata: { namespace, name } }: Body): Place {
   return { kind, namespace, name }
 }
@@ -101,4 +144,10 @@ export function labelOf({ kind, namespace, name }: Place): string {
 
 export function loggerFor({ logger }: Conduct, place: Place, handler?: Handler): Logger {
   return logger.child(handler ? { object: labelOf(place), handler: handler.id } : { object: labelOf(place) })
+}
+
+/** Whether the term has ended. After a stall of the process, only asking the fence tells. */
+export function isOver({ fence, stopping }: Shift): boolean {
+  fence.check()
+  return stopping.aborted
 }

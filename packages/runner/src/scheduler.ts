@@ -1,20 +1,31 @@
 import { setImmediate } from 'node:timers/promises'
-import type { Clock } from '@keelson/contracts'
+import type { Clock, Meter, QueueName } from '@keelson/contracts'
+import type { QueuedRun } from '@keelson/telemetry'
 
 export interface Scheduler<Item> {
   /** Asks for a run as soon as a worker is free. Backlog gives way to fresh work, but keeps a share of the workers. */
   wake(item: Item, priority?: 'fresh' | 'backlog'): void
-  /** Starts no more runs, and resolves when those in progress have ended. */
-  stop(): Promise<void>
+  /** Forgets an item that is no longer accepted. Gives the wait for its run, if one is in progress. */
+  withdraw(item: Item): Promise<void> | undefined
+  runs(): QueuedRun[]
 }
 
 export interface SchedulerOptions<Item> {
   readonly clock: Clock
   readonly concurrency: number
+  readonly meter?: Meter
+  readonly queueOf: (item: Item) => QueueName
+  readonly accepts: (item: Item) => boolean
   /** Must not reject. Resolves to the time at which the item wants its next run, if it does. */
   readonly run: (item: Item) => Promise<number | undefined>
   /** Called when an item leaves the scheduler. */
   readonly onIdle: (item: Item) => void
+}
+
+interface Run {
+  readonly began: number
+  again: boolean
+  ended?: PromiseWithResolvers<void>
 }
 
 /** While both queues hold work, the backlog gets at least one part in this many, of the runs and of the time. */
@@ -23,29 +34,27 @@ const BACKLOG_SHARE = 4
 const MAX_OWED_MS = 1000
 
 /** Holds each item at most once, so that bursts collapse and an item never runs beside itself. Waiting takes no worker. */
-export function createScheduler<Item>({ clock, concurrency, run, onIdle }: SchedulerOptions<Item>): Scheduler<Item> {
-  // A Set keeps the order of arrival.
-  const fresh = new Set<Item>()
-  const backlog = new Set<Item>()
+export function createScheduler<Item>(options: SchedulerOptions<Item>): Scheduler<Item> {
+  const { clock, concurrency, meter, queueOf, accepts, run, onIdle } = options
+  // In the order of arrival, and with its time.
+  const fresh = new Map<Item, number>()
+  const backlog = new Map<Item, number>()
   const waiting = new Map<Item, () => void>()
-  const running = new Map<Item, { again: boolean }>()
+  const running = new Map<Item, Run>()
   let turn = 0
   let owedToBacklog = 0
-  let stopping: PromiseWithResolvers<void> | undefined
   let isPumpQueued = false
 
   function wake(item: Item, priority = 'fresh'): void {
-    if (stopping) return
+    if (!accepts(item)) return
     const current = running.get(item)
     if (current) return void (current.again = true)
     waiting.get(item)?.()
     waiting.delete(item)
-    if (priority === 'fresh') {
-      backlog.delete(item)
-      fresh.add(item)
-    } else if (!fresh.has(item)) {
-      backlog.add(item)
-    }
+    const since = fresh.get(item) ?? backlog.get(item)
+    if (since === undefined) meter?.queued(queueOf(item))
+    if (priority === 'fresh') backlog.delete(item)
+    if (!fresh.has(item)) (priority === 'fresh' ? fresh : backlog).set(item, since ?? clock.now())
     if (isPumpQueued) return
     // Not at once: the caller may be the cache, in the middle of a change.
     isPumpQueued = true
@@ -57,24 +66,26 @@ export function createScheduler<Item>({ clock, concurrency, run, onIdle }: Sched
     while (running.size < concurrency && fresh.size + backlog.size > 0) {
       const isOwed = backlog.size > 0 && fresh.size > 0 && (++turn % BACKLOG_SHARE === 0 || owedToBacklog > 0)
       const queue = fresh.size === 0 || isOwed ? backlog : fresh
-      const item = queue.values().next().value as Item
+      const [item, since] = queue.entries().next().value as [Item, number]
       queue.delete(item)
-      void work(item, queue === backlog)
+      void work(item, since, queue === backlog)
     }
   }
 
-  async function work(item: Item, isBacklog: boolean): Promise<void> {
-    const current = { again: false }
-    running.set(item, current)
+  async function work(item: Item, since: number, isBacklog: boolean): Promise<void> {
     const began = clock.now()
+    const current: Run = { began, again: false }
+    running.set(item, current)
     const wakeAt = await run(item)
     // Runs that write nothing would otherwise follow each other with no turn for watches, timeouts or signals.
     await setImmediate()
-    const share = (clock.now() - began) * (isBacklog ? -1 : 1 / (BACKLOG_SHARE - 1))
+    const took = clock.now() - began
+    meter?.worked(queueOf(item), began - since, took)
+    const share = took * (isBacklog ? -1 : 1 / (BACKLOG_SHARE - 1))
     owedToBacklog = backlog.size > 0 ? Math.max(0, Math.min(MAX_OWED_MS, owedToBacklog + share)) : 0
     running.delete(item)
-    if (stopping) return running.size === 0 ? stopping.resolve() : undefined
-    if (current.again) wake(item)
+    if (current.ended) current.ended.resolve()
+    else if (current.again) wake(item)
     else if (wakeAt !== undefined)
       waiting.set(
         item,
@@ -86,12 +97,18 @@ export function createScheduler<Item>({ clock, concurrency, run, onIdle }: Sched
 
   return {
     wake,
-    stop(): Promise<void> {
-      stopping ??= Promise.withResolvers()
-      for (const cancel of waiting.values()) cancel()
-      for (const holder of [waiting, fresh, backlog]) holder.clear()
-      if (running.size === 0) stopping.resolve()
-      return stopping.promise
+    withdraw(item): Promise<void> | undefined {
+      waiting.get(item)?.()
+      for (const holder of [waiting, fresh, backlog]) holder.delete(item)
+      const current = running.get(item)
+      return current && (current.ended ??= Promise.withResolvers()).promise
+    },
+    runs(): QueuedRun[] {
+      const now = clock.now()
+      return [
+        ...[...fresh, ...backlog].map(([item, since]) => ({ ...queueOf(item), isRunning: false, ms: now - since })),
+        ...[...running].map(([item, { began }]) => ({ ...queueOf(item), isRunning: true, ms: now - began })),
+      ]
     },
   }
 }

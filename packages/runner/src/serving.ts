@@ -1,23 +1,33 @@
 // Connects each kind's watch to its indexes, event handlers and passes, in that order.
 
 import type { Collection } from '@keelson/cache'
-import { type ConfigError, sleep } from '@keelson/contracts'
+import { type Client, type ConfigError, type Fence, sleep } from '@keelson/contracts'
+import type { Worker } from '@keelson/peering'
 import type { Handler } from '@keelson/registry'
-import { createEventLane } from './beside/event-handlers.ts'
+import type { Readings } from '@keelson/telemetry'
+import { createEventLane } from './beside/event-lane.ts'
 import type { IndexStore } from './beside/index-store.ts'
 import { feedIndex } from './beside/indexing.ts'
+import { censusOf } from './census.ts'
 import { createDispatcher, type Dispatcher } from './dispatcher.ts'
 import { followKinds } from './kinds/follow.ts'
 import { releaseHidden } from './kinds/selection.ts'
 import { watchRelated } from './levels/related.ts'
-import type { ServedKind, Services } from './runtime.ts'
+import type { ServedKind, Services, Shift } from './runtime.ts'
+import { createHandover, type Handover } from './shifts/handover.ts'
+import { createRoster } from './shifts/roster.ts'
 
-export interface Serving extends Omit<Dispatcher, 'serve'> {
+export interface Serving extends Pick<Dispatcher, 'enqueue' | 'unfinished' | 'abandon'>, Pick<Handover, 'drained'> {
+  /** Nothing is handled but under its terms. Watches and indexes run without. */
+  readonly worker: Worker
   /** Resolves once each watch is running or has logged why it is not. */
-  readonly started: Promise<void>
+  start(): Promise<void>
+  readings(): Pick<Readings, 'queues' | 'runs' | 'kinds'>
 }
 
 export interface ServingPlan {
+  readonly shards: number
+  readonly fenced: (fence: Fence) => Client
   readonly handlers: readonly Handler[]
   readonly indexes: ReadonlyMap<Handler, IndexStore>
   readonly concurrency: number
@@ -28,14 +38,18 @@ export interface ServingPlan {
 /** How long handlers wait for an index or a related watch that is failing. After that, only those that read it are held up. */
 const PATIENCE_MS = 10_000
 
-export function serve(
-  services: Services,
-  { handlers, indexes, concurrency, discoveryInterval, conflict }: ServingPlan,
-): Serving {
+export function serve(parts: Omit<Services, 'readable' | 'keeps'>, plan: ServingPlan): Serving {
+  const { handlers, indexes, concurrency, discoveryInterval, conflict, shards } = plan
+  const roster = createRoster(shards, plan.fenced)
+  const services: Services = {
+    ...parts,
+    readable: new Set(),
+    keeps: shards > 1 ? (object) => roster.keeps(object) : undefined,
+  }
   const { cache, clock, stopping } = services
-  const dispatcher = createDispatcher(services, concurrency)
-  const lane = createEventLane(services, concurrency)
-  const workers = [dispatcher, lane]
+  const dispatcher = createDispatcher(services, roster, concurrency)
+  const lane = createEventLane(services, roster, concurrency)
+  const crews = [dispatcher, lane]
   /** Each with the wait for its indexes. */
   const kinds = new Map<ServedKind, Promise<void>>()
   const starting: Promise<unknown>[] = []
@@ -44,6 +58,17 @@ export function serve(
   const unfilled = new Map([...indexes.keys()].map((handler) => [handler, new Set<ServedKind | undefined>()]))
   let isUp = false
   const ignore = (): void => {}
+
+  const onGain = (kind: ServedKind, shifts: readonly Shift[]): void => {
+    if (kind.isSelected && kind.handlers.length > 0) releaseHidden(services, kind, shifts, shards).catch(ignore)
+  }
+  const handover = createHandover(services, {
+    roster,
+    crews,
+    onGain,
+    kinds: () => [...kinds.keys()],
+    relistChildren: dispatcher.relistChildren,
+  })
 
   async function fill(kind: ServedKind, handler: Handler<'index'>): Promise<void> {
     const [store, left] = [indexes.get(handler), unfilled.get(handler)]
@@ -79,28 +104,30 @@ export function serve(
   function connect(kind: ServedKind): () => void {
     const own = kind.indexes.length > 0 ? fillAll(kind) : Promise.resolve()
     kinds.set(kind, own)
-    const { objects, resource, isSelected } = kind
-    const readable = { objects, selector: { group: resource.group, plural: resource.plural }, isNarrowed: isSelected }
+    const { objects, resource } = kind
+    const isNarrowed = kind.isSelected || kind.isSharded
+    const readable = { objects, selector: { group: resource.group, plural: resource.plural }, isNarrowed }
     services.readable.add(readable)
     const related = watchRelated(services, kind)
     const relatedFull = Promise.all(related.map((watch) => patiently(watch.objects, watch.objects.synced())))
     if (!isUp) starting.push(...[kind, ...related].map((watch) => watch.objects.started().catch(ignore)))
     const ready = Promise.all([indexesFull, own]).then(ignore)
-    if (kind.eventHandlers.length > 0) lane.serve(kind, ready)
+    const leaveLane = kind.eventHandlers.length > 0 ? lane.serve(kind, ready) : ignore
     // After the lane, which takes the memo along with the last event.
     kind.objects.onEvent(({ type, object }) => type === 'DELETED' && kind.memos.delete(object.metadata.uid))
     let unserve = ignore
     void Promise.all([ready, relatedFull]).then(() => {
       if (stopping.aborted || !kinds.has(kind)) return
       unserve = dispatcher.serve(kind, related)
-      if (kind.isSelected && kind.handlers.length > 0) releaseHidden(services, kind).catch(ignore)
     })
+    onGain(kind, roster.shifts())
     return () => {
       kinds.delete(kind)
       services.readable.delete(readable)
       for (const other of services.readable)
         if (related.some((watch) => watch.objects === other.objects)) services.readable.delete(other)
       for (const watch of related) watch.objects.close()
+      leaveLane()
       unserve()
     }
   }
@@ -121,10 +148,12 @@ export function serve(
   }
 
   return {
-    started: start(),
+    start,
+    worker: handover,
     enqueue: (resource, ref) => dispatcher.enqueue(resource, ref),
-    drain: () => Promise.all(workers.map((worker) => worker.drain())).then(ignore),
-    unfinished: () => workers.flatMap((worker) => worker.unfinished()),
-    abandon: () => workers.forEach((worker) => worker.abandon()),
+    drained: () => handover.drained(),
+    unfinished: () => crews.flatMap((crew) => crew.unfinished()),
+    abandon: () => crews.forEach((crew) => crew.abandon()),
+    readings: () => censusOf([...kinds.keys()], dispatcher, lane),
   }
 }

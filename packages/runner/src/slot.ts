@@ -5,11 +5,12 @@ import type { Change } from '@keelson/cache'
 import type { Local, Moment, Outcome, OwnPatch, RunningDaemon, Task } from '@keelson/causation'
 import type { StopReason } from '@keelson/contracts'
 import type { JsonObject, KubeObject, PendingPatch } from '@keelson/patch'
+import type { Term } from '@keelson/peering'
 import type { State } from '@keelson/progress'
 import type { AnyMemo, Handler, PlannedHandler } from '@keelson/registry'
 import type { Attempt } from './calls/attempt.ts'
 import type { Declaration } from './levels/declaration.ts'
-import type { Body, Part, Place } from './runtime.ts'
+import type { Body, Part, Place, Runtime } from './runtime.ts'
 
 /** A handler's patch on its way to the server. */
 export interface Delivery {
@@ -62,7 +63,7 @@ export interface Memory {
   /** The state that we last read or wrote. `state` is set where it holds more than `text`: see `saveBookkeeping`. */
   known?: { readonly text: string; readonly state?: State }
   /** The call in progress, or one that has outlived its timeout. */
-  call?: Attempt & { readonly task: Task }
+  call?: Attempt & { readonly task: Task; isOverdue?: boolean }
   /** Changes to the children of the handler that is applying them. Only at its end is it known which were its own. */
   childNews?: { readonly handler: Handler; readonly news: Change<KubeObject>[] }
   levels?: Map<Handler, LevelMemory>
@@ -75,6 +76,8 @@ export interface Memory {
   round?: Set<PlannedHandler>
   /** The body for which the last pass found nothing to do. */
   settledOn?: Body
+  /** By the last plan, a handler is failing. */
+  isFailing?: boolean
   /** Passes that have failed in a row. */
   failures: number
   /** The last problem logged, so that it is not logged again at every retry. */
@@ -87,6 +90,8 @@ export interface Daemon extends RunningDaemon {
   readonly isAbandoned: boolean
   /** Resolves when it has ended or been abandoned. */
   readonly over: Promise<void>
+  readonly ended: Promise<unknown>
+  readonly term: Term
   stop(reason: StopReason): void
   /** Cancels its timers, so that they keep no process alive. */
   forget(): void
@@ -102,6 +107,8 @@ export interface Departure {
 
 /** An object and its successor share a slot, so their passes never overlap. */
 export interface Slot extends Place {
+  /** Of the term that the object is served under. Undefined if only an abandoned daemon is left of that. */
+  runtime: Runtime | undefined
   memory: Memory | undefined
   /** The object in the cache came with the first listing. */
   wasListed: boolean

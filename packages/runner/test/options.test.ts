@@ -19,7 +19,20 @@ test.each([
   [{ logging: { level: 'verbose' } }, 'Use one of: debug'],
   [{ watching: { idleTimout: '1s' } }, "Did you mean 'idleTimeout'?"],
   [{ client: { timout: '1s' } }, "Did you mean 'timeout'?"],
-  [{ standalone: false }, 'cannot elect a leader'],
+  [{ standalone: 'yes' }, 'true or false'],
+  [{ standalone: true, shards: 2 }, 'no peers'],
+  [{ standalone: true, peering: { priority: 1 } }, 'no peers'],
+  [{ shards: 0 }, '1 or more'],
+  [{ shards: 129 }, 'at most 128'],
+  [{ peering: { priority: 0.5 } }, 'whole number'],
+  [{ peering: { name: 'Mine' } }, 'lower-case DNS name'],
+  [{ peering: { namespace: 'team-*' } }, 'the name of one namespace'],
+  [{ peering: { lease: '5s' } }, "Unknown option 'lease'"],
+  [{ peering: { leaseDuration: '5s', renewDeadline: '5s' } }, 'must be above the renewDeadline'],
+  [{ monitoring: { port: '8080' } }, 'Use a number'],
+  [{ monitoring: { metrics: {} } }, 'a Registry of prom-client'],
+  [{ logging: { format: 'xml' } }, 'Use one of: json, text'],
+  [{ logging: { logger: {} } }, 'must have the methods'],
 ])('%j is refused at once', (options, message) => {
   const create = () => createOperator({ name: 'a.example.com', ...options })
   expect(create).toThrow(ConfigError)

@@ -24,6 +24,7 @@ export async function rig(plane) {
   async function start(register, options = {}) {
     const operator = createOperator({
       name: NAME,
+      standalone: true,
       kubeconfig: proxy.kubeconfig,
       namespaces: [cluster.namespace],
       logging: { logger },

@@ -6,10 +6,16 @@ function setup(concurrency) {
   const clock = manualClock()
   const [started, idle, running] = [[], [], new Map()]
   const run = (item) => new Promise((resolve) => (started.push(item), running.set(item, resolve)))
-  const scheduler = createScheduler({ clock, concurrency, run, onIdle: (item) => idle.push(item) })
+  const refused = new Set()
+  const rest = {
+    accepts: (item) => !refused.has(item),
+    queueOf: (name) => ({ name }),
+    onIdle: (item) => idle.push(item),
+  }
+  const scheduler = createScheduler({ clock, concurrency, run, ...rest })
   const wake = (items, priority) => (items.forEach((item) => scheduler.wake(item, priority)), clock.advance(0))
   const finish = (item, wakeAt) => (running.get(item)(wakeAt), clock.advance(0).then(() => clock.advance(0)))
-  return { clock, scheduler, started, idle, wake, finish }
+  return { clock, scheduler, started, idle, wake, finish, refused }
 }
 
 test('wake-ups during a run collapse into one more run, after it', async () => {
@@ -54,14 +60,27 @@ test('slow fresh work leaves the backlog a quarter of the time', async () => {
   expect(started).toEqual(['slow', 'b1', 'b2', 'b3', 'b4', 'next'])
 })
 
-test('a stop waits for running work, starts none and leaves no timer', async () => {
-  const { clock, scheduler, started, wake, finish } = setup(1)
-  await wake(['waiting', 'running', 'queued'])
+test('withdrawing waits for running work, starts none and leaves no timer, while other items go on', async () => {
+  const { clock, scheduler, started, wake, finish, refused } = setup(1)
+  await wake(['waiting', 'running', 'queued', 'other'])
   await finish('waiting', 100)
-  let isStopped = false
-  void scheduler.stop().then(() => (isStopped = true))
-  await wake(['late'])
-  expect(isStopped).toBe(false)
+  let isOver = false
+  const items = ['waiting', 'running', 'queued']
+  void Promise.all(items.map(async (item) => (refused.add(item), scheduler.withdraw(item)))).then(() => (isOver = true))
+  await wake(items)
+  expect(isOver).toBe(false)
   await finish('running', 100)
-  expect([isStopped, started, clock.pending]).toEqual([true, ['waiting', 'running'], 0])
+  expect([isOver, started, clock.pending]).toEqual([true, ['waiting', 'running', 'other'], 0])
+})
+
+test('a queued item has waited since its first wake-up, even if it has moved up from the backlog', async () => {
+  const { clock, scheduler, wake } = setup(1)
+  await wake(['running', 'queued'], 'backlog')
+  await clock.advance(30)
+  await wake(['queued'])
+  await clock.advance(10)
+  expect(scheduler.runs()).toEqual([
+    { name: 'queued', isRunning: false, ms: 40 },
+    { name: 'running', isRunning: true, ms: 40 },
+  ])
 })

@@ -2,7 +2,7 @@
 
 import { setMaxListeners } from 'node:events'
 import { isSecret, targetOf, type Task } from '@keelson/causation'
-import { type Duration, parseDuration, sleep, StopError } from '@keelson/contracts'
+import { type Duration, onAbort, parseDuration, sleep, StopError } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
 import type { Handler, ObjectContext } from '@keelson/registry'
 import { attempt } from '../calls/attempt.ts'
@@ -59,7 +59,7 @@ function startDaemon(
   const pause = (duration: Duration): Promise<boolean> => {
     const ms = parseDuration(duration, 'sleep')
     const waiting = stopping.aborted ? sleep(clock, LAST_SLEEP_MS) : sleep(clock, ms, stopping).catch(() => {})
-    return waiting.then(() => !stopping.aborted)
+    return waiting.then(() => (runtime.fence.check(), !stopping.aborted))
   }
 
   const call = attempt(clock, Infinity, undefined, async (signal) => {
@@ -78,13 +78,17 @@ function startDaemon(
   })
 
   const over = Promise.withResolvers<void>()
+  const gone = Promise.withResolvers<void>()
   let cancelStage = (): void => {}
+  let isAborted = false
   const daemon = {
     handler,
     uid: memory.uid,
     since: clock.now() + delay,
     isAbandoned: false as boolean,
     over: over.promise,
+    ended: gone.promise,
+    term: runtime.term,
     forget(): void {
       cancelStage()
       call.abort(stopping.reason)
@@ -97,8 +101,16 @@ function startDaemon(
     },
   } satisfies Daemon
   slot.daemons = [...slot.daemons, daemon]
+  // Another replica may soon start its own, so there is no time left to give.
+  const unfence = onAbort(runtime.fence.closed, (error) => {
+    daemon.stop((error as StopError).reason)
+    abort()
+  })
 
   function abort(): void {
+    if (isAborted) return
+    isAborted = true
+    cancelStage()
     call.abort(stopping.reason)
     cancelStage = clock.after(handler.abandonAfter, () => {
       daemon.isAbandoned = true
@@ -115,6 +127,7 @@ function startDaemon(
     const wasAsked = stopping.aborted
     await outbox.close()
     cancelStage()
+    unfence()
     slot.daemons = slot.daemons.filter((other) => other !== daemon)
     const now = clock.now()
     const thrown = ending.type === 'returned' ? undefined : ending.thrown
@@ -133,6 +146,7 @@ function startDaemon(
       logger.warn(`The daemon failed while stopping: ${outcome.message}`)
     else logger.debug(`The daemon has stopped. ${(stopping.reason as StopError).message}`)
     over.resolve()
+    gone.resolve()
     runtime.wake(slot)
   })
 }

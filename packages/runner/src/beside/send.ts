@@ -4,7 +4,7 @@ import type { PendingPatch } from '@keelson/patch'
 import type { Handler } from '@keelson/registry'
 import { deliverResult } from '../pass/result.ts'
 import { conflictCounter } from '../pass/write.ts'
-import { type Body, bodyIn, loggerFor, type Place, type Services } from '../runtime.ts'
+import { type Body, bodyIn, loggerFor, type Place, type Shift } from '../runtime.ts'
 import type { Delivery } from '../slot.ts'
 
 export interface Parcel {
@@ -21,7 +21,7 @@ const BACKOFF = { initial: 200, max: 30_000 }
 
 /** Writes the patch of a handler that runs beside the passes. Gives the bodies that it left, and logs a failure. */
 export async function sendPatch(
-  services: Services,
+  services: Shift,
   place: Place,
   { uid, handler, patch, tries, signal }: Parcel,
 ): Promise<Body[]> {
@@ -44,7 +44,7 @@ export async function sendPatch(
   return delivery.writes.map(({ after }) => after)
 }
 
-async function deliver(services: Services, place: Place, uid: string, delivery: Delivery): Promise<void> {
+async function deliver(services: Shift, place: Place, uid: string, delivery: Delivery): Promise<void> {
   const onConflict = conflictCounter()
   for (let body; (body = bodyIn(place, uid)) && !(await deliverResult(services, place, delivery, body));) onConflict()
 }

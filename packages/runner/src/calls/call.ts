@@ -62,14 +62,19 @@ export async function callHandler(
     return kind.run({ ...object, ...toolsFor(runtime, slot, handler, () => body), ...own })
   })
   const parts = (): Attempt[] => [call, ...(kind.parts ?? [])]
-  memory.call = { ...call, task, forget: () => parts().forEach(({ forget }) => forget()) }
+  const freed = Promise.withResolvers<void>()
+  const forget = (): void => parts().forEach((part) => part.forget())
+  const running: NonNullable<Memory['call']> = { ...call, task, forget, ended: freed.promise }
+  memory.call = running
   const ending = await call.ending
   const free = (): void => {
     memory.call = undefined
     release()
+    freed.resolve()
   }
   // The worker is freed, but `memory.call` keeps the object from a retry beside what has outlived its deadline.
   if (ending.type === 'timeout' || kind.parts?.size) {
+    running.isOverdue = true
     const ended = Promise.all(parts().map((part) => part.ended))
     void outlast(ended, clock, runtime.stopping, logger).then(() => (free(), runtime.wake(slot)))
   } else free()

@@ -1,14 +1,23 @@
 // Makes outcomes and problems show: in the log, and as Warning Events.
 
-import { isSecret, type Plan, progressOf } from '@keelson/causation'
-import { formatDuration, KeelsonError, type LogFields, messageOf } from '@keelson/contracts'
+import { isSecret, type Outcome, type Plan, progressOf } from '@keelson/causation'
+import { type CallResult, formatDuration, KeelsonError, type LogFields, messageOf } from '@keelson/contracts'
 import type { State } from '@keelson/progress'
-import { isChange } from '@keelson/registry'
+import { type Handler, isChange } from '@keelson/registry'
 import { type Body, bodyIn, loggerFor, type Place, type Services } from '../runtime.ts'
 import type { EndedCall, Memory } from '../slot.ts'
 import { isA } from './attempt.ts'
 import { posterFor } from './context.ts'
 import { redact } from './redact.ts'
+
+export function countCall({ meter }: Services, { kind }: Place, handler: Handler, outcome: Outcome, ms: number): void {
+  meter?.called(kind.queues.passes.controller, `${handler.kind}/${handler.id}`, resultOf(outcome), ms)
+}
+
+function resultOf(outcome: Outcome): CallResult {
+  if (outcome.type === 'success') return outcome.againIn === undefined ? 'success' : 'requeue'
+  return outcome.type === 'temporary' || outcome.type === 'waiting' ? 'error' : outcome.type
+}
 
 /** `state` has the outcome in it. */
 export function reportOutcome(services: Services, place: Place, call: EndedCall, state: State): void {
@@ -16,6 +25,7 @@ export function reportOutcome(services: Services, place: Place, call: EndedCall,
   const { kind, id } = task.handler
   const logger = loggerFor(services, place, task.handler)
   const subject = `The ${kind} handler`
+  countCall(services, place, task.handler, outcome, duration)
   if (outcome.type === 'success')
     return logger[isChange(task.handler) || kind === 'daemon' ? 'info' : 'debug'](
       `${subject} succeeded in ${formatDuration(duration)}.`,
@@ -53,6 +63,7 @@ export function traceOf(thrown: unknown, body: Body): LogFields | undefined {
 export function reportProblem(services: Services, place: Place, memory: Memory, problem: unknown): void {
   const body = bodyIn(place, memory.uid)
   const message = body ? redact(messageOf(problem), body) : messageOf(problem)
+  services.meter?.problem(place.kind.queues.passes.controller)
   if (memory.problem === message) return
   memory.problem = message
   loggerFor(services, place).error(message, body && traceOf(problem, body))

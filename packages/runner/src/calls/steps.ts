@@ -84,6 +84,7 @@ export function createSteps(runtime: Runtime, slot: Slot, task: Task, local: Loc
     work: Work,
   ): Promise<Json | undefined> {
     await overdue.get(id)
+    runtime.fence.check()
     outer.throwIfAborted()
     const failures = { started: new Date(clock.now()).toISOString(), ...failuresOf(id) }
     const { error = 'It is waiting.', retryAt, failed, attempts: retry = 0 } = failures

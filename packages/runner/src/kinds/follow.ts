@@ -1,9 +1,9 @@
 // Keeps one watch open for each kind that has handlers, as CRDs come and go.
 
-import { ConfigError, DiscoveryError, messageOf, sleep } from '@keelson/contracts'
+import { ConfigError, describeResource, DiscoveryError, messageOf, sleep } from '@keelson/contracts'
 import { annotationStorage, statusStorage } from '@keelson/progress'
 import { type Handler, isPlanned, ofKind } from '@keelson/registry'
-import type { ServedKind, Services } from '../runtime.ts'
+import type { Body, ServedKind, Services } from '../runtime.ts'
 import { labelSelectorFor } from './selection.ts'
 import { type Found, type Survey, surveyKinds } from './survey.ts'
 
@@ -90,7 +90,7 @@ export async function followKinds(
 }
 
 function openKind(
-  { cache, client, name, storage: makeStorage }: Services,
+  { cache, client, name, keeps, storage: makeStorage }: Services,
   { resource, handlers: all }: Found,
 ): ServedKind {
   const selector = { apiVersion: resource.apiVersion, plural: resource.plural }
@@ -99,15 +99,21 @@ function openKind(
   // They tell which fields of the status a handler has declared before.
   const managedFields = handlers.some(({ kind }) => kind === 'status' || kind === 'generate')
   const storage = makeStorage(name, resource)
+  const indexes = ofKind(all, 'index')
+  // An index answers for the whole kind.
+  const filter = keeps && indexes.length === 0 ? ({ metadata }: Body): boolean => keeps(metadata) : undefined
+  const controller = describeResource(resource)
   return {
     resource,
     handlers,
     storage,
     api: client.resource(selector),
-    objects: cache.watch(selector, { labelSelector, managedFields }),
+    objects: cache.watch(selector, { labelSelector, managedFields, filter }),
+    isSharded: filter !== undefined,
+    queues: { passes: { controller, name: controller }, events: { controller, name: `${controller}/events` } },
     isSelected: labelSelector !== undefined,
     eventHandlers: ofKind(all, 'event'),
-    indexes: ofKind(all, 'index'),
+    indexes,
     schemas: [...new Set(handlers.flatMap(({ typed }) => typed ?? []))],
     formerStorages: [annotationStorage, statusStorage]
       .map((make) => make(name, resource))

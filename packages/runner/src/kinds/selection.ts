@@ -2,9 +2,10 @@
 
 import { finalizerOf, overridesOf } from '@keelson/causation'
 import { ApiError, backoffDelay, describeResource, DiscoveryError, messageOf, sleep } from '@keelson/contracts'
+import { shardOf } from '@keelson/peering'
 import { type Handler, sharedLabelSelector } from '@keelson/registry'
 import { reportSkippedCleanup } from '../calls/report.ts'
-import { type Body, placeOf, type ServedKind, type Services } from '../runtime.ts'
+import { type Body, placeOf, type ServedKind, type Services, type Shift, writerFor } from '../runtime.ts'
 
 const BACKOFF = { initial: 200, max: 30_000 }
 
@@ -61,12 +62,20 @@ export async function isDeleted(
 }
 
 /** An earlier release may have held objects that this one does not watch. One listing of metadata finds them. */
-export async function releaseHidden(services: Services, kind: ServedKind): Promise<void> {
+export async function releaseHidden(
+  services: Services,
+  kind: ServedKind,
+  shifts: readonly Shift[],
+  shards: number,
+): Promise<void> {
   const { name: operator, migrate, stopping: signal } = services
   const { api, objects, resource } = kind
   const isOurs = (finalizer: string): boolean => finalizer === finalizerOf(operator) || finalizer === migrate?.finalizer
 
+  const serving = (): Shift[] => shifts.filter(({ stopping }) => !stopping.aborted)
+
   async function releaseIn(namespace: string | undefined): Promise<void> {
+    if (serving().length === 0) return
     const held: Body[] = []
     for await (const body of api.iterate({ namespace, metadataOnly: true, signal })) {
       if (
@@ -77,8 +86,10 @@ export async function releaseHidden(services: Services, kind: ServedKind): Promi
         held.push(body)
     }
     for (const body of held) {
+      const shift = serving().find(({ term }) => term.shard === shardOf(body.metadata, shards))
+      if (!shift) continue
       try {
-        const left = await api.update(
+        const left = await writerFor(shift, kind).update(
           body,
           ({ metadata }) => void (metadata.finalizers &&= metadata.finalizers.filter((name) => !isOurs(name))),
           { signal },

@@ -60,6 +60,8 @@ export function levelCall(
         enumerable: true,
         get: () => ((hasLooked = true), children),
       })
+      runtime.fence.check()
+      runtime.fence.closed.throwIfAborted()
       const next = declarationOf(handler, await handler.run(context), body)
       const isChange = ({ action }: ChildResult): boolean => CHANGES.includes(action)
       // What it made of the children that it saw is out of date if those have just changed, or were not all. It must then

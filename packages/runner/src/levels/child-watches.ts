@@ -1,10 +1,11 @@
 // Watches each kind of child from its first use, by the label that all our children carry.
 
-import { type MemberSource, parentLabelOf } from '@keelson/apply'
+import { markOf, type MemberSource, parentLabelOf } from '@keelson/apply'
 import type { Change, Collection } from '@keelson/cache'
 import { type ApiResource, KeelsonError } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
-import type { Services } from '../runtime.ts'
+import type { Body, Services } from '../runtime.ts'
+import { ownerIn } from './wakes.ts'
 
 interface ChildWatch {
   readonly objects: Collection
@@ -17,12 +18,19 @@ interface ChildWatch {
 const IDLE_MS = 10 * 60_000
 
 export function watchChildren(
-  { cache, clock, name, isClusterWide }: Services,
+  { cache, clock, name, isClusterWide, keeps }: Services,
   notice: (change: Change<KubeObject>) => void,
-): MemberSource {
+): { readonly members: MemberSource; readonly relist: () => void } {
   const label = parentLabelOf(name)
   const watches = new Map<string, ChildWatch>()
   const keyOf = ({ apiVersion, plural }: ApiResource, namespace = ''): string => `${apiVersion}/${plural}/${namespace}`
+
+  const filter =
+    keeps &&
+    ((body: Body): boolean => {
+      const mark = markOf(name, body)
+      return !mark || keeps(ownerIn(mark.owner))
+    })
 
   function close(key: string): void {
     const watch = watches.get(key)
@@ -37,6 +45,7 @@ export function watchChildren(
     const objects = cache.watch(selector, {
       labelSelector: label,
       managedFields: true,
+      filter,
       namespaces: namespace ? [namespace] : 'all',
     })
     const watch = { objects, usedAt: 0, wasMissed: false }
@@ -54,7 +63,7 @@ export function watchChildren(
     return watch
   }
 
-  return async (resource, namespace, parent) => {
+  const members: MemberSource = async (resource, namespace, parent) => {
     const scope = isClusterWide || watches.get(keyOf(resource))?.objects.isListed() ? undefined : namespace
     const watch = watches.get(keyOf(resource, scope)) ?? open(resource, scope)
     const { objects } = watch
@@ -74,4 +83,6 @@ export function watchChildren(
     watch.wasMissed = true
     return undefined
   }
+
+  return { members, relist: () => watches.forEach(({ objects }) => objects.relist()) }
 }

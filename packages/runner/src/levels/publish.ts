@@ -18,7 +18,7 @@ import { type Handler, isLevel, type LevelHandler } from '@keelson/registry'
 import { isA } from '../calls/attempt.ts'
 import { isRefusal, reject, warnOfLosses } from '../pass/result.ts'
 import { guardedWrite, hasStatusSubresource } from '../pass/write.ts'
-import { type Body, type Place, sceneOf, type Services } from '../runtime.ts'
+import { type Body, type Place, sceneOf, type Shift } from '../runtime.ts'
 import type { Unsaved } from '../slot.ts'
 import { isPassedThrough } from './declaration.ts'
 import { conditionsAfter, removalsIn, statusToApply } from './status-change.ts'
@@ -28,12 +28,7 @@ const MAX_MESSAGE_LENGTH = 2000
 const statusOf = ({ status }: Body): JsonObject => (isJsonObject(status) ? status : {})
 
 /** Gives the body as it then is, or undefined after a conflict. */
-export async function publish(
-  services: Services,
-  place: Place,
-  unsaved: Unsaved,
-  start: Body,
-): Promise<Body | undefined> {
+export async function publish(services: Shift, place: Place, unsaved: Unsaved, start: Body): Promise<Body | undefined> {
   const { handler, outcome, writes } = unsaved
   if (
     !isLevel(handler) ||
@@ -114,7 +109,7 @@ export async function publish(
 
 /** While the spec does not parse no handler runs, so their conditions say why. */
 export async function publishInvalid(
-  services: Services,
+  services: Shift,
   place: Place,
   handlers: readonly Handler[],
   body: Body,
@@ -140,7 +135,7 @@ function conditionPatch(body: Body, updates: readonly ConditionUpdate[], now: Da
 }
 
 /** That of the body that the handler was given, followed through those of the call's writes that it need not see. */
-function generationSeen(services: Services, { kind }: Place, { task, writes }: Unsaved): number | undefined {
+function generationSeen(services: Shift, { kind }: Place, { task, writes }: Unsaved): number | undefined {
   const { group, kind: name } = kind.resource
   // Most built-in kinds have conditions of their own shape.
   if (!group.includes('.') && name !== 'Service' && name !== 'PodDisruptionBudget') return undefined

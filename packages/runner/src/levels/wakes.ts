@@ -13,10 +13,10 @@ import {
 import { isEqual } from '@keelson/diff'
 import type { KubeObject } from '@keelson/patch'
 import { isLevel, type ObjectRef, ofKind } from '@keelson/registry'
-import { type Body, loggerFor, type Runtime, type ServedKind } from '../runtime.ts'
+import { type Body, loggerFor, type Named, type Runtime, type ServedKind, type Services } from '../runtime.ts'
 import type { Slot } from '../slot.ts'
 
-export interface Directory {
+export interface Directory extends Pick<Runtime, 'stir'> {
   kinds(): ServedKind[]
   find(kind: ServedKind, namespace: string | undefined, name: string): Slot | undefined
 }
@@ -29,16 +29,22 @@ export function nameIn(ref: ObjectRef, home?: string): { namespace: string | und
   return { namespace, name }
 }
 
-export function wakeParent(runtime: Runtime, directory: Directory, change: Change<KubeObject>): void {
+/** From the mark on a child. */
+export function ownerIn(owner: string): Named & { readonly group?: string; readonly kindName?: string } {
+  const [group, kindName, namespace, name = ''] = owner.split('/')
+  return { group, kindName, namespace, name }
+}
+
+export function wakeParent(services: Services, directory: Directory, change: Change<KubeObject>): void {
   const { before, after } = change
   // Adoption changes the mark, and an edit can remove it.
   const marks = new Map(
     [before, after]
-      .flatMap((side) => markOf(runtime.name, side) ?? [])
+      .flatMap((side) => markOf(services.name, side) ?? [])
       .map((mark) => [`${mark.owner} ${mark.set}`, mark]),
   )
   for (const { owner, set } of marks.values()) {
-    const [group, kindName, namespace, name = ''] = owner.split('/')
+    const { group, kindName, namespace, name } = ownerIn(owner)
     const kind = directory.kinds().find(({ resource }) => resource.group === group && resource.kind === kindName)
     const slot = kind && directory.find(kind, namespace, name)
     const handler =
@@ -47,11 +53,11 @@ export function wakeParent(runtime: Runtime, directory: Directory, change: Chang
     try {
       if (before && after && isOnlyStatus(before, after) && !handler.childStatus(before, after)) continue
     } catch (error) {
-      loggerFor(runtime, slot, handler).error(`Its 'childStatus' failed: ${messageOf(error)}`)
+      loggerFor(services, slot, handler).error(`Its 'childStatus' failed: ${messageOf(error)}`)
     }
     const pending = slot.memory?.childNews
     if (pending?.handler === handler) pending.news.push(change)
-    else runtime.stir(slot, handler)
+    else directory.stir(slot, handler)
   }
 }
 
@@ -65,7 +71,7 @@ function isOnlyStatus(before: Body, after: Body): boolean {
 }
 
 /** An object that is not there, or whose kind is not served yet, is handled when it comes. */
-export function enqueue(runtime: Runtime, directory: Directory, resource: ResourceRef<unknown>, ref: ObjectRef): void {
+export function enqueue(directory: Directory, resource: ResourceRef<unknown>, ref: ObjectRef): void {
   const selector = namedSelectorOf(resource)
   const { namespace, name } = nameIn(ref)
   for (const kind of directory.kinds()) {
@@ -78,6 +84,6 @@ export function enqueue(runtime: Runtime, directory: Directory, resource: Resour
     if (kind.resource.namespaced && !namespace)
       throw new ConfigError(`${plural} live in namespaces. Pass { name, namespace }.`)
     const slot = directory.find(kind, namespace, name)
-    if (slot) for (const handler of handlers) runtime.stir(slot, handler)
+    if (slot) for (const handler of handlers) directory.stir(slot, handler)
   }
 }

@@ -1,4 +1,5 @@
 import { hasFinalizer } from '@keelson/patch'
+import { hasFailures } from '@keelson/progress'
 import { reportOutcome, reportSkippedCleanup } from '../calls/report.ts'
 import { loggerFor, type Runtime } from '../runtime.ts'
 import type { Memory, Slot } from '../slot.ts'
@@ -21,6 +22,7 @@ export async function commit(
   for (const call of ended) reportOutcome(runtime, slot, call, decision.outcomes)
   memory.endedDaemons.splice(0, ended.length - (memory.unsaved ? 1 : 0))
   memory.unsaved = undefined
+  if (runtime.meter) memory.isFailing = hasFailures(plan.state)
   const former = runtime.migrate?.finalizer
   if (former && plan.finalizer !== 'keep' && hasFinalizer(body.metadata.finalizers, former)) memory.hasSwapped = true
   const logger = loggerFor(runtime, slot)

@@ -1,8 +1,8 @@
 // Optional delete handlers, for an object that no finalizer held. Each gets one call, and nothing can be stored.
 
 import { KeelsonError } from '@keelson/contracts'
-import { reportProblem, traceOf } from '../calls/report.ts'
-import { type Body, loggerFor, type Runtime } from '../runtime.ts'
+import { countCall, reportProblem, traceOf } from '../calls/report.ts'
+import { type Body, isOver, loggerFor, type Runtime } from '../runtime.ts'
 import type { Memory, Slot } from '../slot.ts'
 import { decide } from './decide.ts'
 import { callInTurn } from './turn.ts'
@@ -29,12 +29,13 @@ async function seeOff(runtime: Runtime, slot: Slot, memory: Memory, last: Body):
   if (decision instanceof KeelsonError) throw decision
   for (const task of decision.plan.tasks) {
     const { kind, id } = task.handler
-    if (kind !== 'delete' || memory.cleaned?.includes(id) || runtime.stopping.aborted) continue
+    if (kind !== 'delete' || memory.cleaned?.includes(id) || isOver(runtime)) continue
     const call = await callInTurn(runtime, slot, memory, decision, task)
     if (!call) return false
     memory.cleaned = [...(memory.cleaned ?? []), id]
     const logger = loggerFor(runtime, slot, task.handler)
-    const { outcome, thrown } = call
+    const { outcome, thrown, duration } = call
+    countCall(runtime, slot, task.handler, outcome, duration)
     if (outcome.type === 'success') logger.info('The delete handler succeeded.')
     else
       logger.error(

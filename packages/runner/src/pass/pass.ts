@@ -8,7 +8,7 @@ import { memoFor } from '../calls/context.ts'
 import { reportProblem } from '../calls/report.ts'
 import { pruneSets } from '../levels/prune.ts'
 import { publish, publishInvalid } from '../levels/publish.ts'
-import { type Body, bodyIn, type Runtime } from '../runtime.ts'
+import { type Body, bodyIn, isOver, type Runtime } from '../runtime.ts'
 import type { Memory, Slot } from '../slot.ts'
 import { statePatchFor } from './bookkeeping.ts'
 import { commit } from './commit.ts'
@@ -53,7 +53,8 @@ async function attend(runtime: Runtime, slot: Slot): Promise<Rest> {
     memory.failures = 0
     return rest
   } catch (error) {
-    reportProblem(runtime, slot, memory, error)
+    // The loss of the Lease has been logged, and the object is no longer ours to report on.
+    if (!runtime.fence.closed.aborted) reportProblem(runtime, slot, memory, error)
     return { wakeAt: runtime.clock.now() + backoffDelay(BACKOFF, ++memory.failures, Math.random()) }
   }
 }
@@ -80,9 +81,9 @@ async function advance(runtime: Runtime, slot: Slot, memory: Memory): Promise<Re
     if (!decision || saved !== 'unchanged' || bodyIn(slot) !== body) continue
 
     reportStandingProblems(runtime, slot, memory, decision)
-    if (runtime.stopping.aborted) return {}
-    if (decision.specProblem !== undefined)
+    if (decision.specProblem !== undefined && !isOver(runtime))
       await publishInvalid(runtime, slot, decision.plan.blocked, body, decision.specProblem)
+    if (isOver(runtime)) return {}
     superviseDaemons(runtime, slot, memory, decision)
     const { wakeAt } = decision.plan
     if (memory.call) return { wakeAt }

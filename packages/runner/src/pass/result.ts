@@ -6,7 +6,7 @@ import { formatPath, isEqual } from '@keelson/diff'
 import { applyMergePatch, findUnkept, isJsonObject, type JsonObject, type SplitPatch, splitPatch } from '@keelson/patch'
 import { sparingState } from '@keelson/progress'
 import { redact } from '../calls/redact.ts'
-import { type Body, loggerFor, type Part, type Place, type Services } from '../runtime.ts'
+import { type Body, loggerFor, type Part, type Place, type Services, type Shift } from '../runtime.ts'
 import type { Delivery } from '../slot.ts'
 import { guardedWrite, hasStatusSubresource } from './write.ts'
 
@@ -20,7 +20,7 @@ const MAX_WARNINGS = 100
  * A part that changes nothing is not sent, and is looked at again if the body turns out to be stale.
  */
 export async function deliverResult(
-  services: Services,
+  services: Shift,
   place: Place,
   delivery: Delivery,
   start: Body,

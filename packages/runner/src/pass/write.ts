@@ -1,6 +1,6 @@
 import { ApiError, type ApiResource, KeelsonError } from '@keelson/contracts'
 import { guardPatch, type JsonObject } from '@keelson/patch'
-import type { Body, Part, Place, Services } from '../runtime.ts'
+import { type Body, type Part, type Place, type Services, type Shift, writerFor } from '../runtime.ts'
 
 export interface WriteTarget {
   readonly part?: Part
@@ -14,13 +14,13 @@ export interface WriteTarget {
  * Gives undefined if the object has changed or gone. The cache then knows how, and the caller must decide again.
  */
 export async function guardedWrite(
-  services: Services,
+  shift: Shift,
   place: Place,
   body: Body,
   patch: JsonObject,
   { part, fieldManager, isApply }: WriteTarget = {},
 ): Promise<Body | undefined> {
-  const { api, resource } = place.kind
+  const api = writerFor(shift, place.kind)
   try {
     const endpoint = part === 'status' ? api.subresource('status') : api
     const { name, namespace, uid, resourceVersion } = body.metadata
@@ -37,7 +37,7 @@ export async function guardedWrite(
     })
   } catch (error) {
     if (!(error instanceof ApiError && (error.isConflict || error.isNotFound))) throw error
-    const isSame = await reread(services, place, resource, body)
+    const isSame = await reread(shift, place, place.kind.resource, body)
     // Then it was not the object that was missing or changed, and deciding again would lead to the same write.
     if (isSame) throw error
     return undefined

@@ -1,0 +1,19 @@
+import { type Clock, StopError, unlessAborted } from '@keelson/contracts'
+
+/** Undefined if the time runs out first. */
+export async function within<Result>(
+  clock: Clock,
+  ms: number,
+  work: (signal: AbortSignal) => Promise<Result> | undefined,
+): Promise<Result | undefined> {
+  const late = new AbortController()
+  const cancel = clock.after(ms, () => late.abort(new StopError('timeout')))
+  try {
+    return await unlessAborted(Promise.resolve(work(late.signal)), late.signal)
+  } catch (error) {
+    if (late.signal.aborted) return undefined
+    throw error
+  } finally {
+    cancel()
+  }
+}

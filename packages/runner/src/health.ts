@@ -1,0 +1,71 @@
+// What a running operator tells about itself: to its program, to the kubelet, and to Prometheus.
+
+import type { Cache, WatchHealth } from '@keelson/cache'
+import type { PeeringStatus } from '@keelson/peering'
+import type { Readings } from '@keelson/telemetry'
+import type { Settings } from './options.ts'
+import type { Serving } from './serving.ts'
+
+export interface Health {
+  /** The operator is running, and has no problem. A standby is ready. */
+  readonly ready: boolean
+  /** Why it is not ready, as /readyz says it. */
+  readonly problems: readonly string[]
+  readonly watches: readonly WatchHealth[]
+  /** Undefined while it is not running. */
+  readonly peering: PeeringStatus | undefined
+  /** Those that it listens on. */
+  readonly ports: { readonly monitoring?: number }
+}
+
+export type Phase = 'starting' | 'running' | 'stopping' | 'stopped'
+
+export interface Vitals {
+  readonly phase: Phase
+  readonly watches?: readonly WatchHealth[]
+  /** Between handlers. They show only once the kinds that they are about exist. */
+  readonly conflicts?: Iterable<string>
+  readonly peering?: PeeringStatus
+  readonly ports?: Health['ports']
+}
+
+export function healthOf({ phase, watches = [], conflicts = [], peering, ports = {} }: Vitals): Health {
+  const down = watches
+    .filter(({ state }) => state === 'failing')
+    .map(
+      ({ resource, namespace, error }) =>
+        `The watch on ${resource}${namespace ? ` in namespace '${namespace}'` : ''} is down. ${error}`,
+    )
+  const problems = [
+    phase === 'running' ? [] : `The operator is ${phase}.`,
+    down,
+    [...conflicts],
+    peering?.error ?? [],
+  ].flat()
+  return { ready: problems.length === 0, problems, watches, peering, ports }
+}
+
+export function readingsOf(
+  { conduct, concurrency, peering: options }: Settings,
+  { ready, watches, peering }: Health,
+  cache: Cache | undefined,
+  serving: Serving | undefined,
+): Readings {
+  const now = conduct.clock.now()
+  return {
+    queues: [],
+    runs: [],
+    kinds: [],
+    ...serving?.readings(),
+    concurrency,
+    isReady: ready,
+    watches: watches.map(({ resource, state }) => ({ resource, isUp: state !== 'failing' })),
+    caches: (cache?.census() ?? []).map(({ heardAt = now, ...rest }) => ({ ...rest, silence: now - heardAt })),
+    peering: {
+      name: options.name,
+      shards: options.shards,
+      held: peering?.shards.length ?? 0,
+      isFrozen: peering?.waitingFor === 'freeze',
+    },
+  }
+}

@@ -595,6 +595,9 @@ importers:
       '@keelson/schema':
         specifier: workspace:*
         version: link:../schema
+      prom-client:
+        specifier: 'catalog:'
+        version: 15.1.3
       zod:
         specifier: 'catalog:'
         version: 4.6.7

@@ -1,3 +1,6 @@
+import { context, SpanStatusCode } from '@opentelemetry/api'
+import { AsyncLocalStorageContextManager } from '@opentelemetry/context-async-hooks'
+import { InMemorySpanExporter, SimpleSpanProcessor, TracerProvider } from '@opentelemetry/sdk-trace'
 import { createOperator } from 'keelson'
 import { installCrd, recordingLogger, testCluster } from 'test-support'
 import { expect, onTestFinished, test, vi } from 'vitest'
@@ -9,19 +12,22 @@ import { register as field } from '../src/field.ts'
 import { register as filters } from '../src/filters.ts'
 import { register as hierarchy } from '../src/hierarchy.ts'
 import { register as index } from '../src/index.ts'
+import { monitoredOperator } from '../src/monitoring.ts'
 import { register as reconcile } from '../src/reconcile.ts'
 import { register as resume } from '../src/resume.ts'
 import { Site } from '../src/site.ts'
 import { sitesOperator } from '../src/startup.ts'
 import { successor } from '../src/takeover.ts'
 import { register as timer } from '../src/timer.ts'
+import { register as tracing } from '../src/tracing.ts'
 
-async function running(register, operator = createOperator({ name: 'sites.example.com' })) {
+async function running(register, operator = createOperator({ name: 'sites.example.com' }), options = {}) {
   const { admin, plane, namespace } = await testCluster()
   const logger = recordingLogger()
   await installCrd(admin, Site.crd())
   register(operator)
-  const start = () => operator.start({ kubeconfig: plane.kubeconfig, namespaces: [namespace], logging: { logger } })
+  const start = () =>
+    operator.start({ kubeconfig: plane.kubeconfig, namespaces: [namespace], logging: { logger }, ...options })
   onTestFinished(() => operator.stop())
   await start()
   const sites = admin.resource(Site)
@@ -144,4 +150,37 @@ test('an apply set installs and prunes with no operator', async () => {
   const map = (name) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name } })
   expect(await install(admin, namespace, [map('a')])).toEqual(['created ConfigMap a'])
   expect(await install(admin, namespace, [map('b')])).toEqual(['created ConfigMap b', 'pruned ConfigMap a'])
+})
+
+test("each attempt is a span, and the handler's own spans are its children", async () => {
+  const exporter = new InMemorySpanExporter()
+  const tracer = new TracerProvider({ spanProcessors: [new SimpleSpanProcessor({ exporter })] }).getTracer('sites')
+  context.setGlobalContextManager(new AsyncLocalStorageContextManager().enable())
+  onTestFinished(() => context.disable())
+  const { create } = await running((operator) => {
+    tracing(operator, tracer)
+    operator.on.create(Site, { id: 'open', backoff: '10ms' }, async ({ retry, step }) => {
+      if (retry === 0) throw new Error('not yet')
+      await step('query', () => tracer.startSpan('query').end())
+    })
+  })
+  await create('shop', 'a.test')
+  await expect.poll(() => exporter.getFinishedSpans()).toHaveLength(3)
+  const [failed, query, retried] = exporter.getFinishedSpans()
+  expect(failed).toMatchObject({
+    name: 'create open',
+    status: { code: SpanStatusCode.ERROR },
+    attributes: { 'k8s.object.name': 'shop' },
+  })
+  expect([query.parentSpanContext.spanId, retried.attributes.retry]).toEqual([retried.spanContext().spanId, 1])
+})
+
+test("the user's own metric and probe are served", async () => {
+  const { create, operator } = await running(() => {}, monitoredOperator({ idleCount: 2 }), {
+    monitoring: { port: 0, host: '127.0.0.1' },
+  })
+  const get = async (path) => (await fetch(`http://127.0.0.1:${operator.health().ports.monitoring}${path}`)).text()
+  await create('shop', 'a.test')
+  await expect.poll(() => get('/metrics')).toContain('sites_opened_total 1')
+  expect(await get('/healthz')).toBe('{"pool":{"idle":2}}\n')
 })

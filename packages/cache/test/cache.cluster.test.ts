@@ -231,3 +231,22 @@ test('among more Secrets than the heap could hold, a filtered watch, a metadata 
   })
   expect((await run({})).stderr).toContain('heap out of memory')
 })
+
+test('a filter keeps objects out, and a relist applies its new verdicts and catches up with a stalled watch', async () => {
+  const { open, create, proxy, openWatches } = await setup()
+  let wanted = 'a'
+  await Promise.all(['a1', 'b1'].map((name) => create(name)))
+  const widgets = (await open()).cache.watch(WIDGETS, { filter: ({ metadata }) => metadata.name.startsWith(wanted) })
+  await widgets.started()
+  await create('b2')
+  await create('a2')
+  await expect.poll(() => namesOf(widgets.list())).toEqual(['a1', 'a2'])
+  proxy.stallOpen('watch')
+  await create('b3')
+  wanted = 'b'
+  await Promise.all(widgets.relist().values())
+  expect(namesOf(widgets.list()).toSorted()).toEqual(['b1', 'b2', 'b3'])
+  await create('b4')
+  await expect.poll(() => widgets.list()).toHaveLength(4)
+  await expect.poll(openWatches).toBe(1)
+})

@@ -1,26 +1,11 @@
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { fileURLToPath } from 'node:url'
 import { kubeconfigFor } from '@keelson/control-plane'
-import { launch, runToEnd, tempFolder, testAccount, testCluster, testProxy, WIDGETS } from 'test-support'
+import { launch, runToEnd, testAccount, testCluster, testProxy, WIDGETS } from 'test-support'
 import { describe, expect, test } from 'vitest'
+import { COMMAND, project } from './project.ts'
 
-const COMMAND = fileURLToPath(new URL('../bin/keelson.js', import.meta.url))
-const FACADE = new URL('../dist/index.js', import.meta.url)
 const IDLE = `operator.on.create('${WIDGETS}', 'make', () => {})`
-
-/** A folder with an operator.ts that has these handlers. */
-function project(handlers, files = {}) {
-  const source = `
-    import { appendFileSync, existsSync } from 'node:fs'
-    import { createOperator } from '${FACADE.href}'
-    const note = (line: string): void => appendFileSync('ledger', line + '\\n')
-    const operator = createOperator({ name: 'cli.example.com', shutdownGrace: process.env.GRACE })
-    ${handlers}
-    export default operator`
-  const cwd = tempFolder({ 'package.json': '{ "type": "module" }', 'operator.ts': source, ledger: '', ...files })
-  return { cwd, ledger: () => readFileSync(join(cwd, 'ledger'), 'utf8').split('\n').filter(Boolean) }
-}
 
 const run = ({ cwd }, { plane, namespace }, env = {}) =>
   launch(process.execPath, [COMMAND, 'run', 'operator.ts', '-n', namespace, '--standalone'], {
@@ -92,18 +77,45 @@ describe('SIGTERM', () => {
   })
 })
 
-test('an embedded operator that has stopped leaves nothing to keep the process alive', async () => {
+test('an embedded operator that has stopped leaves no socket, timer or listener', async () => {
   const { plane, namespace, create } = await testCluster()
   await create('w')
   const { cwd } = project(`const failed = Promise.withResolvers()
+    const listeners = () => process.eventNames().map((name) => [name, process.listenerCount(name)])
+    console.error()
+    const before = listeners()
     operator.on.create('${WIDGETS}', { id: 'make', backoff: '1h' }, () => { failed.resolve(); throw 'no' })
+    operator.on.daemon('${WIDGETS}', 'guard', ({ sleep }) => sleep('1h'))
     operator.on.create('absent.example.com/v1/things', 'make', () => {})
-    await operator.start({ namespaces: ['${namespace}'] })
-    await failed.promise
-    await operator.stop()`)
-  expect((await runToEnd(process.execPath, ['operator.ts'], { cwd, env: { KUBECONFIG: plane.kubeconfig } })).code).toBe(
-    0,
-  )
+    operator.on.probe({ id: 'hung', timeout: '1h' }, () => { asked.resolve(); return new Promise(() => {}) })
+    const asked = Promise.withResolvers()
+    await operator.start({ namespaces: ['${namespace}'], shards: 2, monitoring: { port: 0, host: '127.0.0.1' } })
+    const { get } = await import('node:http')
+    get('http://127.0.0.1:' + operator.health().ports.monitoring + '/healthz', { agent: false }).on('error', () => {})
+    await Promise.all([failed.promise, asked.promise])
+    await operator.stop()
+    const timers = process.getActiveResourcesInfo().filter((type) => type === 'Timeout')
+    console.log(JSON.stringify({ before, after: listeners(), timers }))`)
+  const { code, stdout } = await runToEnd(process.execPath, ['operator.ts'], {
+    cwd,
+    env: { KUBECONFIG: plane.kubeconfig },
+  })
+  const { before, after, timers } = JSON.parse(stdout)
+  expect([code, after, timers]).toEqual([0, before, []])
+})
+
+test('pino and prom-client are loaded only when they are used', async () => {
+  const { plane, namespace } = await testCluster()
+  const { cwd } = project(`${IDLE}
+    const { createRequire } = await import('node:module')
+    for (const options of [{}, { logging: { format: 'json' }, monitoring: { port: 0, host: '127.0.0.1' } }]) {
+      await operator.start({ namespaces: ['${namespace}'], ...options })
+      await operator.stop()
+      const loaded = Object.keys(createRequire(import.meta.url).cache).join()
+      console.log(['/pino/', '/prom-client/'].filter((name) => loaded.includes(name)).length)
+    }`)
+  const { stdout } = await runToEnd(process.execPath, ['operator.ts'], { cwd, env: { KUBECONFIG: plane.kubeconfig } })
+  expect(stdout).toBe('0\n2\n')
 })
 
 describe('bad input gets one line with the cause and the fix', () => {
@@ -140,6 +152,11 @@ describe('bad input gets one line with the cause and the fix', () => {
     ['a file with no operator', IDLE, ['run', 'other.ts'], 1, /export default operator/],
     ['a wrong log level', IDLE, [...RUN, '--log-level', 'loud'], 1, /Use one of: debug/],
     ['a misspelt flag', IDLE, [...RUN, '--namespce', 'a'], 2, /Did you mean '--namespace'/],
+    ['a priority that is no number', IDLE, [...RUN, '-p', 'high'], 2, /--priority is 'high'. Pass a whole number/],
+    ['two priorities', IDLE, [...RUN, '--dev', '-p', '1'], 2, /contradict each other/],
+    ['a priority with no peers', IDLE, [...RUN, '--dev', '--standalone'], 1, /has no peers.*Remove one/],
+    ['a freeze with no end', IDLE, ['freeze', 'cli.example.com'], 2, /--for 10m/],
+    ['a freeze for no duration', IDLE, ['freeze', 'cli.example.com', '--for', 'long'], 1, /--for/],
     ['a misspelt command', IDLE, ['rnu', 'operator.ts'], 2, /Did you mean 'run'/],
   ])('%s', async (_, handlers, args, code, message) => {
     const { cwd } = project(handlers, { 'other.ts': '' })

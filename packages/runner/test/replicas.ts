@@ -3,7 +3,7 @@ import { expect } from 'vitest'
 import { NAME, rig } from './rig.ts'
 
 /** No Lease expires within a test, so whatever moves has been handed over. */
-export const LASTING = { leaseDuration: '1h', renewDeadline: '50m', retryPeriod: '200ms' }
+const LASTING = { leaseDuration: '1h', renewDeadline: '50m', retryPeriod: '200ms' }
 export const BRIEF = { leaseDuration: '3s', renewDeadline: '2s', retryPeriod: '200ms' }
 export const isLeaseCall = ({ path }) => path.includes('/leases')
 

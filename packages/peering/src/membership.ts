@@ -20,7 +20,7 @@ export interface Membership {
   look(): Promise<Sight>
   /** Undefined if someone else was faster. */
   take(shard: number, sight: Sight): Promise<Lease | undefined>
-  /** Deletes the Leases of replicas that have died, and of a freeze that is over. */
+  /** Clears away the Leases of replicas that have died, and of a freeze that is over. */
   tidy(sight: Sight): Promise<unknown>
   leave(): Promise<unknown>
 }
@@ -77,7 +77,21 @@ export function join(
     tidy({ view, now }): Promise<unknown> {
       const isOver = (lease: Seen): boolean =>
         lease.role === 'freeze' ? !freezeIn([lease], now) : lease.role === 'replica' && !isHeld(lease)
-      return Promise.all(view.filter(isOver).map(({ name, version }) => api.remove(name, version)))
+      // Nobody will take one of another count of shards, and each new replica would have to wait it out.
+      const isLeftOver = (lease: Seen): boolean =>
+        lease.role === 'shard' &&
+        lease.holder !== undefined &&
+        !isHeld(lease) &&
+        !lease.isDeleted &&
+        !names.includes(lease.name)
+      const vacate = ({ name, version }: Seen): Promise<unknown> =>
+        api
+          .patch(name, 'merge', { metadata: { resourceVersion: version }, spec: { holderIdentity: '' } })
+          .catch(unless(404, 409))
+      return Promise.all([
+        ...view.filter(isOver).map(({ name, version }) => api.remove(name, version)),
+        ...view.filter(isLeftOver).map(vacate),
+      ])
     },
     leave: () => api.remove(own),
   }

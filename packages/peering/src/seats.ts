@@ -32,13 +32,17 @@ interface Seat {
   readonly name: string
   readonly claim: Claim
   current?: { readonly term: Term; readonly stop: AbortController }
-  /** The terms whose calls have not all ended. While there is one, the Lease is not released. */
+  /** The shard's terms whose calls have not all ended. While there is one, the Lease is not released. */
   readonly ending: Set<Term>
+  /** How long a handover may take before it is put off. It doubles each time, or slow daemons would never let one end. */
+  patience: number
   leaving?: { readonly elapsed: () => number; isReported: boolean }
 }
 
 export function createSeats({ clock, logger, meter }: PeeringParts, settings: PeeringSettings, worker: Worker): Seats {
   const seats = new Map<number, Seat>()
+  // They outlast a seat, as a Lease can be lost and taken again while a call runs on.
+  const endings = Array.from({ length: settings.shards }, () => new Set<Term>())
   const releases = new Set<Promise<void>>()
   const where = (test: (seat: Seat) => unknown): Seat[] =>
     [...seats.values()].filter(test).toSorted((left, right) => left.shard - right.shard)
@@ -52,7 +56,7 @@ export function createSeats({ clock, logger, meter }: PeeringParts, settings: Pe
     stop.abort(new StopError(reason))
     void worker.end(term).then(() => {
       seat.ending.delete(term)
-      releaseIfIdle(seat)
+      releaseIfIdle(seats.get(seat.shard) ?? seat)
     })
   }
 
@@ -91,7 +95,13 @@ export function createSeats({ clock, logger, meter }: PeeringParts, settings: Pe
         logger.error(`Lost the Lease ${lease.name} and stopped its work, as ${why}`)
       }
       const claim = holdLease({ api, clock, settings, onLoss }, lease, sinceTaken)
-      const seat: Seat = { shard, name: lease.name, claim, ending: new Set() }
+      const seat: Seat = {
+        shard,
+        name: lease.name,
+        claim,
+        ending: endings[shard] as Set<Term>,
+        patience: settings.renewDeadline,
+      }
       seats.set(shard, seat)
     },
     serve(): void {
@@ -118,11 +128,13 @@ export function createSeats({ clock, logger, meter }: PeeringParts, settings: Pe
     attendToStuck(mayStay): void {
       for (const seat of seats.values()) {
         const { name, leaving, ending } = seat
-        if (!leaving || ending.size === 0 || leaving.elapsed() < settings.renewDeadline) continue
+        if (!leaving || ending.size === 0 || leaving.elapsed() < seat.patience) continue
         const calls = [...ending].flatMap((term) => worker.unfinished(term)).join('; ') || 'a write is under way'
         if (!leaving.isReported) logger.warn(`Cannot hand over the Lease ${name} yet, as ${calls}.`)
         leaving.isReported = true
-        if (mayStay) seat.leaving = undefined
+        if (!mayStay) continue
+        seat.leaving = undefined
+        seat.patience *= 2
       }
     },
     close: () => seats.forEach(({ claim }) => claim.drop()),

@@ -81,6 +81,41 @@ test('a leader whose Lease is taken from it aborts its calls, writes no more, an
   expect(leader.logger.at('error')).toEqual([expect.stringContaining('Lost the Lease')])
 })
 
+test("a new leader's event handlers begin with the object as it is, however late its watch", async () => {
+  const { join, create, edit, calls } = await replicas((on, id) =>
+    on.event(WIDGETS, 'hear', ({ spec }) => void calls.push(`${id} ${spec.size}`)),
+  )
+  await create('w', { size: 1 })
+  const [first, second] = [await join('a'), await join('b')]
+  await expect.poll(() => second.proxy.count('watch')).toBe(1)
+  second.proxy.stallOpen('watch')
+  await edit('w', { size: 2 })
+  await expect.poll(() => calls).toHaveLength(2)
+  await first.operator.stop()
+  await expect.poll(() => calls).toEqual(['a 1', 'a 2', 'b 2'])
+})
+
+test('a call from before a Lease was lost and regained still keeps that from being handed over', async () => {
+  const gate = Promise.withResolvers()
+  const { join, create, calls } = await replicas(
+    (on, id) => on.create(WIDGETS, 'make', () => (calls.push(id), gate.promise)),
+    { peering: BRIEF },
+  )
+  const first = await join('a')
+  await create('w')
+  await expect.poll(() => calls).toHaveLength(1)
+  const cut = first.proxy.inject(isLeaseCall, { type: 'cut' })
+  await first.holds(0)
+  cut.remove()
+  await first.holds(1)
+  const second = await join('b', { peering: { priority: 1 } })
+  await first.waitsFor('priority')
+  await second.rounds(5)
+  expect(second.shards()).toEqual([])
+  gate.resolve()
+  await second.holds(1)
+})
+
 test('a Lease of the same name that another program holds is honoured until it is released', async () => {
   const { join, leases, namespace } = await noting()
   const foreign = await leases.create({

@@ -1,9 +1,10 @@
+import { setTimeout } from 'node:timers/promises'
 import { shardOf } from '@keelson/peering'
 import { Registry } from 'prom-client'
 import { WIDGETS } from 'test-support'
 import { expect, test } from 'vitest'
 import { replicas } from './replicas.ts'
-import { aborted, byText, times } from './rig.ts'
+import { aborted, byText, NAME, times } from './rig.ts'
 
 async function bodiesIn(registry, resource) {
   const { values } = await registry.getSingleMetric('keelson_cached_objects').get()
@@ -138,4 +139,52 @@ test('replicas with another count of shards wait until the old ones have gone', 
   await next.holds(3)
   await expect.poll(() => active.size).toBe(12)
   expect(overlaps).toEqual([])
+})
+
+test('a shard moves in the end, though its daemons take longer to stop than a handover is first given', async () => {
+  const { join, create, namespace, calls } = await replicas(
+    (on) =>
+      on.daemon(
+        WIDGETS,
+        'slow',
+        ({ name, stopping }) => (calls.push(name), aborted(stopping).then(() => setTimeout(2600))),
+      ),
+    { shards: 2, peering: { renewDeadline: '2s' }, shutdownGrace: '10ms' },
+  )
+  await join('a')
+  for (const shard of [0, 1]) await create(namesIn(namespace, 2, shard)[0])
+  await expect.poll(() => calls).toHaveLength(2)
+  await (await join('b')).holds(1)
+})
+
+test('the Lease of a dead replica with another count of shards is waited for once, and not by each newcomer', async () => {
+  const { join, leases, lease, namespace } = await replicas((on) => on.create(WIDGETS, 'make', () => {}), { shards: 2 })
+  const metadata = { name: NAME, namespace, labels: { [`${NAME}/peering`]: 'shard' } }
+  await leases.create({ metadata, spec: { holderIdentity: 'dead', leaseDurationSeconds: 1 } })
+  await (await join('a')).holds(2)
+  await expect.poll(async () => (await lease()).spec.holderIdentity).toBe('')
+})
+
+test('a listing of children that hangs does not keep a stop from releasing the Leases', async () => {
+  const { join, create, edit, namespace, calls } = await replicas(
+    (on) =>
+      on.generate(
+        WIDGETS,
+        'config',
+        ({ name }) => (calls.push(name), { children: [{ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name } }] }),
+      ),
+    { shards: 2 },
+  )
+  const a = await join('a')
+  const [kept] = namesIn(namespace, 2, 1)
+  await create(kept)
+  await expect.poll(() => a.logger.lines.join()).toContain('generate handler succeeded')
+  const stalled = a.proxy.inject(({ kind, path }) => kind === 'read' && path.endsWith('/configmaps'), { type: 'stall' })
+  const b = await join('b')
+  await expect.poll(() => [stalled.hits > 0, a.shards()]).toEqual([true, [1]])
+  a.logger.lines.length = 0
+  await edit(kept, { size: 2 })
+  await expect.poll(() => a.logger.lines.join()).toContain('Calling the generate handler')
+  await a.operator.stop()
+  await b.holds(2)
 })

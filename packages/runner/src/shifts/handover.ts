@@ -80,7 +80,7 @@ export function createHandover(
       const shifts = terms.map((term) => roster.begin(services, term))
       relistChildren()
       for (const kind of kinds()) {
-        if (kind.handlers.length > 0 || kind.isSharded) catchUp(kind, shifts)
+        if (kind.handlers.length + kind.eventHandlers.length > 0) catchUp(kind, shifts)
         else admit(kind, shifts)
         onGain(kind, shifts)
       }

@@ -18,5 +18,6 @@ catalog:
   js-yaml: ^5.6.1
   pino: ^10.4.0
   prom-client: ^15.1.3
+  selfsigned: ^5.5.0
   undici: ^8.14.1
   zod: ^4.6.7

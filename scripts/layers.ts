@@ -19,6 +19,7 @@ const ORDER = [
   'cache',
   'apply',
   'peering',
+  'webhooks',
   'telemetry',
   'runner',
   'cli',

@@ -1,2 +1,3 @@
 export { checkCacheOptions, createCache } from './cache.ts'
+export { chooseNamespaces } from './namespaces.ts'
 export type { Cache, CacheEvent, CacheOptions, Change, Collection, CollectionOptions, WatchHealth } from './types.ts'

@@ -1,8 +1,7 @@
-// When the object is a Secret, what its handlers throw and return must not carry its values into an annotation.
+// When the object is a Secret, what its handlers throw and return must not carry its values into an annotation or a log.
 
-import { isSecret } from '@keelson/causation'
 import { isJsonObject } from '@keelson/patch'
-import type { Body } from '../runtime.ts'
+import { type Body, isSecret } from './watched.ts'
 
 /** Longest first, both in base64 and decoded. Values shorter than `minLength` would match ordinary words. */
 function valuesOf(body: Body, minLength: number): string[] {

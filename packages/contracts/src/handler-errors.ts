@@ -1,5 +1,5 @@
 import { type Duration, parseDuration } from './duration.ts'
-import { brand, KeelsonError } from './errors.ts'
+import { brand, ConfigError, KeelsonError } from './errors.ts'
 
 interface HandlerErrorOptions {
   /** One CamelCase word, for the handler's condition. */
@@ -45,6 +45,43 @@ export class PermanentError extends KeelsonError {
   constructor(message: string, options: HandlerErrorOptions = {}) {
     super(message, options)
     this.reason = options.reason
+  }
+}
+
+/**
+ * Thrown by a validate or mutate handler to deny the request. Whoever made it sees the message.
+ *
+ * @example
+ * throw new AdmissionError('a database cannot shrink', { code: 422 })
+ */
+export class AdmissionError extends KeelsonError {
+  static {
+    brand(this, 'AdmissionError')
+  }
+
+  /** The HTTP status that the API server answers with. Default: 403. */
+  readonly code: number
+
+  constructor(message: string, options: { readonly code?: number; readonly cause?: unknown } = {}) {
+    super(message, options)
+    const { code = 403 } = options
+    if (!Number.isInteger(code) || code < 400 || code > 599)
+      throw new ConfigError(`The code of an AdmissionError is ${String(code)}. Use an HTTP status from 400 to 599.`)
+    this.code = code
+  }
+}
+
+/** A request to a webhook that no handler can answer. `code` is the HTTP status to refuse it with. */
+export class ReviewError extends KeelsonError {
+  static {
+    brand(this, 'ReviewError')
+  }
+
+  readonly code: number
+
+  constructor(code: number, message: string) {
+    super(message)
+    this.code = code
   }
 }
 

@@ -2,6 +2,8 @@
 
 export type CallResult = 'success' | 'requeue' | 'error' | 'permanent' | 'timeout' | 'interrupted'
 
+export type ReviewResult = 'allowed' | 'denied' | 'error' | 'timeout'
+
 /** `controller` is a kind, and `name` one of its queues. */
 export interface QueueName {
   readonly controller: string
@@ -19,4 +21,6 @@ export interface Meter {
   /** An object cannot be handled, for a reason outside the handlers. */
   problem(controller: string): void
   leaseLost(): void
+  /** `webhook` is the path of a handler. */
+  reviewed(webhook: string, result: ReviewResult, ms: number): void
 }

@@ -6,6 +6,7 @@ export type { DueHandler, Lifecycle, Predecessor } from '@keelson/causation'
 export { createClient } from '@keelson/client'
 export type { ClientOptions } from '@keelson/client'
 export {
+  AdmissionError,
   ApiError,
   ConfigError,
   ConnectionError,
@@ -13,6 +14,7 @@ export {
   KeelsonError,
   matchesLabels,
   PermanentError,
+  ReviewError,
   StopError,
   TemporaryError,
 } from '@keelson/contracts'
@@ -85,6 +87,11 @@ export type {
   Index,
   IndexContext,
   Middleware,
+  MutateContext,
+  ValidateContext,
+  Converted,
+  Spoke,
+  UserInfo,
   ObjectContext,
   ProbeContext,
   ResumeContext,
@@ -95,6 +102,7 @@ export type {
 } from '@keelson/registry'
 export { createOperator } from '@keelson/runner'
 export type { Health, Operator, OperatorOptions, RunOptions } from '@keelson/runner'
-export { defineResource } from '@keelson/schema'
+export { crdsOf, defineResource } from '@keelson/schema'
 export type { Resource, ResourceBody } from '@keelson/schema'
 export type { LoggingOptions, MonitoringOptions } from '@keelson/telemetry'
+export type { Review, WebhookOptions } from '@keelson/webhooks'

@@ -1,13 +1,13 @@
 import { ConfigError } from '@keelson/contracts'
 import type { AnyMemo, HandlerContext } from './contexts.ts'
 import type { HandlerKind } from './handlers.ts'
+import type { ValidateContext } from './webhook-types.ts'
 
 /** One call of a handler on an object. */
-export interface HandlerCall<Memo = AnyMemo> {
-  readonly kind: Exclude<HandlerKind, 'index'>
-  readonly id: string
-  readonly context: HandlerContext<string, Memo>
-}
+export type HandlerCall<Memo = AnyMemo> = { readonly id: string } & (
+  | { readonly kind: Exclude<HandlerKind, 'index'>; readonly context: HandlerContext<string, Memo> }
+  | { readonly kind: 'validate' | 'mutate'; readonly context: ValidateContext<string, undefined, Memo> }
+)
 
 /** Calls `next` once, which calls the handler. It may throw in the handler's place, but cannot turn a failure into a success. */
 export type Middleware<Memo = AnyMemo> = (call: HandlerCall<Memo>, next: () => Promise<unknown>) => unknown

@@ -1,6 +1,6 @@
 // The types of `operator.on`.
 
-import type { Duration, Login } from '@keelson/contracts'
+import type { Duration, Login, TypedResource } from '@keelson/contracts'
 import type {
   ActivityContext,
   AnyMemo,
@@ -38,6 +38,14 @@ import type {
   UpdateOptions,
   Watched,
 } from './option-types.ts'
+import type {
+  AdmissionOptions,
+  MutateContext,
+  Operation,
+  Spoke,
+  UsualOperation,
+  ValidateContext,
+} from './webhook-types.ts'
 
 type MaybePromise<Value> = Value | Promise<Value>
 export type MaybeField<Ref> = FieldOf<BodyOf<Ref>> | undefined
@@ -177,6 +185,53 @@ export interface On<Memo = AnyMemo> {
     resource: Ref,
     idOrOptions: string | EventOptions<Ref, Field, Memo>,
     handler: (context: EventContext<Ref, Memo>) => unknown,
+  ): void
+  /**
+   * Is asked by the API server before it stores a change, and denies that by throwing.
+   *
+   * @example
+   * operator.on.validate(Database, { id: 'grow', field: 'spec.sizeGb', operations: ['UPDATE'] }, ({ before, after }) => {
+   *   if (after < before) throw new AdmissionError('a database cannot shrink')
+   * })
+   */
+  validate<
+    Ref extends HandlerResource,
+    const Field extends MaybeField<Ref> = undefined,
+    Op extends Operation = UsualOperation,
+  >(
+    resource: Ref,
+    idOrOptions: string | AdmissionOptions<Ref, Field, Memo, Op>,
+    handler: (context: ValidateContext<Ref, Field, Memo, Op>) => unknown,
+  ): void
+  /**
+   * Edits an object before it is validated and stored.
+   *
+   * @example
+   * operator.on.mutate(Database, { id: 'owner', operations: ['CREATE'] }, ({ userInfo, patch }) =>
+   *   patch.merge({ metadata: { annotations: { 'example.com/owner': userInfo.username } } }))
+   */
+  mutate<
+    Ref extends HandlerResource,
+    const Field extends MaybeField<Ref> = undefined,
+    Op extends Exclude<Operation, 'DELETE'> = UsualOperation,
+  >(
+    resource: Ref,
+    idOrOptions: string | AdmissionOptions<Ref, Field, Memo, Op>,
+    handler: (context: MutateContext<Ref, Field, Memo, Op>) => unknown,
+  ): void
+  /**
+   * Converts between the versions of a resource, by way of the hub, which is the one that is stored.
+   *
+   * @example
+   * operator.on.convert(DatabaseV2, [{
+   *   resource: DatabaseV1,
+   *   toHub: ({ spec }) => ({ spec: { disk: { sizeGb: spec.sizeGb } } }),
+   *   fromHub: ({ spec }) => ({ spec: { sizeGb: spec.disk.sizeGb } }),
+   * }])
+   */
+  convert<Hub extends TypedResource, const Versions extends readonly TypedResource[]>(
+    hub: Hub,
+    spokes: { readonly [At in keyof Versions]: Spoke<NoInfer<Hub>, Versions[At]> },
   ): void
   /**
    * Runs before the first request. If it fails for good, the operator does not start.

@@ -1,10 +1,12 @@
 import { checkOptions, ConfigError, describeSelector, type Login } from '@keelson/contracts'
+import { checkClashes, checkUniqueIds, withSameSpelling } from './clashes.ts'
 import type { ActivityContext, LoginContext, ProbeContext } from './contexts.ts'
-import { type Handler, type HandlerKind, handlerOf, isLevel, KNOWN_OPTIONS } from './handlers.ts'
+import { type Handler, type HandlerKind, handlerOf, KNOWN_OPTIONS } from './handlers.ts'
 import type { HandlerResource } from './kinds.ts'
 import { callThrough, type HandlerCall, type Middleware } from './middleware.ts'
 import type { On } from './on.ts'
 import { checkId, durationOf, FAILURE_OPTIONS, type FailurePolicy, type Options, policyOf } from './options.ts'
+import { ADMISSION_OPTIONS, type AdmissionHandler, admissionOf, type Conversion, conversionOf } from './webhooks.ts'
 
 /** A startup or cleanup handler. */
 export interface Activity {
@@ -37,6 +39,8 @@ export interface Registry {
   readonly activities: readonly Activity[]
   readonly logins: readonly LoginHandler[]
   readonly probes: readonly ProbeHandler[]
+  readonly admissions: readonly AdmissionHandler[]
+  readonly conversions: readonly Conversion[]
   use(middleware: Middleware): void
   add(kind: HandlerKind, resource: HandlerResource, idOrOptions: unknown, run: unknown): Handler
   /** Refuses any later handler: objects would already have been handled without it. */
@@ -48,6 +52,8 @@ export function createRegistry(): Registry {
   const activities: Activity[] = []
   const logins: LoginHandler[] = []
   const probes: ProbeHandler[] = []
+  const admissions: AdmissionHandler[] = []
+  const conversions: Conversion[] = []
   const middleware: Middleware[] = []
   let isSealed = false
 
@@ -59,26 +65,24 @@ export function createRegistry(): Registry {
     checkId(options.id, method)
     if (typeof run !== 'function')
       throw new ConfigError(`There is no function for ${where}. Pass it as the last argument.`)
-    if (isSealed)
-      throw new ConfigError(`The operator has started, so it is too late for ${where}. Register it earlier.`)
+    checkOpen(where)
     return options
+  }
+
+  function checkOpen(what: string): void {
+    if (isSealed) throw new ConfigError(`The operator has started, so it is too late for ${what}. Register it earlier.`)
   }
 
   function add(kind: HandlerKind, resource: HandlerResource, idOrOptions: unknown, run: unknown): Handler {
     const options = declare(kind, idOrOptions, run, KNOWN_OPTIONS[kind])
     const handler = handlerOf(kind, resource, options, wrap(kind, options.id, run as Handler['run']))
-    // Different spellings of one kind can only be told once discovery has spoken; the runner checks again then.
-    const spelling = JSON.stringify(handler.selector)
-    const same = handlers.filter(
-      ({ selector, many }) => JSON.stringify(selector) === spelling && many?.where === handler.many?.where,
-    )
-    checkClashes([...same, handler], describeSelector(handler.selector) || 'several kinds')
+    checkClashes(withSameSpelling(handlers, handler), describeSelector(handler.selector) || 'several kinds')
     handlers.push(handler)
     return handler
   }
 
   /** Middleware may be added after the handler. Index functions go without, as they are often synchronous. */
-  function wrap(kind: HandlerKind, id: string, run: Handler['run']): Handler['run'] {
+  function wrap(kind: HandlerKind | AdmissionHandler['kind'], id: string, run: Handler['run']): Handler['run'] {
     if (kind === 'index') return run
     return (context) =>
       middleware.length === 0
@@ -90,6 +94,15 @@ export function createRegistry(): Registry {
     (kind: HandlerKind) =>
     (resource: HandlerResource, idOrOptions: unknown, run: unknown): void =>
       void add(kind, resource, idOrOptions, run)
+
+  const onAdmission =
+    (kind: AdmissionHandler['kind']) =>
+    (resource: HandlerResource, idOrOptions: unknown, run: unknown): void => {
+      const options = declare(kind, idOrOptions, run, ADMISSION_OPTIONS)
+      const handler = admissionOf(kind, resource, options, wrap(kind, options.id, run as Handler['run']))
+      checkUniqueIds(withSameSpelling(admissions, handler), describeSelector(handler.selector) || 'several kinds')
+      admissions.push(handler)
+    }
 
   const onActivity =
     (kind: Activity['kind']): On['startup'] =>
@@ -111,11 +124,13 @@ export function createRegistry(): Registry {
     activities,
     logins,
     probes,
+    admissions,
+    conversions,
     add,
     use(added): void {
       if (typeof added !== 'function')
         throw new ConfigError('operator.use takes a function, such as (call, next) => next().')
-      if (isSealed) throw new ConfigError('The operator has started, so it is too late for middleware. Add it earlier.')
+      checkOpen('middleware')
       middleware.push(added)
     },
     seal: () => void (isSealed = true),
@@ -131,6 +146,15 @@ export function createRegistry(): Registry {
       timer: onObjects('timer'),
       daemon: onObjects('daemon'),
       event: onObjects('event'),
+      validate: onAdmission('validate'),
+      mutate: onAdmission('mutate'),
+      convert(hub, spokes): void {
+        checkOpen('on.convert')
+        const conversion = conversionOf(hub, spokes)
+        if (conversions.some(({ path }) => path === conversion.path))
+          throw new ConfigError(`on.convert is called twice for ${hub.kind}. Give all its versions in one call.`)
+        conversions.push(conversion)
+      },
       startup: onActivity('startup'),
       cleanup: onActivity('cleanup'),
       probe(idOrOptions, run): void {
@@ -146,43 +170,5 @@ export function createRegistry(): Registry {
         logins.push(login)
       },
     },
-  }
-}
-
-/** For the handlers of one resource. */
-export function checkClashes(handlers: readonly Handler[], owner: string): void {
-  checkUniqueIds(handlers, owner)
-  // They would share a field manager, and each would remove the status of the other.
-  const declaring = handlers.filter(({ kind }) => kind === 'status' || kind === 'generate')
-  checkUniqueIds(
-    declaring.map(({ id }) => ({ kind: 'status or generate', id })),
-    owner,
-  )
-  const conditions = handlers
-    .filter(isLevel)
-    .flatMap(({ condition, filters }) => (condition && isUnfiltered(filters) ? condition : []))
-  const shared = conditions.find((condition, index) => conditions.indexOf(condition) < index)
-  if (shared)
-    throw new ConfigError(
-      `Two handlers of ${owner} keep the condition '${shared}', and would overwrite each other. Give each its own.`,
-    )
-}
-
-function isUnfiltered({ labels, annotations, value, when }: Handler['filters']): boolean {
-  return labels.length + annotations.length === 0 && value === undefined && !when
-}
-
-/** A former id counts too: two handlers would otherwise go on from one record. */
-function checkUniqueIds(
-  handlers: readonly { kind: string; id: string; formerly?: readonly string[] }[],
-  owner: string,
-): void {
-  const taken = new Set<string>()
-  for (const { kind, id, formerly = [] } of handlers) {
-    for (const name of new Set([id, ...formerly])) {
-      if (taken.has(`${kind} ${name}`))
-        throw new ConfigError(`Two ${kind} handlers of ${owner} have the id '${name}'. Give each its own id.`)
-      taken.add(`${kind} ${name}`)
-    }
   }
 }

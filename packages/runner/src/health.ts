@@ -3,6 +3,7 @@
 import type { Cache, WatchHealth } from '@keelson/cache'
 import type { PeeringStatus } from '@keelson/peering'
 import type { Readings } from '@keelson/telemetry'
+import type { WebhookStatus } from '@keelson/webhooks'
 import type { Settings } from './options.ts'
 import type { Serving } from './serving.ts'
 
@@ -14,8 +15,10 @@ export interface Health {
   readonly watches: readonly WatchHealth[]
   /** Undefined while it is not running. */
   readonly peering: PeeringStatus | undefined
+  /** Undefined unless the built-in server is running. */
+  readonly webhooks: Pick<WebhookStatus, 'url' | 'ca'> | undefined
   /** Those that it listens on. */
-  readonly ports: { readonly monitoring?: number }
+  readonly ports: { readonly monitoring?: number; readonly webhooks?: number }
 }
 
 export type Phase = 'starting' | 'running' | 'stopping' | 'stopped'
@@ -26,10 +29,17 @@ export interface Vitals {
   /** Between handlers. They show only once the kinds that they are about exist. */
   readonly conflicts?: Iterable<string>
   readonly peering?: PeeringStatus
-  readonly ports?: Health['ports']
+  readonly webhooks?: WebhookStatus
+  readonly monitoringPort?: number
 }
 
-export function healthOf({ phase, watches = [], conflicts = [], peering, ports = {} }: Vitals): Health {
+/** A watch that is down must not take a replica out of the webhooks' Service: it may be waiting for a conversion. */
+export function webhookProblemsOf({ phase, webhooks }: Vitals): string[] {
+  return [phase === 'running' ? [] : `The operator is ${phase}.`, webhooks?.certificateError ?? []].flat()
+}
+
+export function healthOf(vitals: Vitals): Health {
+  const { watches = [], conflicts = [], peering, webhooks, monitoringPort } = vitals
   const down = watches
     .filter(({ state }) => state === 'failing')
     .map(
@@ -37,12 +47,20 @@ export function healthOf({ phase, watches = [], conflicts = [], peering, ports =
         `The watch on ${resource}${namespace ? ` in namespace '${namespace}'` : ''} is down. ${error}`,
     )
   const problems = [
-    phase === 'running' ? [] : `The operator is ${phase}.`,
+    webhookProblemsOf(vitals),
     down,
     [...conflicts],
     peering?.error ?? [],
+    webhooks?.registrationError ?? [],
   ].flat()
-  return { ready: problems.length === 0, problems, watches, peering, ports }
+  return {
+    ready: problems.length === 0,
+    problems,
+    watches,
+    peering,
+    webhooks: webhooks && { url: webhooks.url, ca: webhooks.ca },
+    ports: { monitoring: monitoringPort, webhooks: webhooks?.port },
+  }
 }
 
 export function readingsOf(

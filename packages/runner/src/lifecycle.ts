@@ -13,10 +13,12 @@ import {
   type Monitoring,
   startMonitoring,
 } from '@keelson/telemetry'
+import type { Reviewer, Webhooks } from '@keelson/webhooks'
 import { loginThrough, probesOf, runActivities } from './activities.ts'
+import { checkServed, createAdmission } from './admission.ts'
 import type { IndexStore } from './beside/index-store.ts'
 import { within } from './deadline.ts'
-import { type Health, healthOf, type Phase, readingsOf } from './health.ts'
+import { type Health, healthOf, type Phase, readingsOf, type Vitals, webhookProblemsOf } from './health.ts'
 import type { Settings } from './options.ts'
 import { serve, type Serving } from './serving.ts'
 
@@ -27,6 +29,7 @@ export interface Life {
   stop(): Promise<boolean>
   health(): Health
   readonly enqueue: Serving['enqueue']
+  readonly review: Reviewer
 }
 
 /** What Leases, Events and cleanup handlers get, even if a stuck handler has used up the grace period. */
@@ -42,26 +45,29 @@ export function beginLife(settings: Settings, registry: Registry, indexes: Reado
   setMaxListeners(0, stopping.signal)
   const prober = createProber(probesOf(conduct, registry.probes), clock, logger)
   const conflicts = new Set<string>()
-  // Indexes are kept by every replica, so an operator with nothing else has no use for a leader.
-  const elects = !settings.isStandalone && handlers.some(({ kind }) => kind !== 'index')
+  const admission = createAdmission(settings, registry, { willOpen: true })
+  // Every replica keeps indexes and answers reviews, so an operator with nothing else has no use for a leader.
+  const elects = !settings.isStandalone && (admission.needsLeader || handlers.some(({ kind }) => kind !== 'index'))
   let monitoring: Monitoring | undefined
   let client: Client | undefined
   let cache: Cache | undefined
   let events: EventRecorder | undefined
   let serving: Serving | undefined
+  let webhooks: Webhooks | undefined
   let peering: Peering | undefined
   let stopped: Promise<boolean> | undefined
   let phase: Phase = 'starting'
   let hasStartedUp = false
 
-  const health = (): Health =>
-    healthOf({
-      phase,
-      conflicts,
-      watches: cache?.health(),
-      peering: peering?.status(),
-      ports: { monitoring: monitoring?.port },
-    })
+  const vitals = (): Vitals => ({
+    phase,
+    conflicts,
+    watches: cache?.health(),
+    peering: peering?.status(),
+    webhooks: webhooks?.status(),
+    monitoringPort: monitoring?.port,
+  })
+  const health = (): Health => healthOf(vitals())
 
   /** First of all, so that a long startup does not fail the liveness probe. */
   async function openMonitoring(): Promise<void> {
@@ -70,14 +76,16 @@ export function beginLife(settings: Settings, registry: Registry, indexes: Reado
       // What a probe looks at may not be there yet, or any more. Failing then would only bring a SIGKILL.
       probe: () => (hasStartedUp && !stopped ? prober.ask() : Promise.resolve({ results: {}, errors: {} })),
       problems: () => health().problems,
+      webhookProblems: () => webhookProblemsOf(vitals()),
       readings: () => readingsOf(settings, health(), cache, serving),
     }
     monitoring = await startMonitoring(settings.monitoring, monitored, logger)
   }
 
   async function start(): Promise<void> {
-    if (handlers.length + activities.length === 0)
+    if ([handlers, activities, registry.admissions, registry.conversions].flat().length === 0)
       throw new ConfigError('The operator has no handlers. Register one, for example with operator.on.create.')
+    checkServed(settings, registry)
     await opened
     stopping.signal.throwIfAborted()
     await runActivities(
@@ -106,9 +114,15 @@ export function beginLife(settings: Settings, registry: Registry, indexes: Reado
       { ...conduct, client, cache, events, meter, isClusterWide, stopping: stopping.signal },
       { handlers, indexes, concurrency, discoveryInterval, conflict, shards, fenced: connection.fenced },
     )
-    peering = elects ? join(connection, serving.worker) : standAlone(serving.worker)
+    // Before the watches, which may need a conversion.
+    webhooks = await admission.open(connection, serving, meter)
+    if (stopping.signal.aborted) webhooks?.destroy()
+    stopping.signal.throwIfAborted()
+    const worker = admission.around(serving.worker)
+    peering = elects ? join(connection, worker) : standAlone(worker)
     // A listing that begins after the Lease was taken need not be made again.
     await peering.started
+    await admission.registered()
     await serving.start()
     stopping.signal.throwIfAborted()
     phase = 'running'
@@ -123,7 +137,7 @@ export function beginLife(settings: Settings, registry: Registry, indexes: Reado
       request: connection.apart(Math.max(1000, settings.peering.retryPeriod)),
       meter: monitoring?.meter,
       home: connection.client.defaultNamespace,
-      isDeployed: Boolean(process.env.KUBERNETES_SERVICE_HOST),
+      isDeployed: settings.isDeployed,
       scope: settings.cache.namespaces?.map((entry) => String(entry).replaceAll(' ', '')),
       kopf: conduct.migrate?.peering,
     }
@@ -150,7 +164,10 @@ export function beginLife(settings: Settings, registry: Registry, indexes: Reado
     await Promise.all([
       within(clock, releaseMs, () => peering?.flush()),
       within(clock, FLUSH_MS, () => events?.flush()),
+      // Only now, as our own last writes go through them.
+      within(clock, releaseMs, () => webhooks?.finish()),
     ])
+    webhooks?.destroy()
     peering?.close()
     serving?.abandon()
     events?.close()
@@ -174,6 +191,7 @@ export function beginLife(settings: Settings, registry: Registry, indexes: Reado
   const opened = openMonitoring()
   return {
     health,
+    review: admission.review,
     started: unlessAborted(start(), stopping.signal).catch(async (error: unknown) => {
       const wasAskedToStop = stopped !== undefined
       await (stopped ??= stop())

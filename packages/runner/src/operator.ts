@@ -9,6 +9,8 @@ import {
   type ObjectRef,
   type On,
 } from '@keelson/registry'
+import type { Caller, Review } from '@keelson/webhooks'
+import { createAdmission } from './admission.ts'
 import { createIndexStore, type IndexStore } from './beside/index-store.ts'
 import { type Health, healthOf } from './health.ts'
 import { beginLife, type Life } from './lifecycle.ts'
@@ -28,7 +30,7 @@ export interface Operator<Memo = AnyMemo> {
   use(middleware: Middleware<Memo>): void
   /** What startup and cleanup handlers get. Each object gets a shallow copy when it is first seen. */
   readonly memo: Memo
-  /** The typed resources that have handlers. */
+  /** The typed resources that have handlers. Of a kind with several versions, the hub comes first. */
   readonly resources: readonly TypedResource[]
   /**
    * Runs until SIGTERM or SIGINT, and owns the process: it exits with 1 if the operator cannot start or leaves work
@@ -43,6 +45,14 @@ export interface Operator<Memo = AnyMemo> {
   /** Aborts the handlers' signals, waits for them up to the grace period, stores what they finished, and disconnects. */
   stop(): Promise<void>
   health(): Health
+  /**
+   * Answers an AdmissionReview or a ConversionReview, as the built-in server does. It needs no cluster unless a handler does.
+   * Rejects with a `ReviewError` if the path or the review is not understood.
+   *
+   * @example
+   * const { response } = await operator.review('/validate/grow', review)
+   */
+  review(path: string, review: unknown, caller?: Caller): Promise<Review>
   /** Calls an object's reconcile, status and generate handlers soon. It does nothing unless this replica is in charge of the object. */
   enqueue(resource: ResourceRef<unknown>, ref: ObjectRef): void
 }
@@ -82,7 +92,16 @@ export function createOperator<Memo extends object = AnyMemo>(declared: Operator
       return store.view as never
     },
     get resources(): TypedResource[] {
-      return [...new Set(registry.handlers.flatMap(({ typed }) => typed ?? []))]
+      const versions = registry.conversions.flatMap(({ hub, spokes }) => [
+        hub,
+        ...spokes.map(({ resource }) => resource),
+      ])
+      return [
+        ...new Set([
+          ...versions,
+          ...[...registry.handlers, ...registry.admissions].flatMap(({ typed }) => typed ?? []),
+        ]),
+      ]
     },
     async run(overrides): Promise<void> {
       const { life, ended } = begin(settingsOf(options, overrides))
@@ -95,6 +114,8 @@ export function createOperator<Memo extends object = AnyMemo>(declared: Operator
       await stopping?.life.stop()
       if (current === stopping) current = undefined
     },
+    review: (...request) =>
+      (current?.life ?? createAdmission(settingsOf(options), registry, { willOpen: false })).review(...request),
     enqueue: (resource, ref) => current?.life.enqueue(resource, ref),
     health: () => current?.life.health() ?? healthOf({ phase: 'stopped' }),
   }

@@ -16,6 +16,7 @@ import { type PeeringOptions, type PeeringSettings, peeringSettingsOf } from '@k
 import { annotationStorage, statusStorage, type StorageFactory } from '@keelson/progress'
 import type { AnyMemo } from '@keelson/registry'
 import { checkMonitoringOptions, createLogging, type LoggingOptions, type MonitoringOptions } from '@keelson/telemetry'
+import { type WebhookOptions, type WebhookSettings, webhookSettingsOf } from '@keelson/webhooks'
 import type { Conduct } from './runtime.ts'
 
 /** What may also be given to `start()` and `run()`, and there takes precedence, option by option. */
@@ -29,6 +30,8 @@ export interface RunOptions
   /** Into how many parts the objects are divided, for the replicas to share. Default: 1, which makes one the leader. */
   readonly shards?: number
   readonly monitoring?: MonitoringOptions
+  /** Serves the validate, mutate and convert handlers. False leaves that to a server of your own. */
+  readonly webhooks?: WebhookOptions | false
   /** How many objects are worked on at once. Default: 16. */
   readonly concurrency?: number
   readonly logging?: LoggingOptions
@@ -64,6 +67,9 @@ export interface Settings {
   readonly isStandalone: boolean
   readonly peering: PeeringSettings
   readonly monitoring: MonitoringOptions
+  readonly webhooks: WebhookSettings | false | undefined
+  /** It runs in a Pod. */
+  readonly isDeployed: boolean
   readonly loadLogging: () => Promise<void>
   readonly client: ClientOptions
   readonly cache: CacheOptions
@@ -86,6 +92,7 @@ const RUN_OPTIONS: readonly (keyof RunOptions)[] = [
   'peering',
   'shards',
   'monitoring',
+  'webhooks',
   'concurrency',
   'logging',
   'events',
@@ -94,7 +101,7 @@ const RUN_OPTIONS: readonly (keyof RunOptions)[] = [
   'client',
   'clock',
 ]
-const GROUPS = ['logging', 'peering', 'monitoring', 'client', 'watching']
+const GROUPS = ['logging', 'peering', 'monitoring', 'webhooks', 'client', 'watching']
 const FIXED_OPTIONS = ['name', 'memo', 'lifecycle', 'storage', 'digestKey', 'onRestore', 'migrate']
 const STORAGES = { annotation: annotationStorage, status: statusStorage }
 const DNS_NAME = /^(?=.{1,253}$)[a-z\d]([a-z\d-]*[a-z\d])?(\.[a-z\d]([a-z\d-]*[a-z\d])?)*$/
@@ -130,6 +137,11 @@ export function settingsOf(declared: OperatorOptions, overrides: RunOptions = {}
     isStandalone,
     peering: isStandalone ? { ...peering, shards: 1 } : peering,
     monitoring,
+    webhooks:
+      options.webhooks === false || options.webhooks === undefined
+        ? options.webhooks
+        : webhookSettingsOf(options.webhooks),
+    isDeployed: Boolean(process.env.KUBERNETES_SERVICE_HOST),
     loadLogging: load,
     cache,
     client: { ...client, kubeconfig, context, logger, clock },

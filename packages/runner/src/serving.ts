@@ -3,7 +3,7 @@
 import type { Collection } from '@keelson/cache'
 import { type Client, type ConfigError, type Fence, sleep } from '@keelson/contracts'
 import type { Worker } from '@keelson/peering'
-import type { Handler } from '@keelson/registry'
+import type { AnyMemo, Handler } from '@keelson/registry'
 import type { Readings } from '@keelson/telemetry'
 import { createEventLane } from './beside/event-lane.ts'
 import type { IndexStore } from './beside/index-store.ts'
@@ -17,11 +17,18 @@ import type { ServedKind, Services, Shift } from './runtime.ts'
 import { createHandover, type Handover } from './shifts/handover.ts'
 import { createRoster } from './shifts/roster.ts'
 
-export interface Serving extends Pick<Dispatcher, 'enqueue' | 'unfinished' | 'abandon'>, Pick<Handover, 'drained'> {
+export interface Serving
+  extends
+    Pick<Services, 'readable'>,
+    Pick<Dispatcher, 'enqueue' | 'unfinished' | 'abandon'>,
+    Pick<Handover, 'drained'> {
   /** Nothing is handled but under its terms. Watches and indexes run without. */
   readonly worker: Worker
   /** Resolves once each watch is running or has logged why it is not. */
   start(): Promise<void>
+  /** Resolves once each index is full, or throws when it is read. */
+  readonly filled: Promise<unknown>
+  memoOf(uid: string): AnyMemo | undefined
   readings(): Pick<Readings, 'queues' | 'runs' | 'kinds'>
 }
 
@@ -150,6 +157,9 @@ export function serve(parts: Omit<Services, 'readable' | 'keeps'>, plan: Serving
   return {
     start,
     worker: handover,
+    readable: services.readable,
+    filled: indexesFull,
+    memoOf: (uid) => [...kinds.keys()].find(({ memos }) => memos.has(uid))?.memos.get(uid),
     enqueue: (resource, ref) => dispatcher.enqueue(resource, ref),
     drained: () => handover.drained(),
     unfinished: () => crews.flatMap((crew) => crew.unfinished()),

@@ -29,6 +29,8 @@ export interface Monitored {
   probe(): Promise<ProbeReport>
   /** Why the operator is not ready. Empty if it is. */
   problems(): readonly string[]
+  /** Of those, the ones that keep it from answering webhooks. */
+  webhookProblems(): readonly string[]
   readings(): Readings
 }
 
@@ -85,10 +87,10 @@ function routesOf(operator: Monitored, metrics: Metrics | undefined): Map<string
     const { results, errors } = await operator.probe()
     return Object.keys(errors).length === 0 ? json(200, results) : json(500, { results, errors })
   })
-  routes.set('/readyz', () => {
-    const problems = operator.problems()
-    return json(problems.length === 0 ? 200 : 503, { ready: problems.length === 0, problems })
-  })
+  const readiness = (problems: readonly string[]): Reply =>
+    json(problems.length === 0 ? 200 : 503, { ready: problems.length === 0, problems })
+  routes.set('/readyz', () => readiness(operator.problems()))
+  routes.set('/readyz/webhooks', () => readiness(operator.webhookProblems()))
   if (metrics) routes.set('/metrics', async () => [200, await metrics.registry.metrics(), metrics.registry.contentType])
   return routes
 }

@@ -1,4 +1,5 @@
 import { ConfigError } from '@keelson/contracts'
+import { crdsOf } from '@keelson/schema'
 import { type Command, defineCommand, print } from '../command.ts'
 import { loadOperator } from '../load.ts'
 
@@ -8,7 +9,7 @@ export const manifests: Command = defineCommand({
   flags: {},
   async run(file): Promise<void> {
     const { resources } = await loadOperator(file)
-    const crds = resources.flatMap((resource) => (resource as { crd?: () => object }).crd?.() ?? [])
+    const crds = crdsOf(resources)
     if (crds.length === 0)
       throw new ConfigError(`${file} handles no resource made with defineResource, so there is no CRD to print.`)
     const { dump } = await import('js-yaml')

@@ -25,6 +25,10 @@ const FLAGS = {
   'peering-namespace': { value: 'name', help: 'Where the Leases are kept' },
   shards: { value: 'number', help: 'Divide the objects into this many parts' },
   'monitoring-port': { value: 'port', help: 'Serve /healthz, /readyz and /metrics' },
+  'webhook-port': { value: 'port', help: 'Where the webhook server listens' },
+  'webhook-host': { value: 'name', help: 'By which the API server reaches this machine' },
+  'webhook-preset': { value: 'cluster', help: 'That name for kind, k3d, minikube or docker-desktop' },
+  'webhook-url': { value: 'url', help: 'Or the URL of a tunnel' },
   'log-level': { value: 'level', help: 'debug, info (default), warn, error or silent' },
   'log-format': { value: 'format', help: 'json (default in a Pod) or text' },
 } as const
@@ -47,7 +51,16 @@ function optionsOf(flags: Values<typeof FLAGS>): RunOptions {
   ] as const)
     if (flags[one] && flags[other]) throw new UsageError(`--${one} and --${other} contradict each other. Pass one.`)
   const priority = flags.dev ? DEV_PRIORITY : wholeNumber('priority', flags.priority)
+  const webhooks = {
+    port: wholeNumber('webhook-port', flags['webhook-port']),
+    host: flags['webhook-host'],
+    preset: flags['webhook-preset'],
+    url: flags['webhook-url'],
+  }
   return {
+    webhooks: Object.values(webhooks).some((value) => value !== undefined)
+      ? (webhooks as RunOptions['webhooks'])
+      : undefined,
     kubeconfig: flags.kubeconfig,
     context: flags.context,
     namespaces: flags['all-namespaces'] ? 'all' : flags.namespace,

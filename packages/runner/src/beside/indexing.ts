@@ -1,12 +1,11 @@
 // Feeds indexes straight from the cache. That takes no worker, so no limit on those can hold it up.
 
-import { afterFailure, isIgnored } from '@keelson/causation'
+import { afterFailure, isIgnored, redact } from '@keelson/causation'
 import { KeelsonError, onAbort, sleep, type SpecResult } from '@keelson/contracts'
 import type { Failures } from '@keelson/progress'
 import { type Handler, matchesObject } from '@keelson/registry'
 import { attempt, type Ending, failureOf } from '../calls/attempt.ts'
 import { memoFor, objectContext, parseSpec } from '../calls/context.ts'
-import { redact } from '../calls/redact.ts'
 import { traceOf } from '../calls/report.ts'
 import { type Body, loggerFor, placeOf, type ServedKind, type Services } from '../runtime.ts'
 import type { IndexStore } from './index-store.ts'

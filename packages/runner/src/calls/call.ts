@@ -1,6 +1,6 @@
 // One attempt of a handler in a pass, from its context to its outcome.
 
-import { describeChange, type Outcome, type Task } from '@keelson/causation'
+import { describeChange, type Outcome, redact, type Task } from '@keelson/causation'
 import { type Duration, parseDuration } from '@keelson/contracts'
 import type { State } from '@keelson/progress'
 import { isLevel, type LevelContext, type ObjectContext } from '@keelson/registry'
@@ -10,7 +10,6 @@ import type { Memory, Slot, Unsaved } from '../slot.ts'
 import { type Attempt, attempt, type Ending, failureOf, outlast } from './attempt.ts'
 import { toolsFor } from './context.ts'
 import { type Journal, openJournal } from './journal.ts'
-import { redact } from './redact.ts'
 import { putInStatus } from './returned.ts'
 import { createSteps } from './steps.ts'
 

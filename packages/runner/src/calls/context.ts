@@ -1,6 +1,6 @@
 // The parts of a context that all kinds of handler share.
 
-import { shorten } from '@keelson/causation'
+import { redact, shorten } from '@keelson/causation'
 import {
   type EventPoster,
   type Logger,
@@ -14,7 +14,6 @@ import { referenceTo, viewOf } from '@keelson/patch'
 import type { AnyMemo, Handler, HandlerContext, ObjectContext } from '@keelson/registry'
 import { type Body, type Conduct, loggerFor, type Place, type ServedKind, type Services } from '../runtime.ts'
 import { readerFor } from './reader.ts'
-import { redact } from './redact.ts'
 
 const LEVELS: readonly LogLevel[] = ['debug', 'info', 'warn', 'error']
 
@@ -29,9 +28,12 @@ export function parseSpec(schema: TypedResource | undefined, body: Body): SpecRe
   }
 }
 
-export function memoFor({ memo }: Conduct, { memos }: ServedKind, uid: string): AnyMemo {
-  const own =
-    memos.get(uid) ?? Object.assign(Object.create(Object.getPrototypeOf(memo) as object | null) as AnyMemo, memo)
+export function copyOfMemo({ memo }: Conduct): AnyMemo {
+  return Object.assign(Object.create(Object.getPrototypeOf(memo) as object | null) as AnyMemo, memo)
+}
+
+export function memoFor(conduct: Conduct, { memos }: ServedKind, uid: string): AnyMemo {
+  const own = memos.get(uid) ?? copyOfMemo(conduct)
   memos.set(uid, own)
   return own
 }

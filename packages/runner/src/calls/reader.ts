@@ -12,7 +12,7 @@ import {
   type ResourceSelector,
   TemporaryError,
 } from '@keelson/contracts'
-import type { CacheReader, Handler } from '@keelson/registry'
+import type { AdmissionHandler, CacheReader, Handler } from '@keelson/registry'
 
 export interface Readable {
   readonly objects: Collection
@@ -24,7 +24,7 @@ export interface Readable {
   readonly isNarrowed: boolean
 }
 
-export function readerFor(readable: ReadonlySet<Readable>, handler: Handler): CacheReader {
+export function readerFor(readable: ReadonlySet<Readable>, handler: Handler | AdmissionHandler): CacheReader {
   function collectionsFor(ref: ResourceRef<unknown>, namespace: string | undefined): Collection[] {
     const wanted = namedSelectorOf(ref)
     const name = describeSelector(wanted)

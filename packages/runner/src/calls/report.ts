@@ -1,6 +1,6 @@
 // Makes outcomes and problems show: in the log, and as Warning Events.
 
-import { isSecret, type Outcome, type Plan, progressOf } from '@keelson/causation'
+import { isSecret, type Outcome, type Plan, progressOf, redact } from '@keelson/causation'
 import { type CallResult, formatDuration, KeelsonError, type LogFields, messageOf } from '@keelson/contracts'
 import type { State } from '@keelson/progress'
 import { type Handler, isChange } from '@keelson/registry'
@@ -8,7 +8,6 @@ import { type Body, bodyIn, loggerFor, type Place, type Services } from '../runt
 import type { EndedCall, Memory } from '../slot.ts'
 import { isA } from './attempt.ts'
 import { posterFor } from './context.ts'
-import { redact } from './redact.ts'
 
 export function countCall({ meter }: Services, { kind }: Place, handler: Handler, outcome: Outcome, ms: number): void {
   meter?.called(kind.queues.passes.controller, `${handler.kind}/${handler.id}`, resultOf(outcome), ms)

@@ -1,9 +1,9 @@
 // What handlers and steps return is stored where anyone who can read the object can read it.
 
+import { quotesSecret } from '@keelson/causation'
 import { ConfigError, stringifyJson } from '@keelson/contracts'
 import { isJsonObject, type Json, type Patch, toJson } from '@keelson/patch'
 import type { Body } from '../runtime.ts'
-import { quotesSecret } from './redact.ts'
 
 export function copyOf(result: unknown): Json | undefined {
   return result === undefined ? undefined : toJson(result)

@@ -6,6 +6,7 @@ import {
   progressOf,
   recordStep,
   recordStepFailure,
+  redact,
   shorten,
   type Task,
 } from '@keelson/causation'
@@ -17,7 +18,6 @@ import { loggerFor, type Runtime } from '../runtime.ts'
 import type { Slot } from '../slot.ts'
 import { type Attempt, attempt, type Ending, failureOf } from './attempt.ts'
 import type { Journal } from './journal.ts'
-import { redact } from './redact.ts'
 import { copyOf, putInStatus, storable } from './returned.ts'
 import { openScope, type Scope } from './scope.ts'
 

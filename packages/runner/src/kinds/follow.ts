@@ -1,9 +1,9 @@
 // Keeps one watch open for each kind that has handlers, as CRDs come and go.
 
-import { ConfigError, describeResource, DiscoveryError, messageOf, sleep } from '@keelson/contracts'
-import { annotationStorage, statusStorage } from '@keelson/progress'
+import { type ApiResource, ConfigError, describeResource, DiscoveryError, messageOf, sleep } from '@keelson/contracts'
+import { annotationStorage, type StateStorage, statusStorage } from '@keelson/progress'
 import { type Handler, isPlanned, ofKind } from '@keelson/registry'
-import type { Body, ServedKind, Services } from '../runtime.ts'
+import type { Body, Conduct, ServedKind, Services } from '../runtime.ts'
 import { labelSelectorFor } from './selection.ts'
 import { type Found, type Survey, surveyKinds } from './survey.ts'
 
@@ -89,16 +89,24 @@ export async function followKinds(
   return first.missing
 }
 
-function openKind(
-  { cache, client, name, keeps, storage: makeStorage }: Services,
-  { resource, handlers: all }: Found,
-): ServedKind {
+/** The one in use, and then those where an earlier release may have kept the state. */
+export function storagesFor(
+  { name, storage: makeStorage }: Conduct,
+  resource: ApiResource,
+): [StateStorage, ...StateStorage[]] {
+  const storage = makeStorage(name, resource)
+  const usual = [annotationStorage, statusStorage].map((make) => make(name, resource))
+  return [storage, ...usual.filter(({ location }) => location !== storage.location)]
+}
+
+function openKind(services: Services, { resource, handlers: all }: Found): ServedKind {
+  const { cache, client, keeps } = services
   const selector = { apiVersion: resource.apiVersion, plural: resource.plural }
   const labelSelector = labelSelectorFor(all)
   const handlers = all.filter(isPlanned)
   // They tell which fields of the status a handler has declared before.
   const managedFields = handlers.some(({ kind }) => kind === 'status' || kind === 'generate')
-  const storage = makeStorage(name, resource)
+  const [storage, ...formerStorages] = storagesFor(services, resource)
   const indexes = ofKind(all, 'index')
   // An index answers for the whole kind.
   const filter = keeps && indexes.length === 0 ? ({ metadata }: Body): boolean => keeps(metadata) : undefined
@@ -115,9 +123,7 @@ function openKind(
     eventHandlers: ofKind(all, 'event'),
     indexes,
     schemas: [...new Set(handlers.flatMap(({ typed }) => typed ?? []))],
-    formerStorages: [annotationStorage, statusStorage]
-      .map((make) => make(name, resource))
-      .filter(({ location }) => location !== storage.location),
+    formerStorages,
     memos: new Map(),
     warned: new Set(),
   }

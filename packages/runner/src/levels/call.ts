@@ -3,7 +3,7 @@
 import { type ApplyReport, type ApplySet, type ChildResult, createApplySet, type InventoryStore } from '@keelson/apply'
 import type { Change } from '@keelson/cache'
 import { progressOf, recordInventory, type Task } from '@keelson/causation'
-import { ApiError, StopError, TemporaryError } from '@keelson/contracts'
+import { ApiError, StopError, TemporaryError, unlessAborted } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
 import { type Handler, type LevelContext, type LevelHandler, ofKind } from '@keelson/registry'
 import { isA } from '../calls/attempt.ts'
@@ -142,7 +142,8 @@ export function setFor(
     owner,
     name,
     digestKey,
-    members,
+    // A watch can take long to list.
+    members: (...wanted) => unlessAborted(members(...wanted), options.signal ?? runtime.stopping),
     siblings,
     inherit: onRestore === 'adopt',
   })

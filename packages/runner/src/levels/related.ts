@@ -1,11 +1,11 @@
 // The `watches` of level-triggered handlers.
 
 import type { Change, Collection } from '@keelson/cache'
+import { redact } from '@keelson/causation'
 import { messageOf } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
 import { isLevel, type LevelHandler, type ObjectRef, type RelatedWatch } from '@keelson/registry'
 import { memoFor, objectContext, parseSpec } from '../calls/context.ts'
-import { redact } from '../calls/redact.ts'
 import type { Body, ServedKind, Services } from '../runtime.ts'
 import { nameIn } from './wakes.ts'
 

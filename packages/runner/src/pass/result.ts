@@ -1,11 +1,10 @@
 // Writes what a handler put in its patch. This comes before its success is stored.
 
-import { isSecret, overridesOf, type OwnPatch } from '@keelson/causation'
+import { isSecret, overridesOf, type OwnPatch, redact } from '@keelson/causation'
 import { ApiError, messageOf, fieldManagerOf } from '@keelson/contracts'
 import { formatPath, isEqual } from '@keelson/diff'
 import { applyMergePatch, findUnkept, isJsonObject, type JsonObject, type SplitPatch, splitPatch } from '@keelson/patch'
 import { sparingState } from '@keelson/progress'
-import { redact } from '../calls/redact.ts'
 import { type Body, loggerFor, type Part, type Place, type Services, type Shift } from '../runtime.ts'
 import type { Delivery } from '../slot.ts'
 import { guardedWrite, hasStatusSubresource } from './write.ts'

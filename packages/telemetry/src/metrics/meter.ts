@@ -48,6 +48,12 @@ export function createMeter(make: Instruments): Meter {
     'resource',
   ])
   const losses = make.counter('keelson_leases_lost_total', 'Leases lost, rather than handed over.', [])
+  const reviews = make.counter('controller_runtime_webhook_requests_total', 'Reviews answered.', [
+    'webhook',
+    'code',
+    'result',
+  ])
+  const reviewTime = make.histogram('controller_runtime_webhook_latency_seconds', 'How long they took.', ['webhook'])
 
   return {
     request(host, method, code, ms): void {
@@ -72,5 +78,10 @@ export function createMeter(make: Instruments): Meter {
     },
     problem: (controller) => problems({ controller }),
     leaseLost: () => losses({}),
+    reviewed(webhook, result, ms): void {
+      // Even a denial is an answer with the status 200.
+      reviews({ webhook, code: 200, result })
+      reviewTime({ webhook }, ms)
+    },
   }
 }

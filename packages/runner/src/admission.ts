@@ -1,0 +1,120 @@
+// Gives the webhooks what they need of one life of the operator.
+
+import { chooseNamespaces } from '@keelson/cache'
+import { finalizerOf } from '@keelson/causation'
+import type { Connection } from '@keelson/client'
+import { type Client, ConfigError, type Meter } from '@keelson/contracts'
+import type { JsonObject } from '@keelson/patch'
+import type { Worker } from '@keelson/peering'
+import { isPlanned, type Registry } from '@keelson/registry'
+import { createReviewer, type Reviewer, type ReviewParts, startWebhooks, type Webhooks } from '@keelson/webhooks'
+import { copyOfMemo } from './calls/context.ts'
+import { readerFor } from './calls/reader.ts'
+import { storagesFor } from './kinds/follow.ts'
+import type { Settings } from './options.ts'
+import type { Serving } from './serving.ts'
+
+export interface Admission {
+  readonly review: Reviewer
+  /** The configuration is kept by whoever holds the first shard. */
+  readonly needsLeader: boolean
+  /** Undefined if the built-in server is not wanted. */
+  open(connection: Connection, serving: Serving, meter: Meter | undefined): Promise<Webhooks | undefined>
+  /** The same worker, which also keeps the configuration. */
+  around(worker: Worker): Worker
+  /** Resolves once a replica that leads has tried to register. */
+  registered(): Promise<void>
+}
+
+type Mutable<Parts> = { -readonly [Key in keyof Parts]: Parts[Key] }
+
+/** Without `open`, handlers have no client and nothing to wait for. */
+export function createAdmission(
+  settings: Settings,
+  registry: Registry,
+  { willOpen }: { willOpen: boolean },
+): Admission {
+  const { conduct } = settings
+  const { name, clock, logger, migrate, digestKey } = conduct
+  const hasHandlers = registry.admissions.length + registry.conversions.length > 0
+  const scope = settings.cache.namespaces && chooseNamespaces(settings.cache.namespaces)
+  const planned = registry.handlers.filter(isPlanned)
+  const filled = Promise.withResolvers<void>()
+  let serving: Serving | undefined
+  let webhooks: Webhooks | undefined
+  let fenced: Connection['fenced'] | undefined
+  let registered = Promise.resolve()
+
+  const parts: Mutable<ReviewParts> = {
+    clock,
+    logger,
+    client: undefined,
+    filling: willOpen ? filled.promise : undefined,
+    finalizers: [finalizerOf(name), migrate?.finalizer ?? []].flat(),
+    stateRemovals: (body, resource): JsonObject[] =>
+      [
+        ...storagesFor(conduct, resource).map((storage) => storage.patchFor(undefined, body)),
+        migrate?.leftovers({ operator: name, digestKey, handlers: planned, body }),
+      ].filter((patch) => patch !== undefined),
+    serves: (namespace) => !scope || scope.names.includes(namespace) || scope.matches?.(namespace) === true,
+    memoOf: (uid) => serving?.memoOf(uid) ?? copyOfMemo(conduct),
+    cacheFor: (handler) => readerFor(serving?.readable ?? new Set(), handler),
+  }
+  const review = createReviewer(registry, parts)
+
+  return {
+    review,
+    needsLeader: Boolean(settings.webhooks && settings.webhooks.managed),
+    async open(connection, served, meter): Promise<Webhooks | undefined> {
+      const { client } = connection
+      serving = served
+      fenced = connection.fenced
+      Object.assign(parts, {
+        client,
+        meter,
+        username: registry.admissions.length > 0 ? await whoIs(client) : undefined,
+      })
+      void served.filled.then(() => ((parts.filling = undefined), filled.resolve()))
+      if (!settings.webhooks || !(hasHandlers || settings.webhooks.managed)) return undefined
+      return (webhooks = await startWebhooks(settings.webhooks, {
+        operator: name,
+        installation: settings.peering.name,
+        handlers: registry,
+        review,
+        client,
+        clock,
+        logger,
+        isDeployed: settings.isDeployed,
+        namespaces: scope?.matches ? undefined : scope?.names,
+      }))
+    },
+    around: (worker) => ({
+      ...worker,
+      begin(terms): void {
+        const first = terms.find(({ shard }) => shard === 0)
+        if (first && webhooks && fenced) registered = webhooks.lead(fenced(first.fence), first.stopping)
+        worker.begin(terms)
+      },
+    }),
+    registered: () => registered,
+  }
+}
+
+/** A validator that is never asked would look as if it allowed everything. */
+export function checkServed({ webhooks }: Settings, { admissions, conversions }: Registry): void {
+  if (webhooks !== undefined || admissions.length + conversions.length === 0) return
+  throw new ConfigError(
+    'The operator has validate, mutate or convert handlers, and nothing to serve them. Pass webhooks: { managed: true } ' +
+      'to createOperator, or webhooks: false if your own server calls operator.review.',
+  )
+}
+
+async function whoIs(client: Client): Promise<string | undefined> {
+  const kind = { apiVersion: 'authentication.k8s.io/v1', kind: 'SelfSubjectReview' }
+  const { body } = await client.request({
+    method: 'POST',
+    path: `/apis/${kind.apiVersion}/selfsubjectreviews`,
+    body: kind,
+  })
+  return (body as { status?: { userInfo?: { username?: string } } }).status?.userInfo?.username
+}

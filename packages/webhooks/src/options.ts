@@ -1,0 +1,114 @@
+import { checkAddress, checkChoice, checkOptions, ConfigError, type Duration, parseDuration } from '@keelson/contracts'
+
+const PRESETS = ['kind', 'k3d', 'minikube', 'docker-desktop'] as const
+
+/** Of `url`, `host`, `preset` and `service`, the first that is set says how the API server reaches the operator. */
+export interface WebhookOptions {
+  /** Keeps the webhook configurations and the CRDs' conversion settings current. A string names the configurations. */
+  readonly managed?: boolean | string
+  /** 0 picks a free one. Default: 9443, or a free one for a managed run outside a cluster. */
+  readonly port?: number
+  /** The address to listen on. Default: `host` if that is a loopback address, and otherwise all. */
+  readonly address?: string
+  /** Of a tunnel or a load balancer. */
+  readonly url?: string
+  /** Default outside a Pod: `127.0.0.1`. */
+  readonly host?: string
+  /** The `host` by which a local cluster of this type reaches the machine that it runs on. */
+  readonly preset?: (typeof PRESETS)[number]
+  /** Default in a Pod: the operator's name with dashes for its dots, in the Pod's namespace, on port 443. */
+  readonly service?: { readonly name?: string; readonly namespace?: string; readonly port?: number }
+  /** False speaks plain HTTP, behind something that ends TLS. Default: one that the operator makes and renews. */
+  readonly certificate?: false | CertificateFiles | OwnCertificate
+  /** What the API server is to trust, if not the operator's own CA, a self-signed certificate or the public CAs. */
+  readonly caFile?: string
+  /** Lets in only callers with a certificate from these CAs. */
+  readonly clientCaFile?: string
+  /** Leaves the configuration in place at a stop. Default: true in a Pod or behind a Service. */
+  readonly persistent?: boolean
+  /** The namespaces whose objects of built-in kinds are not reviewed. Default: the operator's own, and Kubernetes'. */
+  readonly exemptNamespaces?: readonly string[]
+  /** How often the certificate and the configuration are looked at. Default: 5 s. */
+  readonly checkInterval?: Duration
+}
+
+export interface CertificateFiles {
+  readonly certFile: string
+  readonly keyFile: string
+}
+
+export interface OwnCertificate {
+  /** Holds the CA for all replicas. Default: `<name>-webhook-ca` if `persistent`; otherwise the CA lives in memory. */
+  readonly secret?: string
+  readonly namespace?: string
+  /** It is renewed after two thirds of this. Default: a year. */
+  readonly lifetime?: Duration
+}
+
+export interface WebhookSettings extends Omit<WebhookOptions, 'checkInterval'> {
+  readonly checkInterval: number
+  readonly lifetime: number
+}
+
+const KNOWN = [
+  'managed',
+  'port',
+  'address',
+  'url',
+  'host',
+  'preset',
+  'service',
+  'certificate',
+  'caFile',
+  'clientCaFile',
+  'persistent',
+  'exemptNamespaces',
+  'checkInterval',
+]
+const NAME = /^(?=.{1,253}$)[a-z\d]([a-z\d-]*[a-z\d])?(\.[a-z\d]([a-z\d-]*[a-z\d])?)*$/
+const HTTPS_URL = { test: (text: string): boolean => /^https:\/\/[^\s?#@]+$/.test(text) && URL.canParse(text) }
+const LABEL = /^[a-z\d]([a-z\d-]{0,61}[a-z\d])?$/
+
+export function webhookSettingsOf(options: WebhookOptions): WebhookSettings {
+  checkOptions(options, KNOWN, 'webhooks')
+  const { managed = false, service = {}, certificate = {}, url, persistent = false, exemptNamespaces = [] } = options
+  checkAddress(options, 'webhooks')
+  check(options.address, /^[\w.:-]+$/, 'address', 'an IP address')
+  checkChoice(options.preset, PRESETS, 'webhooks.preset')
+  if (typeof managed !== 'boolean') check(managed, NAME, 'managed', 'true, false or a DNS name')
+  if (typeof persistent !== 'boolean') throw new ConfigError('webhooks.persistent must be true or false.')
+  check(url, HTTPS_URL, 'url', 'an https URL with no query')
+  checkOptions(service, ['name', 'namespace', 'port'], 'webhooks.service')
+  checkAddress(service, 'webhooks.service')
+  for (const key of ['name', 'namespace'] as const) check(service[key], LABEL, `service.${key}`, 'a name without dots')
+  for (const key of ['caFile', 'clientCaFile'] as const) check(options[key], /./, key, 'a path')
+  if (!Array.isArray(exemptNamespaces)) throw new ConfigError('webhooks.exemptNamespaces must be a list of names.')
+  for (const namespace of exemptNamespaces) check(namespace ?? null, LABEL, 'exemptNamespaces', 'names of namespaces')
+  if (certificate === false && options.clientCaFile)
+    throw new ConfigError('webhooks.clientCaFile needs TLS. Remove it, or certificate: false.')
+  const lifetime = certificate === false ? Infinity : checkCertificate(certificate)
+  const checkInterval = Math.min(parseDuration(options.checkInterval ?? '5s', 'webhooks.checkInterval'), lifetime / 20)
+  if (checkInterval < 10) throw new ConfigError("webhooks.checkInterval, or the certificate's lifetime, is too short.")
+  return { ...options, checkInterval, lifetime }
+}
+
+/** Gives its lifetime. */
+function checkCertificate(certificate: Partial<CertificateFiles> & OwnCertificate): number {
+  const isFiles = certificate?.certFile !== undefined || certificate?.keyFile !== undefined
+  checkOptions(
+    certificate,
+    isFiles ? ['certFile', 'keyFile'] : ['secret', 'namespace', 'lifetime', 'certFile', 'keyFile'],
+    'webhooks.certificate',
+  )
+  if (isFiles)
+    for (const key of ['certFile', 'keyFile'] as const)
+      check(certificate[key] ?? null, /./, `certificate.${key}`, 'a path')
+  check(certificate.secret, NAME, 'certificate.secret', 'the name of a Secret')
+  check(certificate.namespace, LABEL, 'certificate.namespace', 'the name of a namespace')
+  return parseDuration(certificate.lifetime ?? '8760h', 'webhooks.certificate.lifetime')
+}
+
+function check(value: unknown, pattern: Pick<RegExp, 'test'>, name: string, wanted: string): void {
+  if (value === undefined || (typeof value === 'string' && pattern.test(value))) return
+  throw new ConfigError(`webhooks.${name} is ${JSON.stringify(value)}. Use ${wanted}.`)
+}

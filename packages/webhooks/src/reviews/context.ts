@@ -1,0 +1,111 @@
+// What a validate or mutate handler is given, and whether it is asked at all.
+
+import { type ApiResource, type Client, ConfigError, type Logger } from '@keelson/contracts'
+import { diff, type DiffItem, isEqual, valueAt } from '@keelson/diff'
+import type { Patch } from '@keelson/patch'
+import {
+  type AdmissionHandler,
+  type AnyMemo,
+  type CacheReader,
+  matchesObject,
+  type ObjectContext,
+} from '@keelson/registry'
+import { withoutStamps } from './bookkeeping.ts'
+import type { Deadline } from './deadline.ts'
+import type { AdmissionRequest, Body, Caller, ReviewParts } from './types.ts'
+
+export interface Case {
+  readonly parts: ReviewParts
+  readonly request: AdmissionRequest
+  readonly resource: ApiResource
+  readonly caller: Caller
+  readonly deadline: Deadline
+}
+
+const EMPTY = Object.freeze({})
+
+/** A new object may have no name or uid yet, and the options of a CONNECT have no metadata at all. */
+export function objectOf({ request, resource, parts }: Case, body: Body, spec: unknown, memo?: AnyMemo): ObjectContext {
+  const metadata = body.metadata ?? EMPTY
+  const uid = metadata.uid ?? ''
+  return {
+    body,
+    metadata,
+    spec: (spec ?? body.spec ?? EMPTY) as ObjectContext['spec'],
+    status: (body.status ?? EMPTY) as ObjectContext['status'],
+    labels: metadata.labels ?? EMPTY,
+    annotations: metadata.annotations ?? EMPTY,
+    name: metadata.name ?? request.name,
+    namespace: resource.namespaced ? request.namespace : undefined,
+    uid,
+    resource,
+    memo: memo ?? parts.memoOf(uid),
+  }
+}
+
+export function isForRequest(handler: AdmissionHandler, { request, resource, parts }: Case): boolean {
+  const { operation, subresource, namespace, before, after } = request
+  const { field, filters } = handler
+  if (!handler.operations.includes(operation)) return false
+  if (handler.subresource !== '*' && handler.subresource !== subresource) return false
+  if (resource.namespaced && namespace !== undefined && !parts.serves(namespace)) return false
+  return field.length === 0 || filters.value !== undefined || !isEqual(valueAt(before, field), valueAt(after, field))
+}
+
+export function matches(handler: AdmissionHandler, object: ObjectContext): boolean {
+  const { field, filters } = handler
+  // Without a `value`, the field has only to have changed, and its removal is a change.
+  return matchesObject(field.length > 0 && filters.value === undefined ? { ...handler, field: [] } : handler, object)
+}
+
+export function loggerFor({ parts, request }: Case, { id }: AdmissionHandler): Logger {
+  const { kind, namespace, name } = request
+  return parts.logger.child({ object: `${kind} ${namespace ? `${namespace}/` : ''}${name}`, handler: id })
+}
+
+export function contextOf(
+  scene: Case,
+  handler: AdmissionHandler,
+  object: ObjectContext,
+  own: { readonly warn: (message: string) => void; readonly patch?: Patch },
+): object {
+  const { parts, request, caller, deadline } = scene
+  const { operation, subresource, userInfo, dryRun, before, after } = request
+  const { field } = handler
+  let changes: DiffItem[] | undefined
+  // Most handlers want none of these, and each has a price.
+  return {
+    ...object,
+    ...own,
+    operation,
+    subresource,
+    userInfo,
+    dryRun,
+    headers: caller.headers ?? EMPTY,
+    peer: caller.peer,
+    before: valueAt(before, field),
+    after: valueAt(after, field),
+    retry: 0,
+    started: new Date(deadline.began),
+    client: parts.client ?? NO_CLIENT,
+    get diff(): DiffItem[] {
+      const sideOf = (body: Body | undefined): unknown => valueAt(body && withoutStamps(body), field)
+      return (changes ??= diff(sideOf(before), sideOf(after)))
+    },
+    get signal(): AbortSignal {
+      return deadline.signal()
+    },
+    get logger(): Logger {
+      return loggerFor(scene, handler)
+    },
+    get cache(): CacheReader {
+      return parts.cacheFor(handler)
+    },
+  }
+}
+
+const NO_CLIENT = new Proxy(EMPTY as Client, {
+  get(): never {
+    throw new ConfigError('The operator is not running, so its handlers have no client. Start it first.')
+  },
+})

@@ -1,0 +1,115 @@
+// From a posted review to its answer. It opens no socket, so any server can call it.
+
+import { type ApiResource, matchesSelector, ReviewError } from '@keelson/contracts'
+import { type AdmissionHandler, chooseKinds, type Conversion } from '@keelson/registry'
+import { admit, overrunOf, type Verdict } from './admission.ts'
+import { convertAll, failure } from './conversion.ts'
+import { beforeTimeout, OVERRUN } from './deadline.ts'
+import { openReview, readAdmission, readConversion } from './requests.ts'
+import type { AdmissionRequest, Caller, Reviewer, ReviewParts } from './types.ts'
+
+export interface WebhookHandlers {
+  readonly admissions: readonly AdmissionHandler[]
+  readonly conversions: readonly Conversion[]
+}
+
+/** The API server's, which cannot be set. */
+const CONVERSION_TIMEOUT_MS = 30_000
+
+export function pathsOf({ admissions, conversions }: WebhookHandlers): Set<string> {
+  return new Set([...admissions, ...conversions].map(({ path }) => path))
+}
+
+export function createReviewer({ admissions, conversions }: WebhookHandlers, parts: ReviewParts): Reviewer {
+  const { clock, logger } = parts
+  const byPath = Map.groupBy(admissions, ({ path }) => path)
+  const described = new Map<string, ApiResource>()
+
+  async function describe(key: string, request: AdmissionRequest): Promise<ApiResource> {
+    const { group, version, plural } = request
+    const found = await parts.client?.discovery.find({ group, version, plural }).catch(() => undefined)
+    if (found) described.set(key, found)
+    return found ?? guessAt(request)
+  }
+
+  async function admission(
+    handlers: readonly AdmissionHandler[],
+    request: AdmissionRequest,
+    caller: Caller,
+    limit: number,
+  ): Promise<Verdict> {
+    const key = `${request.group}/${request.version}/${request.plural}`
+    const resource = described.get(key) ?? (await beforeTimeout(clock, 1000, () => describe(key, request)))
+    const known = resource === OVERRUN ? guessAt(request) : resource
+    const [handler, second] = handlers.filter((candidate) => selects(candidate, known))
+    if (!handler) throw new ReviewError(404, `The handler at this path is not for ${key}.`)
+    if (second)
+      throw new ReviewError(
+        409,
+        `Two ${handler.kind} handlers of ${key} have the id '${handler.id}'. Give each its own id.`,
+      )
+    const verdict = await beforeTimeout(clock, Math.min(handler.timeout, limit), (deadline) =>
+      admit({ parts, request, resource: known, caller, deadline }, handler),
+    )
+    return verdict === OVERRUN ? overrunOf(logger, handler) : verdict
+  }
+
+  async function conversion(
+    chosen: Conversion,
+    request: ReturnType<typeof readConversion>,
+    limit: number,
+  ): Promise<Verdict> {
+    const verdict = await beforeTimeout(clock, Math.min(CONVERSION_TIMEOUT_MS, limit), (deadline) =>
+      convertAll(chosen, request, logger, deadline),
+    )
+    if (verdict !== OVERRUN) return verdict
+    const message = `The conversion of ${chosen.hub.plural} gave no answer in time.`
+    logger.error(message)
+    return failure('timeout', message)
+  }
+
+  return async (url, review, caller = {}) => {
+    const began = clock.now()
+    const [path = '', query = ''] = url.split('?')
+    // The API server says how long it will wait, which counts where someone else has configured it.
+    const limit = Number(/(?:^|&)timeout=(\d+)s(?:&|$)/.exec(query)?.[1]) * 1000 || Infinity
+    const handlers = byPath.get(path)
+    const converter = handlers ? undefined : conversions.find((candidate) => candidate.path === path)
+    if (!handlers && !converter) throw unknownPath(pathsOf({ admissions, conversions }))
+    const kind = handlers ? 'AdmissionReview' : 'ConversionReview'
+    const { apiVersion, uid, request } = openReview(review, kind)
+    const { result, response } = await (converter
+      ? conversion(converter, readConversion(request), limit)
+      : admission(handlers ?? [], readAdmission(request), caller, limit))
+    parts.meter?.reviewed(path, result, clock.now() - began)
+    return { apiVersion, kind, response: { uid, ...response } }
+  }
+}
+
+export function unknownPath(paths: ReadonlySet<string>): ReviewError {
+  return new ReviewError(404, `No handler is served at this path. There is only: ${[...paths].join(', ')}.`)
+}
+
+function selects(handler: AdmissionHandler, resource: ApiResource): boolean {
+  const { selector, many } = handler
+  const anyVersion = { ...handler, selector: { ...selector, version: selector.version ?? resource.version } }
+  return many ? chooseKinds(anyVersion, [resource], false).length > 0 : matchesSelector(resource, anyVersion.selector)
+}
+
+/** Without discovery, the request is all there is to go by. */
+function guessAt({ group, version, plural, kind, namespace }: AdmissionRequest): ApiResource {
+  return {
+    group,
+    version,
+    plural,
+    kind,
+    apiVersion: group ? `${group}/${version}` : version,
+    singular: kind.toLowerCase(),
+    namespaced: namespace !== undefined && !(group === '' && plural === 'namespaces'),
+    preferred: true,
+    shortNames: [],
+    categories: [],
+    verbs: ['list', 'watch'],
+    subresources: [],
+  }
+}

@@ -1,0 +1,67 @@
+import type { ApiResource, Client, Clock, Logger, Meter } from '@keelson/contracts'
+import type { DeepReadonly, JsonObject, KubeObject } from '@keelson/patch'
+import type { AdmissionHandler, AnyMemo, CacheReader, Operation, TlsPeer, UserInfo } from '@keelson/registry'
+
+export type Body = DeepReadonly<KubeObject>
+
+/** What the server knows of a request, beside its body. */
+export interface Caller {
+  readonly headers?: Readonly<Record<string, string | string[] | undefined>>
+  readonly peer?: TlsPeer
+}
+
+/** The members that are set depend on the kind of review. */
+export interface ReviewResponse {
+  readonly allowed?: boolean
+  readonly status?: { readonly code: number; readonly message: string }
+  readonly warnings?: readonly string[]
+  readonly patchType?: 'JSONPatch'
+  /** A JSON Patch in base64. */
+  readonly patch?: string
+  readonly result?: { readonly status: 'Success' | 'Failure'; readonly message?: string }
+  readonly convertedObjects?: readonly object[]
+}
+
+/** An AdmissionReview or a ConversionReview, with its answer. */
+export interface Review {
+  readonly apiVersion: string
+  readonly kind: string
+  readonly response: ReviewResponse & { readonly uid: string }
+}
+
+/** `url` is the path, with the query if there is one. Rejects with a `ReviewError` for a request that is not understood. */
+export type Reviewer = (url: string, review: unknown, caller?: Caller) => Promise<Review>
+
+export interface AdmissionRequest {
+  readonly operation: Operation
+  readonly group: string
+  readonly version: string
+  readonly plural: string
+  /** Of the objects, which for a subresource may not be the resource's. */
+  readonly kind: string
+  readonly subresource: string | undefined
+  readonly name: string
+  readonly namespace: string | undefined
+  readonly userInfo: UserInfo
+  readonly dryRun: boolean
+  readonly before: Body | undefined
+  readonly after: Body | undefined
+}
+
+/** What reviews need of the operator around them. Those that may be undefined are so while it is not running. */
+export interface ReviewParts {
+  readonly clock: Clock
+  readonly logger: Logger
+  readonly meter?: Pick<Meter, 'reviewed'> | undefined
+  /** Who the operator is to the API server. */
+  readonly username?: string | undefined
+  /** Resolves once the indexes can be read. Undefined if there is nothing to wait for. */
+  readonly filling?: Promise<unknown> | undefined
+  readonly client: Client | undefined
+  readonly finalizers: readonly string[]
+  /** The merge patches that remove the operator's state from a body. */
+  stateRemovals(body: Body, resource: ApiResource): readonly JsonObject[]
+  serves(namespace: string): boolean
+  memoOf(uid: string): AnyMemo
+  cacheFor(handler: AdmissionHandler): CacheReader
+}

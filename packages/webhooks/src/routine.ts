@@ -1,0 +1,37 @@
+import { type Clock, type Logger, messageOf, sleep } from '@keelson/contracts'
+
+export interface Routine {
+  /** Runs it once more, after any run in progress. Never rejects. */
+  now(): Promise<void>
+  /** Why the last run failed. */
+  error(): string | undefined
+  /** Resolves when no run is in progress. */
+  idle(): Promise<void>
+}
+
+/** Repeats `work` until the signal aborts. A failure is logged once, followed by `consequence`. */
+export function startRoutine(
+  { clock, logger, signal }: { readonly clock: Clock; readonly logger: Logger; readonly signal: AbortSignal },
+  interval: number,
+  consequence: string,
+  work: () => Promise<unknown>,
+): Routine {
+  let running = Promise.resolve()
+  let error: string | undefined
+
+  async function run(): Promise<void> {
+    try {
+      if (!signal.aborted) await work()
+      error = undefined
+    } catch (cause) {
+      if (messageOf(cause) !== error && !signal.aborted) logger.error(`${messageOf(cause)} ${consequence}`)
+      error = messageOf(cause)
+    }
+  }
+  const now = (): Promise<void> => (running = running.then(run))
+
+  void (async () => {
+    for (;;) await sleep(clock, interval, signal).then(now)
+  })().catch(() => {})
+  return { now, error: () => error, idle: () => running }
+}

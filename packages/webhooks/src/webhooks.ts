@@ -1,0 +1,186 @@
+// One life of the webhook server: its certificate on every replica, and its registration on the one that leads.
+
+import { ApiError, type Client, type Clock, type Logger, messageOf, sleep } from '@keelson/contracts'
+import { isEqual } from '@keelson/diff'
+import { fromFiles, readAuthorities } from './certificates/files.ts'
+import { inMemory, inSecret, signedBy } from './certificates/own.ts'
+import { type CertificateSource, expiryOf } from './certificates/x509.ts'
+import { admissionRegistration, conversionRegistration, type Registration } from './configuration/registrations.ts'
+import { type Endpoint, endpointOf, serviceNameOf } from './endpoint.ts'
+import type { CertificateFiles, OwnCertificate, WebhookSettings } from './options.ts'
+import { pathsOf, type WebhookHandlers } from './reviews/reviewer.ts'
+import type { Reviewer } from './reviews/types.ts'
+import { startRoutine } from './routine.ts'
+import { listen, type Tls } from './server.ts'
+
+export interface WebhookParts {
+  readonly operator: string
+  /** The default name of the configurations. */
+  readonly installation: string
+  readonly handlers: WebhookHandlers
+  readonly review: Reviewer
+  readonly client: Client
+  readonly clock: Clock
+  readonly logger: Logger
+  readonly isDeployed: boolean
+  /** Those that the operator serves, if it names them all. */
+  readonly namespaces: readonly string[] | undefined
+}
+
+export interface WebhookStatus {
+  readonly port: number
+  /** As the API server is told. Each handler's path follows it. */
+  readonly url: string
+  /** The CAs that vouch for the server, in PEM, if they are known. */
+  readonly ca: string | undefined
+  /** Why no caller would accept the server. */
+  readonly certificateError: string | undefined
+  /** Why the configuration may be out of date. */
+  readonly registrationError: string | undefined
+}
+
+export interface Webhooks {
+  status(): WebhookStatus
+  /** Keeps the configuration current through this client, until the signal aborts. Resolves after the first try. */
+  lead(client: Client, until: AbortSignal): Promise<void>
+  /** Takes back what a run that is not persistent has registered, and answers the requests in progress. */
+  finish(): Promise<void>
+  destroy(): void
+}
+
+const SYSTEM_NAMESPACES = ['kube-system', 'kube-node-lease']
+/** The API server learns of a change to a configuration through a watch, and goes on calling until then. */
+const LINGER_MS = 200
+
+export async function startWebhooks(settings: WebhookSettings, parts: WebhookParts): Promise<Webhooks> {
+  const { operator, handlers, review, client, clock, logger, isDeployed } = parts
+  const { caFile, clientCaFile, checkInterval } = settings
+  const home = client.defaultNamespace
+  const endpoint = endpointOf(settings, {
+    operator,
+    home,
+    isDeployed,
+    server: client.server,
+    platform: process.platform,
+  })
+  const source = sourceOf(settings, endpoint, parts)
+
+  async function load(): Promise<{ tls: Tls | undefined; trusted: string | undefined }> {
+    const own = await source?.()
+    const ca = clientCaFile && (await readAuthorities(clientCaFile))
+    return { tls: own && { ...own.pair, ca }, trusted: caFile ? await readAuthorities(caFile) : own?.trusted }
+  }
+
+  let current = await load()
+  const server = await listen({ port: endpoint.port, host: endpoint.address }, current.tls, {
+    review,
+    logger,
+    paths: pathsOf(handlers),
+  })
+  const url = endpoint.urlAt(server.port)
+  logger.info(`Serving webhooks on port ${server.port}, as ${url}.`)
+
+  const closing = new AbortController()
+  const routine = { clock, logger, signal: closing.signal }
+  const registrations = settings.managed ? registrationsOf(settings, endpoint, parts) : []
+  let leading: { readonly client: Client; readonly until: AbortSignal } | undefined
+  let hasLed = false
+
+  const registrar = startRoutine(
+    routine,
+    checkInterval,
+    'The webhooks are registered as soon as that is mended.',
+    async () => {
+      if (!leading || leading.until.aborted) return
+      const { client: writer, until } = leading
+      const target = { url, service: endpoint.service, trusted: current.trusted }
+      hasLed = true
+      const results = await Promise.allSettled(registrations.map((one) => retrying(() => one.update(writer, target))))
+      if (results.some((result) => result.status === 'fulfilled' && result.value))
+        logger.info('Registered the webhooks.')
+      for (const result of results) if (result.status === 'rejected' && !until.aborted) throw result.reason
+    },
+  )
+  const renewer = startRoutine(routine, checkInterval, 'The last good certificate is served meanwhile.', async () => {
+    const [last, next] = [current, await load()]
+    if (next.tls && !isEqual(next.tls, last.tls)) {
+      server.use(next.tls)
+      logger.info(`Serving a new certificate, valid until ${new Date(expiryOf(next.tls)).toISOString()}.`)
+    }
+    current = next
+    if (next.trusted !== last.trusted) await registrar.now()
+  })
+
+  async function unregister(): Promise<void> {
+    await registrar.idle()
+    const undo = (one: Registration): Promise<unknown> =>
+      retrying(() => one.undo(client)).catch((error: unknown) =>
+        logger.error(
+          `Cannot take back the webhooks, so the API server may go on refusing requests. ${messageOf(error)}`,
+        ),
+      )
+    if ((await Promise.all(registrations.map(undo))).includes(true)) await sleep(clock, LINGER_MS)
+  }
+
+  return {
+    status: () => ({
+      port: server.port,
+      url,
+      ca: current.trusted,
+      certificateError:
+        current.tls && expiryOf(current.tls) <= clock.now()
+          ? `The webhook server's certificate has expired. ${renewer.error() ?? ''}`.trim()
+          : undefined,
+      registrationError: registrar.error(),
+    }),
+    lead(writer, until): Promise<void> {
+      leading = { client: writer, until }
+      return registrar.now()
+    },
+    async finish(): Promise<void> {
+      closing.abort()
+      if (hasLed && !endpoint.isPersistent) await unregister()
+      await server.finish()
+    },
+    destroy(): void {
+      closing.abort()
+      server.destroy()
+    },
+  }
+}
+
+/** A conflict means only that someone has written since we read. */
+function retrying<Result>(work: () => Promise<Result>): Promise<Result> {
+  return work().catch((error: unknown) =>
+    error instanceof ApiError && error.code === 409 ? work() : Promise.reject(error as Error),
+  )
+}
+
+function sourceOf(
+  settings: WebhookSettings,
+  endpoint: Endpoint,
+  { operator, client, clock }: WebhookParts,
+): CertificateSource | undefined {
+  if (settings.certificate === false) return undefined
+  const certificate: Partial<CertificateFiles> & OwnCertificate = settings.certificate ?? {}
+  const { certFile, keyFile, namespace = endpoint.namespace ?? client.defaultNamespace } = certificate
+  if (certFile && keyFile) return fromFiles({ certFile, keyFile }, clock)
+  const { secret = endpoint.isPersistent ? `${serviceNameOf(operator)}-webhook-ca` : undefined } = certificate
+  return signedBy(secret ? inSecret(client, secret, namespace) : inMemory(), endpoint.hostname, clock, settings)
+}
+
+function registrationsOf(settings: WebhookSettings, endpoint: Endpoint, parts: WebhookParts): Registration[] {
+  const { operator, handlers, namespaces } = parts
+  const name = typeof settings.managed === 'string' ? settings.managed : parts.installation
+  const exempt = [...new Set(settings.exemptNamespaces ?? [...SYSTEM_NAMESPACES, endpoint.namespace ?? []].flat())]
+  return [
+    ...(['validate', 'mutate'] as const).map((kind) =>
+      admissionRegistration(
+        kind,
+        handlers.admissions.filter((handler) => handler.kind === kind),
+        { name, operator, reach: { namespaces, exempt } },
+      ),
+    ),
+    ...handlers.conversions.map(conversionRegistration),
+  ]
+}

@@ -13,9 +13,9 @@ export interface OperatorProcess {
 const COMMAND = fileURLToPath(new URL('../bin/keelson.js', import.meta.resolve('keelson')))
 const OPERATOR = fileURLToPath(import.meta.resolve('tenant-operator'))
 
-/** `keelson run operator.ts`, with its log shown in ours. */
+/** `keelson run operator.ts`, with its log shown in ours. It is standalone, so that a restart waits for no Lease. */
 export function startOperator(kubeconfig: string): OperatorProcess {
-  const child = spawn(process.execPath, [COMMAND, 'run', OPERATOR, '--kubeconfig', kubeconfig], {
+  const child = spawn(process.execPath, [COMMAND, 'run', OPERATOR, '--standalone', '--kubeconfig', kubeconfig], {
     stdio: ['ignore', 'inherit', 'pipe'],
     // Out of reach of Ctrl-C, which together with our SIGTERM would be a second signal.
     detached: true,

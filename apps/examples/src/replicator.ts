@@ -1,7 +1,6 @@
 // Copies one Secret into every namespace that a selector matches.
-// Whoever may create a SecretShare can read any Secret this way, so grant that to administrators only.
 
-import { child, copyOf, createOperator, defineResource, matchesLabels } from 'keelson'
+import { AdmissionError, child, copyOf, createOperator, defineResource, matchesLabels } from 'keelson'
 import { z } from 'zod'
 
 export const SecretShare = defineResource({
@@ -17,7 +16,17 @@ export const SecretShare = defineResource({
   status: z.object({ copies: z.number().int() }),
 })
 
-const operator = createOperator({ name: 'shares.example.com' })
+const operator = createOperator({ name: 'shares.example.com', webhooks: { managed: true } })
+
+// The operator can read every Secret, and must not do so for someone who cannot.
+operator.on.validate(SecretShare, { id: 'may-read', field: 'spec' }, async ({ spec: { source }, userInfo, client }) => {
+  const { username: user, ...identity } = userInfo
+  const spec = { ...identity, user, resourceAttributes: { ...source, resource: 'secrets', verb: 'get' } }
+  const { status } = await client
+    .resource<{ spec: object; status?: { allowed: boolean } }>('authorization.k8s.io/v1/subjectaccessreviews')
+    .create({ spec })
+  if (!status?.allowed) throw new AdmissionError(`You may not read the Secret ${source.namespace}/${source.name}.`)
+})
 
 const shares = operator.index(SecretShare, 'shares', ({ name, spec }) => ({
   [name]: { name, labels: spec.namespaceLabels },

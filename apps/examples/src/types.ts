@@ -2,6 +2,7 @@
 
 import { ABSENT, createOperator, type DeepReadonly, defineResource } from 'keelson'
 import { z } from 'zod'
+import { Volume, VolumeV1 } from './conversion.ts'
 
 type Same<Left, Right> = (<T>() => T extends Left ? 1 : 2) extends <T>() => T extends Right ? 1 : 2 ? true : false
 const hasType =
@@ -124,3 +125,25 @@ on.generate(
 on.status(Site, 'mistyped', () => ({ status: { url: 1 } }))
 // @ts-expect-error A child needs a name.
 on.generate(Site, 'nameless', () => ({ children: [{ apiVersion: 'v1', kind: 'ConfigMap', metadata: {} }] }))
+
+on.validate(Site, { id: 'both', field: 'spec.replicas', operations: ['UPDATE'] }, ({ before, after, operation }) => [
+  hasType<number>()(before),
+  hasType<number>()(after),
+  hasType<'UPDATE'>()(operation),
+])
+on.validate(Site, 'usual', ({ before, after }) => [
+  hasType<number | undefined>()(before?.spec.replicas),
+  hasType<number>()(after.spec.replicas),
+])
+// @ts-expect-error A validator cannot edit.
+on.validate(Site, 'edit', ({ patch }) => patch)
+// @ts-expect-error A deletion has nothing to edit.
+on.mutate(Site, { id: 'late', operations: ['DELETE'] }, () => {})
+on.convert(Volume, [
+  {
+    resource: VolumeV1,
+    // @ts-expect-error That is the old version's spec.
+    toHub: ({ spec }) => ({ spec }),
+    fromHub: ({ spec }) => ({ spec: { sizeGb: hasType<number>()(spec.disk.gb) ? 1 : 0 } }),
+  },
+])

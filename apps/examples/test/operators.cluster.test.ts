@@ -1,4 +1,13 @@
-import { installCrd, recordingLogger, testCluster, testProxy, uniqueName } from 'test-support'
+import {
+  failureOf,
+  installCrd,
+  recordingLogger,
+  testAccount,
+  testClient,
+  testCluster,
+  testProxy,
+  uniqueName,
+} from 'test-support'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import replicator, { SecretShare } from '../src/replicator.ts'
 import { WebApp } from '../src/web-app-parts.ts'
@@ -26,7 +35,8 @@ async function running(operator, resource, isNamespaced) {
   /** The writes of a restart, once that many objects have been handled. */
   async function writesOfRestart(objects) {
     await operator.stop()
-    const writes = () => proxy.count(({ kind, path }) => kind === 'write' && !path.includes('/leases'))
+    const writes = () =>
+      proxy.count(({ kind, path }) => kind === 'write' && !/leases|webhookconfigurations|selfsubjectreviews/.test(path))
     const before = writes()
     logger.lines.length = 0
     await start()
@@ -40,6 +50,29 @@ async function running(operator, resource, isNamespaced) {
 }
 
 describe('the secret replicator', () => {
+  test('shares no Secret that the requester cannot read', async () => {
+    const cluster = await running(replicator, SecretShare, false)
+    const { admin, namespace, addNamespace } = cluster
+    const { user, kubeconfig, grant } = await testAccount(cluster)
+    const metadata = { name: uniqueName() }
+    await admin
+      .resource('clusterroles')
+      .create({ metadata, rules: [{ apiGroups: ['example.com'], resources: ['secretshares'], verbs: ['create'] }] })
+    await admin
+      .resource('clusterrolebindings')
+      .create({ metadata, roleRef: { kind: 'ClusterRole', ...metadata }, subjects: [{ kind: 'User', name: user }] })
+    await grant(['get'], namespace, ['secrets'])
+    const shares = (await testClient({ kubeconfig })).resource(SecretShare)
+    const share = (from) =>
+      shares.create(
+        { metadata, spec: { source: { namespace: from, name: 'token' }, namespaceLabels: {} } },
+        { dryRun: true },
+      )
+    const other = await addNamespace()
+    await expect.poll(async () => (await failureOf(share(other))).message).toContain('You may not read the Secret')
+    expect((await share(namespace)).metadata).toMatchObject(metadata)
+  })
+
   test(
     'writes each copy once for a rotation, none for a restart, and never a foreign Secret',
     { timeout: 900_000 },

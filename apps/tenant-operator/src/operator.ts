@@ -1,9 +1,25 @@
-import { createOperator } from 'keelson'
+import { AdmissionError, createOperator } from 'keelson'
 import { z } from 'zod'
 import { contentsOf, CREDENTIAL, LABELS, namespaceOf } from './contents.ts'
 import { Tenant } from './tenant.ts'
 
-const operator = createOperator({ name: 'tenants.example.com' })
+const operator = createOperator({ name: 'tenants.example.com', webhooks: { managed: true } })
+
+// A schema's defaults cannot know who is asking.
+operator.on.mutate(Tenant, { id: 'founder', operations: ['CREATE'] }, ({ spec, userInfo, patch }) => {
+  if (!spec.members?.length)
+    patch.merge({ spec: { members: [{ kind: 'User', name: userInfo.username, role: 'admin' }] } })
+})
+
+// `namespaceOf` throws for a name that will not do, which here denies the request.
+operator.on.validate(Tenant, { id: 'name', operations: ['CREATE'] }, ({ name }) => namespaceOf(name))
+
+// A slip that does no harm, so members can still be removed while the operator is down.
+operator.on.validate(Tenant, { id: 'members', field: 'spec.members', failurePolicy: 'ignore' }, ({ spec }) => {
+  const names = spec.members.map(({ kind, name }) => `${kind} '${name}'`)
+  const twice = names.find((name, index) => names.indexOf(name) < index)
+  if (twice) throw new AdmissionError(`The ${twice} is listed twice. Give each member one role.`, { code: 422 })
+})
 
 // Removing a member must work even while a binding for another cannot be created, hence `prune`.
 operator.on.generate(

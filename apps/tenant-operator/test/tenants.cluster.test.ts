@@ -1,4 +1,4 @@
-import { installCrd, recordingLogger, testCluster, testProxy, uniqueName } from 'test-support'
+import { failureOf, installCrd, recordingLogger, testCluster, testProxy, uniqueName } from 'test-support'
 import { expect, onTestFinished, test } from 'vitest'
 import operator from '../src/operator.ts'
 import { Tenant } from '../src/tenant.ts'
@@ -7,8 +7,8 @@ async function setup(name = uniqueName()) {
   const { admin } = await testCluster()
   const logger = recordingLogger()
   await installCrd(admin, Tenant.crd())
-  onTestFinished(() => operator.stop())
   const proxy = await testProxy()
+  onTestFinished(() => operator.stop())
   await operator.start({ kubeconfig: proxy.kubeconfig, shutdownGrace: '1s', logging: { logger } })
   const tenants = admin.resource(Tenant)
   const create = (members = []) =>
@@ -54,9 +54,28 @@ test("someone else's namespace is neither taken over nor deleted", async () => {
   expect((await admin.resource('resourcequotas').list({ namespace })).items).toEqual([])
 })
 
-test('a name that cannot be a namespace fails for good, and the Tenant can still be deleted', async () => {
-  const { logger, create, remove } = await setup('with.dots')
+test('a bad name and a double member are refused, and the creator of an empty Tenant becomes its admin', async () => {
+  const { tenants } = await setup()
+  const tryOut = (name, members) =>
+    tenants.create({ metadata: { name }, spec: { quota: { cpu: '1', memory: '1Gi' }, members } }, { dryRun: true })
+  await expect
+    .poll(() => failureOf(tryOut('with.dots')))
+    .toMatchObject({ message: expect.stringContaining('cannot name a namespace') })
+  const twice = [
+    { name: 'a', role: 'view' },
+    { name: 'a', role: 'edit' },
+  ]
+  expect((await failureOf(tryOut('fine', twice))).message).toContain("User 'a' is listed twice")
+  await expect
+    .poll(async () => (await tryOut('fine')).spec.members)
+    .toEqual([{ kind: 'User', name: 'admin', role: 'admin' }])
+})
+
+test('a bad name that got in while the operator was away fails for good, and the Tenant can still be deleted', async () => {
+  const { logger, proxy, create, remove } = await setup('with.dots')
+  await operator.stop()
   await create()
+  await operator.start({ kubeconfig: proxy.kubeconfig, logging: { logger } })
   await expect.poll(() => logger.at('error').join()).toContain('cannot name a namespace')
   await remove()
 })

@@ -1,3 +1,4 @@
+import { createApplySet } from '@keelson/apply'
 import { AdmissionError } from '@keelson/contracts'
 import { ABSENT, PRESENT } from '@keelson/registry'
 import { defineResource } from '@keelson/schema'
@@ -212,7 +213,13 @@ describe('while a validator denies every update', () => {
       on.mutate(WIDGETS, { id: 'stamp', operations: ['UPDATE'], labels: { stamped: PRESENT } }, ({ patch }) =>
         patch.merge({ spec: { stamp: Math.random() } }),
       )
-      on.create(WIDGETS, 'make', ({ step }) => step('one', () => 1))
+      on.create(WIDGETS, 'make', async ({ step, client, body }) => {
+        await step('one', () => 1)
+        if (body.metadata.labels)
+          await createApplySet(client, { id: 'set', owner: body }).apply([
+            { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'c' } },
+          ])
+      })
       on.delete(WIDGETS, 'drop', ({ step }) => step('two', () => gate.promise))
     }, options)
     return { ...cluster, gate }

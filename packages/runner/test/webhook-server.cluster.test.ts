@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import { mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { connect as connectPlain } from 'node:net'
 import { join } from 'node:path'
+import { setTimeout } from 'node:timers/promises'
 import { connect, createServer } from 'node:tls'
 import { defineResource, crdsOf } from '@keelson/schema'
 import { failureOf, installCrd, recordingLogger, tempFolder, uniqueName, WIDGETS } from 'test-support'
@@ -86,6 +87,17 @@ describe('bad input', () => {
     expect((await post(operator, PATH)).status).toBe(200)
     await Promise.all(closings)
   })
+})
+
+test('a stop answers a review that takes longer than a release may', async () => {
+  const { serve, create, calls } = await admissionRig()
+  const operator = await serve(
+    (on) => on.validate(WIDGETS, { id: 'slow', field: 'spec.slow' }, () => (calls.push('begun'), setTimeout(2500))),
+    { shutdownGrace: '25s' },
+  )
+  const creation = create('w', { slow: true })
+  await expect.poll(() => calls).toHaveLength(1)
+  await Promise.all([operator.stop(), creation])
 })
 
 test('with a client CA, only its callers get in, and the handler learns who they are', async () => {
@@ -355,6 +367,24 @@ describe('the managed configuration', () => {
     expect(await configurations('validating').get(managed)).toEqual(theirs)
   })
 
+  test('is not fought over by two installations', async () => {
+    const { launch, entries, addNamespace } = await admissionRig()
+    const installedIn = (namespace) =>
+      launch(pass, {
+        ...REPLICA,
+        namespaces: [namespace],
+        peering: { ...REPLICA.peering, namespace },
+        webhooks: { persistent: true, certificate: { namespace } },
+      })
+    await installedIn(await addNamespace())
+    const stored = await entries()
+    const second = await installedIn(await addNamespace())
+    expect([second.health().problems, await entries()]).toEqual([
+      [expect.stringContaining('that of the installation in namespace')],
+      stored,
+    ])
+  })
+
   test('takes in a kind whose CRD comes later, and meanwhile the replica stays in its Service', async () => {
     const { launch, admin, entries } = await admissionRig()
     const Late = defineResource({
@@ -417,7 +447,10 @@ test("objects convert between three versions through the hub, and keep the opera
   expect((await failureOf(admin.resource(V3).patch(target, { spec: { mb: 10_000 } }))).message).toContain(
     "'small' failed",
   )
-  await admin.resource(V2).delete(target)
+  const applied = { metadata: { name: 'applied', namespace } }
+  await admin.resource(V1).apply({ ...applied, spec: { size: 1 } })
+  expect((await admin.resource(V2).apply({ ...applied, spec: { gb: 4 } })).spec).toEqual({ gb: 4 })
+  await admin.resource(V2).deleteCollection({ namespace, labelSelector: '!none' })
   await operator.stop()
   expect((await crds.get(crd)).spec.conversion).toEqual(crd.spec.conversion)
   await crds.delete(crd)

@@ -2,7 +2,7 @@
 
 import { isIPv6 } from 'node:net'
 import { ConfigError } from '@keelson/contracts'
-import type { WebhookSettings } from './options.ts'
+import type { OwnCertificate, WebhookSettings } from './options.ts'
 
 export interface Whereabouts {
   readonly operator: string
@@ -81,4 +81,14 @@ export function endpointOf(
       url?.replace(/\/+$/, '') ??
       `${settings.certificate === false && !service ? 'http' : 'https'}://${isIPv6(hostname) ? `[${hostname}]` : hostname}:${service?.port ?? bound}`,
   }
+}
+
+/** The name of the Secret that holds the CA, if one does. */
+export function caSecretOf(
+  { certificate = {} }: WebhookSettings,
+  { isPersistent }: Endpoint,
+  operator: string,
+): string | undefined {
+  if (certificate === false || ('certFile' in certificate && certificate.certFile)) return undefined
+  return (certificate as OwnCertificate).secret ?? (isPersistent ? `${serviceNameOf(operator)}-webhook-ca` : undefined)
 }

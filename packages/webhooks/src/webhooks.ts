@@ -5,8 +5,11 @@ import { isEqual } from '@keelson/diff'
 import { fromFiles, readAuthorities } from './certificates/files.ts'
 import { inMemory, inSecret, signedBy } from './certificates/own.ts'
 import { type CertificateSource, expiryOf } from './certificates/x509.ts'
-import { admissionRegistration, conversionRegistration, type Registration } from './configuration/registrations.ts'
-import { type Endpoint, endpointOf, serviceNameOf } from './endpoint.ts'
+import { admissionRegistration } from './configuration/admission.ts'
+import { conversionRegistration } from './configuration/conversion.ts'
+import { isBuiltIn } from './configuration/entries.ts'
+import type { Registration } from './configuration/registration.ts'
+import { caSecretOf, type Endpoint, endpointOf } from './endpoint.ts'
 import type { CertificateFiles, OwnCertificate, WebhookSettings } from './options.ts'
 import { pathsOf, type WebhookHandlers } from './reviews/reviewer.ts'
 import type { Reviewer } from './reviews/types.ts'
@@ -42,7 +45,7 @@ export interface WebhookStatus {
 export interface Webhooks {
   status(): WebhookStatus
   /** Keeps the configuration current through this client, until the signal aborts. Resolves after the first try. */
-  lead(client: Client, until: AbortSignal): Promise<void>
+  lead(client: Client, until: AbortSignal, leaseNamespace: string | undefined): Promise<void>
   /** Takes back what a run that is not persistent has registered, and answers the requests in progress. */
   finish(): Promise<void>
   destroy(): void
@@ -83,7 +86,7 @@ export async function startWebhooks(settings: WebhookSettings, parts: WebhookPar
   const closing = new AbortController()
   const routine = { clock, logger, signal: closing.signal }
   const registrations = settings.managed ? registrationsOf(settings, endpoint, parts) : []
-  let leading: { readonly client: Client; readonly until: AbortSignal } | undefined
+  let leading: { readonly client: Client; readonly until: AbortSignal; readonly owner: string } | undefined
   let hasLed = false
 
   const registrar = startRoutine(
@@ -92,8 +95,14 @@ export async function startWebhooks(settings: WebhookSettings, parts: WebhookPar
     'The webhooks are registered as soon as that is mended.',
     async () => {
       if (!leading || leading.until.aborted) return
-      const { client: writer, until } = leading
-      const target = { url, service: endpoint.service, trusted: current.trusted }
+      const { client: writer, until, owner } = leading
+      const target = {
+        url,
+        service: endpoint.service,
+        trusted: current.trusted,
+        owner,
+        isTemporary: !endpoint.isPersistent,
+      }
       hasLed = true
       const results = await Promise.allSettled(registrations.map((one) => retrying(() => one.update(writer, target))))
       if (results.some((result) => result.status === 'fulfilled' && result.value))
@@ -133,8 +142,8 @@ export async function startWebhooks(settings: WebhookSettings, parts: WebhookPar
           : undefined,
       registrationError: registrar.error(),
     }),
-    lead(writer, until): Promise<void> {
-      leading = { client: writer, until }
+    lead(writer, until, leaseNamespace): Promise<void> {
+      leading = { client: writer, until, owner: leaseNamespace ?? endpoint.namespace ?? home }
       return registrar.now()
     },
     async finish(): Promise<void> {
@@ -165,14 +174,21 @@ function sourceOf(
   const certificate: Partial<CertificateFiles> & OwnCertificate = settings.certificate ?? {}
   const { certFile, keyFile, namespace = endpoint.namespace ?? client.defaultNamespace } = certificate
   if (certFile && keyFile) return fromFiles({ certFile, keyFile }, clock)
-  const { secret = endpoint.isPersistent ? `${serviceNameOf(operator)}-webhook-ca` : undefined } = certificate
+  const secret = caSecretOf(settings, endpoint, operator)
   return signedBy(secret ? inSecret(client, secret, namespace) : inMemory(), endpoint.hostname, clock, settings)
 }
 
 function registrationsOf(settings: WebhookSettings, endpoint: Endpoint, parts: WebhookParts): Registration[] {
-  const { operator, handlers, namespaces } = parts
+  const { operator, handlers, namespaces, logger } = parts
   const name = typeof settings.managed === 'string' ? settings.managed : parts.installation
   const exempt = [...new Set(settings.exemptNamespaces ?? [...SYSTEM_NAMESPACES, endpoint.namespace ?? []].flat())]
+  if (
+    namespaces?.every((namespace) => exempt.includes(namespace)) &&
+    handlers.admissions.some(({ selector }) => isBuiltIn(selector.group ?? ''))
+  )
+    logger.warn(
+      'Every namespace that the operator serves is exempt, so no object of a built-in kind is reviewed. Set webhooks.exemptNamespaces.',
+    )
   return [
     ...(['validate', 'mutate'] as const).map((kind) =>
       admissionRegistration(

@@ -10,6 +10,9 @@ export interface Target {
   readonly service: Service | undefined
   /** In PEM. */
   readonly trusted: string | undefined
+  /** The namespace that tells this installation of the operator from others. */
+  readonly owner: string
+  readonly isTemporary: boolean
 }
 
 export interface Reach {
@@ -52,7 +55,7 @@ export function entryOf(
 ): JsonObject {
   const { subresource, operations } = handler
   // No Pod needs a custom resource to start, but a handler for many kinds may come to cover anything.
-  const builtIn = resources.filter(({ group }) => handler.many ?? /^[^.]*$|\.k8s\.io$/.test(group))
+  const builtIn = resources.filter(({ group }) => handler.many ?? isBuiltIn(group))
   const namespaceTerms = [
     // For a Namespace the selector looks at the object itself, and the operator serves all of those.
     namespaces && !resources.some(isNamespaceKind)
@@ -83,6 +86,10 @@ export function entryOf(
     admissionReviewVersions: ['v1'],
     ...(handler.kind === 'mutate' && { reinvocationPolicy: 'Never' }),
   }
+}
+
+export function isBuiltIn(group: string): boolean {
+  return /^[^.]*$|\.k8s\.io$/.test(group)
 }
 
 function isNamespaceKind({ group, plural }: ApiResource): boolean {

@@ -7,6 +7,9 @@ import { STATUS_MEMBER } from '@keelson/progress'
 import type { AdmissionHandler } from '@keelson/registry'
 import type { AdmissionRequest, Body, ReviewParts } from './types.ts'
 
+/** The annotation and the finalizer that an apply set keeps on its owner. */
+const OF_APPLY_SET = /\/keelson-set\.[\da-z]+$/
+
 /** The server changes these with every write. */
 export function withoutStamps(body: Body): Body {
   if (!body.metadata) return body
@@ -23,8 +26,11 @@ export function isOwnBookkeeping(
   if (!before || !after || userInfo.username !== parts.username) return false
   function rest(body: Body): unknown {
     const bare = parts.stateRemovals(body, resource).reduce<unknown>(applyMergePatch, withoutStamps(body)) as JsonObject
-    const finalizers = body.metadata.finalizers?.filter((name) => !parts.finalizers.includes(name)) ?? []
-    const metadata = withoutEmpty({ ...(bare.metadata as JsonObject), finalizers }, 'annotations')
+    const finalizers =
+      body.metadata.finalizers?.filter((name) => !parts.finalizers.includes(name) && !OF_APPLY_SET.test(name)) ?? []
+    const { annotations = {}, ...others } = bare.metadata as JsonObject
+    const kept = Object.entries(annotations as JsonObject).filter(([key]) => !OF_APPLY_SET.test(key))
+    const metadata = { ...others, finalizers, annotations: Object.fromEntries(kept) }
     const status = isJsonObject(bare.status) ? withoutEmpty(bare.status, STATUS_MEMBER) : (bare.status ?? {})
     return { ...bare, metadata, status }
   }

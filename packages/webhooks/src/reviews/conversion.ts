@@ -51,7 +51,8 @@ async function convert({ hub, spokes }: Conversion, body: Body, desired: string)
     if (spoke ?? apiVersion === apiVersionOf(hub)) return spoke
     throw new ConfigError(`The operator does not know the version ${apiVersion}. Add it to on.convert.`)
   })
-  if (from === to) return body
+  // While it prunes for a server-side apply, the API server sends what is left of an object.
+  if (from === to || body.spec === undefined) return { ...body, apiVersion: desired }
   const central = from ? withContent(body, hub, await from.toHub(body)) : body
   return to ? withContent(central, to.resource, await to.fromHub(central)) : central
 }

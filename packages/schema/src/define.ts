@@ -2,21 +2,27 @@ import { checkChoice, checkOptions, ConfigError, type SpecResult, type TypedReso
 import { formatPath } from '@keelson/diff'
 import { type Condition, type StoredMetadata, toJson } from '@keelson/patch'
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from '@standard-schema/spec'
-import { type Crd, crdOf, type Names } from './crd.ts'
+import { type Crd, crdOf, type Names } from './crd/crd.ts'
+import type { Extras } from './crd/extras.ts'
 
 /** A Standard Schema that can also give JSON Schema, as zod's can. */
 export type Schema = StandardSchemaV1 & StandardJSONSchemaV1
 
-export interface ResourceDefinition<Spec extends Schema, Status extends Schema | undefined> {
+export interface ResourceNames {
   /** A domain name, such as `example.com`. */
   readonly group: string
   readonly version: string
   readonly kind: string
   /** Default: the kind in lower case, with the regular English plural ending. */
   readonly plural?: string
-  readonly shortNames?: readonly string[]
   /** Default: `Namespaced`. */
   readonly scope?: 'Namespaced' | 'Cluster'
+}
+
+export interface ResourceDefinition<Spec extends Schema, Status extends Schema | undefined>
+  extends ResourceNames, Extras {
+  /** Its CRD is someone else's, so the operator's manifests leave it out. */
+  readonly foreign?: boolean
   readonly spec: Spec
   /** Its members are all optional, as handlers fill them in one by one, and `conditions` is added. Default: anything may be stored. */
   readonly status?: Status
@@ -35,6 +41,9 @@ export interface Resource<Body = unknown, Spec = unknown> extends TypedResource<
   readonly apiVersion: string
   /** The CustomResourceDefinition, with a status subresource. Throws if a CRD cannot express the schemas. */
   crd(): Crd
+  /** The rules of the schemas that the CRD lacks, each with its path. Only the operator checks those. */
+  unchecked(): string[]
+  readonly isForeign: boolean
 }
 
 /** Zod types an object with no members as one that can have none, which would rule out `conditions`. */
@@ -45,6 +54,8 @@ type StatusOf<Status> = Status extends Schema
 
 const LABEL = /^[a-z]([a-z\d-]{0,61}[a-z\d])?$/
 const MAX_ISSUES = 5
+const NAMES = ['group', 'version', 'kind', 'plural', 'scope']
+const EXTRAS = ['shortNames', 'categories', 'columns', 'scale', 'rules', 'deprecated']
 
 /**
  * A custom resource with types, validation and a CRD, all from its schemas.
@@ -58,23 +69,19 @@ const MAX_ISSUES = 5
 export function defineResource<Spec extends Schema, Status extends Schema | undefined = undefined>(
   definition: ResourceDefinition<Spec, Status>,
 ): Resource<ResourceBody<StandardSchemaV1.InferInput<Spec>, StatusOf<Status>>, StandardSchemaV1.InferOutput<Spec>> {
-  checkOptions(
-    definition,
-    ['group', 'version', 'kind', 'plural', 'shortNames', 'scope', 'spec', 'status'],
-    'defineResource',
-  )
+  checkOptions(definition, [...NAMES, ...EXTRAS, 'foreign', 'spec', 'status'], 'defineResource')
   const names = namesOf(definition)
-  const { group, version, kind, plural } = names
-  const { spec, status } = definition
+  const { group, version, kind } = names
+  const { spec, status, shortNames = [], categories = [] } = definition
+  for (const name of [shortNames, categories].flat()) checkName(name, LABEL, 'short name or category', 'db')
   checkSchema(spec, `The spec of ${kind}`)
   if (status !== undefined) checkSchema(status, `The status of ${kind}`)
   return {
-    group,
-    version,
-    kind,
-    plural,
+    ...names,
+    isForeign: definition.foreign === true,
     apiVersion: `${group}/${version}`,
-    crd: () => crdOf(names, spec, status),
+    crd: () => crdOf(names, definition).crd,
+    unchecked: () => crdOf(names, definition).unchecked,
     parseSpec(value): SpecResult | Promise<SpecResult> {
       // A copy, since some libraries fill in defaults in place.
       const result = spec['~standard'].validate(toJson(value ?? {}))
@@ -83,27 +90,57 @@ export function defineResource<Spec extends Schema, Status extends Schema | unde
   }
 }
 
+/** An object of a kind whose type is `Shape`, as it comes from the server. */
+type Stored<Shape> = {
+  [Key in keyof Shape as Key extends 'apiVersion' | 'kind' | 'metadata' ? never : Key]: Shape[Key]
+} & {
+  apiVersion: string
+  kind: string
+  metadata: StoredMetadata
+}
+
+/** A kind with types and no schema. */
+export interface KnownResource<Shape> extends TypedResource<
+  Stored<Shape>,
+  'spec' extends keyof Shape ? NonNullable<Shape['spec']> : Record<string, never>
+> {
+  readonly apiVersion: string
+}
+
+export function knownResource<Shape>(names: Names): KnownResource<Shape> {
+  const apiVersion = names.group ? `${names.group}/${names.version}` : names.version
+  return { ...names, apiVersion, parseSpec: (spec) => ({ spec: spec as never }) }
+}
+
+/**
+ * Types someone else's custom resource by your word: nothing is checked at run time.
+ *
+ * @example
+ * const Certificate = foreignResource<{ spec: { secretName: string } }>({ group: 'cert-manager.io', version: 'v1', kind: 'Certificate' })
+ */
+export function foreignResource<Shape>(names: ResourceNames): KnownResource<Shape> {
+  checkOptions(names, NAMES, 'foreignResource')
+  return knownResource(namesOf(names))
+}
+
 function specResultOf(result: StandardSchemaV1.Result<unknown>): SpecResult {
   return result.issues ? { problem: describeIssues(result.issues) } : { spec: result.value }
 }
 
-function namesOf(definition: ResourceDefinition<Schema, Schema | undefined>): Names {
-  const { group, version, kind, shortNames = [], scope = 'Namespaced' } = definition
+function namesOf(definition: ResourceNames): Names {
+  const { group, version, kind, scope = 'Namespaced' } = definition
   checkName(kind, /^[A-Z][A-Za-z\d]{0,58}$/, 'kind', 'Database')
   checkName(group, /^[a-z\d]([a-z\d-]*[a-z\d])?(\.[a-z\d]([a-z\d-]*[a-z\d])?)+$/, 'group', 'example.com')
   checkName(version, LABEL, 'version', 'v1')
   const { plural = pluralOf(kind.toLowerCase()) } = definition
   checkName(plural, LABEL, 'plural', 'databases')
-  for (const shortName of shortNames) checkName(shortName, LABEL, 'short name', 'db')
   checkChoice(scope, ['Namespaced', 'Cluster'], `The scope of ${kind}`)
-  return { group, version, kind, plural, shortNames, scope }
+  return { group, version, kind, plural, scope }
 }
 
 function checkName(value: unknown, pattern: RegExp, what: string, example: string): void {
   if (typeof value === 'string' && pattern.test(value)) return
-  throw new ConfigError(
-    `${JSON.stringify(value)} is not a valid ${what} for defineResource. Write it like '${example}'.`,
-  )
+  throw new ConfigError(`${JSON.stringify(value)} is not a valid ${what} for a resource. Write it like '${example}'.`)
 }
 
 function pluralOf(singular: string): string {

@@ -1,21 +1,29 @@
 import { ConfigError, describeResource, type TypedResource } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
 import type { JsonObject } from '@keelson/patch'
-import type { Crd } from './crd.ts'
+import type { Crd } from './crd/crd.ts'
 import type { Resource } from './define.ts'
 
 /** Until the operator has named itself, a conversion fails. With no webhook, the server would relabel objects and prune their fields. */
 const NOT_YET = { url: 'https://127.0.0.1:0/the-operator-has-not-registered-its-conversion-webhook' }
 
+/** Whether the operator installs its CRD. */
+export function isOwn(resource: TypedResource): resource is Resource {
+  return 'crd' in resource && !(resource as Resource).isForeign
+}
+
 /**
  * One CRD for each kind among the resources. Of several versions the first is stored, and a webhook converts them.
+ * `clientConfigOf` says where that is, by the CRD's name. It should be what the operator will register.
  *
  * @example
  * await client.batch('apply', crdsOf(operator.resources))
  */
-export function crdsOf(resources: readonly TypedResource[]): Crd[] {
-  const defined = resources.filter((resource): resource is Resource => 'crd' in resource)
-  return [...Map.groupBy(defined, describeResource)].map(([name, same]) => {
+export function crdsOf(
+  resources: readonly TypedResource[],
+  clientConfigOf: (name: string) => JsonObject = () => NOT_YET,
+): Crd[] {
+  return [...Map.groupBy(resources.filter(isOwn), describeResource)].map(([name, same]) => {
     const distinct = [...Map.groupBy(same, ({ version }) => version).values()].map(([resource, ...twins]) => {
       const crd = (resource as Resource).crd()
       if (twins.every((twin) => isEqual(twin.crd(), crd))) return crd
@@ -31,7 +39,10 @@ export function crdsOf(resources: readonly TypedResource[]): Crd[] {
       ...(spec.versions as JsonObject[])[0],
       storage: index === 0,
     }))
-    const conversion = { strategy: 'Webhook', webhook: { clientConfig: NOT_YET, conversionReviewVersions: ['v1'] } }
+    const conversion = {
+      strategy: 'Webhook',
+      webhook: { clientConfig: clientConfigOf(name), conversionReviewVersions: ['v1'] },
+    }
     return { ...stored, spec: { ...stored.spec, versions, conversion } }
   })
 }

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest'
 import { z } from 'zod'
-import { defineResource } from '../src/index.ts'
+import { crdsOf, defineResource, foreignResource } from '../src/index.ts'
 
+const Tree = z.lazy(() => z.object({ children: z.array(Tree) }))
 const define = (more) =>
   defineResource({ group: 'example.com', version: 'v1', kind: 'Thing', spec: z.object({}), ...more })
 
@@ -31,11 +32,51 @@ test.each([
 })
 
 test.each([
-  ['a union of objects', z.union([z.object({ a: z.string() }), z.object({ b: z.string() })])],
+  ['a date', z.date()],
+  ['a type that contains itself', Tree],
+  ['a pattern with flags', z.string().regex(/a/i)],
   ['a tuple', z.tuple([z.string(), z.number()])],
   ['a pattern that Go cannot run', z.string().regex(/^(?!a)/)],
 ])('%s is reported with its path, not dropped from the CRD', (_, odd) => {
   expect(() => define({ spec: z.object({ inner: z.object({ odd }) }) }).crd()).toThrow(
     /CRD of Thing: spec.inner.odd.* cannot express/,
   )
+})
+
+test('rules that only the operator can check are listed with their paths', () => {
+  const spec = z.object({
+    keys: z.record(z.string().regex(/^a/), z.string()),
+    list: z.array(z.string().transform(Number)),
+    mode: z.union([z.object({ a: z.string().default('x') }), z.object({ b: z.string() })]),
+  })
+  expect(define({ spec }).unchecked()).toEqual([
+    'spec.keys: a rule for its keys',
+    'spec.list.items: a transform',
+    'spec.mode.a: a default on one branch of a union',
+  ])
+})
+
+test.each([
+  [{ columns: [{ field: 'spec.sise' }] }, 'names spec.sise, which the schema does not have'],
+  [{ scale: { spec: 'spec.name', status: 'status.replicas' } }, 'must be of type integer'],
+])('%j is refused with its path', (more, message) => {
+  expect(() => define({ spec: z.object({ name: z.string() }), ...more }).crd()).toThrow(message)
+})
+
+test("someone else's kinds get no CRD, and the versions of one kind share one", () => {
+  const [v1, v2] = ['v1', 'v2'].map((version) => define({ version }))
+  const others = [
+    define({ kind: 'Theirs', foreign: true }),
+    foreignResource({ group: 'a.io', version: 'v1', kind: 'Typed' }),
+  ]
+  expect(crdsOf([v2, ...others, v1, v2])).toMatchObject([
+    {
+      spec: {
+        versions: [
+          { name: 'v2', storage: true },
+          { name: 'v1', storage: false },
+        ],
+      },
+    },
+  ])
 })

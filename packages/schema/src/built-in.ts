@@ -1,0 +1,4 @@
+import type { TypedResource } from '@keelson/contracts'
+import * as kinds from './kinds.ts'
+
+export const BUILT_IN_KINDS: readonly TypedResource[] = Object.values(kinds)

@@ -1,0 +1,136 @@
+// Rewrites JSON Schema into the subset that CRDs allow, and says where that cannot be done.
+
+import { formatPath, valueAt } from '@keelson/diff'
+import { isJsonObject, type Json, type JsonObject } from '@keelson/patch'
+import { UNCHECKED, UNFIT } from './source.ts'
+import { ANYTHING, CHECKS, type Site, unite } from './unions.ts'
+
+const KEPT = new Set([...CHECKS, 'type', 'title', 'description', 'default', 'example', 'nullable'])
+/** These say nothing about which values are valid. */
+const REMARKS = new Set(
+  '$schema $id id $comment definitions $defs examples readOnly writeOnly deprecated contentEncoding contentMediaType'.split(
+    ' ',
+  ),
+)
+
+interface Walk extends Site {
+  readonly root: JsonObject
+  /** The references that are being spelt out. */
+  readonly within: readonly string[]
+}
+
+/** `note` is told of each rule that the server will not check. A type that it cannot store throws. */
+export function toStructural(root: JsonObject, path: readonly string[], note: Site['note']): JsonObject {
+  return convert(root, { root, path, note, within: [] })
+}
+
+function refuse({ path }: Walk, what: string, advice: string): Error {
+  return new Error(`${formatPath(path)} uses ${what}, which a CRD cannot express. ${advice}`)
+}
+
+function convert(schema: Json | undefined, walk: Walk): JsonObject {
+  if (schema === true || schema === undefined) return { ...ANYTHING }
+  if (!isJsonObject(schema) || Array.isArray(schema.items))
+    throw refuse(walk, 'a tuple', 'Use an array of one type, or an object')
+  const { $ref, anyOf, oneOf, allOf, [UNFIT]: unfit, [UNCHECKED]: unchecked, ...rest } = schema
+  if (typeof unfit === 'string')
+    throw refuse(
+      walk,
+      unfit,
+      unfit.includes('pattern') ? 'Spell it out in one plain pattern' : 'Use what JSON has, such as a string',
+    )
+  if (typeof unchecked === 'string') walk.note(walk.path, unchecked)
+
+  if (typeof $ref === 'string') {
+    if (walk.within.includes($ref))
+      throw refuse(walk, 'a type that contains itself', 'Spell out the levels, or allow any value there')
+    const target = valueAt(
+      walk.root,
+      $ref
+        .split('/')
+        .slice(1)
+        .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~')),
+    )
+    if (!isJsonObject(target)) throw refuse(walk, `the reference ${$ref}`, 'Spell the type out')
+    return convert({ ...target, ...rest }, { ...walk, within: [...walk.within, $ref] })
+  }
+  if (Array.isArray(allOf)) return intersect(rest, allOf, walk)
+  const { type, ...untyped } = rest
+  const branches = anyOf ?? oneOf ?? (Array.isArray(type) ? type.map((one) => ({ type: one })) : undefined)
+  if (!Array.isArray(branches)) return plain(rest, walk)
+  const parts = branches.map((branch) =>
+    convert(isJsonObject(branch) && typeof type === 'string' ? { type, ...branch } : branch, walk),
+  )
+  return { ...unite(parts, walk), ...keywordsOf(untyped, walk) }
+}
+
+function intersect(rest: JsonObject, parts: readonly Json[], walk: Walk): JsonObject {
+  const [only, ...others] = parts
+  if (others.length === 0 && isJsonObject(only)) return convert({ ...only, ...rest }, walk)
+  const isPattern = (part: Json): boolean =>
+    isJsonObject(part) && Object.keys(part).every((key) => key === 'pattern' || key === 'type')
+  if (!parts.every(isPattern)) throw refuse(walk, 'an intersection', 'Write it as one type')
+  return { ...convert(rest, walk), allOf: parts.map((part) => ({ pattern: convert(part, walk).pattern ?? '' })) }
+}
+
+function keywordsOf(schema: JsonObject, walk: Walk): JsonObject {
+  const result: JsonObject = {}
+  for (const [keyword, value] of Object.entries(schema)) {
+    if (keyword === 'pattern' && /\(\?<?[=!]|\\[1-9u]/.test((value as string).replaceAll('\\\\', '')))
+      throw refuse(walk, 'a pattern with lookaround, a back-reference or a \\u escape', 'Check it in a refinement')
+    if (keyword === 'const') result.enum = [value]
+    else if (KEPT.has(keyword) || keyword.startsWith('x-kubernetes-')) result[keyword] = value
+    else if (!REMARKS.has(keyword) && value !== false) walk.note(walk.path, `the keyword ${keyword}`)
+  }
+  for (const [bound, exclusive, stricter] of [
+    ['minimum', 'exclusiveMinimum', Math.max],
+    ['maximum', 'exclusiveMaximum', Math.min],
+  ] as const) {
+    const [limit, other] = [result[exclusive], result[bound]]
+    if (typeof limit !== 'number') continue
+    result[bound] = typeof other === 'number' ? stricter(limit, other) : limit
+    if (result[bound] === limit) result[exclusive] = true
+    else delete result[exclusive]
+  }
+  return result
+}
+
+function plain(
+  { properties, additionalProperties, propertyNames, required, items, ...rest }: JsonObject,
+  walk: Walk,
+): JsonObject {
+  const at = (key: string): Walk => ({ ...walk, path: [...walk.path, key] })
+  const result = keywordsOf(rest, walk)
+  if (result.type === undefined && Array.isArray(result.enum))
+    return {
+      ...result,
+      ...unite(
+        result.enum.map((value) => ({ type: typeOf(value), enum: [value] })),
+        walk,
+      ),
+    }
+  if (result.type === 'array') result.items = convert(items, at('items'))
+
+  const keys = isJsonObject(propertyNames) ? propertyNames : {}
+  const named = Array.isArray(keys.enum)
+    ? keys.enum.map((key): [string, Json | undefined] => [key as string, additionalProperties])
+    : undefined
+  if (!named && Object.keys(keys).some((keyword) => keyword !== 'type')) walk.note(walk.path, 'a rule for its keys')
+  const members = named ?? Object.entries(isJsonObject(properties) ? properties : {})
+  if (members.length > 0)
+    result.properties = Object.fromEntries(members.map(([key, member]) => [key, convert(member, at(key))]))
+  if (Array.isArray(required) && required.length > 0) result.required = required
+  // `false` needs nothing: the server drops unknown members by itself.
+  if (!named && additionalProperties !== undefined && additionalProperties !== false) {
+    const values = convert(additionalProperties, at('*'))
+    if (Object.keys(values).every((keyword) => keyword in ANYTHING)) Object.assign(result, ANYTHING)
+    else if (members.length === 0) result.additionalProperties = values
+    else throw refuse(walk, 'named members beside typed other members', 'Move the others into a record of their own')
+  }
+  return result.type === undefined && !result['x-kubernetes-int-or-string'] ? { ...result, ...ANYTHING } : result
+}
+
+function typeOf(value: Json): string {
+  if (value === null) return 'null'
+  return Number.isInteger(value) ? 'integer' : typeof value
+}

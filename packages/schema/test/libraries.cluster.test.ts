@@ -1,0 +1,166 @@
+import { toStandardJsonSchema } from '@valibot/to-json-schema'
+import { failureOf, installCrd, recordingLogger, testClient, testCluster, uniqueName } from 'test-support'
+import * as v from 'valibot'
+import { expect, test } from 'vitest'
+import { z } from 'zod'
+import { BUILT_IN_KINDS, defineResource } from '../src/index.ts'
+
+const LIST_MAP = { 'x-kubernetes-list-type': 'map', 'x-kubernetes-list-map-keys': ['name'] }
+const FIXED = { 'x-kubernetes-validations': [{ rule: 'self == oldSelf', message: 'is fixed' }] }
+const Name = z.string().max(5).meta({ id: 'Name' })
+const integer = v.pipe(v.number(), v.integer())
+
+const SPECS = {
+  zod: z.object({
+    size: z.number().int().positive().default(1),
+    tier: z.enum(['a', 'b']).nullable().optional(),
+    port: z.union([z.number().int(), z.string()]).optional(),
+    limits: z.partialRecord(z.enum(['cpu', 'memory']), z.number()).optional(),
+    tags: z.record(z.string(), z.string()).optional(),
+    hosts: z
+      .array(z.object({ name: Name }))
+      .meta(LIST_MAP)
+      .optional(),
+    zone: Name.meta(FIXED).optional(),
+    source: z
+      .discriminatedUnion('type', [
+        z.object({ type: z.literal('git'), url: z.string().min(3) }),
+        z.object({ type: z.literal('disk'), gb: z.number() }),
+      ])
+      .optional(),
+    either: z.union([z.string(), z.boolean()]).optional(),
+    even: z
+      .number()
+      .refine((value) => value % 2 === 0)
+      .optional(),
+  }),
+  valibot: toStandardJsonSchema(
+    v.object({
+      size: v.optional(v.pipe(integer, v.gtValue(0)), 1),
+      tier: v.nullish(v.picklist(['a', 'b'])),
+      port: v.optional(v.union([integer, v.string()])),
+      limits: v.optional(v.partial(v.object({ cpu: v.number(), memory: v.number() }))),
+      tags: v.optional(v.record(v.string(), v.string())),
+      hosts: v.optional(v.pipe(v.array(v.object({ name: v.pipe(v.string(), v.maxLength(5)) })), v.metadata(LIST_MAP))),
+      zone: v.optional(v.pipe(v.string(), v.maxLength(5), v.metadata(FIXED))),
+      source: v.optional(
+        v.variant('type', [
+          v.object({ type: v.literal('git'), url: v.pipe(v.string(), v.minLength(3)) }),
+          v.object({ type: v.literal('disk'), gb: v.number() }),
+        ]),
+      ),
+      either: v.optional(v.union([v.string(), v.boolean()])),
+      even: v.optional(
+        v.pipe(
+          v.number(),
+          v.check((value) => value % 2 === 0),
+        ),
+      ),
+    }),
+  ),
+}
+
+async function installed(definition) {
+  const { admin, namespace } = await testCluster()
+  const Sample = defineResource({ group: `${uniqueName()}.example.com`, version: 'v1', kind: 'Sample', ...definition })
+  await installCrd(admin, Sample.crd())
+  return { admin, Sample, samples: admin.resource(Sample), metadata: { name: 's', namespace } }
+}
+
+test.each(Object.keys(SPECS))(
+  'with %s, the server and the schema agree, but for what is listed as unchecked',
+  async (library) => {
+    const { Sample, samples, metadata } = await installed({ spec: SPECS[library] })
+    const right = [
+      { tier: null },
+      { port: 80 },
+      { port: 'http' },
+      { limits: { cpu: 1 } },
+      { tags: { a: 'b' } },
+      { source: { type: 'git', url: 'a.b' } },
+      { source: { type: 'disk', gb: 1 } },
+      { either: true },
+    ]
+    const wrong = [
+      { size: 0 },
+      { tier: 'c' },
+      { port: true },
+      { limits: { cpu: 'a' } },
+      { hosts: [{ name: 'too long' }] },
+      { source: { type: 'git' } },
+      { source: { type: 'git', url: 'a' } },
+      { source: { type: 'disk', url: 'a.b' } },
+      { source: { type: 'other', gb: 1 } },
+    ]
+    const verdictsOn = async (spec) => [
+      spec,
+      (await samples.validate({ metadata, spec })).valid,
+      !(await Sample.parseSpec(spec)).problem,
+    ]
+    for (const spec of right)
+      expect((await samples.create({ metadata, spec }, { dryRun: true })).spec).toEqual({ ...spec, size: 1 })
+    for (const spec of right) expect(await verdictsOn(spec)).toEqual([spec, true, true])
+    for (const spec of wrong) expect(await verdictsOn(spec)).toEqual([spec, false, false])
+    for (const spec of [{ either: 1 }, { even: 1 }]) expect(await verdictsOn(spec)).toEqual([spec, true, false])
+    expect(Sample.unchecked().map((line) => line.split(':')[0])).toEqual(['spec.either', 'spec.even'])
+
+    expect(
+      (await samples.validate({ metadata, spec: { hosts: [{ name: 'a' }, { name: 'a' }] } })).errors.join(),
+    ).toContain('Duplicate')
+    await samples.create({ metadata, spec: { zone: 'a' } })
+    expect((await failureOf(samples.patch({ metadata }, { spec: { zone: 'b' } }))).message).toContain('is fixed')
+  },
+)
+
+test('columns, short names, categories, scale, rules and deprecation work as kubectl would use them', async () => {
+  const { admin, Sample, samples, metadata } = await installed({
+    spec: z.object({ replicas: z.number().int() }),
+    status: z.object({ replicas: z.number().int(), selector: z.string() }),
+    shortNames: ['smp'],
+    categories: ['samples-all'],
+    columns: [
+      { field: 'spec.replicas', name: 'Wanted' },
+      { condition: 'Ready', wide: true },
+    ],
+    scale: { spec: 'spec.replicas', status: 'status.replicas', selector: 'status.selector' },
+    rules: [{ rule: "self.metadata.name != 'bad'", message: 'a bad name' }],
+    deprecated: 'Use v2.',
+  })
+  const { group } = Sample
+  const logger = recordingLogger()
+  await (
+    await testClient({ logger })
+  )
+    .resource({ group, shortName: 'smp', category: 'samples-all' })
+    .create({ metadata, spec: { replicas: 1 } })
+  expect(logger.at('warn').join()).toContain('Use v2.')
+  await samples
+    .subresource('status')
+    .patch({ metadata }, { status: { replicas: 1, selector: 'a=b', conditions: [{ type: 'Ready', status: 'True' }] } })
+  expect(await samples.subresource('scale').patch({ metadata }, { spec: { replicas: 3 } })).toMatchObject({
+    status: { replicas: 1, selector: 'a=b' },
+  })
+  const { body } = await admin.request({
+    path: `/apis/${group}/v1/samples`,
+    headers: { accept: 'application/json;as=Table;v=v1;g=meta.k8s.io' },
+  })
+  expect(body.columnDefinitions.map(({ name, priority }) => `${name} ${priority}`)).toEqual([
+    'Name 0',
+    'Wanted 0',
+    'Ready 1',
+    'Age 0',
+  ])
+  expect(body.rows[0].cells.slice(0, 3)).toEqual(['s', 3, 'True'])
+  expect(
+    (await samples.validate({ metadata: { ...metadata, name: 'bad' }, spec: { replicas: 1 } })).errors.join(),
+  ).toContain('a bad name')
+})
+
+test('each built-in kind has the plural and the scope that the server gives it', async () => {
+  const { admin } = await testCluster()
+  for (const resource of BUILT_IN_KINDS)
+    expect(await admin.discovery.find(resource)).toMatchObject({
+      plural: resource.plural,
+      namespaced: resource.scope === 'Namespaced',
+    })
+})

@@ -192,6 +192,9 @@ catalogs:
     '@standard-schema/spec':
       specifier: ^1.1.0
       version: 1.1.0
+    '@valibot/to-json-schema':
+      specifier: ^1.8.1
+      version: 1.8.1
     fast-json-patch:
       specifier: ^3.1.2
       version: 3.1.2
@@ -201,6 +204,9 @@ catalogs:
     js-yaml:
       specifier: ^5.6.1
       version: 5.6.1
+    kubernetes-types:
+      specifier: ^1.30.0
+      version: 1.30.0
     pino:
       specifier: ^10.4.0
       version: 10.4.0
@@ -213,6 +219,9 @@ catalogs:
     undici:
       specifier: ^8.14.1
       version: 8.14.1
+    valibot:
+      specifier: ^1.6.0
+      version: 1.6.0
     zod:
       specifier: ^4.6.7
       version: 4.6.7
@@ -220,6 +229,37 @@ catalogs:
 importers:
 
   .:
+    dependencies:
+      '@noble/hashes':
+        specifier: ^2.5.1
+        version: 2.5.1
+      '@standard-schema/spec':
+        specifier: ^1.1.0
+        version: 1.1.0
+      fast-json-patch:
+        specifier: ^3.1.2
+        version: 3.1.2
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
+      js-yaml:
+        specifier: ^5.6.1
+        version: 5.6.1
+      kubernetes-types:
+        specifier: ^1.30.0
+        version: 1.30.0
+      pino:
+        specifier: ^10.4.0
+        version: 10.4.0
+      prom-client:
+        specifier: ^15.1.3
+        version: 15.1.3
+      selfsigned:
+        specifier: ^5.5.0
+        version: 5.5.0
+      undici:
+        specifier: ^8.14.1
+        version: 8.14.1
     devDependencies:
       '@arethetypeswrong/cli':
         specifier: 0.18.5
@@ -362,21 +402,45 @@ importers:
 
   packages/cli:
     dependencies:
+      '@keelson/apply':
+        specifier: workspace:*
+        version: link:../apply
+      '@keelson/causation':
+        specifier: workspace:*
+        version: link:../causation
       '@keelson/client':
         specifier: workspace:*
         version: link:../client
       '@keelson/contracts':
         specifier: workspace:*
         version: link:../contracts
+      '@keelson/control-plane':
+        specifier: workspace:*
+        version: link:../control-plane
+      '@keelson/diff':
+        specifier: workspace:*
+        version: link:../diff
+      '@keelson/patch':
+        specifier: workspace:*
+        version: link:../patch
       '@keelson/peering':
         specifier: workspace:*
         version: link:../peering
+      '@keelson/progress':
+        specifier: workspace:*
+        version: link:../progress
+      '@keelson/registry':
+        specifier: workspace:*
+        version: link:../registry
       '@keelson/runner':
         specifier: workspace:*
         version: link:../runner
       '@keelson/schema':
         specifier: workspace:*
         version: link:../schema
+      '@keelson/webhooks':
+        specifier: workspace:*
+        version: link:../webhooks
       js-yaml:
         specifier: 'catalog:'
         version: 5.6.1
@@ -440,6 +504,9 @@ importers:
       js-yaml:
         specifier: 'catalog:'
         version: 5.6.1
+      kubernetes-types:
+        specifier: 'catalog:'
+        version: 1.30.0
       pino:
         specifier: 'catalog:'
         version: 10.4.0
@@ -501,9 +568,15 @@ importers:
       '@keelson/telemetry':
         specifier: workspace:*
         version: link:../telemetry
+      '@keelson/testing':
+        specifier: workspace:*
+        version: link:../testing
       '@keelson/webhooks':
         specifier: workspace:*
         version: link:../webhooks
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/kopf:
     dependencies:
@@ -597,6 +670,9 @@ importers:
       '@keelson/registry':
         specifier: workspace:*
         version: link:../registry
+      '@keelson/schema':
+        specifier: workspace:*
+        version: link:../schema
       '@keelson/telemetry':
         specifier: workspace:*
         version: link:../telemetry
@@ -607,9 +683,6 @@ importers:
       '@keelson/control-plane':
         specifier: workspace:*
         version: link:../control-plane
-      '@keelson/schema':
-        specifier: workspace:*
-        version: link:../schema
       prom-client:
         specifier: 'catalog:'
         version: 15.1.3
@@ -634,7 +707,16 @@ importers:
       '@standard-schema/spec':
         specifier: 'catalog:'
         version: 1.1.0
+      kubernetes-types:
+        specifier: 'catalog:'
+        version: 1.30.0
     devDependencies:
+      '@valibot/to-json-schema':
+        specifier: 'catalog:'
+        version: 1.8.1(valibot@1.6.0(@typescript/typescript6@6.0.2))
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(@typescript/typescript6@6.0.2)
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -653,6 +735,43 @@ importers:
       prom-client:
         specifier: 'catalog:'
         version: 15.1.3
+
+  packages/testing:
+    dependencies:
+      '@keelson/causation':
+        specifier: workspace:*
+        version: link:../causation
+      '@keelson/client':
+        specifier: workspace:*
+        version: link:../client
+      '@keelson/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@keelson/control-plane':
+        specifier: workspace:*
+        version: link:../control-plane
+      '@keelson/diff':
+        specifier: workspace:*
+        version: link:../diff
+      '@keelson/patch':
+        specifier: workspace:*
+        version: link:../patch
+      '@keelson/registry':
+        specifier: workspace:*
+        version: link:../registry
+      '@keelson/runner':
+        specifier: workspace:*
+        version: link:../runner
+      '@keelson/schema':
+        specifier: workspace:*
+        version: link:../schema
+    devDependencies:
+      '@keelson/apply':
+        specifier: workspace:*
+        version: link:../apply
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/webhooks:
     dependencies:
@@ -1939,6 +2058,11 @@ packages:
     resolution: {integrity: sha512-mbCddXd+jm7hfx7w2YU64/Av4/NqqeG3GoRZgxPcgoTxYjhrcfJRw9ULch71SS4G+Q3bOXFhRvPqjguN0Hyp5w==}
     hasBin: true
 
+  '@valibot/to-json-schema@1.8.1':
+    resolution: {integrity: sha512-7/3ZZ22mE29z7Y+TPg0xW5/KhvZtTEhgRDBwA4PfxUKRaJBXH+01UO5yJci7YdSlN4Pkej4sehQPaZgEnoDq+A==}
+    peerDependencies:
+      valibot: ^1.5.0
+
   '@vitest/mocker@5.1.2':
     resolution: {integrity: sha512-UGc97wUIy0Ji2+9GxzHEJiOhiwkaukgE7VYcUNnjpX3sWnwQ8XogmNXX4WyOukxYgKb8Nh2XFa7KId0ZjpmVhQ==}
     peerDependencies:
@@ -2350,6 +2474,9 @@ packages:
     resolution: {integrity: sha512-G4J4elDW07P/LHRQosNL2UZghTN+0sjYYaY0dg8e6+gbqhoddguY0oLv0gz4Eb3oUhX0cHTs2N51AInFqD0Ehg==}
     engines: {node: ^20.19.0 || >=22.12.0}
     hasBin: true
+
+  kubernetes-types@1.30.0:
+    resolution: {integrity: sha512-Dew1okvhM/SQcIa2rcgujNndZwU8VnSapDgdxlYoB84ZlpAD43U6KLAFqYo17ykSFGHNPrg0qry0bP+GJd9v7Q==}
 
   lightningcss-android-arm64@1.33.0:
     resolution: {integrity: sha512-gEpRTalKdosp4Bb8qWtc2iOgE5SeIHlpS1up9bFq2wAyYhl1UdTObYiHe98zEM9SQvSoqQZ1IQD0JNpg3Ml5pg==}
@@ -2902,6 +3029,14 @@ packages:
   unicode-emoji-modifier-base@1.0.0:
     resolution: {integrity: sha512-yLSH4py7oFH3oG/9K+XWrz1pSi3dfUrWEnInbxMfArOfc1+33BlGPQtLsOYwvdMy11AwUBetYuaRxSPqgkq+8g==}
     engines: {node: '>=4'}
+
+  valibot@1.6.0:
+    resolution: {integrity: sha512-r8Cpu38zehdfONp8KbtWDDAFR3S3sklmSm0hAn61yC5WUKJvMr4LTds+c3kQqkjw4bKliHlo29doqZk0mbiTXQ==}
+    peerDependencies:
+      typescript: '>=5'
+    peerDependenciesMeta:
+      typescript:
+        optional: true
 
   validate-npm-package-name@5.0.1:
     resolution: {integrity: sha512-OljLrQ9SQdOUqTaQxqL5dEfZWrXExyyWsozYlAWFawPVNuD83igl7uJD2RTkNMbniIYgt8l81eCJGIdQF7avLQ==}
@@ -3853,6 +3988,10 @@ snapshots:
     dependencies:
       '@typescript/old': typescript@6.0.3
 
+  '@valibot/to-json-schema@1.8.1(valibot@1.6.0(@typescript/typescript6@6.0.2))':
+    dependencies:
+      valibot: 1.6.0(@typescript/typescript6@6.0.2)
+
   '@vitest/mocker@5.1.2(vite@8.4.5(@types/node@24.19.5)(esbuild@0.28.2)(jiti@2.7.0)(yaml@2.9.1))':
     dependencies:
       '@jridgewell/trace-mapping': 0.3.31
@@ -4235,6 +4374,8 @@ snapshots:
       yaml: 2.9.1
     transitivePeerDependencies:
       - '@clack/prompts'
+
+  kubernetes-types@1.30.0: {}
 
   lightningcss-android-arm64@1.33.0:
     optional: true
@@ -4880,6 +5021,10 @@ snapshots:
   undici@8.14.1: {}
 
   unicode-emoji-modifier-base@1.0.0: {}
+
+  valibot@1.6.0(@typescript/typescript6@6.0.2):
+    optionalDependencies:
+      typescript: '@typescript/typescript6@6.0.2'
 
   validate-npm-package-name@5.0.1: {}
 

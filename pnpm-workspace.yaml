@@ -13,11 +13,14 @@ catalog:
   '@kubernetes/client-node': 2.0.2
   '@noble/hashes': ^2.5.1
   '@standard-schema/spec': ^1.1.0
+  '@valibot/to-json-schema': ^1.8.1
   fast-json-patch: ^3.1.2
   fastest-levenshtein: ^1.0.16
   js-yaml: ^5.6.1
+  kubernetes-types: ^1.30.0
   pino: ^10.4.0
   prom-client: ^15.1.3
   selfsigned: ^5.5.0
   undici: ^8.14.1
+  valibot: ^1.6.0
   zod: ^4.6.7

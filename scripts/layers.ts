@@ -22,6 +22,7 @@ const ORDER = [
   'webhooks',
   'telemetry',
   'runner',
+  'testing',
   'cli',
   'keelson',
 ]

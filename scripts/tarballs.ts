@@ -4,13 +4,15 @@ import { join } from 'node:path'
 import { packagesIn, run } from './workspace.ts'
 
 /** Packs the built packages into `destination`, and returns the files. */
-export function writeTarballs(destination: string): string[] {
+export function writeTarballs(destination: string, only?: readonly string[]): string[] {
   rmSync(destination, { recursive: true, force: true })
   mkdirSync(destination, { recursive: true })
-  return packagesIn('packages').map(({ name, folder, version }) => {
-    run('pnpm', ['pack', '--pack-destination', destination], { cwd: folder, quiet: true })
-    return join(destination, name === 'keelson' ? `keelson-${version}.tgz` : `keelson-${name}-${version}.tgz`)
-  })
+  return packagesIn('packages')
+    .filter(({ name }) => only?.includes(name) ?? true)
+    .map(({ name, folder, version }) => {
+      run('pnpm', ['pack', '--pack-destination', destination], { cwd: folder, quiet: true })
+      return join(destination, name === 'keelson' ? `keelson-${version}.tgz` : `keelson-${name}-${version}.tgz`)
+    })
 }
 
 /** Checks what users would get: that the manifests are right, and that the types resolve. */

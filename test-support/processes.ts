@@ -8,6 +8,7 @@ export function launch(program, args, options = {}) {
   const running = {
     stdout: '',
     stderr: '',
+    type: (text) => child.stdin.write(text),
     kill: (signal) => child.kill(signal),
     ended: once(child, 'close').then(() => child.exitCode ?? child.signalCode),
   }

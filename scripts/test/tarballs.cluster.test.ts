@@ -1,31 +1,17 @@
 // Installs the tarballs with npm, outside the checkout, as a user would.
 
-import { globSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { globSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { launch, runToEnd, tempFolder, testCluster, uniqueName } from 'test-support'
-import { afterAll, beforeAll, expect, test } from 'vitest'
-import { writeTarballs } from '../tarballs.ts'
+import { launch, tempFolder, testCluster, uniqueName } from 'test-support'
+import { expect, test } from 'vitest'
 import { ROOT } from '../workspace.ts'
+import { packed, succeed } from './install.ts'
 
-let release, tarballs
-
-beforeAll(() => {
-  release = mkdtempSync(join(tmpdir(), 'keelson-release-'))
-  tarballs = writeTarballs(release)
-})
-afterAll(() => rmSync(release, { recursive: true }))
-
-async function succeed(cwd, program, args, env = {}) {
-  const { code, stdout, stderr } = await runToEnd(program, args, { cwd, env })
-  if (code !== 0) throw new Error(`${program} ended with ${code}:\n${stdout}${stderr}`)
-  return stdout
-}
+const tarballOf = packed('diff', 'patch', 'client', 'cache', 'apply', 'keelson')
 
 async function projectWith(name, files, ...others) {
   const cwd = tempFolder({ 'package.json': '{ "type": "module" }', ...files })
-  const tarball = tarballs.find((file) => new RegExp(`/${name}-\\d[^/]*$`).test(file))
-  await succeed(cwd, 'npm', ['install', '--prefer-offline', '--no-audit', '--no-fund', tarball, ...others])
+  await succeed(cwd, 'npm', ['install', '--prefer-offline', '--no-audit', '--no-fund', tarballOf(name), ...others])
   return cwd
 }
 
@@ -64,11 +50,7 @@ test("the client and the cache install without a sibling's tarball, and work tog
     try { namespaces.byIndex('none', '') } catch (error) { console.log(error instanceof ConfigError) }
     await cache.close()
     await client.close()`
-  const cwd = await projectWith(
-    'keelson-client',
-    { 'main.ts': source },
-    tarballs.find((file) => file.includes('/keelson-cache-')),
-  )
+  const cwd = await projectWith('keelson-client', { 'main.ts': source }, tarballOf('keelson-cache'))
   await typeCheck(cwd, 'main.ts')
   expect(await succeed(cwd, process.execPath, ['main.ts'], { KUBECONFIG: plane.kubeconfig })).toBe('Namespace\ntrue\n')
 })
@@ -84,11 +66,7 @@ test('apply installs with only the client beside it, and works with its types', 
       console.log(results.map(({ action }) => action).join())
     }
     await client.close()`
-  const cwd = await projectWith(
-    'keelson-apply',
-    { 'main.ts': main },
-    tarballs.find((file) => file.includes('/keelson-client-')),
-  )
+  const cwd = await projectWith('keelson-apply', { 'main.ts': main }, tarballOf('keelson-client'))
   await typeCheck(cwd, 'main.ts')
   expect(await succeed(cwd, process.execPath, ['main.ts'], { KUBECONFIG: plane.kubeconfig })).toBe(
     'created,created\nunchanged,pruned\n',
@@ -105,15 +83,23 @@ test("the facade installs alone, and runs the README's operator from its own com
     export const { name, on, index } = createOperator({ name: 'a.example.com', migrate })
     export const names = index('pods', 'names', (pod) => ({ [pod.name]: pod.body }))
     export const family = (owner: KubeObject) => [adopt({}, owner), referenceTo(owner)] as const
-    console.log(name)`
-  const cwd = await projectWith('keelson', { 'operator.ts': source, 'kopf.ts': takeover }, 'zod@4')
-  expect(globSync('node_modules/@{keelson,kubernetes}', { cwd })).toEqual([])
+    const { createClient, ConfigError } = await import('keelson')
+    const alone = await import('@keelson/client')
+    const errors = await Promise.all([createClient, alone.createClient].map((create) => create({ kubeconfig: 'gone' }).catch((error: unknown) => error)))
+    console.log(name, ConfigError !== alone.ConfigError, errors.every((error) => error instanceof ConfigError && error instanceof alone.ConfigError))`
+  const cwd = await projectWith(
+    'keelson',
+    { 'operator.ts': source, 'kopf.ts': takeover },
+    'zod@4',
+    tarballOf('keelson-client'),
+  )
+  expect(globSync('node_modules/@{keelson,kubernetes}/*', { cwd })).toEqual(['node_modules/@keelson/client'])
   await typeCheck(cwd, 'operator.ts')
   await typeCheck(cwd, 'kopf.ts')
-  expect(await succeed(cwd, process.execPath, ['kopf.ts'])).toBe('a.example.com\n')
+  expect(await succeed(cwd, process.execPath, ['kopf.ts'])).toBe('a.example.com true true\n')
 
   const command = join(cwd, 'node_modules/.bin/keelson')
-  const body = await succeed(cwd, command, ['manifests', 'operator.ts'])
+  const body = await succeed(cwd, command, ['manifests', 'operator.ts', '--only', 'crds'])
   const path = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions'
   await admin.request({ method: 'POST', path, body, headers: { 'content-type': 'application/yaml' } })
   const operator = launch(command, ['run', 'operator.ts', '-n', namespace], {
@@ -140,4 +126,17 @@ test.each(['keelson', 'client', 'cache', 'apply'])('%s depends on exactly what i
   })
   const { dependencies } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'))
   expect(new Set(imported)).toEqual(new Set(Object.keys(dependencies)))
+})
+
+test('the root, which stands in for the facade in an install from git, offers the same', () => {
+  const [root, facade] = ['.', 'packages/keelson'].map((folder) =>
+    JSON.parse(readFileSync(join(ROOT, folder, 'package.json'), 'utf8')),
+  )
+  const catalog = readFileSync(join(ROOT, 'pnpm-workspace.yaml'), 'utf8').replaceAll("'", '')
+  const shape = ({ name, version, bin, exports, dependencies }) =>
+    JSON.stringify([name, version, bin, exports, Object.keys(dependencies)])
+  expect(shape(root).replaceAll('packages/keelson/', '')).toBe(shape(facade))
+  expect(root.files).toEqual([...facade.files, 'package.json'].map((file) => `packages/keelson/${file}`))
+  for (const [name, range] of Object.entries(root.dependencies))
+    expect(catalog).toContain(`  ${name}: ${String(range)}\n`)
 })

@@ -37,6 +37,7 @@ operator.on.generate(
   {
     id: 'copies',
     condition: 'Ready',
+    kinds: ['v1/secrets'],
     // No copy takes another's place, so a clash in one namespace must not keep the Secret in another.
     prune: 'always',
     watches: [

@@ -1,6 +1,7 @@
 // The type checker is this file's test: each value has exactly the stated type, and each marked line must not compile.
 
-import { ABSENT, createOperator, type DeepReadonly, defineResource } from 'keelson'
+import { ABSENT, createOperator, type DeepReadonly, defineResource, foreignResource } from 'keelson'
+import { Deployment, Pod, Secret } from 'keelson/kinds'
 import { z } from 'zod'
 import { Volume, VolumeV1 } from './conversion.ts'
 
@@ -147,3 +148,21 @@ on.convert(Volume, [
     fromHub: ({ spec }) => ({ spec: { sizeGb: hasType<number>()(spec.disk.gb) ? 1 : 0 } }),
   },
 ])
+
+const Certificate = foreignResource<{ spec: { secretName: string }; status?: { notAfter?: string } }>({
+  group: 'cert-manager.io',
+  version: 'v1',
+  kind: 'Certificate',
+})
+on.create(Certificate, 'foreign', ({ spec, status }) => [
+  hasType<string>()(spec.secretName),
+  hasType<string | undefined>()(status.notAfter),
+])
+on.update(Deployment, { id: 'scaled', field: 'spec.replicas' }, ({ after }) => hasType<number | undefined>()(after))
+on.event(Pod, 'wire', ({ status }) => hasType<string | undefined>()(status.startTime))
+on.create(Secret, 'plain', ({ body, client }) => [
+  hasType<string | undefined>()(body.data?.key),
+  client.resource(Secret).replace(body),
+])
+// @ts-expect-error A Pod has no replicas.
+on.update(Pod, { id: 'wrong', field: 'spec.replicas' }, () => {})

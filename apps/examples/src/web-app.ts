@@ -10,6 +10,15 @@ operator.on.generate(
   {
     id: 'release',
     condition: 'Ready',
+    kinds: [
+      'configmaps',
+      'services',
+      'jobs',
+      'deployments',
+      'horizontalpodautoscalers',
+      'persistentvolumeclaims',
+      'servicemonitors.monitoring.coreos.com',
+    ],
     watches: [{ resource: 'v1/secrets', metadataOnly: true, references: ({ spec }) => spec.secretName }],
     childStatus: (_, { kind }) => kind === 'Job' || kind === 'Deployment',
   },

@@ -1,9 +1,18 @@
 import { AdmissionError, createOperator } from 'keelson'
-import { z } from 'zod'
+import { ClusterRole, Namespace, ResourceQuota, RoleBinding, Secret } from 'keelson/kinds'
 import { contentsOf, CREDENTIAL, LABELS, namespaceOf } from './contents.ts'
-import { Tenant } from './tenant.ts'
+import { ROLES, Tenant } from './tenant.ts'
 
-const operator = createOperator({ name: 'tenants.example.com', webhooks: { managed: true } })
+const operator = createOperator({
+  name: 'tenants.example.com',
+  webhooks: { managed: true },
+  // What `keelson manifests` cannot tell from the handlers' options.
+  permissions: [
+    { resource: ClusterRole, verbs: ['bind'], names: ROLES },
+    { resource: RoleBinding, verbs: ['deletecollection'] },
+    { resource: Secret, verbs: ['deletecollection'] },
+  ],
+})
 
 // A schema's defaults cannot know who is asking.
 operator.on.mutate(Tenant, { id: 'founder', operations: ['CREATE'] }, ({ spec, userInfo, patch }) => {
@@ -24,7 +33,13 @@ operator.on.validate(Tenant, { id: 'members', field: 'spec.members', failurePoli
 // Removing a member must work even while a binding for another cannot be created, hence `prune`.
 operator.on.generate(
   Tenant,
-  { id: 'provision', condition: 'Ready', prune: 'always', childStatus: false },
+  {
+    id: 'provision',
+    condition: 'Ready',
+    kinds: [Namespace, ResourceQuota, RoleBinding, Secret],
+    prune: 'always',
+    childStatus: false,
+  },
   ({ name, spec, children }) => {
     const namespace = namespaceOf(name)
     const home = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: namespace, labels: LABELS } }
@@ -45,9 +60,8 @@ operator.on.update(Tenant, { id: 'audit', field: 'spec.quota' }, ({ diff, events
 
 // One watch keeps every tenant's usage at hand, so the timer reads nothing from the server.
 // It paces the writes, too: usage can change with every Pod, and the status is written at most once a minute.
-const Usage = z.record(z.string(), z.string()).optional()
-const usage = operator.index('v1/resourcequotas', { id: 'usage', labels: LABELS }, ({ namespace = '', status }) => ({
-  [namespace]: Usage.parse(status.used),
+const usage = operator.index(ResourceQuota, { id: 'usage', labels: LABELS }, ({ namespace = '', status }) => ({
+  [namespace]: status.used,
 }))
 
 operator.on.timer(Tenant, { id: 'usage', interval: '1m', jitter: '2s' }, ({ status, patch }) => {
@@ -58,14 +72,14 @@ operator.on.timer(Tenant, { id: 'usage', interval: '1m', jitter: '2s' }, ({ stat
 // The garbage collector would remove it all in time, but access should end before the Tenant does.
 // Each step is stored when it succeeds, so a retry or a restart goes on where the last attempt stopped.
 operator.on.delete(Tenant, 'teardown', async ({ client, uid, status, metadata, step }) => {
-  const namespaces = client.resource('v1/namespaces')
+  const namespaces = client.resource(Namespace)
   const home = status.namespace ? await namespaces.find(status.namespace) : undefined
   const isOurs = home?.metadata.ownerReferences?.some((owner) => owner.uid === uid)
   if (!home || !isOurs || metadata.finalizers?.includes('orphan')) return
 
   const ours = { namespace: home.metadata.name, labelSelector: LABELS }
-  await step('members', () => client.resource('rbac.authorization.k8s.io/v1/rolebindings').deleteCollection(ours))
-  await step('credential', () => client.resource('v1/secrets').deleteCollection(ours))
+  await step('members', () => client.resource(RoleBinding).deleteCollection(ours))
+  await step('credential', () => client.resource(Secret).deleteCollection(ours))
   await namespaces.delete(home, { preconditions: { uid: home.metadata.uid }, ignoreNotFound: true })
 })
 

@@ -78,6 +78,7 @@ export function createCache(client: Client, options: CacheOptions = {}): Cache {
     },
     record: (news) => feeds.record(news),
     census: () => feeds.census(),
+    lagging: (reader) => feeds.lagging(reader),
     health: () => [
       ...new Set([...collections].flatMap((collection) => collection.health())),
       ...[...lookUps].map(({ current }) => current),

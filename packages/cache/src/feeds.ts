@@ -49,7 +49,7 @@ interface RunningFeed extends Feed {
   wanted?: PromiseWithResolvers<void> & { hasBegun: boolean }
 }
 
-export interface Feeds extends Pick<Cache, 'census'> {
+export interface Feeds extends Pick<Cache, 'census' | 'lagging'> {
   join(spec: FeedSpec, reader: FeedReader): Feed
   /** The watch ends with its last reader. */
   leave(feed: Feed, reader: FeedReader): void
@@ -163,8 +163,26 @@ export function createFeeds(client: Client, tuning: WatchTuning, logger: Logger,
         objects: store.size,
         heardAt: watch?.heardAt,
       })),
+    lagging: async (reader) => (await Promise.all([...feeds].map((feed) => lagOf(feed, reader)))).flat(),
     drained: () => Promise.all(running),
   }
+}
+
+async function lagOf(
+  { spec: { resource, namespace, options }, store, isListed }: RunningFeed,
+  reader: Client,
+): Promise<string[]> {
+  const { labelSelector, fieldSelector, filter } = options
+  const api = reader.resource({ apiVersion: resource.apiVersion, plural: resource.plural })
+  const { items } = await api.list({ namespace, labelSelector, fieldSelector, metadataOnly: !filter })
+  const versionsOf = (objects: KubeObject[]): string =>
+    objects
+      .map(({ metadata }) => metadata.resourceVersion)
+      .toSorted()
+      .join()
+  return isListed && versionsOf(filter ? items.filter(filter) : items) === versionsOf(store.watched())
+    ? []
+    : [describeResource(resource)]
 }
 
 function isSameSpec(left: FeedSpec, right: FeedSpec): boolean {

@@ -6,6 +6,7 @@ import type { KubeObject } from '@keelson/patch'
 export interface Store {
   /** By the watch alone. */
   readonly size: number
+  watched(): KubeObject[]
   get(key: string): KubeObject | undefined
   values(): KubeObject[]
   applyEvent(event: WatchEvent<KubeObject>): void
@@ -60,6 +61,7 @@ export function createStore(notify: (before: KubeObject | undefined, after: Kube
     get size(): number {
       return watched.size
     },
+    watched: () => [...watched.values()],
     values: () => [...new Set([...watched.keys(), ...ahead.keys()])].flatMap((key) => get(key) ?? []),
 
     applyEvent(event): void {

@@ -1,5 +1,6 @@
 import type {
   ApiResource,
+  Client,
   Clock,
   Logger,
   Meter,
@@ -102,5 +103,7 @@ export interface Cache {
   health(): WatchHealth[]
   /** For each watch, how many objects it holds and when the server last sent anything on it. */
   census(): { readonly resource: string; readonly objects: number; readonly heardAt: number | undefined }[]
+  /** The watches that have not yet shown all that this client can list now. It costs a listing for each. */
+  lagging(client: Client): Promise<string[]>
   close(): Promise<void>
 }

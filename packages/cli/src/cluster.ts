@@ -13,3 +13,13 @@ export async function withClient<Result>(
     await client.close()
   }
 }
+
+export function labelOf({
+  kind,
+  metadata,
+}: {
+  readonly kind?: string
+  readonly metadata: { readonly namespace?: string; readonly name?: string }
+}): string {
+  return `${kind} ${metadata.namespace ? `${metadata.namespace}/` : ''}${metadata.name}`
+}

@@ -9,6 +9,10 @@ interface Flag {
   readonly value?: string
   readonly short?: string
   readonly multiple?: true
+  /** The flags that it contradicts. */
+  readonly excludes?: readonly string[]
+  /** It must be typed: the environment cannot set it. */
+  readonly isDeliberate?: true
 }
 
 export type Flags = Readonly<Record<string, Flag>>
@@ -23,11 +27,18 @@ export type Values<Declared extends Flags> = {
 
 export interface Command<Declared extends Flags = Flags> {
   readonly summary: string
-  /** Its one argument, and an example of that. */
-  readonly argument: readonly [name: string, example: string]
+  /** As the help shows them, such as `<name>` or `[file...]`. */
+  readonly usage: string
+  readonly example: string
   readonly details?: string
   readonly flags: Declared
-  run(argument: string, flags: Values<Declared>): Promise<void>
+  run(args: string[], flags: Values<Declared>, installation: Installation): Promise<void>
+}
+
+export interface Installation {
+  readonly version: string
+  /** The path of the command's script. */
+  readonly command: string
 }
 
 /** A wrong command line. */
@@ -36,6 +47,17 @@ export class UsageError extends ConfigError {}
 export const CLUSTER_FLAGS = {
   kubeconfig: { value: 'path', help: "Default: $KUBECONFIG, ~/.kube/config, or the Pod's service account" },
   context: { value: 'name', help: "Default: the kubeconfig's current context" },
+} as const
+
+export const NAMESPACE_FLAGS = {
+  namespace: {
+    short: 'n',
+    value: 'name',
+    multiple: true,
+    help: "A namespace or a pattern such as 'team-*'; repeatable",
+    excludes: ['all-namespaces'],
+  },
+  'all-namespaces': { short: 'A', help: 'The whole cluster, whatever the file says' },
 } as const
 
 export function defineCommand<const Declared extends Flags>(command: Command<Declared>): Command {
@@ -63,6 +85,38 @@ export function parseFlags(args: string[], flags: Flags): { values: Values<Flags
   }
 }
 
+export function variableOf(flag: string): string {
+  return `KEELSON_${flag.toUpperCase().replaceAll('-', '_')}`
+}
+
+/** A typed flag overrules its own variable, and those of the flags that it contradicts. */
+export function withEnvironment(typed: Values<Flags>, flags: Flags, env: NodeJS.ProcessEnv): Values<Flags> {
+  const clash = (one: string, other: string): boolean =>
+    [flags[one]?.excludes?.includes(other), flags[other]?.excludes?.includes(one)].includes(true)
+  const inherited = Object.entries(flags).flatMap(([name, { value, multiple, isDeliberate }]): [string, unknown][] => {
+    const text = env[variableOf(name)]
+    if (!text || isDeliberate || Object.keys(typed).some((other) => clash(name, other))) return []
+    if (value) return [[name, multiple ? text.trim().split(/\s+/) : text]]
+    if (!/^(true|false|1|0)$/.test(text))
+      throw new UsageError(`${variableOf(name)} is '${text}'. Set it to true or false.`)
+    return text === 'true' || text === '1' ? [[name, true]] : []
+  })
+  const values = { ...Object.fromEntries(inherited), ...typed } as Values<Flags>
+  for (const one of Object.keys(values))
+    for (const other of Object.keys(values))
+      if (clash(one, other)) throw new UsageError(`--${one} and --${other} contradict each other. Pass one.`)
+  return values
+}
+
+export function choiceOf<const Choice extends string>(
+  flag: string,
+  text: string | undefined,
+  choices: readonly Choice[],
+): Choice | undefined {
+  if (text === undefined || choices.includes(text as Choice)) return text as Choice | undefined
+  throw new UsageError(`--${flag} is '${text}'. Use one of: ${choices.join(', ')}.`)
+}
+
 export function wholeNumber(flag: string, text: string | undefined): number | undefined {
   if (text !== undefined && !/^-?\d+$/.test(text)) throw new UsageError(`--${flag} is '${text}'. Pass a whole number.`)
   return text === undefined ? undefined : Number(text)
@@ -80,9 +134,4 @@ export function describeFlags(flags: Flags): string {
       help,
     ]),
   )
-}
-
-/** Waits for the write, since the process exits right after and a pipe would lose the end. */
-export function print(text: string): Promise<void> {
-  return new Promise((resolve) => process.stdout.write(text, () => resolve()))
 }

@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs'
+import { registerHooks } from 'node:module'
 import { resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { ConfigError, KeelsonError } from '@keelson/contracts'
@@ -15,16 +16,53 @@ const ADVICE: Readonly<Record<string, string>> = {
   ERR_UNKNOWN_FILE_EXTENSION: 'Pass a .ts or .js file.',
 }
 
-export async function loadOperator(file: string): Promise<Operator> {
-  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) {
-    throw new ConfigError(`There is no file ${file}. Pass the file that exports your operator, such as operator.ts.`)
+const USUAL_FILES = ['operator.ts', 'src/operator.ts', 'operator.js']
+
+export const MODULE_FLAGS = {
+  module: { short: 'm', value: 'name', multiple: true, help: 'A package to import, after the files; repeatable' },
+} as const
+
+const isFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isFile() === true
+
+export function filesOf(named: readonly string[], modules: readonly string[] = []): readonly string[] {
+  const files = named.length + modules.length > 0 ? named : [USUAL_FILES.find(isFile) ?? 'operator.ts']
+  const missing = files.find((file) => !isFile(file))
+  if (missing !== undefined)
+    throw new ConfigError(`There is no file ${missing}. Pass the file that exports your operator, or run keelson init.`)
+  return files
+}
+
+/** One of them exports the operator. The others may import that, and register more handlers. */
+export async function loadOperator(named: readonly string[], modules: readonly string[] = []): Promise<Operator> {
+  const files = filesOf(named, modules)
+  const operators = new Set<Operator>()
+  for (const [index, name] of [...files, ...modules].entries()) {
+    try {
+      const url = index < files.length ? pathToFileURL(resolve(name)).href : locate(name)
+      const { default: exported } = (await import(url)) as { default?: Partial<Operator> }
+      // By its shape, since the file may use another copy of Keelson than this command.
+      if (typeof exported?.run === 'function' && exported.on) operators.add(exported as Operator)
+    } catch (error) {
+      throw explain(error, name)
+    }
   }
-  const { default: exported } = (await import(pathToFileURL(resolve(file)).href).catch((error: unknown) => {
-    throw explain(error, file)
-  })) as { default?: Partial<Operator> }
-  // By its shape, since the file may use another copy of Keelson than this command.
-  if (typeof exported?.run === 'function' && exported.on) return exported as Operator
-  throw new ConfigError(`${file} does not export an operator. End it with: export default operator`)
+  const [operator, other] = operators
+  const all = [...files, ...modules].join(', ')
+  if (!operator) throw new ConfigError(`No operator is exported by ${all}. End it with: export default operator`)
+  if (other)
+    throw new ConfigError(`${all} export the operators ${operator.name} and ${other.name}. Run each by itself.`)
+  return operator
+}
+
+/** As the working folder would, rather than this command's. */
+function locate(specifier: string): string {
+  const parentURL = pathToFileURL(resolve('package.json')).href
+  const hooks = registerHooks({ resolve: (wanted, context, next) => next(wanted, { ...context, parentURL }) })
+  try {
+    return import.meta.resolve(specifier)
+  } finally {
+    hooks.deregister()
+  }
 }
 
 function explain(error: unknown, file: string): unknown {

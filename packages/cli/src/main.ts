@@ -1,50 +1,75 @@
 import { KeelsonError, suggest } from '@keelson/contracts'
-import { columns, type Command, describeFlags, parseFlags, print, UsageError } from './command.ts'
-import { freeze, resume } from './commands/freeze.ts'
-import { manifests } from './commands/manifests.ts'
-import { run } from './commands/run.ts'
+import {
+  columns,
+  type Command,
+  describeFlags,
+  type Installation,
+  parseFlags,
+  UsageError,
+  variableOf,
+  withEnvironment,
+} from './command.ts'
+import { print, warn } from './output.ts'
 
-const COMMANDS = new Map<string, Command>(Object.entries({ run, manifests, freeze, resume }))
-const HELP = { help: { short: 'h', help: 'Show this text' } }
+/** Each is loaded when it is wanted, so that an operator in production carries only `run`. */
+const COMMANDS = new Map<string, () => Promise<Command>>(
+  Object.entries({
+    init: async () => (await import('./commands/init.ts')).init,
+    dev: async () => (await import('./commands/dev.ts')).dev,
+    run: async () => (await import('./commands/run.ts')).run,
+    manifests: async () => (await import('./commands/manifests.ts')).manifests,
+    explain: async () => (await import('./commands/explain.ts')).explain,
+    plan: async () => (await import('./commands/plan.ts')).plan,
+    freeze: async () => (await import('./commands/freeze.ts')).freeze,
+    resume: async () => (await import('./commands/freeze.ts')).resume,
+    release: async () => (await import('./commands/release.ts')).release,
+  }),
+)
+const HELP = { help: { short: 'h', help: 'Show this text', isDeliberate: true } } as const
 const TOP_FLAGS = { ...HELP, version: { help: 'Show the version' } }
 
 /** Runs the command and gives its exit code: 1 for a failure, 2 for a wrong command line. */
-export async function main(args: string[], version: string): Promise<number> {
+export async function main(args: string[], installation: Installation): Promise<number> {
   try {
-    await dispatch(args, version)
+    await dispatch(args, installation)
     return 0
   } catch (error) {
     // Anything else is a fault in the user's file or in Keelson, and its stack trace is the useful part.
     if (!(error instanceof KeelsonError)) throw error
-    console.error(`keelson: ${error.message}`)
+    warn(error.message)
     return error instanceof UsageError ? 2 : 1
   }
 }
 
-async function dispatch([name, ...args]: string[], version: string): Promise<void> {
-  if (name === undefined) throw new UsageError(`A command is missing.\n\n${overview().trimEnd()}`)
-  if (name === '--version') return print(`${version}\n`)
-  if (['--help', '-h', 'help'].includes(name)) return print(overview())
+async function dispatch([name, ...args]: string[], installation: Installation): Promise<void> {
+  if (name === undefined) throw new UsageError(`A command is missing.\n\n${(await overview()).trimEnd()}`)
+  if (name === '--version') return print(`${installation.version}\n`)
+  if (name === 'help' && args[0] !== undefined) return dispatch([args[0], '--help'], installation)
+  if (['--help', '-h', 'help'].includes(name)) return print(await overview())
   if (name.startsWith('-'))
     throw new UsageError(`Name the command before its options, as in: keelson run operator.ts ${name}`)
-  const command = COMMANDS.get(name)
+  const command = await COMMANDS.get(name)?.()
   if (!command) throw new UsageError(`There is no command '${name}'. ${suggest(name, [...COMMANDS.keys()])}`)
 
   const { values, positionals } = parseFlags(args, { ...command.flags, ...HELP })
   if (values.help) return print(helpOf(name, command))
-  const [argument, ...extra] = positionals
-  const [what, example] = command.argument
-  if (argument === undefined || extra.length > 0)
-    throw new UsageError(`Pass one ${what}, as in: keelson ${name} ${example}`)
-  await command.run(argument, values)
+  const { usage, example } = command
+  const most = usage.includes('...') ? Infinity : usage.split(' ').length
+  if (positionals.length > most || (positionals.length === 0 && usage.startsWith('<')))
+    throw new UsageError(`${name} takes ${usage}, as in: keelson ${name} ${example}`)
+  await command.run(positionals, withEnvironment(values, command.flags, process.env), installation)
 }
 
-function overview(): string {
-  const commands = columns([...COMMANDS].map(([name, { argument, summary }]) => [`${name} <${argument[0]}>`, summary]))
-  return `Usage: keelson <command> [options]\n\nCommands:\n${commands}\nOptions:\n${describeFlags(TOP_FLAGS)}\nEach command has its own --help.\n`
+async function overview(): Promise<string> {
+  const rows = await Promise.all([...COMMANDS].map(async ([name, load]) => [name, (await load()).summary] as const))
+  return `Usage: keelson <command> [options]\n\nCommands:\n${columns(rows)}\nOptions:\n${describeFlags(TOP_FLAGS)}\nEach command has its own --help.\n`
 }
 
-function helpOf(name: string, { argument, summary, details, flags }: Command): string {
+function helpOf(name: string, { usage, example, summary, details, flags }: Command): string {
   const about = [`${summary}.`, details].filter(Boolean).join('\n')
-  return `Usage: keelson ${name} <${argument[0]}> [options]\n\n${about}\n\nOptions:\n${describeFlags({ ...flags, ...HELP })}`
+  const [flag = ''] = Object.keys(flags)
+  return (
+    `Usage: keelson ${name} ${usage} [options]\n\n${about}\n\nExample: keelson ${name} ${example}\n\n` +
+    `Options:\n${describeFlags({ ...flags, ...HELP })}\nThe environment can set them too, as in ${variableOf(flag)}.\n`
+  )
 }

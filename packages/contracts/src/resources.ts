@@ -44,6 +44,7 @@ export interface TypedResource<Body = unknown, Spec = unknown> {
   readonly version: string
   readonly kind: string
   readonly plural: string
+  readonly scope: 'Namespaced' | 'Cluster'
   /** Gives a promise only if the schema is asynchronous. */
   parseSpec(spec: unknown): SpecResult<Spec> | Promise<SpecResult<Spec>>
   /** For the compiler only; never set. */

@@ -9,4 +9,4 @@ const { readFileSync } = await import('node:fs')
 const { version } = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'))
 const { main } = await import('../dist/cli.js')
 // Exits outright, since the operator's file may have left a pool or a timer open.
-process.exit(await main(process.argv.slice(2), version))
+process.exit(await main(process.argv.slice(2), { version, command: import.meta.filename }))

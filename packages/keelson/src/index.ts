@@ -101,8 +101,8 @@ export type {
   UpdateContext,
 } from '@keelson/registry'
 export { createOperator } from '@keelson/runner'
-export type { Health, Operator, OperatorOptions, RunOptions } from '@keelson/runner'
-export { crdsOf, defineResource } from '@keelson/schema'
-export type { Resource, ResourceBody } from '@keelson/schema'
+export type { Health, Operator, OperatorOptions, Permission, RunOptions } from '@keelson/runner'
+export { crdsOf, defineResource, foreignResource } from '@keelson/schema'
+export type { KnownResource, Resource, ResourceBody } from '@keelson/schema'
 export type { LoggingOptions, MonitoringOptions } from '@keelson/telemetry'
 export type { Review, WebhookOptions } from '@keelson/webhooks'

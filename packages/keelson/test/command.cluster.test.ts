@@ -150,7 +150,7 @@ describe('bad input gets one line with the cause and the fix', () => {
     ['an import without its ending', "import './other'", RUN, 1, /Cannot find module.*full name/],
     ['a missing file', IDLE, ['run', 'gone.ts'], 1, /There is no file gone.ts/],
     ['a file with no operator', IDLE, ['run', 'other.ts'], 1, /export default operator/],
-    ['a wrong log level', IDLE, [...RUN, '--log-level', 'loud'], 1, /Use one of: debug/],
+    ['a wrong log level', IDLE, [...RUN, '--log-level', 'loud'], 2, /Use one of: debug/],
     ['a misspelt flag', IDLE, [...RUN, '--namespce', 'a'], 2, /Did you mean '--namespace'/],
     ['a priority that is no number', IDLE, [...RUN, '-p', 'high'], 2, /--priority is 'high'. Pass a whole number/],
     ['two priorities', IDLE, [...RUN, '--dev', '-p', '1'], 2, /contradict each other/],

@@ -13,6 +13,7 @@ export function project(handlers, files = {}) {
     import { setTimeout as pause } from 'node:timers/promises'
     import { createOperator } from '${FACADE.href}'
     const { GRACE, OPTIONS = '{}', REPLICA: me } = process.env
+    const FACADE = '${FACADE.href}'
     const note = (line: string): void => appendFileSync('ledger', line + '\\n')
     const operator = createOperator({ name: 'cli.example.com', shutdownGrace: GRACE, ...JSON.parse(OPTIONS) })
     ${handlers}

@@ -126,7 +126,7 @@ test('a standby that stops leaves the Lease alone; a leader that stops drains fi
   const { holderIdentity } = (await lease()).spec
   first.kill('SIGTERM')
   expect(await first.ended).toBe(0)
-  expect(first.proxy.count(({ kind, path }) => kind === 'write' && !path.includes('-replica-'))).toBe(0)
+  expect(first.proxy.count(({ kind, path }) => kind === 'write' && !/-replica-|selfsubjectreviews/.test(path))).toBe(0)
 
   await start('c')
   leader.kill('SIGTERM')

@@ -1,5 +1,6 @@
 export { elect } from './election.ts'
 export { freeze, resume } from './freeze.ts'
+export { livingReplicas } from './locate.ts'
 export { peeringSettingsOf } from './settings.ts'
 export type { PeeringOptions, PeeringSettings } from './settings.ts'
 export { shardOf } from './shards.ts'

@@ -1,5 +1,6 @@
 // Finds the namespace of the Leases. On a laptop that is where the deployed operator keeps them, or both would act.
 
+import { type Client, systemClock, usernameOf } from '@keelson/contracts'
 import { leaseApi, unless } from './api.ts'
 import type { Lease } from './leases.ts'
 import { isNamespace } from './settings.ts'
@@ -16,8 +17,22 @@ export async function searchLeases(parts: Searcher, peering: string, timeout: nu
   return []
 }
 
+/** Judged at one look, by the holders' own clocks, which is good enough for a warning and not for an election. */
+export async function livingReplicas(client: Client, peering: string): Promise<string[]> {
+  const parts = { request: client.request.bind(client), clock: systemClock, home: client.defaultNamespace }
+  const leases = await searchLeases(parts, peering, 30_000)
+  return leases.flatMap(({ role, holder, renewed, duration }) =>
+    role === 'replica' && holder && renewed + duration > Date.now() ? holder : [],
+  )
+}
+
 export async function locateLeases(parts: PeeringParts, peering: string, timeout: number): Promise<string> {
   if (parts.isDeployed) return parts.home
+  // With a service account's token we stand for its Pods, and may well have no rights elsewhere.
+  const account = /^system:serviceaccount:([^:]+):/.exec(
+    (await usernameOf(parts.request, timeout).catch(unless(403, 404))) ?? '',
+  )
+  if (account?.[1]) return account[1]
   const [latest] = (await searchLeases(parts, peering, timeout))
     .filter(({ role, scope }) => role !== 'freeze' && mayOverlap(scope, parts.scope))
     .toSorted((left, right) => right.renewed - left.renewed)

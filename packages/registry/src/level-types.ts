@@ -1,6 +1,6 @@
 // The options, contexts and results of level-triggered handlers, as users write them.
 
-import type { Child, Duration, ObservedChildren, Readiness, Selection } from '@keelson/contracts'
+import type { Child, Duration, ObservedChildren, Readiness, Selection, ResourceRef } from '@keelson/contracts'
 import type { Condition, ConditionUpdate, DeepReadonly, KubeObject, MergePatch } from '@keelson/patch'
 import type { AnyMemo, BodyOf, HandlerContext, ObjectContext, StatusOf } from './contexts.ts'
 import type { HandlerOptions } from './option-types.ts'
@@ -47,6 +47,8 @@ export interface GenerateOptions<
   Memo = AnyMemo,
   Related extends readonly unknown[] = [],
 > extends LevelOptions<Ref, Field, Memo, Related> {
+  /** The kinds of its children. `keelson manifests` derives permissions from them. */
+  readonly kinds?: readonly ResourceRef<unknown>[]
   /** Allows children outside the parent's namespace. Default: false, unless the parent is cluster-scoped. */
   readonly otherNamespaces?: boolean
   /** Allows children of cluster-scoped kinds. The same default. */

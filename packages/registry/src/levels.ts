@@ -24,12 +24,13 @@ export interface Level {
 }
 
 export interface Generating {
+  readonly childKinds: readonly ResourceRef<unknown>[] | undefined
   readonly applying: Pick<GenerateOptions, 'otherNamespaces' | 'clusterScoped' | 'prune' | 'parallelism'>
   readonly childStatus: Exclude<GenerateOptions['childStatus'], boolean | undefined>
 }
 
 export const LEVEL_OPTIONS = ['condition', 'watches', 'resync']
-export const GENERATE_OPTIONS = ['otherNamespaces', 'clusterScoped', 'prune', 'parallelism', 'childStatus']
+export const GENERATE_OPTIONS = ['kinds', 'otherNamespaces', 'clusterScoped', 'prune', 'parallelism', 'childStatus']
 const WATCH_OPTIONS = [
   'resource',
   'map',
@@ -70,12 +71,22 @@ function watchOf(watch: RelatedWatch, where: string): RelatedWatch {
 }
 
 export function generatingOf(options: Options, where: string): Generating {
-  const { otherNamespaces, clusterScoped, prune, parallelism, childStatus } = options as GenerateOptions
+  const {
+    kinds: childKinds,
+    otherNamespaces,
+    clusterScoped,
+    prune,
+    parallelism,
+    childStatus,
+  } = options as GenerateOptions
+  if (childKinds !== undefined && !Array.isArray(childKinds))
+    throw new ConfigError(`'kinds' of ${where} must be a list, such as ['v1/configmaps'].`)
+  childKinds?.forEach(namedSelectorOf)
   for (const name of ['otherNamespaces', 'clusterScoped']) flagOf(options, name, where)
   checkChoice(prune, ['safely', 'always'], `'prune' of ${where}`)
   checkCount(parallelism, 1, `'parallelism' of ${where}`)
   const applying = { otherNamespaces, clusterScoped, prune, parallelism }
-  if (typeof childStatus === 'function') return { applying, childStatus }
+  if (typeof childStatus === 'function') return { childKinds, applying, childStatus }
   const wakes = flagOf(options, 'childStatus', where, true)
-  return { applying, childStatus: () => wakes }
+  return { childKinds, applying, childStatus: () => wakes }
 }

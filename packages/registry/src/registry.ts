@@ -42,6 +42,8 @@ export interface Registry {
   readonly admissions: readonly AdmissionHandler[]
   readonly conversions: readonly Conversion[]
   use(middleware: Middleware): void
+  /** For tests: the outermost middleware, at any time. Returns the function that removes it. */
+  observe(middleware: Middleware): () => void
   add(kind: HandlerKind, resource: HandlerResource, idOrOptions: unknown, run: unknown): Handler
   /** Refuses any later handler: objects would already have been handled without it. */
   seal(): void
@@ -132,6 +134,10 @@ export function createRegistry(): Registry {
         throw new ConfigError('operator.use takes a function, such as (call, next) => next().')
       checkOpen('middleware')
       middleware.push(added)
+    },
+    observe(added): () => void {
+      middleware.unshift(added)
+      return () => void middleware.splice(middleware.indexOf(added), middleware.includes(added) ? 1 : 0)
     },
     seal: () => void (isSealed = true),
     on: {

@@ -3,7 +3,7 @@
 import { chooseNamespaces } from '@keelson/cache'
 import { finalizerOf } from '@keelson/causation'
 import type { Connection } from '@keelson/client'
-import { type Client, ConfigError, type Meter } from '@keelson/contracts'
+import { ConfigError, type Meter, usernameOf } from '@keelson/contracts'
 import type { JsonObject } from '@keelson/patch'
 import type { Worker } from '@keelson/peering'
 import { isPlanned, type Registry } from '@keelson/registry'
@@ -16,12 +16,10 @@ import type { Serving } from './serving.ts'
 
 export interface Admission {
   readonly review: Reviewer
-  /** The configuration is kept by whoever holds the first shard. */
-  readonly needsLeader: boolean
   /** Undefined if the built-in server is not wanted. */
   open(connection: Connection, serving: Serving, meter: Meter | undefined): Promise<Webhooks | undefined>
-  /** The same worker, which also keeps the configuration. */
-  around(worker: Worker): Worker
+  /** The same worker, which also keeps the configuration while it holds the first shard. */
+  around(worker: Worker, leaseNamespace: () => string | undefined): Worker
   /** Resolves once a replica that leads has tried to register. */
   registered(): Promise<void>
 }
@@ -64,7 +62,6 @@ export function createAdmission(
 
   return {
     review,
-    needsLeader: Boolean(settings.webhooks && settings.webhooks.managed),
     async open(connection, served, meter): Promise<Webhooks | undefined> {
       const { client } = connection
       serving = served
@@ -72,7 +69,7 @@ export function createAdmission(
       Object.assign(parts, {
         client,
         meter,
-        username: registry.admissions.length > 0 ? await whoIs(client) : undefined,
+        username: registry.admissions.length > 0 ? await usernameOf(client.request.bind(client)) : undefined,
       })
       void served.filled.then(() => ((parts.filling = undefined), filled.resolve()))
       if (!settings.webhooks || !(hasHandlers || settings.webhooks.managed)) return undefined
@@ -88,11 +85,12 @@ export function createAdmission(
         namespaces: scope?.matches ? undefined : scope?.names,
       }))
     },
-    around: (worker) => ({
+    around: (worker, leaseNamespace) => ({
       ...worker,
       begin(terms): void {
         const first = terms.find(({ shard }) => shard === 0)
-        if (first && webhooks && fenced) registered = webhooks.lead(fenced(first.fence), first.stopping)
+        if (first && webhooks && fenced)
+          registered = webhooks.lead(fenced(first.fence), first.stopping, leaseNamespace())
         worker.begin(terms)
       },
     }),
@@ -107,14 +105,4 @@ export function checkServed({ webhooks }: Settings, { admissions, conversions }:
     'The operator has validate, mutate or convert handlers, and nothing to serve them. Pass webhooks: { managed: true } ' +
       'to createOperator, or webhooks: false if your own server calls operator.review.',
   )
-}
-
-async function whoIs(client: Client): Promise<string | undefined> {
-  const kind = { apiVersion: 'authentication.k8s.io/v1', kind: 'SelfSubjectReview' }
-  const { body } = await client.request({
-    method: 'POST',
-    path: `/apis/${kind.apiVersion}/selfsubjectreviews`,
-    body: kind,
-  })
-  return (body as { status?: { userInfo?: { username?: string } } }).status?.userInfo?.username
 }

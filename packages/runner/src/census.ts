@@ -17,7 +17,7 @@ export function censusOf(
     runs: [...dispatcher.runs(), ...lane.runs()],
     kinds: kinds.map((kind) => {
       const count = { controller: kind.queues.passes.controller, failing: 0, stuck: lane.stuckIn(kind) }
-      for (const { memory, daemons } of dispatcher.slotsOf(kind)) {
+      for (const { memory, daemons } of dispatcher.slotsOf(kind) ?? []) {
         if (memory?.isFailing || memory?.problem !== undefined) count.failing++
         if (memory?.call?.isOverdue) count.stuck++
         for (const { isAbandoned } of daemons) if (isAbandoned) count.stuck++

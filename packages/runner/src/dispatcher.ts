@@ -32,7 +32,8 @@ export interface Dispatcher extends Crew, Pick<Scheduler<Slot>, 'runs'> {
   serve(kind: ServedKind, related: readonly Related[]): () => void
   enqueue(resource: ResourceRef<unknown>, ref: ObjectRef): void
   readonly relistChildren: () => void
-  slotsOf(kind: ServedKind): Slot[]
+  /** Undefined until the kind is served. */
+  slotsOf(kind: ServedKind): Slot[] | undefined
 }
 
 export function createDispatcher(services: Services, roster: Roster, concurrency: number): Dispatcher {
@@ -140,7 +141,7 @@ export function createDispatcher(services: Services, roster: Roster, concurrency
     admit,
     runs: () => scheduler.runs(),
     relistChildren: children.relist,
-    slotsOf: (kind) => [...(slots.get(kind)?.values() ?? [])],
+    slotsOf: (kind) => (slots.has(kind) ? [...(slots.get(kind)?.values() ?? [])] : undefined),
     serve(kind, related): () => void {
       slots.set(kind, new Map())
       for (const watch of related) {

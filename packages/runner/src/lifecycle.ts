@@ -19,7 +19,7 @@ import { checkServed, createAdmission } from './admission.ts'
 import type { IndexStore } from './beside/index-store.ts'
 import { within } from './deadline.ts'
 import { type Health, healthOf, type Phase, readingsOf, type Vitals, webhookProblemsOf } from './health.ts'
-import type { Settings } from './options.ts'
+import { needsLeases, type Settings } from './options.ts'
 import { serve, type Serving } from './serving.ts'
 
 export interface Life {
@@ -30,6 +30,10 @@ export interface Life {
   health(): Health
   readonly enqueue: Serving['enqueue']
   readonly review: Reviewer
+  /** Undefined until it has connected. */
+  insides():
+    | { readonly cache: Cache; readonly serving: Serving; readonly events: EventRecorder | undefined }
+    | undefined
 }
 
 /** What Leases, Events and cleanup handlers get, even if a stuck handler has used up the grace period. */
@@ -46,8 +50,7 @@ export function beginLife(settings: Settings, registry: Registry, indexes: Reado
   const prober = createProber(probesOf(conduct, registry.probes), clock, logger)
   const conflicts = new Set<string>()
   const admission = createAdmission(settings, registry, { willOpen: true })
-  // Every replica keeps indexes and answers reviews, so an operator with nothing else has no use for a leader.
-  const elects = !settings.isStandalone && (admission.needsLeader || handlers.some(({ kind }) => kind !== 'index'))
+  const elects = needsLeases(settings, registry)
   let monitoring: Monitoring | undefined
   let client: Client | undefined
   let cache: Cache | undefined
@@ -118,7 +121,7 @@ export function beginLife(settings: Settings, registry: Registry, indexes: Reado
     webhooks = await admission.open(connection, serving, meter)
     if (stopping.signal.aborted) webhooks?.destroy()
     stopping.signal.throwIfAborted()
-    const worker = admission.around(serving.worker)
+    const worker = admission.around(serving.worker, () => peering?.status().namespace)
     peering = elects ? join(connection, worker) : standAlone(worker)
     // A listing that begins after the Lease was taken need not be made again.
     await peering.started
@@ -165,7 +168,7 @@ export function beginLife(settings: Settings, registry: Registry, indexes: Reado
       within(clock, releaseMs, () => peering?.flush()),
       within(clock, FLUSH_MS, () => events?.flush()),
       // Only now, as our own last writes go through them.
-      within(clock, releaseMs, () => webhooks?.finish()),
+      within(clock, Math.max(releaseMs, deadline - clock.now() - LEAST_CLEANUP_MS), () => webhooks?.finish()),
     ])
     webhooks?.destroy()
     peering?.close()
@@ -192,6 +195,7 @@ export function beginLife(settings: Settings, registry: Registry, indexes: Reado
   return {
     health,
     review: admission.review,
+    insides: () => cache && serving && { cache, serving, events },
     started: unlessAborted(start(), stopping.signal).catch(async (error: unknown) => {
       const wasAskedToStop = stopped !== undefined
       await (stopped ??= stop())

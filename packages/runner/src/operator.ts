@@ -1,4 +1,4 @@
-import { ConfigError, type ResourceRef, type TypedResource } from '@keelson/contracts'
+import { ConfigError, isTypedResource, type ResourceRef, type TypedResource } from '@keelson/contracts'
 import {
   type AnyMemo,
   createRegistry,
@@ -7,12 +7,14 @@ import {
   type HandlerResource,
   type Middleware,
   type ObjectRef,
+  ofKind,
   type On,
 } from '@keelson/registry'
 import type { Caller, Review } from '@keelson/webhooks'
 import { createAdmission } from './admission.ts'
 import { createIndexStore, type IndexStore } from './beside/index-store.ts'
 import { type Health, healthOf } from './health.ts'
+import { INTERNALS, type Internals } from './internals.ts'
 import { beginLife, type Life } from './lifecycle.ts'
 import { type OperatorOptions, type RunOptions, type Settings, settingsOf } from './options.ts'
 import { ownProcess } from './process.ts'
@@ -30,7 +32,7 @@ export interface Operator<Memo = AnyMemo> {
   use(middleware: Middleware<Memo>): void
   /** What startup and cleanup handlers get. Each object gets a shallow copy when it is first seen. */
   readonly memo: Memo
-  /** The typed resources that have handlers. Of a kind with several versions, the hub comes first. */
+  /** The typed resources that have handlers, or are children. Of a kind with several versions, the hub comes first. */
   readonly resources: readonly TypedResource[]
   /**
    * Runs until SIGTERM or SIGINT, and owns the process: it exits with 1 if the operator cannot start or leaves work
@@ -80,7 +82,13 @@ export function createOperator<Memo extends object = AnyMemo>(declared: Operator
     return (current = begun)
   }
 
-  return {
+  const internals: Internals = {
+    registry,
+    indexes,
+    settings: (overrides) => settingsOf(options, overrides),
+    life: () => current?.life,
+  }
+  const operator: Operator<Memo> = {
     name,
     memo: memo as Memo,
     on: registry.on as On<Memo>,
@@ -96,12 +104,11 @@ export function createOperator<Memo extends object = AnyMemo>(declared: Operator
         hub,
         ...spokes.map(({ resource }) => resource),
       ])
-      return [
-        ...new Set([
-          ...versions,
-          ...[...registry.handlers, ...registry.admissions].flatMap(({ typed }) => typed ?? []),
-        ]),
-      ]
+      const handled = [...registry.handlers, ...registry.admissions].flatMap(({ typed }) => typed ?? [])
+      const children = ofKind(registry.handlers, 'generate').flatMap(({ childKinds = [] }) =>
+        childKinds.filter(isTypedResource),
+      )
+      return [...new Set([...versions, ...handled, ...children])]
     },
     async run(overrides): Promise<void> {
       const { life, ended } = begin(settingsOf(options, overrides))
@@ -119,4 +126,5 @@ export function createOperator<Memo extends object = AnyMemo>(declared: Operator
     enqueue: (resource, ref) => current?.life.enqueue(resource, ref),
     health: () => current?.life.health() ?? healthOf({ phase: 'stopped' }),
   }
+  return Object.assign(operator, { [INTERNALS]: internals })
 }

@@ -14,9 +14,10 @@ import {
 import { isJsonObject } from '@keelson/patch'
 import { type PeeringOptions, type PeeringSettings, peeringSettingsOf } from '@keelson/peering'
 import { annotationStorage, statusStorage, type StorageFactory } from '@keelson/progress'
-import type { AnyMemo } from '@keelson/registry'
+import type { AnyMemo, Registry } from '@keelson/registry'
 import { checkMonitoringOptions, createLogging, type LoggingOptions, type MonitoringOptions } from '@keelson/telemetry'
 import { type WebhookOptions, type WebhookSettings, webhookSettingsOf } from '@keelson/webhooks'
+import { checkPermissions, type Permission } from './permissions.ts'
 import type { Conduct } from './runtime.ts'
 
 /** What may also be given to `start()` and `run()`, and there takes precedence, option by option. */
@@ -57,6 +58,8 @@ export interface OperatorOptions<Memo extends object = object> extends RunOption
   readonly onRestore?: 'create' | 'adopt'
   /** An operator to take over from, such as `fromKopf()` of `keelson/kopf`. */
   readonly migrate?: Predecessor
+  /** What handlers need through `client`, for `keelson manifests`. */
+  readonly permissions?: readonly Permission[]
 }
 
 export interface Settings {
@@ -64,6 +67,7 @@ export interface Settings {
   readonly concurrency: number
   readonly shutdownGrace: number
   readonly postsEvents: boolean
+  readonly permissions: readonly Permission[]
   readonly isStandalone: boolean
   readonly peering: PeeringSettings
   readonly monitoring: MonitoringOptions
@@ -102,7 +106,7 @@ const RUN_OPTIONS: readonly (keyof RunOptions)[] = [
   'clock',
 ]
 const GROUPS = ['logging', 'peering', 'monitoring', 'webhooks', 'client', 'watching']
-const FIXED_OPTIONS = ['name', 'memo', 'lifecycle', 'storage', 'digestKey', 'onRestore', 'migrate']
+const FIXED_OPTIONS = ['name', 'memo', 'lifecycle', 'storage', 'digestKey', 'onRestore', 'migrate', 'permissions']
 const STORAGES = { annotation: annotationStorage, status: statusStorage }
 const DNS_NAME = /^(?=.{1,253}$)[a-z\d]([a-z\d-]*[a-z\d])?(\.[a-z\d]([a-z\d-]*[a-z\d])?)*$/
 
@@ -120,6 +124,7 @@ export function settingsOf(declared: OperatorOptions, overrides: RunOptions = {}
   const isStandalone = isStandaloneIn(declared, overrides)
   const peering = peeringSettingsOf(name, options.peering, options.shards)
   checkMonitoringOptions(monitoring)
+  checkPermissions(options.permissions ?? [])
   checkCount(concurrency, 1, "The operator's concurrency")
   checkOptions(client, CLIENT_OPTIONS, "the operator's client options")
   if (typeof events !== 'boolean') checkOptions(events, ['fromLogs'], 'events')
@@ -134,6 +139,7 @@ export function settingsOf(declared: OperatorOptions, overrides: RunOptions = {}
     concurrency,
     shutdownGrace,
     postsEvents: events !== false,
+    permissions: options.permissions ?? [],
     isStandalone,
     peering: isStandalone ? { ...peering, shards: 1 } : peering,
     monitoring,
@@ -201,4 +207,9 @@ function handlingOf(options: OperatorOptions): Omit<Conduct, 'name' | 'clock' | 
     onRestore,
     migrate,
   }
+}
+
+/** Every replica keeps indexes and answers reviews, so an operator with nothing else has no use for a leader. */
+export function needsLeases({ isStandalone, webhooks }: Settings, { handlers }: Registry): boolean {
+  return !isStandalone && (Boolean(webhooks && webhooks.managed) || handlers.some(({ kind }) => kind !== 'index'))
 }

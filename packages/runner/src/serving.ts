@@ -16,6 +16,7 @@ import { watchRelated } from './levels/related.ts'
 import type { ServedKind, Services, Shift } from './runtime.ts'
 import { createHandover, type Handover } from './shifts/handover.ts'
 import { createRoster } from './shifts/roster.ts'
+import type { Slot } from './slot.ts'
 
 export interface Serving
   extends
@@ -28,6 +29,8 @@ export interface Serving
   start(): Promise<void>
   /** Resolves once each index is full, or throws when it is read. */
   readonly filled: Promise<unknown>
+  /** Each with the objects that this replica is in charge of. Those of a kind that waits for another watch are undefined. */
+  kinds(): { readonly kind: ServedKind; readonly slots: readonly Slot[] | undefined }[]
   memoOf(uid: string): AnyMemo | undefined
   readings(): Pick<Readings, 'queues' | 'runs' | 'kinds'>
 }
@@ -159,6 +162,7 @@ export function serve(parts: Omit<Services, 'readable' | 'keeps'>, plan: Serving
     worker: handover,
     readable: services.readable,
     filled: indexesFull,
+    kinds: () => [...kinds.keys()].map((kind) => ({ kind, slots: dispatcher.slotsOf(kind) })),
     memoOf: (uid) => [...kinds.keys()].find(({ memos }) => memos.has(uid))?.memos.get(uid),
     enqueue: (resource, ref) => dispatcher.enqueue(resource, ref),
     drained: () => handover.drained(),

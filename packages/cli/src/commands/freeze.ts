@@ -2,7 +2,8 @@ import { hostname } from 'node:os'
 import { KeelsonError, parseDuration } from '@keelson/contracts'
 import * as peering from '@keelson/peering'
 import { withClient } from '../cluster.ts'
-import { CLUSTER_FLAGS, type Command, defineCommand, print, UsageError } from '../command.ts'
+import { CLUSTER_FLAGS, type Command, defineCommand, UsageError } from '../command.ts'
+import { print } from '../output.ts'
 
 const TARGET_FLAGS = {
   ...CLUSTER_FLAGS,
@@ -15,7 +16,8 @@ const TARGET_FLAGS = {
 
 export const freeze: Command = defineCommand({
   summary: 'Pause all replicas of an operator for a time',
-  argument: ['name', 'databases.example.com --for 10m'],
+  usage: '<name>',
+  example: 'databases.example.com --for 10m',
   details: "The name is the operator's, or that of its peering. The command ends when no replica acts any more.",
   flags: {
     for: { short: 't', value: 'duration', help: 'How long, such as 10m; required' },
@@ -23,7 +25,7 @@ export const freeze: Command = defineCommand({
     timeout: { value: 'duration', help: 'How long to wait for running handlers; default: 1m' },
     ...TARGET_FLAGS,
   },
-  async run(name, flags): Promise<void> {
+  async run([name = ''], flags): Promise<void> {
     if (flags.for === undefined) throw new UsageError('Say how long the freeze lasts, as in: --for 10m')
     const order = {
       name,
@@ -43,9 +45,10 @@ export const freeze: Command = defineCommand({
 
 export const resume: Command = defineCommand({
   summary: 'End a freeze',
-  argument: ['name', 'databases.example.com'],
+  usage: '<name>',
+  example: 'databases.example.com',
   flags: TARGET_FLAGS,
-  async run(name, flags): Promise<void> {
+  async run([name = ''], flags): Promise<void> {
     const wasFrozen = await withClient(flags, (client) => peering.resume(client, { name, namespace: flags.namespace }))
     await print(wasFrozen ? `${name} resumes.\n` : `${name} was not frozen.\n`)
   },

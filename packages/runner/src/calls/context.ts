@@ -40,7 +40,7 @@ export function memoFor(conduct: Conduct, { memos }: ServedKind, uid: string): A
 
 /** A spec that does not parse is given as it is. */
 export function objectContext(
-  { resource }: ServedKind,
+  { resource }: Pick<ServedKind, 'resource'>,
   body: Body,
   parsed: SpecResult | undefined,
   memo: AnyMemo,

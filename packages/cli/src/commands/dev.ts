@@ -1,0 +1,86 @@
+import { once } from 'node:events'
+import { registerHooks } from 'node:module'
+import { fileURLToPath } from 'node:url'
+import { KeelsonError, messageOf } from '@keelson/contracts'
+import type { ControlPlane } from '@keelson/control-plane'
+import { installCrds, internalsOf } from '@keelson/runner'
+import { withClient } from '../cluster.ts'
+import { type Command, defineCommand, type Values } from '../command.ts'
+import { supervise } from '../dev/supervisor.ts'
+import { filesOf, loadOperator } from '../load.ts'
+import { print, warn } from '../output.ts'
+import { DEV_PRIORITY, optionsOf, RUN_FLAGS } from '../run-flags.ts'
+
+/** Set for the process that runs the operator: to the local plane's kubeconfig, or to nothing. */
+const INNER = 'KEELSON_DEV_PLANE'
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+
+export const dev: Command = defineCommand({
+  summary: 'Run it on a local control plane, and restart it on save',
+  usage: '[file...]',
+  example: 'operator.ts',
+  details:
+    'The plane is etcd and kube-apiserver on loopback, with no Docker and no Pods, and is gone at Ctrl-C.\n' +
+    'With --context or --kubeconfig it uses that cluster, and takes over from deployed replicas. Either way it installs the CRDs.',
+  flags: RUN_FLAGS,
+  async run(files, flags, { command }): Promise<void> {
+    const inner = process.env[INNER]
+    if (inner !== undefined && process.send) return runInside(files, flags, inner)
+    optionsOf(flags)
+    filesOf(files, flags.module)
+    const plane = (flags.context ?? flags.kubeconfig) === undefined ? await startPlane() : undefined
+    const supervisor = supervise(command, process.argv.slice(2), {
+      ...process.env,
+      [INNER]: plane?.info.kubeconfig ?? '',
+    })
+    const waiting = new AbortController()
+    await Promise.race(SIGNALS.map((signal) => once(process, signal, { signal: waiting.signal })))
+    // A second signal now ends us at once, and the operator and the plane follow by themselves.
+    waiting.abort()
+    await supervisor.stop()
+    await plane?.stop()
+  },
+})
+
+async function startPlane(): Promise<ControlPlane> {
+  warn('Starting a local control plane. The first time, that downloads it.')
+  const { startControlPlane } = await import('@keelson/control-plane')
+  const plane = await startControlPlane().catch((cause: unknown) => {
+    throw new KeelsonError(messageOf(cause), { cause })
+  })
+  const { server, kubeconfig, kubectl } = plane.info
+  const quoted = (path: string): string => `'${path.replaceAll("'", "'\\''")}'`
+  const alias = kubectl ? `  alias kubectl=${quoted(kubectl)}    # if you have none\n` : ''
+  await print(
+    `The API server is at ${server}. In another terminal:\n\n  export KUBECONFIG=${quoted(kubeconfig)}\n${alias}\n`,
+  )
+  return plane
+}
+
+async function runInside(files: string[], flags: Values<typeof RUN_FLAGS>, plane: string): Promise<void> {
+  process.on('disconnect', () => process.kill(process.pid, 'SIGTERM'))
+  registerHooks({
+    load(url, context, next): ReturnType<typeof next> {
+      if (url.startsWith('file:') && !url.includes('/node_modules/') && process.connected)
+        process.send?.(fileURLToPath(url))
+      return next(url, context)
+    },
+  })
+  const operator = await loadOperator(files, flags.module)
+  const options = optionsOf(plane ? { ...flags, kubeconfig: plane } : flags)
+  const { conduct, isStandalone } = internalsOf(operator).settings(options)
+  // On a plane of its own there is nobody to take over from, and a crash need not cost the wait for a Lease.
+  const isAlone =
+    isStandalone ||
+    (plane !== '' &&
+      !conduct.migrate?.peering &&
+      options.shards === undefined &&
+      options.peering?.priority === undefined)
+  const installed = await withClient(options, (client) => installCrds(client, operator.resources))
+  if (installed.length > 0) warn(`Installed the CRDs ${installed.join(', ')}.`)
+  await operator.run(
+    isAlone
+      ? { ...options, standalone: true }
+      : { ...options, peering: { ...options.peering, priority: options.peering?.priority ?? DEV_PRIORITY } },
+  )
+}

@@ -1,0 +1,120 @@
+import { createApplySet, readinessOf } from '@keelson/apply'
+import type { ApiResource, Client } from '@keelson/contracts'
+import { valueAt } from '@keelson/diff'
+import type { KubeObject } from '@keelson/patch'
+import type { State } from '@keelson/progress'
+import { chooseKinds, isPlanned, matchesObject } from '@keelson/registry'
+import { copyOfMemo, type Internals, internalsOf, objectContext, parseSpec } from '@keelson/runner'
+import { labelOf, withClient } from '../cluster.ts'
+import { choiceOf, CLUSTER_FLAGS, type Command, defineCommand, UsageError } from '../command.ts'
+import { type HandlerReport, type OperatorReport, operatorsOn, reportOn, storedText } from '../explain/report.ts'
+import { type Explanation, textOf } from '../explain/text.ts'
+import { loadOperator } from '../load.ts'
+import { print, printAs } from '../output.ts'
+
+export const explain: Command = defineCommand({
+  summary: 'Say why an object is in its state',
+  usage: '<kind>/<name> [name]',
+  example: 'site/shop -n default',
+  details: 'It reads the state that operators have stored on the object, and writes nothing.',
+  flags: {
+    namespace: { short: 'n', value: 'name', help: "Default: the kubeconfig's" },
+    file: {
+      short: 'f',
+      value: 'path',
+      multiple: true,
+      help: 'The operator, to also list handlers that have no record, and to use its digestKey',
+    },
+    output: { short: 'o', value: 'format', help: 'text (default), json or yaml' },
+    ...CLUSTER_FLAGS,
+  },
+  async run(args, flags): Promise<void> {
+    const format = choiceOf('output', flags.output, ['text', 'json', 'yaml']) ?? 'text'
+    const [, kind, name] = /^(.+)\/([^/]+)$/.exec(args.join('/')) ?? []
+    if (!kind || !name) throw new UsageError('Name the object as <kind>/<name>, such as site/shop.')
+    const internals = flags.file && internalsOf(await loadOperator(flags.file))
+    const explanation = await withClient(flags, async (client) => {
+      const resource = await client.discovery.find(kind)
+      const body = await client
+        .resource(kind)
+        .get(name, { namespace: resource.namespaced ? (flags.namespace ?? client.defaultNamespace) : undefined })
+      return explanationOf(client, resource, body, internals)
+    })
+    await (format === 'text' ? print(textOf(explanation, Date.now())) : printAs(format, explanation))
+  },
+})
+
+async function explanationOf(
+  client: Client,
+  resource: ApiResource,
+  body: KubeObject,
+  internals: Internals | undefined,
+): Promise<Explanation> {
+  const conduct = internals?.settings().conduct
+  const operators: Explanation['operators'][number][] = []
+  for (const operator of new Set([conduct?.name ?? [], operatorsOn(resource, body)].flat())) {
+    const own = operator === conduct?.name ? conduct : undefined
+    const text = own?.storage(operator, resource).read(body) ?? storedText(operator, resource, body)
+    const { report, state } = reportOn(operator, text, body, own?.digestKey)
+    const whole =
+      own && internals && state ? await withDeclared(report, state, client, resource, body, internals) : report
+    operators.push({ ...whole, children: state ? await childrenOf(client, operator, state, body) : [] })
+  }
+  const conditions = valueAt(body, 'status.conditions')
+  return {
+    object: labelOf(body),
+    deletedAt: body.metadata.deletionTimestamp,
+    finalizers: body.metadata.finalizers ?? [],
+    conditions: Array.isArray(conditions) ? (conditions as Explanation['conditions']) : [],
+    operators,
+  }
+}
+
+async function childrenOf(client: Client, name: string, state: State, owner: KubeObject): Promise<string[]> {
+  const lines: string[] = []
+  for (const [id, { children }] of Object.entries(state.generate)) {
+    const inventory = { read: async () => children, write: async (): Promise<void> => {} }
+    const found = await createApplySet(client, { id, name, owner, inventory }).list()
+    for (const child of found) {
+      const { ready, message } = readinessOf(child)
+      lines.push(`${labelOf(child)}${ready ? '' : ` (not ready: ${message})`}`)
+    }
+    if (!found.isComplete) lines.push(`of '${id}' may be missing here, as not all could be listed`)
+  }
+  return lines
+}
+
+/** A handler with nothing to remember has no record. */
+async function withDeclared(
+  report: OperatorReport,
+  state: State,
+  client: Client,
+  resource: ApiResource,
+  body: KubeObject,
+  { registry, settings }: Internals,
+): Promise<OperatorReport> {
+  const handlers: HandlerReport[] = [...report.handlers]
+  const isDeleting = body.metadata.deletionTimestamp !== undefined
+  for (const handler of registry.handlers.filter(isPlanned)) {
+    const { kind, id, selector, many, typed } = handler
+    const [named] = many ? chooseKinds(handler, [resource], true) : await client.discovery.search(selector)
+    if (named?.plural !== resource.plural || named.group !== resource.group) continue
+    const recorded = handlers.findIndex((other) => other.kind === kind && other.id === id)
+    const matches = matchesObject(
+      handler,
+      objectContext({ resource }, body, await parseSpec(typed, body), copyOfMemo(settings().conduct)),
+    )
+    if (matches && recorded >= 0) continue
+    const usual: Partial<Record<string, string>> = {
+      create: state.created ? 'succeeded' : 'due',
+      delete: isDeleting ? 'due' : 'waiting for the deletion',
+    }
+    handlers.splice(recorded < 0 ? handlers.length : recorded, 1, {
+      kind,
+      id,
+      state: matches ? (usual[kind] ?? 'no failure recorded') : 'not matched by its filters',
+    })
+  }
+  const isNew = !isDeleting && handlers.some((handler) => handler.kind === 'create' && handler.state === 'due')
+  return { ...report, handlers, cause: isNew ? 'create' : report.cause }
+}

@@ -1,0 +1,62 @@
+import { KeelsonError } from '@keelson/contracts'
+import { internalsOf, type Preview, previewChildren } from '@keelson/runner'
+import { labelOf } from '../cluster.ts'
+import { choiceOf, CLUSTER_FLAGS, type Command, defineCommand, NAMESPACE_FLAGS } from '../command.ts'
+import { loadOperator, MODULE_FLAGS } from '../load.ts'
+import { paint, print, printAs, safe } from '../output.ts'
+import { scopeOf } from '../run-flags.ts'
+
+const VERBS: Readonly<Record<string, readonly [verb: string, colour: Parameters<typeof paint>[0]]>> = {
+  created: ['create', 'green'],
+  updated: ['change', 'yellow'],
+  replaced: ['replace', 'red'],
+  pruned: ['prune', 'red'],
+  failed: ['fail', 'red'],
+  spared: ['spare', 'gray'],
+  waiting: ['wait for', 'gray'],
+}
+
+export const plan: Command = defineCommand({
+  summary: 'Show what the generate handlers would create, change and prune',
+  usage: '[file...]',
+  example: 'operator.ts -n shop',
+  details:
+    'It calls each of them once, and writes nothing: children go through a server dry run, and a write through `client` fails.\n' +
+    'Startup handlers do not run. What a handler does to other systems, it does.',
+  flags: {
+    ...NAMESPACE_FLAGS,
+    output: { short: 'o', value: 'format', help: 'text (default), json or yaml' },
+    ...MODULE_FLAGS,
+    ...CLUSTER_FLAGS,
+  },
+  async run(files, flags): Promise<void> {
+    const format = choiceOf('output', flags.output, ['text', 'json', 'yaml']) ?? 'text'
+    const internals = internalsOf(await loadOperator(files, flags.module))
+    const found = await previewChildren(internals, { ...scopeOf(flags), logging: { level: 'error' } })
+    // A child may be a Secret, so only the paths that change are shown.
+    const previews = found.map(({ results, ...rest }) => ({
+      ...rest,
+      results: results?.map(({ object: _object, ...result }) => result),
+    }))
+    await (format === 'text' ? print(textOf(previews)) : printAs(format, previews))
+    if (previews.some(({ error, results }) => error ?? results?.some(({ action }) => action === 'failed')))
+      throw new KeelsonError('The plan is incomplete, as something in it has failed.')
+  },
+})
+
+function textOf(previews: readonly Preview[]): string {
+  const sections = previews.flatMap(({ object, handler, results = [], error }) => {
+    const lines = results.flatMap(({ action, kind, changes = [], error: why, ...metadata }) => {
+      const [verb, colour] = VERBS[action] ?? []
+      const detail = why ?? changes.join(', ')
+      return verb && colour
+        ? `  ${paint(colour, verb)} ${safe(labelOf({ kind, metadata }) + (detail && `: ${detail}`))}\n`
+        : []
+    })
+    if (error !== undefined) lines.push(`  ${paint('red', 'fail')}: ${safe(error)}\n`)
+    return lines.length > 0 ? [`${paint('bold', safe(object))}, by ${handler}:\n`, ...lines] : []
+  })
+  const count = (...actions: string[]): number =>
+    previews.flatMap(({ results = [] }) => results).filter(({ action }) => actions.includes(action)).length
+  return `${sections.join('')}${count('created')} to create, ${count('updated', 'replaced')} to change, ${count('pruned')} to prune, ${count('unchanged')} unchanged.\n`
+}

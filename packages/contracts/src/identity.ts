@@ -1,0 +1,13 @@
+import type { Client } from './client.ts'
+
+/** Who the API server takes us for. Everyone may ask that. */
+export async function usernameOf(request: Client['request'], timeout?: number): Promise<string | undefined> {
+  const kind = { apiVersion: 'authentication.k8s.io/v1', kind: 'SelfSubjectReview' }
+  const { body } = await request({
+    method: 'POST',
+    path: `/apis/${kind.apiVersion}/selfsubjectreviews`,
+    body: kind,
+    timeout,
+  })
+  return (body as { status?: { userInfo?: { username?: string } } }).status?.userInfo?.username
+}

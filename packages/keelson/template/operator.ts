@@ -1,0 +1,27 @@
+import { createOperator, defineResource } from 'keelson'
+import { ConfigMap } from 'keelson/kinds'
+import { z } from 'zod'
+
+export const Site = defineResource({
+  group: 'example.com',
+  version: 'v1',
+  kind: 'Site',
+  spec: z.object({ title: z.string().min(1) }),
+  status: z.object({ page: z.string() }),
+  columns: [{ field: 'spec.title' }, { condition: 'Ready' }],
+})
+
+const operator = createOperator({ name: 'sites.example.com' })
+
+// Say what should exist. Keelson creates it, repairs it, and removes it with the Site.
+operator.on.generate(Site, { id: 'page', condition: 'Ready', kinds: [ConfigMap] }, ({ name, spec }) => ({
+  children: [{ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, data: { 'index.md': `# ${spec.title}` } }],
+  status: { page: name },
+}))
+
+// Or react to a change, also to one that was made while the operator was down.
+operator.on.update(Site, { id: 'rename', field: 'spec.title' }, ({ before, after, events }) => {
+  events.normal('Renamed', `From ${before} to ${after}.`)
+})
+
+export default operator

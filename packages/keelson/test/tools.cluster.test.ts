@@ -1,0 +1,214 @@
+import { readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { launch, runToEnd, testClient, testCluster, testProxy, uniqueName, WIDGETS } from 'test-support'
+import { describe, expect, test } from 'vitest'
+import { COMMAND, project } from './project.ts'
+
+/** An operator with a name of its own, and the command in its folder. */
+async function workbench(handlers, files) {
+  const cluster = await testCluster()
+  const [name, proxy] = [`${uniqueName()}.example.com`, await testProxy()]
+  const { cwd, ledger } = project(handlers, files)
+  const env = { KUBECONFIG: proxy.kubeconfig, OPTIONS: JSON.stringify({ name }), KEELSON_NAMESPACE: cluster.namespace }
+  const start = (...args) => launch(process.execPath, [COMMAND, ...args], { cwd, env })
+  const keelson = (...args) => runToEnd(process.execPath, [COMMAND, ...args], { cwd, env })
+  return {
+    ...cluster,
+    name,
+    cwd,
+    ledger,
+    proxy,
+    start,
+    keelson,
+    runUntil: async (text, ...args) => {
+      const operator = start('run', '--standalone', '-v', ...args)
+      await expect.poll(() => operator.stderr).toMatch(text)
+      operator.kill('SIGTERM')
+      await operator.ended
+    },
+  }
+}
+
+const CONFIGS = `operator.on.generate('${WIDGETS}', { id: 'parts', condition: 'Ready' }, async ({ spec, client, body }) => {
+  if (spec.writes) await client.resource('${WIDGETS}').patch(body, { spec: { written: true } })
+  return { children: Object.entries(spec.parts).map(([name, key]) => ({ apiVersion: 'v1', kind: 'Secret', metadata: { name }, stringData: { key } })) }
+})`
+
+describe('explain', () => {
+  test('tells the cause, the pending diff, steps, attempts, the next retry, children and finalizers', async () => {
+    const { create, edit, runUntil, keelson, name, namespace, proxy } = await workbench(`${CONFIGS}
+      operator.on.update('${WIDGETS}', { id: 'resize', field: 'spec.size', backoff: '1h' }, async ({ step }) => {
+        await step('snapshot', () => {})
+        throw new Error('no \\u001b[2J capacity')
+      })
+      operator.on.timer('${WIDGETS}', { id: 'paid', labels: { tier: 'paid' } }, () => {})
+      operator.on.delete('${WIDGETS}', 'drop', () => {})`)
+    await create('w', { size: 1, parts: { a: 'x' } })
+    await runUntil('generate handler succeeded')
+    await edit('w', { size: 2 })
+    expect((await keelson('explain', 'wdg/w')).stdout).toContain('update resize: due')
+    await runUntil(/update handler failed[^]*generate handler succeeded/)
+    const writes = proxy.count('write')
+    const { stdout } = await keelson('explain', WIDGETS, 'w', '-f', 'operator.ts')
+    expect(stdout.replace(/\S+Z \(in .*\)/, 'TIME').split('\n')).toEqual([
+      `Widget ${namespace}/w`,
+      `Finalizers: ${name}/finalizer`,
+      'Condition Ready: True, Succeeded',
+      '',
+      name,
+      '  Cause: update',
+      '  update resize: failing, after 1 attempt',
+      '    last error: no  [2J capacity',
+      '    next retry: TIME',
+      '    pending: spec.size from 1 to 2',
+      '    step snapshot: succeeded',
+      '  generate parts: up to date',
+      '  timer paid: not matched by its filters',
+      '  delete drop: waiting for the deletion',
+      `  child Secret ${namespace}/a`,
+      '',
+    ])
+    expect(JSON.parse((await keelson('explain', 'wdg/w', '-o', 'json')).stdout).operators).toMatchObject([
+      { cause: 'update' },
+    ])
+    expect([
+      (await keelson('explain', 'wdg/gone')).code,
+      (await keelson('explain', 'w')).code,
+      proxy.count('write'),
+    ]).toEqual([1, 2, writes])
+  })
+
+  test('shows of a Secret only the paths that have changed', async () => {
+    const { admin, namespace, runUntil, keelson } = await workbench(`operator.on.create('v1/secrets', 'make', () => {})
+      operator.on.update('v1/secrets', 'rotate', () => {})`)
+    const secret = await admin
+      .resource('v1/secrets')
+      .create({ metadata: { name: 's', namespace }, stringData: { key: 'old-canary' } })
+    await runUntil('create handler succeeded')
+    await admin.resource('v1/secrets').patch(secret, { stringData: { key: 'new-canary' } })
+    const { stdout } = await keelson('explain', 'secret/s', '-o', 'yaml')
+    expect(stdout).toContain('path: data.key')
+    expect(stdout).not.toMatch(new RegExp(`canary|${btoa('new-canary')}`))
+  })
+})
+
+test('plan shows what would be created, changed and pruned, and writes nothing, not even for a handler', async () => {
+  const { create, edit, runUntil, keelson, proxy, namespace } = await workbench(CONFIGS)
+  await create('w', { parts: { same: 'x', changed: 'x', dropped: 'x' } })
+  await runUntil('generate handler succeeded')
+  await edit('w', { parts: { changed: 'canary', dropped: null, added: 'canary' } })
+  const writes = () =>
+    proxy.count(({ kind, query, body }) => kind === 'write' && !query.has('dryRun') && !body.includes('dryRun'))
+  const before = writes()
+  expect(await keelson('plan')).toEqual({
+    code: 0,
+    stderr: '',
+    stdout: `Widget ${namespace}/w, by parts:
+  create Secret ${namespace}/added
+  change Secret ${namespace}/changed: data.key
+  prune Secret ${namespace}/dropped
+1 to create, 1 to change, 1 to prune, 1 unchanged.\n`,
+  })
+  expect((await keelson('plan', '-o', 'json')).stdout).not.toMatch(new RegExp(`canary|${btoa('canary')}`))
+  await edit('w', { writes: true })
+  expect(await keelson('plan')).toMatchObject({ code: 1, stdout: expect.stringContaining('A plan writes nothing') })
+  expect(writes()).toBe(before)
+})
+
+test("release shows what it will touch, asks, and removes only the operator's finalizer and state", async () => {
+  const { create, read, remove, start, keelson, name, admin, namespace } =
+    await workbench(`operator.on.create('${WIDGETS}', 'make', () => {})
+    operator.on.delete('${WIDGETS}', 'drop', () => {})`)
+  const theirs = { finalizers: ['example.com/other'], annotations: { 'other.example.com/keelson-state.1': '{}' } }
+  await create('kept', {}, theirs)
+  await create('stuck')
+  const config = await admin
+    .resource('v1/configmaps')
+    .create({ metadata: { name: 'c', namespace, finalizers: [`${name}/finalizer`] } })
+  await admin
+    .resource(WIDGETS)
+    .subresource('status')
+    .patch(await create('in-status', {}, { annotations: { [`${name}/paused`]: 'true' } }), {
+      status: { count: 1, keelson: { [name]: '{}' } },
+    })
+  const operator = start('run')
+  await expect.poll(() => operator.stderr.match(/create handler succeeded/g)).toHaveLength(2)
+  expect(await keelson('release', name, '-y')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('Stop it first'),
+  })
+  operator.kill('SIGTERM')
+  await operator.ended
+  await remove('stuck')
+
+  const answering = async (answer) => {
+    const release = start('release', name)
+    await expect.poll(() => release.stderr).toContain('from 4 objects')
+    release.type(answer)
+    return [await release.ended, release.stdout]
+  }
+  expect(await answering('\n')).toEqual([
+    1,
+    expect.stringContaining(`Widget ${namespace}/stuck: finalizer and state (it is being deleted`),
+  ])
+  expect(await read('stuck')).toBeDefined()
+  expect(await answering('y\n')).toEqual([0, expect.stringContaining('Released 4 of 4')])
+  const { finalizers, annotations } = (await read('kept')).metadata
+  expect([{ finalizers, annotations }, await read('stuck'), (await read('in-status')).status]).toEqual([
+    theirs,
+    undefined,
+    { count: 1, keelson: {} },
+  ])
+  expect((await admin.resource('v1/configmaps').get(config)).metadata.finalizers).toBeUndefined()
+})
+
+test('run takes more files, packages, and its flags from the environment', async () => {
+  const handlers = (id, from) =>
+    `import operator from '${from}operator.ts'\noperator.on.create('${WIDGETS}', '${id}', () => {})`
+  const { create, runUntil, keelson } = await workbench('', {
+    'more.ts': handlers('from-file', './'),
+    'node_modules/extra/package.json': '{ "type": "module", "exports": { "import": "./main.js" } }',
+    'node_modules/extra/main.js': handlers('from-package', '../../'),
+  })
+  await create('w')
+  await runUntil(
+    /from-file\] The create handler succeeded[^]*from-package\] The create handler succeeded/,
+    'operator.ts',
+    'more.ts',
+    '-m',
+    'extra',
+    '-L',
+    'http://127.0.0.1:0/healthz',
+  )
+  expect(await keelson('run', 'operator.ts', '-m', 'absent')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('Install the package'),
+  })
+})
+
+test('dev installs the CRDs on a plane of its own, restarts on each save, outlasts a broken one, and leaves nothing', async () => {
+  const zod = import.meta.resolve('zod')
+  const { cwd, start, ledger, proxy } = await workbench(
+    `const { defineResource } = await import(FACADE)
+    const { z } = await import('${zod}')
+    const { word } = await import('./lib/word.ts')
+    operator.on.reconcile(defineResource({ group: 'example.com', version: 'v1', kind: 'Note', scope: 'Cluster', spec: z.object({}) }), 'say', () => note(word))`,
+    { 'lib/word.ts': "export const word = 'one'" },
+  )
+  const dev = start('dev')
+  await expect.poll(() => dev.stderr, { timeout: 90_000 }).toContain('Started')
+  const [, kubeconfig] = /export KUBECONFIG='(.*)'/.exec(dev.stdout)
+  await (await testClient({ kubeconfig })).resource('notes').create({ metadata: { name: 'n' } })
+  await expect.poll(ledger).toEqual(['one'])
+  function save(text) {
+    writeFileSync(join(cwd, 'lib/next'), text)
+    renameSync(join(cwd, 'lib/next'), join(cwd, 'lib/word.ts'))
+  }
+  save('export const word = ')
+  await expect.poll(() => dev.stderr).toContain('Save a file to start it again')
+  save("export const word = 'two'")
+  await expect.poll(ledger).toEqual(['one', 'two'])
+  dev.kill('SIGINT')
+  expect([await dev.ended, proxy.requests]).toEqual([0, []])
+  expect(() => readFileSync(kubeconfig)).toThrow('ENOENT')
+})

@@ -1,0 +1,51 @@
+// What a running operator has yet to do, for tests that wait for it.
+
+import type { Client } from '@keelson/contracts'
+import { readState, RECORD_KINDS } from '@keelson/progress'
+import type { Life } from '../lifecycle.ts'
+import { bodyIn, labelOf } from '../runtime.ts'
+import type { Slot } from '../slot.ts'
+
+/** Empty once it has seen all that `reader` can list, and nothing runs or is queued. With `retries`, nothing waits for one either. */
+export async function pendingIn(
+  life: Life,
+  reader: Client,
+  { retries }: { readonly retries: boolean },
+): Promise<string[]> {
+  const insides = life.insides()
+  if (!insides) return ['the operator has not started']
+  const { cache, serving, events } = insides
+  const busy = (): string[] => [
+    ...life.health().problems,
+    ...serving
+      .readings()
+      .runs.map(({ name, isRunning }) => `a pass over ${name} is ${isRunning ? 'running' : 'queued'}`),
+    ...serving
+      .kinds()
+      .flatMap(
+        ({ kind, slots }) =>
+          slots?.flatMap((slot) => unsettled(slot, retries)) ?? `${kind.resource.plural} wait for another watch`,
+      ),
+  ]
+  const before = busy()
+  if (before.length > 0) return before
+  await events?.flush()
+  const lagging = await cache.lagging(reader)
+  return [...lagging.map((resource) => `the watch on ${resource} is behind`), ...busy()]
+}
+
+function unsettled(slot: Slot, retries: boolean): string[] {
+  const { memory, departed, kind } = slot
+  const [label, body] = [labelOf(slot), bodyIn(slot)]
+  if (memory?.call) return [`'${memory.call.task.handler.id}' is running on ${label}`]
+  if (departed.length > 0) return [`${label} is being seen off`]
+  if (!retries || !body) return []
+  if (memory?.failures) return [`${label} cannot be handled: ${memory.problem}`]
+  const reading = readState(kind.storage.read(body), body)
+  if (reading.problem !== undefined || memory?.settledOn === body) return []
+  return RECORD_KINDS.flatMap((type) =>
+    Object.entries(reading.state[type]).flatMap(([id, { work }]) =>
+      work?.retryAt && !work.failed ? `'${id}' waits for a retry on ${label}: ${work.error}` : [],
+    ),
+  )
+}

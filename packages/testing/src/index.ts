@@ -1,0 +1,7 @@
+export { callHandler } from './call-handler.ts'
+export type { CallOptions, CallResult } from './call-types.ts'
+export { testOperator } from './test-operator.ts'
+export type { RecordedCall, TestOperator, TestOptions } from './test-operator.ts'
+export type { LogLine } from './logs.ts'
+export { startControlPlane, startFaultProxy } from '@keelson/control-plane'
+export type { ControlPlane, ControlPlaneInfo, Fault, FaultProxy } from '@keelson/control-plane'

@@ -1,0 +1,153 @@
+import { createClient } from '@keelson/client'
+import {
+  checkOptions,
+  type Client,
+  type Duration,
+  formatDuration,
+  KeelsonError,
+  parseDuration,
+  sleep,
+  systemClock,
+} from '@keelson/contracts'
+import { type ControlPlaneInfo, type FaultProxy, startControlPlane, startFaultProxy } from '@keelson/control-plane'
+import type { Middleware } from '@keelson/registry'
+import { installCrds, internalsOf, type Operator, pendingIn, type RunOptions } from '@keelson/runner'
+import { loggerInto, type LogLine } from './logs.ts'
+import { untilWebhooksApply } from './webhooks.ts'
+
+export interface TestOptions extends Omit<RunOptions, 'kubeconfig' | 'context'> {
+  /** A control plane that several tests share. Default: a new one, which ends with the test. */
+  readonly plane?: ControlPlaneInfo
+}
+
+export interface RecordedCall {
+  readonly kind: string
+  readonly id: string
+  readonly name: string
+  readonly namespace: string | undefined
+  readonly outcome: 'running' | 'returned' | 'threw'
+  readonly error?: unknown
+}
+
+export interface TestOperator extends AsyncDisposable {
+  /** An administrator's. It does not go through the proxy. */
+  readonly client: Client
+  /** Between the operator and the API server. */
+  readonly proxy: FaultProxy
+  readonly plane: ControlPlaneInfo
+  /** In the order in which they began. */
+  readonly calls: readonly RecordedCall[]
+  readonly logs: readonly LogLine[]
+  /**
+   * Resolves once the operator has seen all that was written, and no handler runs or waits for a retry. With `retries: false`
+   * a failing handler counts as settled. It waits for no timer, daemon or requeue. After `timeout`, 20 s, it says what is left.
+   */
+  readonly settled: (options?: { readonly retries?: boolean; readonly timeout?: Duration }) => Promise<void>
+  /** Stops the operator, runs `meanwhile`, and starts it again. */
+  readonly restart: (meanwhile?: () => unknown) => Promise<void>
+  readonly stop: () => Promise<void>
+}
+
+type Tested = Pick<Operator, 'resources' | 'start' | 'stop' | 'health'>
+
+/**
+ * Runs an operator on a real local control plane, with its CRDs installed. It never touches your kubeconfig.
+ *
+ * @example
+ * await using test = await testOperator(operator)
+ * await test.client.resource(Database).create({ metadata: { name: 'db', namespace: 'default' }, spec: { sizeGb: 1 } })
+ * await test.settled()
+ */
+export async function testOperator(
+  operator: Tested,
+  { plane: shared, ...overrides }: TestOptions = {},
+): Promise<TestOperator> {
+  const { registry, life, settings } = internalsOf(operator)
+  const { conduct, webhooks, monitoring } = settings(overrides)
+  if (webhooks && webhooks.url !== undefined)
+    throw new KeelsonError(
+      "A test cannot be reached at the operator's webhooks.url. Take it out of the file, and pass it as --webhook-url.",
+    )
+  await using stack = new AsyncDisposableStack()
+  const plane = shared ?? stack.adopt(await startControlPlane(), (own) => own.stop()).info
+  const proxy = stack.adopt(await startFaultProxy(plane), (own) => own.stop())
+  const [calls, logs]: [RecordedCall[], LogLine[]] = [[], []]
+  const client = stack.adopt(await createClient({ kubeconfig: plane.kubeconfig }), (own) => own.close())
+  stack.defer(registry.observe(recordingInto(calls)))
+
+  const loopback = { host: '127.0.0.1', port: 0 }
+  const options: RunOptions = {
+    standalone: !conduct.migrate?.peering && overrides.shards === undefined && overrides.peering === undefined,
+    logging: { logger: loggerInto(logs) },
+    shutdownGrace: '5s',
+    watching: { maxBackoff: '200ms' },
+    ...overrides,
+    kubeconfig: proxy.kubeconfig,
+    monitoring: { ...(monitoring.port !== undefined && loopback), ...overrides.monitoring },
+    webhooks: webhooks &&
+      overrides.webhooks !== false && {
+        ...loopback,
+        managed: webhooks.managed || true,
+        persistent: false,
+        ...overrides.webhooks,
+      },
+  }
+
+  async function start(): Promise<void> {
+    await operator.start(options)
+    if (operator.health().webhooks) await untilWebhooksApply(client)
+  }
+
+  await installCrds(client, operator.resources)
+  if (life()) throw new KeelsonError('The operator is running already. Stop the test that runs it first.')
+  stack.defer(() => operator.stop())
+  await start()
+  const owned = stack.move()
+  const stop = (): Promise<void> => owned.disposeAsync()
+
+  return {
+    client,
+    proxy,
+    plane,
+    calls,
+    logs,
+    stop,
+    [Symbol.asyncDispose]: stop,
+    async restart(meanwhile): Promise<void> {
+      await operator.stop()
+      await meanwhile?.()
+      await start()
+    },
+    async settled(wanted = {}): Promise<void> {
+      checkOptions(wanted, ['retries', 'timeout'], 'settled')
+      const { retries = true } = wanted
+      const timeout = parseDuration(wanted.timeout ?? '20s', 'The timeout of settled')
+      const deadline = Date.now() + timeout
+      // One look is not enough: a write can land between its listing and its end.
+      for (let quiet = 0; quiet < 2; await sleep(systemClock, 10)) {
+        const running = life()
+        if (!running) throw new KeelsonError('The operator is not running, so it cannot settle.')
+        const pending = await pendingIn(running, client, { retries })
+        quiet = pending.length > 0 ? 0 : quiet + 1
+        if (quiet === 0 && Date.now() > deadline)
+          throw new KeelsonError(
+            `The operator has not settled within ${formatDuration(timeout)}: ${[...new Set(pending)].slice(0, 10).join('; ')}`,
+          )
+      }
+    },
+  }
+}
+
+function recordingInto(calls: RecordedCall[]): Middleware {
+  return async ({ kind, id, context: { name, namespace } }, next) => {
+    const call: RecordedCall = { kind, id, name, namespace, outcome: 'running' }
+    calls.push(call)
+    await next().then(
+      () => Object.assign(call, { outcome: 'returned' }),
+      (error: unknown) => {
+        Object.assign(call, { outcome: 'threw', error })
+        throw error
+      },
+    )
+  }
+}

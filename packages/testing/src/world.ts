@@ -1,0 +1,125 @@
+// The surroundings of a handler that is called with no cluster: only the objects that the test supplies.
+
+import { randomUUID } from 'node:crypto'
+import {
+  type ApiResource,
+  type Client,
+  ConfigError,
+  matchesLabels,
+  matchesSelector,
+  namedSelectorOf,
+  type ResourceRef,
+  type ResourceSelector,
+  type TypedResource,
+} from '@keelson/contracts'
+import { deepFreeze, type DeepReadonly, type KubeObject, type Metadata, toJson } from '@keelson/patch'
+import { type CacheReader, matchesObject, ofKind } from '@keelson/registry'
+import { copyOfMemo, type Internals, objectContext, parseSpec } from '@keelson/runner'
+import { BUILT_IN_KINDS } from '@keelson/schema'
+import { loggerInto } from './logs.ts'
+
+export type Body = DeepReadonly<KubeObject>
+
+/** As much of an object as the test cares about. */
+export interface Sketch {
+  readonly apiVersion?: string
+  readonly kind?: string
+  readonly metadata?: DeepReadonly<Metadata>
+  readonly [member: string]: unknown
+}
+
+/** Fills in what the server would have. */
+export function bodyOf(sketch: Sketch, typed?: TypedResource, like?: Body): Body {
+  const {
+    apiVersion = like?.apiVersion ?? (typed && [typed.group, typed.version].filter(Boolean).join('/')),
+    kind = like?.kind ?? typed?.kind,
+  } = sketch
+  if (!apiVersion || !kind)
+    throw new ConfigError('The object needs an apiVersion and a kind, as no typed resource says what it is.')
+  const known = typed ?? BUILT_IN_KINDS.find((builtIn) => builtIn.kind === kind)
+  const usual = like?.metadata ?? {
+    name: 'test',
+    namespace: known?.scope === 'Cluster' ? undefined : 'default',
+    uid: randomUUID(),
+  }
+  const metadata = {
+    name: usual.name,
+    namespace: usual.namespace,
+    uid: usual.uid,
+    resourceVersion: '1',
+    generation: 1,
+    ...sketch.metadata,
+  }
+  return deepFreeze(toJson({ ...sketch, apiVersion, kind, metadata })) as unknown as Body
+}
+
+/** With no discovery, the plural of an unknown kind is a guess. */
+export function resourceOf({ apiVersion, kind, metadata }: Body, typed?: TypedResource): ApiResource {
+  const [version = '', group = ''] = apiVersion.split('/').toReversed()
+  const singular = kind.toLowerCase()
+  const known = typed ?? BUILT_IN_KINDS.find((builtIn) => builtIn.kind === kind && builtIn.group === group)
+  const plural =
+    known?.plural ??
+    singular
+      .replace(/(s|x|z|ch|sh)$/, '$1e')
+      .replace(/([^aeiou])y$/, '$1ie')
+      .concat('s')
+  const namespaced = metadata.namespace !== undefined
+  return {
+    group,
+    version,
+    apiVersion,
+    kind,
+    plural,
+    singular,
+    namespaced,
+    preferred: true,
+    shortNames: [],
+    categories: [],
+    verbs: [],
+    subresources: ['status'],
+  }
+}
+
+export function isOf(selector: ResourceSelector, body: Body): boolean {
+  return matchesSelector(resourceOf(body), selector)
+}
+
+export function cacheOver(objects: readonly Body[]): CacheReader {
+  const within = (ref: ResourceRef<unknown>, namespace: string | undefined): Body[] =>
+    objects.filter(
+      (body) =>
+        isOf(namedSelectorOf(ref), body) &&
+        [undefined, namespace ?? body.metadata.namespace].includes(body.metadata.namespace),
+    )
+  return {
+    get: (ref, name, { namespace } = {}) =>
+      within(ref, namespace).find(({ metadata }) => metadata.name === name) as never,
+    list: (ref, { namespace, labelSelector } = {}) =>
+      within(ref, namespace).filter(({ metadata }) => matchesLabels(labelSelector, metadata.labels)) as never,
+  }
+}
+
+export async function fillIndexes({ registry, indexes, settings }: Internals, objects: readonly Body[]): Promise<void> {
+  const tools = { logger: loggerInto([]), signal: new AbortController().signal, retry: 0, started: new Date() }
+  for (const handler of ofKind(registry.handlers, 'index')) {
+    const store = indexes.get(handler)
+    store?.clear()
+    for (const body of objects.filter((candidate) => isOf(handler.selector, candidate))) {
+      const resource = resourceOf(body, handler.typed)
+      const object = objectContext(
+        { resource },
+        body,
+        await parseSpec(handler.typed, body),
+        copyOfMemo(settings().conduct),
+      )
+      if (matchesObject(handler, object)) store?.put(body.metadata.uid, await handler.run({ ...object, ...tools }))
+    }
+  }
+}
+
+export const NO_CLIENT = new Proxy({} as Client, {
+  get(): never {
+    throw new ConfigError('callHandler has no cluster. Pass it a client, or use testOperator.')
+  },
+})

@@ -1,0 +1,134 @@
+import { child } from '@keelson/apply'
+import { AdmissionError, PermanentError, TemporaryError } from '@keelson/contracts'
+import { createOperator } from '@keelson/runner'
+import { ConfigMap, defineResource } from '@keelson/schema'
+import { expect, test } from 'vitest'
+import { z } from 'zod'
+import { callHandler } from '../src/index.ts'
+
+const Disk = defineResource({
+  group: 'example.com',
+  version: 'v1',
+  kind: 'Disk',
+  spec: z.object({ gb: z.number().default(1) }),
+})
+const sized = (gb) => ({ spec: { gb } })
+
+function operatorWith(register) {
+  const operator = createOperator({ name: 'disks.example.com', memo: { zone: 'a' } })
+  register(operator.on, operator)
+  return operator
+}
+
+test('a result has the patch, the body after it, the events and the logs', async () => {
+  const operator = operatorWith((on) =>
+    on.create(Disk, { id: 'make', result: true }, ({ spec, memo, patch, events, logger, requeueAfter }) => {
+      patch.merge({ status: { gb: spec.gb } })
+      events.normal('Made', memo.zone)
+      logger.info('Made.')
+      requeueAfter('2s')
+      return 'done'
+    }),
+  )
+  expect(await callHandler(operator, 'make', {}, { memo: { zone: 'b' } })).toMatchObject({
+    outcome: 'success',
+    patch: { status: { gb: 1, make: 'done' } },
+    body: { kind: 'Disk', metadata: { name: 'test', namespace: 'default' }, status: { gb: 1 } },
+    events: [{ type: 'Normal', reason: 'Made', message: 'b' }],
+    logs: [{ level: 'info', message: 'Made.' }],
+    requeueAfter: 2000,
+  })
+})
+
+test('an update handler gets its diff, and is skipped as it would be', async () => {
+  const diffs = []
+  const operator = operatorWith((on) =>
+    on.update(Disk, { id: 'grow', field: 'spec.gb', from: 1 }, ({ diff }) => diffs.push(diff)),
+  )
+  const outcomeOf = async (from, to) =>
+    (await callHandler(operator, 'grow', sized(to), { before: sized(from) })).outcome
+  expect([await outcomeOf(1, 2), await outcomeOf(1, 1), await outcomeOf(2, 3)]).toEqual([
+    'success',
+    'skipped',
+    'skipped',
+  ])
+  expect(diffs).toEqual([[{ op: 'change', path: [], before: 1, after: 2 }]])
+})
+
+test.each([
+  [new Error('x'), {}, 'retry'],
+  [new Error('x'), { retries: 1 }, 'failed'],
+  [new Error('x'), { errors: 'ignored' }, 'success'],
+  [new TemporaryError('x'), { errors: 'permanent' }, 'retry'],
+  [new PermanentError('x'), {}, 'failed'],
+])('%o under %j comes to %s', async (error, options, outcome) => {
+  const operator = operatorWith((on) => on.create(Disk, { id: 'make', ...options }, () => Promise.reject(error)))
+  expect(await callHandler(operator, 'make', {})).toMatchObject({ outcome, error })
+})
+
+test("a second attempt goes on from the first one's steps", async () => {
+  const ran = []
+  const operator = operatorWith((on) =>
+    on.create(Disk, 'make', async ({ step, retry }) => {
+      const since = await step('one', () => (ran.push('one'), new Date(0)))
+      await step('two', () => (retry === 0 ? Promise.reject(new Error('later')) : void ran.push(since)))
+    }),
+  )
+  const { steps } = await callHandler(operator, 'make', {})
+  await callHandler(operator, 'make', {}, { steps, retry: 1 })
+  expect(ran).toEqual(['one', '1970-01-01T00:00:00.000Z'])
+})
+
+test('a generate handler sees the children, cache and indexes that it is given', async () => {
+  const operator = operatorWith((on, own) => {
+    const notes = own.index('v1/configmaps', 'notes', ({ name, body }) => ({ [name]: body.data.note }))
+    on.generate(Disk, 'parts', ({ children, cache, namespace }) => ({
+      children: [false, child({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'c' } }, { keep: true })],
+      status: { notes: notes.get('a'), cached: cache.list(ConfigMap, { namespace }).length },
+      ready: Boolean(children.get('ConfigMap', 'c')),
+    }))
+  })
+  const config = (name) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, data: { note: 'hi' } })
+  expect(await callHandler(operator, 'parts', {}, { objects: [config('a')], children: [config('c')] })).toMatchObject({
+    children: [{ kind: 'ConfigMap' }],
+    status: { notes: ['hi'], cached: 1 },
+    ready: { ready: true },
+  })
+  expect(await callHandler(operator, 'parts', {})).toMatchObject({
+    status: { notes: [], cached: 0 },
+    ready: { ready: false },
+  })
+})
+
+test('validators deny, mutators patch, and a daemon ends at its first sleep', async () => {
+  const operator = operatorWith((on) => {
+    on.validate(Disk, { id: 'size', field: 'spec.gb' }, ({ before, after, warn }) =>
+      after < before ? Promise.reject(new AdmissionError('no')) : warn('fine'),
+    )
+    on.mutate(Disk, 'size', ({ userInfo, patch }) => patch.merge({ metadata: { labels: { by: userInfo.username } } }))
+    on.daemon(Disk, 'poll', async ({ sleep, patch }) => {
+      do patch.merge({ status: { polled: true } })
+      while (await sleep('1h'))
+    })
+  })
+  expect((await callHandler(operator, 'validate/size', sized(1), { before: sized(2) })).outcome).toBe('denied')
+  expect((await callHandler(operator, 'validate/size', sized(1))).warnings).toEqual(['fine'])
+  expect(
+    (await callHandler(operator, 'mutate/size', {}, { userInfo: { username: 'me' } })).body.metadata.labels,
+  ).toEqual({ by: 'me' })
+  expect((await callHandler(operator, 'poll', {})).patch).toEqual({ status: { polled: true } })
+})
+
+test('mistakes in the test are named', async () => {
+  const operator = operatorWith((on) => {
+    on.update(Disk, 'change', () => {})
+    on.create('pods', 'read', ({ client }) => client.resource('pods'))
+  })
+  await expect(callHandler(operator, 'chnage', {})).rejects.toThrow("Did you mean 'change'?")
+  await expect(callHandler(operator, 'change', {})).rejects.toThrow("Pass it as 'before'")
+  await expect(callHandler(operator, 'change', sized('x'))).rejects.toThrow('spec.gb')
+  await expect(callHandler(operator, 'read', {})).rejects.toThrow('needs an apiVersion and a kind')
+  expect((await callHandler(operator, 'read', { apiVersion: 'v1', kind: 'Pod' })).error.message).toContain(
+    'Pass it a client',
+  )
+})

@@ -1,0 +1,131 @@
+// From an empty folder and the tarball to an operator that runs with no more rights than its manifests give it.
+
+import { cpSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { failureOf, launch, runToEnd, tempFolder, testClient, testProxy } from 'test-support'
+import { afterAll, beforeAll, expect, test } from 'vitest'
+import { kubeconfigFor, startControlPlane } from '../../packages/control-plane/src/index.ts'
+import { ROOT } from '../workspace.ts'
+import { packed, succeed } from './install.ts'
+
+const tarballOf = packed('keelson')
+const QUICK = { npm_config_prefer_offline: 'true' }
+// The manifests use fixed names, and the reference operator serves the whole cluster.
+let plane
+beforeAll(async () => void (plane = await startControlPlane()))
+afterAll(() => plane.stop())
+
+async function deploy(cwd, args, env = {}) {
+  const command = join(cwd, 'node_modules/.bin/keelson')
+  const admin = await testClient({ kubeconfig: plane.info.kubeconfig })
+  const { items } = JSON.parse(await succeed(cwd, command, ['manifests', '--image', 'image:1', '-o', 'json']))
+  for (const item of items)
+    await admin.resource({ apiVersion: item.apiVersion, kind: item.kind }).apply(item, { fieldValidation: 'Strict' })
+  const { metadata, spec } = items.find(({ kind }) => kind === 'Deployment')
+  const { namespace } = metadata
+
+  await admin
+    .resource('v1/namespaces')
+    .patch(namespace, { metadata: { labels: { 'pod-security.kubernetes.io/enforce': 'restricted' } } })
+  const pod = { metadata: { name: 'p', namespace }, spec: spec.template.spec }
+  await expect.poll(() => admin.resource('v1/pods').create(pod, { dryRun: true })).toBeTruthy()
+
+  const { status } = await admin
+    .resource('v1/serviceaccounts')
+    .subresource('token')
+    .create(spec.template.spec.serviceAccountName, { spec: {} }, { namespace })
+  const proxy = await testProxy({}, plane.info)
+  const config = kubeconfigFor({ server: proxy.server, ca: plane.info.ca, token: status.token })
+  writeFileSync(join(cwd, 'kubeconfig'), env.KUBERNETES_SERVICE_HOST ? withNamespace(config, namespace) : config)
+  const operator = launch(command, ['run', ...args], { cwd, env: { KUBECONFIG: 'kubeconfig', ...env } })
+  await expect.poll(() => operator.stderr).toContain('Started')
+  async function finish() {
+    operator.kill('SIGTERM')
+    expect([
+      await operator.ended,
+      proxy.requests.filter((request) => request.status === 403).map(({ method, path }) => `${method} ${path}`),
+    ]).toEqual([0, []])
+    expect(operator.stderr).not.toMatch(/ERROR|"level":"error"/)
+  }
+  return { admin, finish }
+}
+
+function withNamespace(text, namespace) {
+  const config = JSON.parse(text)
+  config.contexts[0].context.namespace = namespace
+  return JSON.stringify(config)
+}
+
+test(
+  'init makes a project whose tests and types pass, and which runs under its own ServiceAccount with no 403',
+  { timeout: 300_000 },
+  async () => {
+    const cwd = tempFolder()
+    await succeed(cwd, 'npx', ['--yes', '--package', tarballOf('keelson'), 'keelson', 'init'], QUICK)
+    expect(JSON.parse(readFileSync(join(cwd, 'package.json'), 'utf8')).dependencies.keelson).toMatch(/^file:vendor\//)
+    expect(await succeed(cwd, 'npm', ['test'])).toMatch(/pass 2\b/)
+    await succeed(cwd, 'npm', ['run', 'check'])
+    expect(await runToEnd('npx', ['keelson', 'init'], { cwd })).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('operator.ts'),
+    })
+
+    const spy = `import { registerHooks } from 'node:module'
+    import { appendFileSync } from 'node:fs'
+    registerHooks({ load: (url, context, next) => { const loaded = next(url, context); appendFileSync('loaded', String(loaded.source)); return loaded } })`
+    writeFileSync(join(cwd, 'spy.js'), spy)
+    const { admin, finish } = await deploy(cwd, [], { NODE_OPTIONS: '--import ./spy.js' })
+    const [sites, events] = [admin.resource('sites'), admin.resource('v1/events')]
+    const site = await sites.waitFor(
+      await sites.create({ metadata: { name: 'shop', namespace: 'default' }, spec: { title: 'Old' } }),
+      'Ready',
+    )
+    await sites.patch(site, { spec: { title: 'New' } })
+    await expect
+      .poll(async () => (await admin.resource('v1/configmaps').get(site)).data)
+      .toEqual({ 'index.md': '# New' })
+    await expect
+      .poll(async () => (await events.list({ namespace: 'default' })).items.map(({ reason }) => reason))
+      .toContain('Renamed')
+    await finish()
+    const loaded = readFileSync(join(cwd, 'loaded'), 'utf8')
+    expect(
+      ['createOperator', 'startControlPlane', 'startFaultProxy', 'testOperator'].filter((name) =>
+        loaded.includes(`function ${name}(`),
+      ),
+    ).toEqual(['createOperator'])
+  },
+)
+
+test(
+  'the reference operator, copied and installed with pnpm, runs under its own ServiceAccount with no 403',
+  { timeout: 300_000 },
+  async () => {
+    const cwd = tempFolder({ 'package.json': '{ "type": "module" }' })
+    cpSync(join(ROOT, 'apps/tenant-operator/src'), join(cwd, 'src'), { recursive: true })
+    await succeed(cwd, 'pnpm', ['add', '--prefer-offline', tarballOf('keelson'), 'zod@4'])
+    // As in its Pod, but reached on loopback, since no Service leads here.
+    const { admin, finish } = await deploy(cwd, ['--webhook-host', '127.0.0.1', '--webhook-port', '0'], {
+      KUBERNETES_SERVICE_HOST: '127.0.0.1',
+    })
+    const tenants = admin.resource('tenants')
+    const create = (name, options) =>
+      tenants.create({ metadata: { name }, spec: { quota: { cpu: '1', memory: '1Gi' } } }, options)
+    await expect
+      .poll(async () => (await failureOf(create('a.b', { dryRun: true }))).message)
+      .toContain('cannot name a namespace')
+    await tenants.waitFor(await create('acme'), 'Ready')
+    await tenants.waitFor(
+      await tenants.patch('acme', { spec: { quota: { cpu: '2' }, members: [{ name: 'reader', role: 'view' }] } }),
+      'Ready',
+    )
+    expect(
+      (await admin.resource('rolebindings').list({ namespace: 'tenant-acme' })).items.map(
+        ({ roleRef }) => roleRef.name,
+      ),
+    ).toEqual(['view'])
+    await tenants.delete('acme')
+    await tenants.waitFor('acme', (body) => !body)
+    await finish()
+  },
+)

@@ -46,7 +46,9 @@ describe('explain', () => {
     await create('w', { size: 1, parts: { a: 'x' } })
     await runUntil('generate handler succeeded')
     await edit('w', { size: 2 })
-    expect((await keelson('explain', 'wdg/w')).stdout).toContain('update resize: due')
+    expect((await keelson('explain', 'wdg/w')).stdout).toMatch(
+      /Ready is from before the last edit[^]*update resize: due/,
+    )
     await runUntil(/update handler failed[^]*generate handler succeeded/)
     const writes = proxy.count('write')
     const { stdout } = await keelson('explain', WIDGETS, 'w', '-f', 'operator.ts')
@@ -62,7 +64,7 @@ describe('explain', () => {
       '    next retry: TIME',
       '    pending: spec.size from 1 to 2',
       '    step snapshot: succeeded',
-      '  generate parts: up to date',
+      '  generate parts: no failure recorded',
       '  timer paid: not matched by its filters',
       '  delete drop: waiting for the deletion',
       `  child Secret ${namespace}/a`,
@@ -140,6 +142,7 @@ test("release shows what it will touch, asks, and removes only the operator's fi
   operator.kill('SIGTERM')
   await operator.ended
   await remove('stuck')
+  expect((await keelson('release', name, '-n', 'team-*')).stderr).toContain('There is no namespace')
 
   const answering = async (answer) => {
     const release = start('release', name)
@@ -206,6 +209,8 @@ test('dev installs the CRDs on a plane of its own, restarts on each save, outlas
   }
   save('export const word = ')
   await expect.poll(() => dev.stderr).toContain('Save a file to start it again')
+  save("process.on('SIGTERM', () => {}); console.error('spinning'); for (;;);")
+  await expect.poll(() => dev.stderr).toContain('spinning')
   save("export const word = 'two'")
   await expect.poll(ledger).toEqual(['one', 'two'])
   dev.kill('SIGINT')

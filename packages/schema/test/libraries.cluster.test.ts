@@ -112,6 +112,53 @@ test.each(Object.keys(SPECS))(
   },
 )
 
+const tagged = (t, more) => z.object({ t: z.literal(t), ...more })
+const OF_VALIBOT = (odd) => toStandardJsonSchema(v.object({ odd }))
+const OF_ZOD = (odd) => z.object({ odd })
+
+test('what a schema allows is stored whole, and what it forbids is refused or listed', async () => {
+  const cases = [
+    [OF_VALIBOT(v.looseObject({ a: v.string() })), { a: '', b: 1 }, { a: 1 }],
+    [OF_VALIBOT(v.pipe(v.string(), v.isoDateTime())), '2020-01-01T00:00', 'soon'],
+    [OF_ZOD(z.looseRecord(z.string().regex(/^a/), z.number())), { a: 1, b: '' }, { a: '' }],
+    [OF_ZOD(z.literal(['a', null])), null, 'b'],
+    [OF_ZOD(z.any()), null, undefined],
+    [
+      OF_ZOD(z.union([z.looseObject({ t: z.literal('a') }), tagged('b', { o: z.object({ k: z.string() }) })])),
+      { t: 'a', o: { z: 1 } },
+      { t: 'c' },
+    ],
+    [
+      OF_ZOD(z.union([z.discriminatedUnion('t', [tagged('a', { x: z.string() }), tagged('b')]), tagged('c')])),
+      { t: 'b' },
+      { t: 'a' },
+    ],
+    [OF_ZOD(z.xor([z.object({ a: z.string() }), z.object({ b: z.string() })])), { a: '' }, { a: '', b: '' }],
+    [OF_ZOD(z.string().trim().min(1)), 'a', ' '],
+    [OF_ZOD(z.jwt().optional()), undefined, 'a'],
+    [
+      OF_ZOD(
+        z
+          .string()
+          .meta({ 'x-kubernetes-validations': [{ rule: "self != 'a'" }] })
+          .optional()
+          .meta(FIXED),
+      ),
+      'b',
+      'a',
+    ],
+    [OF_ZOD(z.string().default(() => uniqueName())), undefined, 1],
+  ]
+  await Promise.all(
+    cases.map(async ([spec, right, wrong], index) => {
+      const { Sample, samples, metadata } = await installed({ spec })
+      const stored = await samples.create({ metadata, spec: { odd: right } }, { dryRun: true })
+      const isLetIn = (await samples.validate({ metadata, spec: { odd: wrong } })).valid
+      expect([index, stored.spec.odd, isLetIn && Sample.unchecked().length === 0]).toEqual([index, right, false])
+    }),
+  )
+})
+
 test('columns, short names, categories, scale, rules and deprecation work as kubectl would use them', async () => {
   const { admin, Sample, samples, metadata } = await installed({
     spec: z.object({ replicas: z.number().int() }),

@@ -5,6 +5,7 @@ import {
   type Child,
   type ChildManifest,
   ConfigError,
+  namedSelectorOf,
   PermanentError,
   suggest,
   TemporaryError,
@@ -98,6 +99,7 @@ export async function callHandler(
       }
       found.children = children?.flatMap(manifestOf)
       found.ready = readiness
+      if (handler.kind === 'generate') found.children?.forEach((manifest) => checkChild(handler, manifest))
     }
   } catch (error) {
     found.error = error
@@ -134,6 +136,15 @@ function find({ registry }: Internals, id: string, object: Sketch): Callable {
 function manifestOf(child: Child): ChildManifest[] {
   if (!child) return []
   return ['policy' in child && 'manifest' in child ? (child.manifest as ChildManifest) : (child as ChildManifest)]
+}
+
+function checkChild({ id, childKinds }: Handler<'generate'>, manifest: ChildManifest): void {
+  if (!manifest.apiVersion || !manifest.kind || !manifest.metadata?.name)
+    throw new ConfigError('A child needs an apiVersion, a kind and a metadata.name.')
+  if (childKinds?.every((ref) => !isOf(namedSelectorOf(ref), bodyOf(manifest))))
+    throw new ConfigError(
+      `'${id}' returns a ${manifest.kind}, and would get no rights on that. Add it to the option 'kinds'.`,
+    )
 }
 
 function failureOf({ kind, policy }: Handler, error: unknown, retry: number): CallResult['outcome'] {

@@ -12,10 +12,19 @@ import {
   type ResourceSelector,
   type TypedResource,
 } from '@keelson/contracts'
-import { deepFreeze, type DeepReadonly, type KubeObject, type Metadata, toJson } from '@keelson/patch'
+import { valueAt } from '@keelson/diff'
+import {
+  deepFreeze,
+  type DeepReadonly,
+  isJsonObject,
+  type Json,
+  type KubeObject,
+  type Metadata,
+  toJson,
+} from '@keelson/patch'
 import { type CacheReader, matchesObject, ofKind } from '@keelson/registry'
 import { copyOfMemo, type Internals, objectContext, parseSpec } from '@keelson/runner'
-import { BUILT_IN_KINDS } from '@keelson/schema'
+import { BUILT_IN_KINDS, isOwn } from '@keelson/schema'
 import { loggerInto } from './logs.ts'
 
 export type Body = DeepReadonly<KubeObject>
@@ -50,7 +59,22 @@ export function bodyOf(sketch: Sketch, typed?: TypedResource, like?: Body): Body
     generation: 1,
     ...sketch.metadata,
   }
-  return deepFreeze(toJson({ ...sketch, apiVersion, kind, metadata })) as unknown as Body
+  const body = toJson({ ...sketch, apiVersion, kind, metadata })
+  if (typed && isOwn(typed))
+    applyDefaults(body, valueAt((typed.crd().spec.versions as Json[])[0], 'schema.openAPIV3Schema'))
+  return deepFreeze(body) as unknown as Body
+}
+
+function applyDefaults(value: Json | undefined, schema: unknown): void {
+  if (!isJsonObject(schema)) return
+  if (Array.isArray(value)) for (const item of value) applyDefaults(item, schema.items)
+  if (!isJsonObject(value)) return
+  for (const [key, member] of Object.entries(schema.properties ?? {})) {
+    const fallback = valueAt(member, ['default'])
+    if (value[key] === undefined && fallback !== undefined) value[key] = toJson(fallback)
+  }
+  for (const [key, member] of Object.entries(value))
+    applyDefaults(member, valueAt(schema, ['properties', key]) ?? schema.additionalProperties)
 }
 
 /** With no discovery, the plural of an unknown kind is a guess. */

@@ -119,6 +119,17 @@ test('validators deny, mutators patch, and a daemon ends at its first sleep', as
   expect((await callHandler(operator, 'poll', {})).patch).toEqual({ status: { polled: true } })
 })
 
+test("a body gets the server's defaults, and a child that the manifests would not allow fails", async () => {
+  const operator = operatorWith((on) => {
+    on.create(Disk, { id: 'small', field: 'spec.gb', value: 1 }, () => {})
+    on.generate(Disk, { id: 'parts', kinds: [ConfigMap] }, () => ({
+      children: [{ apiVersion: 'v1', kind: 'Secret', metadata: { name: 's' } }],
+    }))
+  })
+  expect((await callHandler(operator, 'small', {})).outcome).toBe('success')
+  expect((await callHandler(operator, 'parts', {})).error.message).toContain("Add it to the option 'kinds'")
+})
+
 test('mistakes in the test are named', async () => {
   const operator = operatorWith((on) => {
     on.update(Disk, 'change', () => {})

@@ -33,10 +33,9 @@ export const dev: Command = defineCommand({
       ...process.env,
       [INNER]: plane?.info.kubeconfig ?? '',
     })
-    const waiting = new AbortController()
-    await Promise.race(SIGNALS.map((signal) => once(process, signal, { signal: waiting.signal })))
-    // A second signal now ends us at once, and the operator and the plane follow by themselves.
-    waiting.abort()
+    await Promise.race(SIGNALS.map((signal) => once(process, signal)))
+    // The operator and the plane follow by themselves.
+    for (const signal of SIGNALS) process.on(signal, () => process.exit(1))
     await supervisor.stop()
     await plane?.stop()
   },

@@ -133,6 +133,12 @@ async function rbacFor(workload: Workload, { kubeconfig, context }: Values<typeo
   const connect = (): Promise<Client> => (client ??= createClient({ kubeconfig, context }))
   try {
     const grants = await grantsFor(needsOf(workload), served, (resource) => resolveKinds(resource, !served, connect))
+    const has = (...verbs: string[]): boolean =>
+      grants.some(({ group, verb }) => group === 'rbac.authorization.k8s.io' && verbs.includes(verb))
+    if (has('create') && !has('bind', 'escalate', '*'))
+      warn(
+        "The operator makes roles or bindings, and may grant only what it has. Add those rights to 'permissions', or bind or escalate.",
+      )
     return [
       { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name, namespace } },
       ...rolesOf(grants, { name, namespace }),

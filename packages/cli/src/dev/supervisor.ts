@@ -8,6 +8,8 @@ import { warn } from '../output.ts'
 
 /** An editor's save is often several events. */
 const SETTLE_MS = 100
+/** A handler in an endless loop never lets a signal in. */
+const STOP_MS = 5000
 
 export function supervise(script: string, args: readonly string[], env: NodeJS.ProcessEnv): { stop(): Promise<void> } {
   const files = new Set<string>()
@@ -49,7 +51,13 @@ export function supervise(script: string, args: readonly string[], env: NodeJS.P
   async function end(): Promise<void> {
     const ending = child
     child = undefined
-    if (ending?.kill('SIGTERM')) await once(ending, 'exit')
+    if (!ending?.kill('SIGTERM')) return
+    const kill = (): boolean => ending.kill('SIGKILL')
+    const deadline = setTimeout(kill, STOP_MS)
+    process.once('exit', kill)
+    await once(ending, 'exit')
+    process.off('exit', kill)
+    clearTimeout(deadline)
   }
 
   function restart(cause: string): void {

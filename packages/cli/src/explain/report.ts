@@ -3,7 +3,7 @@
 import { finalizerOf, fromSeen, isSecret, overridesOf, watchedValue } from '@keelson/causation'
 import type { ApiResource } from '@keelson/contracts'
 import { diff, formatPath, valueAt } from '@keelson/diff'
-import type { KubeObject } from '@keelson/patch'
+import type { Condition, KubeObject } from '@keelson/patch'
 import {
   annotationStorage,
   type Failures,
@@ -84,6 +84,10 @@ export function reportOn(
   if (state.invalid) notes.push(`The spec does not fit its schema: ${state.invalid}`)
   if (isFresh && text !== undefined)
     notes.push(`The stored state is that of ${backup ? 'a backup' : 'another object'}.`)
+  const conditions = valueAt(body, 'status.conditions')
+  for (const { type, observedGeneration = Infinity } of Array.isArray(conditions) ? (conditions as Condition[]) : [])
+    if (observedGeneration < (body.metadata.generation ?? 0))
+      notes.push(`The condition ${type} is from before the last edit.`)
   const subject = { operator, body, digestKey }
   const handlers = RECORD_KINDS.flatMap((kind) =>
     Object.entries(state[kind]).map(([id, progress]) => handlerReport(kind, id, progress, subject)),
@@ -148,7 +152,9 @@ function handlerReport(
         ? 'due'
         : kind === 'delete'
           ? 'waiting for the deletion'
-          : 'up to date'
+          : kind === 'update' || kind === 'field'
+            ? 'up to date'
+            : 'no failure recorded'
   return {
     kind,
     id,

@@ -1,6 +1,7 @@
 // Gets JSON Schema out of a library, with a mark wherever that leaves something out.
 
-import type { JsonObject } from '@keelson/patch'
+import { isEqual } from '@keelson/diff'
+import type { Json, JsonObject } from '@keelson/patch'
 import type { StandardJSONSchemaV1 } from '@standard-schema/spec'
 
 /** On a type that JSON cannot hold. */
@@ -8,10 +9,26 @@ export const UNFIT = 'x-keelson-unfit'
 /** On a rule that only the schema's own code can check. */
 export const UNCHECKED = 'x-keelson-unchecked'
 
+interface ZodDefinition {
+  readonly type: string
+  readonly format?: string
+  readonly check?: string
+  readonly checks?: readonly ZodNode[]
+  readonly pattern?: RegExp
+  readonly innerType?: ZodNode
+  readonly defaultValue?: unknown
+  readonly inclusive?: boolean
+  readonly discriminator?: string
+}
+
 interface ZodNode {
-  readonly _zod: {
-    readonly def: { type: string; format?: string; check?: string; checks?: readonly ZodNode[]; pattern?: RegExp }
-  }
+  readonly _zod: { readonly def: ZodDefinition }
+  meta?(): JsonObject | undefined
+}
+
+interface ValibotNode {
+  readonly type: string
+  readonly default?: unknown
 }
 
 interface Visit {
@@ -20,39 +37,60 @@ interface Visit {
 }
 
 const NOT_JSON = ['date', 'bigint', 'map', 'set', 'symbol', 'undefined', 'void', 'nan', 'function', 'file']
+const RULES = 'x-kubernetes-validations'
+
+function markZod({ zodSchema, jsonSchema }: Visit & { zodSchema: ZodNode }): void {
+  const { def } = zodSchema._zod
+  const checks = [def, ...(def.checks ?? []).map(({ _zod }) => _zod.def)]
+  if (NOT_JSON.includes(def.type)) jsonSchema[UNFIT] = `the type ${def.type}`
+  if (checks.some(({ format, pattern }) => format === 'regex' && /[ims]/.test(pattern?.flags ?? '')))
+    jsonSchema[UNFIT] = 'a pattern with flags'
+  if (def.type === 'pipe' || checks.some(({ check }) => check === 'overwrite')) jsonSchema[UNCHECKED] = 'a transform'
+  if (def.type === 'custom' || checks.some(({ check }) => check === 'custom')) jsonSchema[UNCHECKED] = 'a refinement'
+  if (checks.some((check) => 'protocol' in check || 'hostname' in check)) jsonSchema[UNCHECKED] = 'a rule for a URL'
+  if (def.inclusive === false && !def.discriminator) jsonSchema[UNCHECKED] = 'that only one branch of a union fits'
+  // Each reading calls the function, if it is one.
+  if (def.type === 'default' && !isEqual(def.defaultValue, def.defaultValue)) withoutDefault(jsonSchema)
+  // The metadata of a wrapper, such as optional, would replace that of what it wraps.
+  const rules: Json[] = []
+  for (let node: ZodNode | undefined = zodSchema; node; node = node._zod.def.innerType)
+    rules.unshift(node.meta?.()?.[RULES] ?? [])
+  if (rules.flat().length > 0) jsonSchema[RULES] = rules.flat()
+}
+
+function withoutDefault(jsonSchema: JsonObject): JsonObject {
+  delete jsonSchema.default
+  return Object.assign(jsonSchema, { [UNCHECKED]: 'a default that a function makes' })
+}
+
+function markValibotAction({
+  jsonSchema,
+  errors,
+  valibotAction: { type },
+}: Visit & { valibotAction: ValibotNode }): JsonObject | undefined {
+  if (errors && type === 'regex') return { ...jsonSchema, [UNFIT]: 'a pattern with flags, or two' }
+  // These allow what the server's formats of the same name do not.
+  const { format: _format, ...formless } = jsonSchema
+  if (['iso_date_time', 'iso_time'].includes(type)) return { ...formless, [UNCHECKED]: `the action ${type}` }
+  return (errors ?? type === 'base64') ? { ...jsonSchema, [UNCHECKED]: `the action ${type}` } : undefined
+}
+
+function markValibotSchema({
+  jsonSchema,
+  errors,
+  valibotSchema,
+}: Visit & { valibotSchema: ValibotNode }): JsonObject | undefined {
+  const { type } = valibotSchema
+  if (errors && type === 'record') return { ...jsonSchema, [UNCHECKED]: 'a rule for its keys' }
+  if (errors) return { ...jsonSchema, [type === 'custom' ? UNCHECKED : UNFIT]: `the type ${type}` }
+  if (typeof valibotSchema.default === 'function') return withoutDefault({ ...jsonSchema })
+  return type === 'loose_object' ? { ...jsonSchema, additionalProperties: true } : undefined
+}
 
 /** By vendor. With any other library, what it throws is reported for the schema as a whole. */
 const LIBRARY_OPTIONS: Readonly<Record<string, Record<string, unknown>>> = {
-  zod: {
-    unrepresentable: 'any',
-    override({
-      zodSchema: {
-        _zod: { def },
-      },
-      jsonSchema,
-    }: Visit & { zodSchema: ZodNode }): void {
-      const checks = (def.checks ?? []).map(({ _zod }) => _zod.def)
-      if (NOT_JSON.includes(def.type)) jsonSchema[UNFIT] = `the type ${def.type}`
-      if (checks.some(({ format, pattern }) => format === 'regex' && /[ims]/.test(pattern?.flags ?? '')))
-        jsonSchema[UNFIT] = 'a pattern with flags'
-      if (def.type === 'custom' || def.type === 'pipe' || checks.some(({ check }) => check === 'custom'))
-        jsonSchema[UNCHECKED] = def.type === 'pipe' ? 'a transform' : 'a refinement'
-    },
-  },
-  valibot: {
-    overrideAction: ({ jsonSchema, errors, valibotAction: { type } }: Visit & { valibotAction: { type: string } }) =>
-      errors &&
-      (type === 'regex'
-        ? { ...jsonSchema, [UNFIT]: 'a pattern with flags, or two' }
-        : { ...jsonSchema, [UNCHECKED]: `the action ${type}` }),
-    overrideSchema: ({ jsonSchema, errors, valibotSchema: { type } }: Visit & { valibotSchema: { type: string } }) =>
-      errors && {
-        ...jsonSchema,
-        ...(type === 'record'
-          ? { [UNCHECKED]: 'a rule for its keys' }
-          : { [type === 'custom' ? UNCHECKED : UNFIT]: `the type ${type}` }),
-      },
-  },
+  zod: { unrepresentable: 'any', override: markZod },
+  valibot: { overrideAction: markValibotAction, overrideSchema: markValibotSchema },
 }
 
 /** The input side, as that is what users write and the server stores. */

@@ -13,6 +13,11 @@ const REMARKS = new Set(
   ),
 )
 
+/** Those that the server checks. */
+const FORMATS = new Set(
+  'uri email hostname ipv4 ipv6 cidr mac uuid byte date date-time duration int32 int64 float double'.split(' '),
+)
+
 interface Walk extends Site {
   readonly root: JsonObject
   /** The references that are being spelt out. */
@@ -29,7 +34,7 @@ function refuse({ path }: Walk, what: string, advice: string): Error {
 }
 
 function convert(schema: Json | undefined, walk: Walk): JsonObject {
-  if (schema === true || schema === undefined) return { ...ANYTHING }
+  if (schema === true || schema === undefined) return { ...ANYTHING, nullable: true }
   if (!isJsonObject(schema) || Array.isArray(schema.items))
     throw refuse(walk, 'a tuple', 'Use an array of one type, or an object')
   const { $ref, anyOf, oneOf, allOf, [UNFIT]: unfit, [UNCHECKED]: unchecked, ...rest } = schema
@@ -58,6 +63,8 @@ function convert(schema: Json | undefined, walk: Walk): JsonObject {
   const { type, ...untyped } = rest
   const branches = anyOf ?? oneOf ?? (Array.isArray(type) ? type.map((one) => ({ type: one })) : undefined)
   if (!Array.isArray(branches)) return plain(rest, walk)
+  if (anyOf && branches.filter((branch) => isJsonObject(branch) && branch.additionalProperties === false).length > 1)
+    walk.note(walk.path, "that an object has no member of a union's other branch")
   const parts = branches.map((branch) =>
     convert(isJsonObject(branch) && typeof type === 'string' ? { type, ...branch } : branch, walk),
   )
@@ -78,6 +85,10 @@ function keywordsOf(schema: JsonObject, walk: Walk): JsonObject {
   for (const [keyword, value] of Object.entries(schema)) {
     if (keyword === 'pattern' && /\(\?<?[=!]|\\[1-9u]/.test((value as string).replaceAll('\\\\', '')))
       throw refuse(walk, 'a pattern with lookaround, a back-reference or a \\u escape', 'Check it in a refinement')
+    if (keyword === 'pattern' && /\[\^\]|\{(\d+,)?(\d{5}|[2-9]\d{3}|1(?!000)\d{3})/.test(value as string))
+      throw refuse(walk, 'a pattern with [^] or over 1,000 repeats', 'Use a length limit')
+    if (keyword === 'format' && !FORMATS.has(value as string) && schema.pattern === undefined)
+      walk.note(walk.path, `the format ${value as string}`)
     if (keyword === 'const') result.enum = [value]
     else if (KEPT.has(keyword) || keyword.startsWith('x-kubernetes-')) result[keyword] = value
     else if (!REMARKS.has(keyword) && value !== false) walk.note(walk.path, `the keyword ${keyword}`)
@@ -101,11 +112,12 @@ function plain(
 ): JsonObject {
   const at = (key: string): Walk => ({ ...walk, path: [...walk.path, key] })
   const result = keywordsOf(rest, walk)
-  if (result.type === undefined && Array.isArray(result.enum))
+  const { enum: values, ...untested } = result
+  if (result.type === undefined && Array.isArray(values))
     return {
-      ...result,
+      ...untested,
       ...unite(
-        result.enum.map((value) => ({ type: typeOf(value), enum: [value] })),
+        values.map((value) => ({ type: typeOf(value), enum: [value] })),
         walk,
       ),
     }
@@ -118,16 +130,27 @@ function plain(
   if (!named && Object.keys(keys).some((keyword) => keyword !== 'type')) walk.note(walk.path, 'a rule for its keys')
   const members = named ?? Object.entries(isJsonObject(properties) ? properties : {})
   if (members.length > 0)
-    result.properties = Object.fromEntries(members.map(([key, member]) => [key, convert(member, at(key))]))
+    result.properties = Object.fromEntries(
+      members.map(([key, member]) => [key, storable(convert(member, at(key)), at(key))]),
+    )
   if (Array.isArray(required) && required.length > 0) result.required = required
   // `false` needs nothing: the server drops unknown members by itself.
   if (!named && additionalProperties !== undefined && additionalProperties !== false) {
-    const values = convert(additionalProperties, at('*'))
-    if (Object.keys(values).every((keyword) => keyword in ANYTHING)) Object.assign(result, ANYTHING)
-    else if (members.length === 0) result.additionalProperties = values
+    const others = convert(additionalProperties, at('*'))
+    if (Object.keys(others).every((keyword) => keyword in ANYTHING || keyword === 'nullable'))
+      Object.assign(result, ANYTHING)
+    else if (members.length === 0) result.additionalProperties = others
     else throw refuse(walk, 'named members beside typed other members', 'Move the others into a record of their own')
   }
-  return result.type === undefined && !result['x-kubernetes-int-or-string'] ? { ...result, ...ANYTHING } : result
+  if (rest.patternProperties && !result.additionalProperties) Object.assign(result, ANYTHING)
+  return result.type === undefined && !result['x-kubernetes-int-or-string']
+    ? { ...result, ...ANYTHING, nullable: true }
+    : result
+}
+
+function storable(member: JsonObject, walk: Walk): JsonObject {
+  if (member.type === 'null') throw refuse(walk, 'the type null', 'Make another type nullable')
+  return member
 }
 
 function typeOf(value: Json): string {

@@ -73,6 +73,11 @@ function shapeOf(branches: readonly JsonObject[], site: Site): JsonObject {
 /** A default that not all branches share would be filled in for the others too. */
 function memberOf(branches: readonly JsonObject[], key: string, site: Site): JsonObject {
   const holders = branches.map((branch) => membersOf(branch)[key]).filter((member) => member !== undefined)
+  // A loose branch takes anything under another's key.
+  if (branches.some((branch) => branch['x-kubernetes-preserve-unknown-fields'] && !(key in membersOf(branch)))) {
+    site.note(site.path, 'a member beside a loose branch of a union')
+    return { ...ANYTHING, nullable: true }
+  }
   if (holders.length === branches.length && distinct(holders).length === 1) return holders[0] as JsonObject
   if (holders.some((holder) => 'default' in holder)) site.note(site.path, 'a default on one branch of a union')
   return unite(
@@ -93,6 +98,8 @@ function checksOf(branch: JsonObject, shape: Json | undefined): JsonObject {
     .filter(([, inner]) => Object.keys(inner).length > 0)
   return {
     ...checks,
+    ...(Array.isArray(branch.anyOf) &&
+      outer.type !== undefined && { anyOf: branch.anyOf.map((inner) => checksOf(inner as JsonObject, outer)) }),
     ...(members.length > 0 && { properties: Object.fromEntries(members) }),
     ...(isJsonObject(branch.items) && outer.items && { items: checksOf(branch.items, outer.items) }),
   }

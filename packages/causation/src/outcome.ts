@@ -91,12 +91,12 @@ export function recordOutcome(standing: Standing, task: Task, outcome: Outcome, 
   const store = (changes: Progress): Standing => ({ state: withRecord(standing, task, changes), local })
   // Nobody knows how far such a call got, so going back to the old value must call it again.
   const owed: Progress = watchesChanges(handler) ? { owed: true } : {}
-  const work = workOf(state, task)
 
   if (outcome.type === 'success' || isIgnored(outcome, policy)) return finish({ state, local }, task, moment)
   if (outcome.type === 'interrupted') return owed.owed ? store(owed) : standing
   // Its condition stays as it is, and it is called again soon.
   if (outcome.type === 'requeue' && isLevel(handler)) return { state, local }
+  const work = workOf(state, task)
   if (outcome.type === 'requeue') {
     const requeues = { ...local.requeues, [name]: { target: work.target, at: moment.now + outcome.delay } }
     const healthy = { ...work, attempts: undefined, error: undefined, retryAt: undefined }

@@ -14,8 +14,10 @@ export function taskFor<Called extends PlannedHandler>(
   const { body, operator, digestKey, now } = situation
   const { kind, id } = handler
   const value = watchedValue(situation, handler.field)
-  const target = targetOf(situation, watchedPath(handler))
-  const seed = [operator, kind, id, progress.serial ?? 0, occasionOf(handler, progress, local, target)]
+  // Digests are the dearest part of a plan, and most tasks end in a success that needs neither.
+  let known: string | undefined
+  const target = (): string => (known ??= targetOf(situation, watchedPath(handler)))
+  const seed = (): unknown => [operator, kind, id, progress.serial ?? 0, occasionOf(handler, progress, local, target)]
   const cause = body.metadata.deletionTimestamp ? 'delete' : progress.initial || !state.created ? 'create' : 'update'
   return {
     handler,
@@ -28,16 +30,20 @@ export function taskFor<Called extends PlannedHandler>(
     after: kind === 'delete' ? undefined : value,
     work: {
       ...progress.work,
-      target,
-      key: progress.work?.key ?? fingerprint(seed, body.metadata.uid),
+      get target(): string {
+        return target()
+      },
+      get key(): string {
+        return progress.work?.key ?? fingerprint(seed(), body.metadata.uid)
+      },
       started: progress.work?.started ?? new Date(now).toISOString(),
     },
   }
 }
 
 /** What tells this change from the handler's others, even if a crash has lost its record. */
-function occasionOf(handler: PlannedHandler, progress: Progress, local: Local, target: string): string {
-  if (watchesChanges(handler)) return target
+function occasionOf(handler: PlannedHandler, progress: Progress, local: Local, target: () => string): string {
+  if (watchesChanges(handler)) return target()
   if (handler.kind === 'timer') return `${handler.durable ? '' : local.run}/${lastTickOf(handler, progress, local)}`
   // A creation or a deletion is one change throughout.
   return handler.kind === 'resume' ? local.run : ''

@@ -146,6 +146,20 @@ test('watches that close at once are backed off from and reported, and one live 
   expect([states.at(-1).phase, proxy.count(({ open }) => open)]).toEqual(['watching', 1])
 })
 
+test('a watch that the server ends at once, but that gets further each time, raises no alarm', async () => {
+  const { proxy, follow, create, edit } = await setup()
+  await create('a', { v: 0 })
+  const { events, failures } = await follow()
+  proxy.stallOpen('watch')
+  for (let v = 1; v <= 5; v++) {
+    const body = `${JSON.stringify({ type: 'MODIFIED', object: await edit('a', { v }) })}\n`
+    proxy.inject('watch', { type: 'replace', status: 200, body }, { times: 1 })
+  }
+  proxy.cutOpen('watch')
+  await expect.poll(() => events).toHaveLength(6)
+  expect(failures()).toEqual([])
+})
+
 test('watches that open but carry nothing are reported, and made up for by listing', async () => {
   const clock = manualClock()
   const { proxy, follow, create } = await setup({ clock })

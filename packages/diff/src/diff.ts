@@ -35,7 +35,8 @@ function compare(before: unknown, after: unknown, walk: Walk): void {
   const depth = walk.path.length
   if (isContainer(before) && isContainer(after)) {
     checkDepth(depth)
-    compareMembers(before, after, walk)
+    if (before instanceof Map || after instanceof Map) compareMembers(before, after, walk)
+    else compareObjects(before, after, walk)
   } else if (!equalAtDepth(before, after, depth)) {
     checkNesting(before, depth)
     checkNesting(after, depth)
@@ -55,6 +56,24 @@ function compareMembers(before: Container, after: Container, walk: Walk): void {
   for (const key of keysOf(after)) {
     if (memberOf(before, key) === undefined) compareMember(key, undefined, memberOf(after, key), walk)
   }
+}
+
+/** The same for plain objects, where most time goes. */
+function compareObjects(before: Record<string, unknown>, after: Record<string, unknown>, walk: Walk): void {
+  let shared = 0
+  for (const key in before) {
+    if (!Object.prototype.hasOwnProperty.call(before, key)) continue
+    const left = before[key]
+    if (left === null || left === undefined) continue
+    const isSame = typeof left === 'string' && left === after[key]
+    const right = isSame ? left : memberOf(after, key)
+    if (right !== undefined) shared++
+    if (!isSame && (right !== undefined || walk.scope !== 'right')) compareMember(key, left, right, walk)
+  }
+  const keys = Object.keys(after)
+  if (walk.scope === 'left' || keys.length === shared) return
+  for (const key of keys)
+    if (memberOf(before, key) === undefined) compareMember(key, undefined, memberOf(after, key), walk)
 }
 
 function compareMember(key: unknown, before: unknown, after: unknown, walk: Walk): void {

@@ -33,6 +33,7 @@ function equalArrays(left: readonly unknown[], right: readonly unknown[], depth:
 }
 
 function equalContainers(left: Container, right: Container, depth: number): boolean {
+  if (!(left instanceof Map || right instanceof Map)) return equalObjects(left, right, depth)
   for (const key of keysOf(left)) {
     if (!equalAtDepth(memberOf(left, key), memberOf(right, key), depth)) return false
   }
@@ -40,4 +41,21 @@ function equalContainers(left: Container, right: Container, depth: number): bool
     if (memberOf(left, key) === undefined && memberOf(right, key) !== undefined) return false
   }
   return true
+}
+
+/** The same for plain objects, where most time goes. `for in` with this guard is what V8 runs fastest. */
+function equalObjects(left: Record<string, unknown>, right: Record<string, unknown>, depth: number): boolean {
+  let shared = 0
+  for (const key in left) {
+    if (!Object.prototype.hasOwnProperty.call(left, key)) continue
+    const one = left[key]
+    const other = right[key]
+    if (typeof one === 'string' && one === other) shared++
+    else if (!Object.hasOwn(right, key)) {
+      if (one !== null && one !== undefined) return false
+    } else if (equalAtDepth(one, other, depth)) shared++
+    else return false
+  }
+  const keys = Object.keys(right)
+  return keys.length === shared || keys.every((key) => Object.hasOwn(left, key) || memberOf(right, key) === undefined)
 }

@@ -69,7 +69,7 @@ const EMPTY = Object.freeze({})
  * const { name, labels, spec } = viewOf(body)
  */
 export function viewOf(body: DeepReadonly<KubeObject>): BodyView {
-  const { metadata } = deepFreeze(body)
+  const { metadata } = Object.isFrozen(body) && Object.isFrozen(body.metadata) ? body : deepFreeze(body)
   return {
     body,
     metadata,
@@ -92,6 +92,7 @@ export function deepFreeze<T>(value: T): T {
 function freeze(value: unknown, depth: number): void {
   if (typeof value !== 'object' || value === null) return
   checkDepth(depth)
-  for (const member of Object.values(value)) freeze(member, depth + 1)
+  if (Array.isArray(value)) for (const item of value) freeze(item, depth + 1)
+  else for (const key in value) freeze((value as Record<string, unknown>)[key], depth + 1)
   Object.freeze(value)
 }

@@ -38,6 +38,7 @@ export function toJson(value: unknown): Json {
 }
 
 function copy(input: unknown, depth: number): Json | undefined {
+  if (typeof input === 'string') return input
   const value = hasToJson(input) ? input.toJSON() : input
   if (value === undefined || typeof value === 'function' || typeof value === 'symbol') return undefined
   if (typeof value === 'number' && !Number.isFinite(value)) throw notJson(String(value), 'Use a finite number.')
@@ -47,8 +48,8 @@ function copy(input: unknown, depth: number): Json | undefined {
   if (value instanceof Map || value instanceof Set) throw notJson('A Map or Set', 'Use a plain object or an array.')
   if (value instanceof Promise) throw notJson('A promise', 'Await it first.')
   const object: JsonObject = {}
-  for (const [key, member] of Object.entries(value)) {
-    const copied = copy(member, depth + 1)
+  for (const key of Object.keys(value)) {
+    const copied = copy((value as Record<string, unknown>)[key], depth + 1)
     if (copied !== undefined) setMember(object, key, copied)
   }
   return object

@@ -516,3 +516,33 @@ describe('a reconcile handler', () => {
     expect(proxy.count('watch')).toBe(2)
   })
 })
+
+test('a status handler and a finalizer cost four writes in all, a child two on creation and one on an update, and a restart none', async () => {
+  const { start, create, edit, remove, gone, read, admin, namespace, writes, logger } = await rig()
+  const register = (on) => {
+    on.status(WIDGETS, { id: 'copy', field: 'spec.level' }, ({ spec }) => ({ count: spec.size }))
+    on.delete(WIDGETS, { id: 'hold', field: 'spec.level' }, () => {})
+    on.generate(WIDGETS, { id: 'config', field: 'spec.parent' }, ({ name, spec }) => ({
+      children: [{ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, data: { size: String(spec.size) } }],
+    }))
+  }
+  const sizes = async () => [
+    (await read('level')).status?.count,
+    Number((await admin.resource('v1/configmaps').find('parent', { namespace }))?.data.size),
+  ]
+  const operator = await start(register)
+  await Promise.all(['level', 'parent'].map((name) => create(name, { [name]: true, size: 1 })))
+  await expect.poll(sizes).toEqual([1, 1])
+  expect([writes('level'), writes('parent')]).toEqual([2, 2])
+  await Promise.all(['level', 'parent'].map((name) => edit(name, { size: 2 })))
+  await expect.poll(sizes).toEqual([2, 2])
+  await operator.stop()
+  logger.lines.length = 0
+  await start(register)
+  await expect
+    .poll(() => logger.lines.filter((line) => line.includes('handler succeeded')).length)
+    .toBeGreaterThanOrEqual(2)
+  await remove('level')
+  await gone('level')
+  expect([writes('level'), writes('parent')]).toEqual([4, 3])
+})

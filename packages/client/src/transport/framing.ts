@@ -1,5 +1,6 @@
 // From bytes to values, within limits.
 
+import type { Readable } from 'node:stream'
 import { ConnectionError, parseJson } from '@keelson/contracts'
 
 export interface Limits {
@@ -11,15 +12,19 @@ export interface Limits {
 
 export const DEFAULT_LIMITS: Limits = { eventBytes: 16 * 2 ** 20, responseBytes: 128 * 2 ** 20 }
 
-export async function readAll(chunks: AsyncIterable<Buffer>, limit: number): Promise<string> {
-  const parts: Buffer[] = []
-  let size = 0
-  for await (const chunk of chunks) {
-    size += chunk.length
-    if (size > limit) throw tooLarge('A response', limit, 'responseBytes')
-    parts.push(chunk)
-  }
-  return Buffer.concat(parts, size).toString()
+/** By events, since iterating over a stream costs more than the rest of a small request. */
+export function readAll(body: Readable, limit: number): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const parts: Buffer[] = []
+    let size = 0
+    if (body.destroyed) return reject(body.errored ?? new ConnectionError('broken', 'The response was broken off.'))
+    body.on('error', reject).on('end', () => resolve(Buffer.concat(parts, size).toString()))
+    body.on('data', (chunk: Buffer) => {
+      size += chunk.length
+      if (size > limit) body.destroy(tooLarge('A response', limit, 'responseBytes'))
+      else parts.push(chunk)
+    })
+  })
 }
 
 /** Splits on bytes, not text, since a chunk can end inside a character. Blank lines are dropped. */

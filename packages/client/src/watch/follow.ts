@@ -14,9 +14,11 @@ const MIN_LIFETIME_S = 2
 export async function* follow(watcher: Watcher): AsyncGenerator<WatchEvent<KubeObject>> {
   const { clock, logger } = watcher.kind
   const timeoutSeconds = lifetimeOf(watcher)
+  const from = watcher.version
   // After repeated failures the watch must first prove itself, or health would flap with each attempt.
   const isDoubted = watcher.failures >= PATIENCE
   let isSteady = false
+  let hasDelivered = false
   let cancel: (() => void) | undefined
 
   function becomeSteady(): void {
@@ -40,6 +42,7 @@ export async function* follow(watcher: Watcher): AsyncGenerator<WatchEvent<KubeO
       noteLife(watcher)
       watcher.version = frame.object.metadata.resourceVersion || watcher.version
       if (frame.type === 'BOOKMARK') continue
+      hasDelivered = true
       const key = keyOf(frame.object)
       const last = watcher.known.get(key)
       const type = isWanted(watcher, frame.object) ? frame.type : last && 'DELETED'
@@ -52,6 +55,8 @@ export async function* follow(watcher: Watcher): AsyncGenerator<WatchEvent<KubeO
   } finally {
     cancel?.()
   }
+  // A busy server ends a watch that it cannot feed fast enough. That is no failure while each gets further.
+  if (!isSteady && hasDelivered && watcher.version !== from) becomeSteady()
   if (!isSteady) throw new ConnectionError('broken', 'The server keeps closing the watch as soon as it opens.')
   noteLife(watcher)
 }

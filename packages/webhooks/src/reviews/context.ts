@@ -3,13 +3,7 @@
 import { type ApiResource, type Client, ConfigError, type Logger } from '@keelson/contracts'
 import { diff, type DiffItem, isEqual, valueAt } from '@keelson/diff'
 import type { Patch } from '@keelson/patch'
-import {
-  type AdmissionHandler,
-  type AnyMemo,
-  type CacheReader,
-  matchesObject,
-  type ObjectContext,
-} from '@keelson/registry'
+import { type AdmissionHandler, type AnyMemo, matchesObject, type ObjectContext } from '@keelson/registry'
 import { withoutStamps } from './bookkeeping.ts'
 import type { Deadline } from './deadline.ts'
 import type { AdmissionRequest, Body, Caller, ReviewParts } from './types.ts'
@@ -71,37 +65,49 @@ export function contextOf(
 ): object {
   const { parts, request, caller, deadline } = scene
   const { operation, subresource, userInfo, dryRun, before, after } = request
-  const { field } = handler
-  let changes: DiffItem[] | undefined
-  // Most handlers want none of these, and each has a price.
-  return {
-    ...object,
-    ...own,
+  const context = Object.assign(object, own, {
     operation,
     subresource,
     userInfo,
     dryRun,
     headers: caller.headers ?? EMPTY,
     peer: caller.peer,
-    before: valueAt(before, field),
-    after: valueAt(after, field),
+    before: valueAt(before, handler.field),
+    after: valueAt(after, handler.field),
     retry: 0,
     started: new Date(deadline.began),
     client: parts.client ?? NO_CLIENT,
-    get diff(): DiffItem[] {
+    cache: parts.cacheFor(handler),
+    logger: loggerFor(scene, handler),
+  })
+  return Object.defineProperties(
+    Object.defineProperty(context, SOURCE, { value: { scene, field: handler.field } }),
+    ON_DEMAND,
+  )
+}
+
+const SOURCE = Symbol('source')
+
+interface Sourced {
+  readonly [SOURCE]: { readonly scene: Case; readonly field: readonly string[]; changes?: DiffItem[] }
+}
+
+/** Most handlers want neither. Getters that are made anew for each context would cost more than they save. */
+const ON_DEMAND = {
+  diff: {
+    enumerable: true,
+    get(this: Sourced): DiffItem[] {
+      const { scene, field } = this[SOURCE]
       const sideOf = (body: Body | undefined): unknown => valueAt(body && withoutStamps(body), field)
-      return (changes ??= diff(sideOf(before), sideOf(after)))
+      return (this[SOURCE].changes ??= diff(sideOf(scene.request.before), sideOf(scene.request.after)))
     },
-    get signal(): AbortSignal {
-      return deadline.signal()
+  },
+  signal: {
+    enumerable: true,
+    get(this: Sourced): AbortSignal {
+      return this[SOURCE].scene.deadline.signal()
     },
-    get logger(): Logger {
-      return loggerFor(scene, handler)
-    },
-    get cache(): CacheReader {
-      return parts.cacheFor(handler)
-    },
-  }
+  },
 }
 
 const NO_CLIENT = new Proxy(EMPTY as Client, {

@@ -304,6 +304,30 @@ importers:
         specifier: 5.1.2
         version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@24.19.5)(vite@8.4.5(@types/node@24.19.5)(esbuild@0.28.2)(jiti@2.7.0)(yaml@2.9.1))
 
+  apps/bench:
+    dependencies:
+      '@keelson/control-plane':
+        specifier: workspace:*
+        version: link:../../packages/control-plane
+      '@keelson/webhooks':
+        specifier: workspace:*
+        version: link:../../packages/webhooks
+      '@kubernetes/client-node':
+        specifier: 'catalog:'
+        version: 2.0.2(bare-buffer@3.7.4)(supports-color@7.2.0)
+      deep-object-diff:
+        specifier: ^1.1.9
+        version: 1.1.9
+      fast-json-patch:
+        specifier: 'catalog:'
+        version: 3.1.2
+      keelson:
+        specifier: workspace:*
+        version: link:../../packages/keelson
+      microdiff:
+        specifier: ^1.6.0
+        version: 1.6.0
+
   apps/demo:
     dependencies:
       '@keelson/control-plane':
@@ -2271,6 +2295,9 @@ packages:
       supports-color:
         optional: true
 
+  deep-object-diff@1.1.9:
+    resolution: {integrity: sha512-Rn+RuwkmkDwCi2/oXOFS9Gsr5lJZu/yTGpK7wAaAIE75CC+LCGEZHpY6VQJa/RoJcrmaA/docWJZvYohlNkWPA==}
+
   delayed-stream@1.0.0:
     resolution: {integrity: sha512-ZySD7Nf91aLB0RxL4KGrKHBXl7Eds1DAmEdcoVawXnLD7SDhpNgtuII2aAkg7a7QS41jxPSZ17p4VdGnMHk3MQ==}
     engines: {node: '>=0.4.0'}
@@ -2587,6 +2614,9 @@ packages:
   math-intrinsics@1.1.0:
     resolution: {integrity: sha512-/IXtbwEk5HTPyEwyKX6hGkYXxM9nbj64B+ilVJnC/R6B0pH5G4V3b0pVbL7DBj4tkhBAppbQUlf6F6Xl9LHu1g==}
     engines: {node: '>= 0.4'}
+
+  microdiff@1.6.0:
+    resolution: {integrity: sha512-w7JWt8Bno6I8h0rEqlxr4lNG4UbT1FVtWo42wWosIiaJ+rP3pXh7shCYDnyqBrYx36LJ1CZ64p8A62aVp0sJpQ==}
 
   mime-db@1.52.0:
     resolution: {integrity: sha512-sPU4uV7dYlvtWJxwwxHD0PuihVNiE7TyAbQ5SWxDCB9mUYvOgroQOwYQQOKPJ8CIbE+1ETVlOoK1UC2nU3gYvg==}
@@ -4153,6 +4183,8 @@ snapshots:
     optionalDependencies:
       supports-color: 7.2.0
 
+  deep-object-diff@1.1.9: {}
+
   delayed-stream@1.0.0: {}
 
   detect-libc@2.1.2: {}
@@ -4456,6 +4488,8 @@ snapshots:
   marked@9.1.6: {}
 
   math-intrinsics@1.1.0: {}
+
+  microdiff@1.6.0: {}
 
   mime-db@1.52.0: {}
 

@@ -36,7 +36,7 @@ export function objectionTo(importer: string, specifier: string): string | undef
   if (importer === 'tenant-operator' || importer === 'examples') {
     return isSibling && sibling !== 'keelson' ? 'it must import only the facade, as a user would' : undefined
   }
-  if (importer === 'demo') return undefined
+  if (importer === 'demo' || importer === 'bench') return undefined
   if (!ORDER.includes(importer)) return 'it has no place in the order yet; add it to scripts/layers.ts'
   if (PURE.includes(importer) && /^(node:(?!util$|crypto$)|undici)/.test(specifier)) return 'it must do no I/O'
   if (!isSibling) return undefined

@@ -11,6 +11,10 @@ const turbo = (...names: string[]): void => run('turbo', ['run', ...names, '--co
 
 const TASKS: Readonly<Record<string, () => void>> = {
   build: () => turbo('build'),
+  bench(): void {
+    run('turbo', ['run', 'build'], { quiet: true })
+    run('node', ['--disable-warning=ExperimentalWarning', 'apps/bench/src/main.ts', ...args])
+  },
   format: () => run('oxfmt', []),
   // package.json then starts the demo itself, because npx would not pass signals on to it.
   'prepare-demo'(): void {

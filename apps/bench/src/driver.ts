@@ -1,0 +1,69 @@
+// Makes the edits, and waits until the server shows what the operator should have made of each.
+
+import type { Client, KubeObject } from 'keelson'
+import { valueAt } from 'keelson/diff'
+
+export interface Driver extends Disposable {
+  create(names: readonly string[]): Promise<void>
+  resize(names: readonly string[], size: number): Promise<void>
+  remove(names: readonly string[]): Promise<void>
+  /** Undefined waits for them to be gone. */
+  until(names: readonly string[], size: number | undefined): Promise<void>
+}
+
+/** With the rest, a spec of 500 bytes. */
+const PADDING = Object.fromEntries(Array.from({ length: 10 }, (_, index) => [`setting${index}`, 'x'.repeat(35)]))
+const AT_ONCE = 16
+const STALL_MS = 30_000
+
+export const namesFrom = (from: number, to: number): string[] =>
+  Array.from({ length: to - from }, (_, index) => `thing-${from + index}`)
+
+export function drive(client: Client, namespace: string, workload: string): Driver {
+  const things = client.resource('bench.example.com/v1/things')
+  const sizes = new Map<string, number>()
+  const stopping = new AbortController()
+  let onChange: ((name: string) => void) | undefined
+
+  void (async () => {
+    const [api, field] =
+      workload === 'children' ? [client.resource('v1/configmaps'), 'data.size'] : [things, 'status.size']
+    for await (const { type, object } of api.watch({ namespace, signal: stopping.signal, persistent: true })) {
+      const { name, finalizers }: KubeObject['metadata'] = object.metadata
+      if (type === 'DELETED') sizes.delete(name)
+      // An object without its finalizer is not done, whatever its status.
+      else sizes.set(name, finalizers || workload === 'children' ? Number(valueAt(object, field)) : NaN)
+      onChange?.(name)
+    }
+  })()
+
+  async function each(names: readonly string[], request: (name: string) => Promise<unknown>): Promise<void> {
+    const left = names.values()
+    await Promise.all(
+      Array.from({ length: AT_ONCE }, async () => {
+        for (const name of left) await request(name)
+      }),
+    )
+  }
+
+  return {
+    create: (names) =>
+      each(names, (name) => things.create({ metadata: { name, namespace }, spec: { size: 1, ...PADDING } })),
+    resize: (names, size) => each(names, (name) => things.patch(name, { spec: { size } }, { namespace })),
+    remove: (names) => each(names, (name) => things.delete(name, { namespace })),
+    until: (names, size) =>
+      new Promise((resolve, reject) => {
+        const left = new Set(names.filter((name) => sizes.get(name) !== size))
+        const timer = setTimeout(
+          () => reject(new Error(`${left.size} objects have not reached their end state.`)),
+          STALL_MS,
+        )
+        onChange = (name) => {
+          if (sizes.get(name) === size && left.delete(name)) timer.refresh()
+          if (left.size === 0) resolve(clearTimeout(timer))
+        }
+        onChange('')
+      }),
+    [Symbol.dispose]: () => stopping.abort(),
+  }
+}

@@ -1,0 +1,84 @@
+import { cpus } from 'node:os'
+import { parseArgs } from 'node:util'
+import { admission } from './admission.ts'
+import { diffs } from './diffs.ts'
+import { compare, type Figures } from './report.ts'
+import { type Contender, openRig, type Rig } from './rig.ts'
+import { backlog, idleTimers, latency, lifecycle, restarts, shards } from './workloads.ts'
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    runs: { type: 'string', default: '3' },
+    objects: { type: 'string', default: '2000' },
+    with: { type: 'string', default: 'floor,keelson,informer' },
+  },
+})
+const [runs, count] = [Number(values.runs), Number(values.objects)]
+const contenders = values.with.split(',') as Contender[]
+
+function each(measure: (contender: Contender) => Promise<Figures>): Record<string, () => Promise<Figures>> {
+  return Object.fromEntries(contenders.map((contender) => [contender, () => measure(contender)]))
+}
+
+const MEASURES: Readonly<Record<string, (rig: Rig) => Promise<void>>> = {
+  level: (rig) =>
+    compare(
+      'level',
+      runs,
+      each((contender) => lifecycle(rig, contender, 'level', count)),
+    ),
+  changes: (rig) =>
+    compare('changes', runs, {
+      ...each((contender) => lifecycle(rig, contender, 'changes', count)),
+      'keelson, state in status': () => lifecycle(rig, 'keelson', 'changes', count, { storage: 'status' }),
+    }),
+  children: (rig) =>
+    compare(
+      'children',
+      runs,
+      each((contender) => lifecycle(rig, contender, 'children', count)),
+    ),
+  latency: (rig) =>
+    compare(
+      'Creation to status',
+      runs,
+      each((contender) => latency(rig, contender)),
+    ),
+  async restart(rig): Promise<void> {
+    const measures: Record<string, () => Promise<Figures>> = {}
+    for (const contender of contenders) measures[contender] = await restarts(rig, contender, count)
+    await compare('Restart', runs, measures)
+  },
+  scale: (rig) =>
+    compare(
+      'Backlog',
+      runs,
+      Object.fromEntries([count, 10 * count].map((size) => [`${size} objects`, () => backlog(rig, size)])),
+    ),
+  timers: (rig) => compare('Idle', runs, { [`${5 * count} hourly timers`]: () => idleTimers(rig, 5 * count) }),
+  shards: (rig) => compare('Shards', runs, { 'Three replicas': () => shards(rig, count) }),
+  diff: async (rig) => compare('Microseconds a diff', runs, await diffs(rig.client, await rig.addNamespace())),
+  admission: (rig) =>
+    compare('Admission', runs, { echo: () => admission(rig, 'echo'), keelson: () => admission(rig, 'keelson') }),
+}
+
+const isSound =
+  positionals.every((name) => Object.hasOwn(MEASURES, name)) &&
+  contenders.every((name) => ['floor', 'keelson', 'informer'].includes(name)) &&
+  [runs, count].every((number) => Number.isInteger(number) && number > 0)
+if (!isSound || process.platform !== 'linux') {
+  console.error(
+    `Usage, on Linux: npm run bench -- [${Object.keys(MEASURES).join('|')}]... [--runs 3] [--objects 2000] [--with floor,keelson,informer]`,
+  )
+  process.exit(2)
+}
+
+console.log(
+  `${cpus().length} cores of ${cpus()[0]?.model}, Node.js ${process.versions.node}. Medians of ${runs} runs, with ${count} objects.`,
+)
+for (const name of positionals.length > 0 ? positionals : Object.keys(MEASURES)) {
+  // A plane of its own, so that no measure inherits another's objects.
+  await using rig = await openRig()
+  await MEASURES[name]?.(rig)
+}

@@ -1,0 +1,39 @@
+import { createOperator, foreignResource, type OperatorOptions } from 'keelson'
+
+const { ACCOUNT: serviceAccountDir, NAMESPACE = '', WORKLOAD, OPTIONS = '{}' } = process.env
+// Like the others, it validates nothing.
+const Thing = foreignResource<{ spec: { size: number }; status?: { size?: number } }>({
+  group: 'bench.example.com',
+  version: 'v1',
+  kind: 'Thing',
+})
+const operator = createOperator({
+  name: `${NAMESPACE}.example.com`,
+  namespaces: [NAMESPACE],
+  logging: { level: 'warn' },
+  client: { serviceAccountDir },
+  ...(JSON.parse(OPTIONS) as Partial<OperatorOptions>),
+})
+const { on } = operator
+let calls = 0
+
+if (WORKLOAD === 'level') on.status(Thing, 'copy', ({ spec }) => (calls++, { size: spec.size }))
+if (WORKLOAD === 'changes') {
+  on.create(Thing, 'copy', ({ spec, patch }) => patch.merge({ status: { size: spec.size } }))
+  on.update(Thing, { id: 'copy', field: 'spec.size' }, ({ after, patch }) => patch.merge({ status: { size: after } }))
+}
+if (WORKLOAD === 'level' || WORKLOAD === 'changes') on.delete(Thing, 'hold', () => {})
+if (WORKLOAD === 'children')
+  on.generate(Thing, 'config', ({ name, spec }) => ({
+    children: [{ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, data: { size: String(spec.size) } }],
+  }))
+if (WORKLOAD === 'timers') on.timer(Thing, { id: 'hourly', interval: '1h' }, () => calls++)
+if (WORKLOAD === 'admission') on.validate(Thing, 'pass', () => {})
+
+process.on('message', (question) => {
+  if (question === 'heap') globalThis.gc?.()
+  process.send?.({ calls, heap: process.memoryUsage().heapUsed, health: operator.health() })
+})
+process.on('SIGTERM', () => void operator.stop().then(() => process.exit()))
+await operator.start()
+process.send?.('ready')

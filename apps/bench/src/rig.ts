@@ -1,0 +1,148 @@
+// A control plane whose audit log counts the operators' requests, and the operators as processes.
+
+import { fork } from 'node:child_process'
+import { once } from 'node:events'
+import { createReadStream, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { stripTypeScriptTypes } from 'node:module'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { createInterface } from 'node:readline'
+import { setTimeout } from 'node:timers/promises'
+import { startControlPlane } from '@keelson/control-plane'
+import { type Client, createClient, type Health } from 'keelson'
+
+export type Contender = 'floor' | 'keelson' | 'informer' | 'echo'
+
+export interface Running {
+  readonly ready: Promise<unknown>
+  /** From the kernel: seconds of CPU so far, and the peak of resident memory in MB. */
+  usage(): { readonly cpu: number; readonly rss: number }
+  /** With `heap`, garbage is collected first. */
+  ask(question?: 'heap'): Promise<{ readonly calls: number; readonly heap: number; readonly health: Health }>
+  stop(): Promise<unknown>
+}
+
+export interface Rig extends AsyncDisposable {
+  readonly client: Client
+  addNamespace(): Promise<string>
+  launch(contender: Contender, namespace: string, workload: string, env?: NodeJS.ProcessEnv): Running
+  /** Gives the function that counts the operators' writes since now, without those to Leases. */
+  countWrites(): () => Promise<number>
+}
+
+const USER = 'system:serviceaccount:default:operator'
+const ANYTHING = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true }
+const TICKS_PER_SECOND = 100
+
+export async function openRig(): Promise<Rig> {
+  await using stack = new AsyncDisposableStack()
+  const folder = stack.adopt(mkdtempSync(join(tmpdir(), 'keelson-bench-')), (path) => rmSync(path, { recursive: true }))
+  const [policy, audit] = [join(folder, 'policy.json'), join(folder, 'audit.log')]
+  const rules = [
+    { level: 'None', resources: [{ group: 'coordination.k8s.io' }, { group: 'authentication.k8s.io' }] },
+    { level: 'Metadata', users: [USER], verbs: ['create', 'update', 'patch', 'delete'] },
+  ]
+  writeFileSync(
+    policy,
+    JSON.stringify({ apiVersion: 'audit.k8s.io/v1', kind: 'Policy', omitStages: ['RequestReceived'], rules }),
+  )
+  const apiServerFlags = [`--audit-policy-file=${policy}`, `--audit-log-path=${audit}`, '--audit-log-maxsize=100000']
+  const { info } = stack.adopt(await startControlPlane({ controllerManager: false, apiServerFlags }), (plane) =>
+    plane.stop(),
+  )
+  const client = stack.adopt(await createClient({ kubeconfig: info.kubeconfig }), (own) => own.close())
+  await install(client)
+  const { status } = await client
+    .resource('v1/serviceaccounts')
+    .subresource<{ spec: object; status?: { token: string } }>('token')
+    .create('operator', { spec: { expirationSeconds: 86_400 } }, { namespace: 'default' })
+  for (const [name, text] of Object.entries({ token: status?.token ?? '', 'ca.crt': info.ca, namespace: 'default' }))
+    writeFileSync(join(folder, name), text)
+  const pod = {
+    ACCOUNT: folder,
+    KUBERNETES_SERVICE_HOST: '127.0.0.1',
+    KUBERNETES_SERVICE_PORT: new URL(info.server).port,
+    HOME: folder,
+  }
+  const owned = stack.move()
+  let namespaces = 0
+
+  return {
+    client,
+    [Symbol.asyncDispose]: () => owned.disposeAsync(),
+    addNamespace: async () =>
+      (await client.resource('v1/namespaces').create({ metadata: { name: `run-${++namespaces}` } })).metadata.name,
+    launch: (contender, NAMESPACE, WORKLOAD, env) =>
+      owned.adopt(launch(contender, { ...pod, NAMESPACE, WORKLOAD, ...env }), (running) => void running.stop()),
+    countWrites(): () => Promise<number> {
+      const start = statSync(audit, { throwIfNoEntry: false })?.size ?? 0
+      return async () => {
+        // An entry is written just after its answer.
+        await setTimeout(200)
+        let count = 0
+        for await (const line of createInterface({ input: createReadStream(audit, { start }) }))
+          if (line.includes(USER)) count++
+        return count
+      }
+    },
+  }
+}
+
+async function install(client: Client): Promise<void> {
+  const crds = client.resource('customresourcedefinitions')
+  const schema = { openAPIV3Schema: { type: 'object', properties: { spec: ANYTHING, status: ANYTHING } } }
+  const versions = [{ name: 'v1', served: true, storage: true, subresources: { status: {} }, schema }]
+  const spec = { group: 'bench.example.com', scope: 'Namespaced', names: { kind: 'Thing', plural: 'things' }, versions }
+  await crds.waitFor(await crds.create({ metadata: { name: 'things.bench.example.com' }, spec }), 'Established')
+  while ((await client.discovery.search('things')).length === 0) await setTimeout(50)
+  // For its first five seconds, the server delays each creation of a new kind.
+  await client.resource('things').list()
+  await setTimeout(5000)
+  await client.resource('v1/serviceaccounts').create({ metadata: { name: 'operator', namespace: 'default' } })
+  await client.resource('clusterrolebindings').create({
+    metadata: { name: 'operator' },
+    roleRef: { kind: 'ClusterRole', name: 'cluster-admin' },
+    subjects: [{ kind: 'User', name: USER }],
+  })
+}
+
+/** Stripping types at the start would add the same time and memory to all, and so flatter the ratios. */
+function compiled(contender: Contender): string {
+  const folder = join(import.meta.dirname, '../dist')
+  mkdirSync(folder, { recursive: true })
+  const file = join(folder, `${contender}.js`)
+  writeFileSync(
+    file,
+    stripTypeScriptTypes(readFileSync(join(import.meta.dirname, `operators/${contender}.ts`), 'utf8')),
+  )
+  return file
+}
+
+function launch(contender: Contender, env: NodeJS.ProcessEnv): Running {
+  const profile =
+    process.env.PROFILE && contender === 'keelson' ? ['--cpu-prof', `--cpu-prof-dir=${process.env.PROFILE}`] : []
+  const child = fork(compiled(contender), { env, execArgv: ['--expose-gc', ...profile] })
+  const ended = once(child, 'exit')
+  let isStopped = false
+  void ended.then(() => {
+    if (!isStopped) throw new Error(`The ${contender} operator has ended by itself.`)
+  })
+  const proc = (name: string): string => readFileSync(`/proc/${child.pid}/${name}`, 'utf8')
+  const ready = once(child, 'message')
+  return {
+    ready,
+    usage(): ReturnType<Running['usage']> {
+      const [user, system] = proc('stat').split(') ')[1]?.split(' ').slice(11, 13) ?? []
+      return {
+        cpu: (Number(user) + Number(system)) / TICKS_PER_SECOND,
+        rss: Number(/VmHWM:\s+(\d+)/.exec(proc('status'))?.[1]) / 1024,
+      }
+    },
+    async ask(question): ReturnType<Running['ask']> {
+      await ready
+      child.send(question ?? 'calls')
+      return (await once(child, 'message'))[0] as Awaited<ReturnType<Running['ask']>>
+    },
+    stop: () => ((isStopped = true), child.kill('SIGTERM'), ended),
+  }
+}

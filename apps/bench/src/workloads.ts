@@ -1,0 +1,151 @@
+// The measures that take a control plane and an operator.
+
+import { setTimeout } from 'node:timers/promises'
+import { drive, namesFrom } from './driver.ts'
+import { type Figures, median } from './report.ts'
+import type { Contender, Rig, Running } from './rig.ts'
+
+const secondsSince = (start: number): number => (performance.now() - start) / 1000
+
+/** From the process's start, through creating and updating each object, to its deletion. */
+export async function lifecycle(
+  rig: Rig,
+  contender: Contender,
+  workload: string,
+  count: number,
+  options: object = {},
+): Promise<Figures> {
+  const [namespace, names] = [await rig.addNamespace(), namesFrom(0, count)]
+  using driver = drive(rig.client, namespace, workload)
+  const [began, writes] = [performance.now(), rig.countWrites()]
+  const operator = rig.launch(contender, namespace, workload, { OPTIONS: JSON.stringify(options) })
+  await operator.ready
+  await Promise.all([driver.create(names), driver.until(names, 1)])
+  const onCreation = workload === 'children' ? await writes() : undefined
+  await Promise.all([driver.resize(names, 2), driver.until(names, 2)])
+  // Deleting children is the garbage collector's work.
+  if (workload !== 'children') await Promise.all([driver.remove(names), driver.until(names, undefined)])
+  const [wall, { cpu, rss }] = [secondsSince(began), operator.usage()]
+  await operator.stop()
+  const all = await writes()
+  const counts: Figures =
+    onCreation === undefined
+      ? { 'Writes per object': all / count }
+      : { 'Writes on create': onCreation / count, 'on update': (all - onCreation) / count }
+  return { 'CPU s': cpu, 'Wall s': wall, 'Peak RSS MB': rss, ...counts }
+}
+
+/** One object at a time, after a warm-up. */
+export async function latency(rig: Rig, contender: Contender): Promise<Figures> {
+  const namespace = await rig.addNamespace()
+  using driver = drive(rig.client, namespace, 'level')
+  const operator = rig.launch(contender, namespace, 'level')
+  await operator.ready
+  const times: number[] = []
+  for (const name of namesFrom(0, 250)) {
+    const began = performance.now()
+    await Promise.all([driver.create([name]), driver.until([name], 1)])
+    times.push(performance.now() - began)
+  }
+  await operator.stop()
+  return { 'Median ms': median(times.slice(50)) }
+}
+
+/** Gives the measure, for objects that the contender has settled. */
+export async function restarts(rig: Rig, contender: Contender, count: number): Promise<() => Promise<Figures>> {
+  const [namespace, names] = [await rig.addNamespace(), namesFrom(0, count)]
+  const last = names.toSorted().slice(-1)
+  let size = 1
+  {
+    using driver = drive(rig.client, namespace, 'level')
+    const first = rig.launch(contender, namespace, 'level')
+    await Promise.all([driver.create(names), driver.until(names, size)])
+    await first.stop()
+  }
+  return async () => {
+    using driver = drive(rig.client, namespace, 'level')
+    await driver.until(last, size)
+    await driver.resize(last, ++size)
+    const [began, writes] = [performance.now(), rig.countWrites()]
+    const operator = rig.launch(contender, namespace, 'level')
+    await driver.until(last, size)
+    const seconds = secondsSince(began)
+    await setTimeout(1000)
+    await operator.stop()
+    return { 'Seconds to the pending change': seconds, 'Other writes': (await writes()) - 1 }
+  }
+}
+
+async function untilCalled(operator: Running, calls: number): Promise<void> {
+  while ((await operator.ask()).calls < calls) await setTimeout(200)
+}
+
+export async function idleTimers(rig: Rig, count: number): Promise<Figures> {
+  const namespace = await rig.addNamespace()
+  {
+    using driver = drive(rig.client, namespace, 'level')
+    await driver.create(namesFrom(0, count))
+  }
+  const operator = rig.launch('keelson', namespace, 'timers')
+  await untilCalled(operator, count)
+  await setTimeout(10_000)
+  const [began, before] = [performance.now(), operator.usage().cpu]
+  await setTimeout(20_000)
+  const share = (operator.usage().cpu - before) / secondsSince(began)
+  await operator.stop()
+  return { 'Percent of a core': share * 100 }
+}
+
+/** The objects are there before the operator is. */
+export async function backlog(rig: Rig, count: number): Promise<Figures> {
+  const [namespace, names] = [await rig.addNamespace(), namesFrom(0, count)]
+  const empty = rig.launch('keelson', namespace, 'level')
+  const { heap: baseline } = await empty.ask('heap')
+  await empty.stop()
+  using driver = drive(rig.client, namespace, 'level')
+  await driver.create(names)
+  const operator = rig.launch('keelson', namespace, 'level')
+  await operator.ready
+  const began = performance.now()
+  await Promise.all([driver.create(['late']), driver.until(['late'], 1)])
+  const late = secondsSince(began)
+  await driver.until(names, 1)
+  const { cpu, rss } = operator.usage()
+  const { heap } = await operator.ask('heap')
+  await operator.stop()
+  const json = JSON.stringify(await rig.client.resource('things').get('late', { namespace })).length
+  return {
+    'CPU s': cpu,
+    'Peak RSS MB': rss,
+    'Heap per object, bytes': (heap - baseline) / count,
+    'Its JSON': json,
+    'Seconds to a new object': late,
+  }
+}
+
+export async function shards(rig: Rig, count: number): Promise<Figures> {
+  const [namespace, names] = [await rig.addNamespace(), namesFrom(0, count)]
+  const OPTIONS = JSON.stringify({ shards: 3, monitoring: { port: 0, host: '127.0.0.1' } })
+  const replicas = [0, 1, 2].map(() => rig.launch('keelson', namespace, 'level', { OPTIONS }))
+  const askAll = (): Promise<Awaited<ReturnType<Running['ask']>>[]> =>
+    Promise.all(replicas.map((replica) => replica.ask()))
+  while ((await askAll()).some(({ health }) => health.peering?.shards.length !== 1)) await setTimeout(200)
+  using driver = drive(rig.client, namespace, 'level')
+  await Promise.all([driver.create(names), driver.until(names, 1)])
+  const answers = await askAll()
+  const bodies = await Promise.all(
+    answers.map(async ({ health }) => {
+      const metrics = await (await fetch(`http://127.0.0.1:${health.ports.monitoring}/metrics`)).text()
+      return Number(/^keelson_cached_objects\S+ (\d+)/m.exec(metrics)?.[1]) / count
+    }),
+  )
+  await Promise.all(replicas.map((replica) => replica.stop()))
+  const total = answers.reduce((sum, { calls }) => sum + calls, 0)
+  const calls = answers.map((answer) => answer.calls / total)
+  return {
+    'Least share of calls': Math.min(...calls),
+    Most: Math.max(...calls),
+    'Least share of bodies': Math.min(...bodies),
+    'Most ': Math.max(...bodies),
+  }
+}

@@ -1,7 +1,9 @@
 import { readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { launch, runToEnd, testClient, testCluster, testProxy, uniqueName, WIDGETS } from 'test-support'
+import { installCrd, launch, runToEnd, testClient, testCluster, testProxy, uniqueName, WIDGETS } from 'test-support'
 import { describe, expect, test } from 'vitest'
+import { z } from 'zod'
+import { crdsOf, defineResource } from '../src/index.ts'
 import { COMMAND, project } from './project.ts'
 
 /** An operator with a name of its own, and the command in its folder. */
@@ -216,4 +218,33 @@ test('dev installs the CRDs on a plane of its own, restarts on each save, outlas
   dev.kill('SIGINT')
   expect([await dev.ended, proxy.requests]).toEqual([0, []])
   expect(() => readFileSync(kubeconfig)).toThrow('ENOENT')
+})
+
+test('dev on a named cluster starts no plane, and outranks deployed replicas', async () => {
+  const { start, create, ledger, proxy } = await workbench(
+    `operator.on.create('${WIDGETS}', 'make', () => note(process.argv[2]))`,
+  )
+  const deployed = start('run')
+  await expect.poll(() => deployed.stderr).toContain('is the leader')
+  const dev = start('dev', '--kubeconfig', proxy.kubeconfig)
+  await expect.poll(() => dev.stderr).toContain('is the leader')
+  await create('w')
+  await expect.poll(ledger).toEqual(['dev'])
+  dev.kill('SIGTERM')
+  expect([await dev.ended, dev.stdout]).toEqual([0, ''])
+})
+
+test('release reaches objects whose conversion webhook has gone with the operator', async () => {
+  const { admin, namespace, keelson, name } = await workbench('')
+  const group = `${uniqueName()}.example.com`
+  const [V1, V2] = ['v1', 'v2'].map((version) => defineResource({ group, version, kind: 'Old', spec: z.object({}) }))
+  const [crd] = crdsOf([V1, V2])
+  await installCrd(admin, crd)
+  const object = await admin
+    .resource(V1)
+    .create({ metadata: { name: 'o', namespace, finalizers: [`${name}/finalizer`] } })
+  expect((await keelson('release', name, '--kind', `olds.${group}`, '--yes')).code).toBe(0)
+  expect((await admin.resource(V1).get(object)).metadata.finalizers).toBeUndefined()
+  await admin.resource(V1).delete(object)
+  await admin.resource('customresourcedefinitions').delete(crd)
 })

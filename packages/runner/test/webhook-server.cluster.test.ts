@@ -367,6 +367,15 @@ describe('the managed configuration', () => {
     expect(await configurations('validating').get(managed)).toEqual(theirs)
   })
 
+  test('is emptied rather than deleted by a development run, if the manifests have made it', async () => {
+    const { serve, configurations, managed } = await admissionRig()
+    await configurations('validating').create({
+      metadata: { name: managed, labels: { 'app.kubernetes.io/name': 'a' } },
+    })
+    await (await serve(pass)).stop()
+    expect((await configurations('validating').get(managed)).webhooks).toBeUndefined()
+  })
+
   test('is not fought over by two installations', async () => {
     const { launch, entries, addNamespace } = await admissionRig()
     const installedIn = (namespace) =>

@@ -166,6 +166,24 @@ test.each([
   expect(calls).toEqual(seen)
 })
 
+test('a CONNECT, whose object has no metadata, is reviewed', async () => {
+  const { serve, admin, namespace } = await admissionRig()
+  await serve((on) =>
+    on.validate('v1/pods', { id: 'exec', operations: ['CONNECT'], subresource: 'exec' }, ({ name, body }) =>
+      Promise.reject(new AdmissionError(`no ${body.command} in ${name}`)),
+    ),
+  )
+  await admin
+    .resource('v1/pods')
+    .create({ metadata: { name: 'p', namespace }, spec: { containers: [{ name: 'c', image: 'i' }] } })
+  const exec = {
+    method: 'POST',
+    path: `/api/v1/namespaces/${namespace}/pods/p/exec`,
+    query: { command: 'sh', stdout: true },
+  }
+  expect(await refusal(admin.request(exec))).toContain('no sh in p')
+})
+
 test('a namespace that a pattern leaves out is not reviewed', async () => {
   const { serve, widgets, namespace, addNamespace, create } = await admissionRig()
   // A pattern cannot be a selector, so the label keeps other tests' objects away.

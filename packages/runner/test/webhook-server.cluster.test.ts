@@ -417,7 +417,7 @@ describe('the managed configuration', () => {
 })
 
 test("objects convert between three versions through the hub, and keep the operator's state on the way", async () => {
-  const { launch, admin, namespace, calls } = await admissionRig()
+  const { launch, admin, namespace, calls, proxy } = await admissionRig()
   const group = `${uniqueName()}.example.com`
   const [V1, V2, V3] = ['size', 'gb', 'mb'].map((key, index) =>
     defineResource({ group, version: `v${index + 1}`, kind: 'Disk', spec: z.object({ [key]: z.number() }) }),
@@ -456,6 +456,11 @@ test("objects convert between three versions through the hub, and keep the opera
   expect((await failureOf(admin.resource(V3).patch(target, { spec: { mb: 10_000 } }))).message).toContain(
     "'small' failed",
   )
+  const toCrd = (wanted) =>
+    proxy.count(({ kind, path }) => kind === wanted && path.includes('/customresourcedefinitions/'))
+  const [writes, reads] = [toCrd('write'), toCrd('read')]
+  await expect.poll(() => toCrd('read')).toBeGreaterThan(reads + 5)
+  expect(toCrd('write')).toBe(writes)
   const applied = { metadata: { name: 'applied', namespace } }
   await admin.resource(V1).apply({ ...applied, spec: { size: 1 } })
   expect((await admin.resource(V2).apply({ ...applied, spec: { gb: 4 } })).spec).toEqual({ gb: 4 })

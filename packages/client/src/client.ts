@@ -86,7 +86,10 @@ export async function connect(options: ClientOptions, meter?: Meter): Promise<Co
       discovery,
       // The body's type is the caller's word; the verbs are the same for every kind.
       resource: <Body>(ref: ResourceRef<Body>) =>
-        createResourceClient({ ...parts, selector: namedSelectorOf(ref) }) as unknown as ResourceClient<Body>,
+        createResourceClient({
+          ...parts,
+          selector: Object.freeze({ ...namedSelectorOf(ref) }),
+        }) as unknown as ResourceClient<Body>,
       batch: (verb, objects, batchOptions) => batch(client, verb, objects, batchOptions),
       request: (request) => sendRaw(transport, request),
       onWrite(listener): () => void {
@@ -106,7 +109,7 @@ export async function connect(options: ClientOptions, meter?: Meter): Promise<Co
     fenced: (fence) =>
       clientOn({
         ...shared,
-        send: (request) => shared.send((request.method ?? 'GET') === 'GET' ? request : { ...request, fence }),
+        send: (request) => shared.send(request, (request.method ?? 'GET') === 'GET' ? undefined : fence),
       }),
     apart: (pingInterval) => sendRaw.bind(null, openTransport({ pingInterval, rateLimit: undefined })),
   }
@@ -128,5 +131,7 @@ async function sendRaw(transport: Transport, request: RawRequest): Promise<RawRe
     throw new ConfigError(
       `The header ${JSON.stringify(bad[0])} has characters that HTTP does not allow. Use plain ASCII.`,
     )
-  return transport.send({ ...request, headers, action: { verb: method, resource: path } })
+  const response = await transport.send({ ...request, headers, action: { verb: method, resource: path } })
+  const named = Object.entries(response.headers).filter(([name]) => name !== ':status')
+  return { ...response, headers: Object.fromEntries(named) }
 }

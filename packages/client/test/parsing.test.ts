@@ -1,26 +1,34 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { readLines } from '../src/transport/framing.ts'
+import { splitLines } from '../src/transport/framing.ts'
 import { proxyFromEnv } from '../src/transport/proxy.ts'
 import { warningsIn } from '../src/transport/warnings.ts'
 
+function linesOf(chunks, limit) {
+  const lines = []
+  const splitter = splitLines(limit, (line) => lines.push(line))
+  for (const chunk of chunks) splitter.push(chunk)
+  splitter.end()
+  return lines
+}
+
 test('lines come out the same wherever the chunks are cut', async () => {
   const lines = fc.array(fc.string({ unit: 'grapheme' }).map((text) => JSON.stringify(text)))
-  const property = fc.property(lines, fc.array(fc.nat(200)), async (sent, cuts) => {
+  const property = fc.property(lines, fc.array(fc.nat(200)), (sent, cuts) => {
     const bytes = Buffer.from(sent.map((line) => `${line}\n`).join(''))
     const ends = [...cuts.toSorted((a, b) => a - b), Infinity]
     const chunks = ends.map((end, index) => bytes.subarray(ends[index - 1] ?? 0, end))
-    expect(await Array.fromAsync(readLines(chunks, 10_000))).toEqual(sent)
+    expect(linesOf(chunks, 10_000)).toEqual(sent)
   })
   await fc.assert(property, { seed: 4, numRuns: 500 })
 })
 
-test('a line that never ends is refused at the limit, and one that is cut off is an error', async () => {
+test('a line that never ends is refused at the limit, and one that is cut off is an error', () => {
   function* endless() {
     for (;;) yield Buffer.from('x')
   }
-  await expect(Array.fromAsync(readLines(endless(), 100))).rejects.toThrow('larger than 100 bytes')
-  await expect(Array.fromAsync(readLines([Buffer.from('{}\n{')], 100))).rejects.toThrow('middle of an event')
+  expect(() => linesOf(endless(), 100)).toThrow('larger than 100 bytes')
+  expect(() => linesOf([Buffer.from('{}\n{')], 100)).toThrow('middle of an event')
 })
 
 test.each([

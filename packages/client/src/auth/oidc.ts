@@ -2,8 +2,7 @@
 
 import { resolve } from 'node:path'
 import { ConfigError, messageOf } from '@keelson/contracts'
-import { Agent, type Dispatcher, request } from 'undici'
-import { proxyAgent, proxyFromEnv } from '../transport/proxy.ts'
+import { proxyFromEnv } from '../transport/proxy.ts'
 import { type Credentials, type LoadCredentials, readPem } from './access.ts'
 
 export type OidcConfig = Partial<
@@ -51,8 +50,8 @@ async function refreshed(config: OidcConfig, folder: string, signal: AbortSignal
     caFile && resolve(folder, caFile),
     "the issuer's CA",
   )
-  const proxy = proxyFromEnv(issuer, process.env)
-  const dispatcher: Dispatcher = proxy ? proxyAgent(proxy, { ca }) : new Agent({ connect: { ca } })
+  const [{ request }, { agentFor }] = await Promise.all([import('undici'), import('../transport/undici-line.ts')])
+  const dispatcher = agentFor(proxyFromEnv(issuer, process.env), { ca })
   const ask = async (url: string, options: Parameters<typeof request>[1] = {}): Promise<Record<string, string>> => {
     const { statusCode, body } = await request(url, { ...options, dispatcher, signal })
     if (statusCode !== 200) throw new Error(`${url} answered ${statusCode}`)

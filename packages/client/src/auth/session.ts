@@ -17,6 +17,8 @@ import type { Access, Credentials, Endpoint, LoadContext } from './access.ts'
 
 export interface Session {
   readonly endpoint: Endpoint
+  /** The current credentials, if they need no renewal. */
+  ready(): Credentials | undefined
   current(): Promise<Credentials>
   /** After a 401. Gives new credentials, or undefined if the source has none better. */
   replace(rejected: Credentials): Promise<Credentials | undefined>
@@ -94,6 +96,7 @@ export async function openSession({ locate, login, timeout, clock, closed }: Ses
   return {
     endpoint,
     current,
+    ready: () => (!pending && clock.now() < renewAt ? held : undefined),
     async replace(rejected): Promise<Credentials | undefined> {
       const next = await (held === rejected && clock.now() >= retryAt ? renew(rejected) : current())
       return isSame(next, rejected) ? undefined : next

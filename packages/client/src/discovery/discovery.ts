@@ -6,6 +6,7 @@ import {
   DiscoveryError,
   matchesSelector,
   namedSelectorOf,
+  type ResourceRef,
   type ResourceSelector,
   selectorOf,
   type ServerVersion,
@@ -32,6 +33,8 @@ interface Snapshot {
   /** Counts the fetches begun before this one, to tell whether it can have seen a recent change. 0: from disk. */
   readonly serial: number
   readonly found: Map<string, ApiResource>
+  /** The same, for the frozen selectors with which the verbs ask before each request. */
+  readonly answers: WeakMap<object, Promise<ApiResource>>
   readonly fetching: Map<GroupVersion, Promise<void>>
 }
 
@@ -50,6 +53,7 @@ export function createDiscovery(transport: Transport, disk: DiskCache | undefine
     catalog,
     serial,
     found: new Map(),
+    answers: new WeakMap(),
     fetching: new Map(),
   })
 
@@ -104,18 +108,21 @@ export function createDiscovery(transport: Transport, disk: DiskCache | undefine
     return result
   }
 
+  async function find(ref: ResourceRef<unknown>): Promise<ApiResource> {
+    const selector = namedSelectorOf(ref)
+    const key = JSON.stringify(selector)
+    const known = current?.found.get(key)
+    if (known && typeof ref === 'object' && Object.isFrozen(ref)) current?.answers.set(ref, Promise.resolve(known))
+    if (known) return known
+    const serial = begun
+    let result = await findIn(await any(), selector, key)
+    if (result instanceof DiscoveryError) result = await findIn(await newerThan(serial), selector, key)
+    if (result instanceof DiscoveryError) throw result
+    return result
+  }
+
   return {
-    async find(ref): Promise<ApiResource> {
-      const selector = namedSelectorOf(ref)
-      const key = JSON.stringify(selector)
-      const known = current?.found.get(key)
-      if (known) return known
-      const serial = begun
-      let result = await findIn(await any(), selector, key)
-      if (result instanceof DiscoveryError) result = await findIn(await newerThan(serial), selector, key)
-      if (result instanceof DiscoveryError) throw result
-      return result
-    },
+    find: (ref) => current?.answers.get(ref as object) ?? find(ref),
 
     async search(ref = {}, options = {}): Promise<ApiResource[]> {
       checkOptions(options, ['allVersions'], 'discovery.search')

@@ -1,7 +1,4 @@
 import { BlockList, isIP } from 'node:net'
-import type { ConnectionOptions } from 'node:tls'
-import { ConfigError } from '@keelson/contracts'
-import { type Agent, type Dispatcher, ProxyAgent } from 'undici'
 
 /** The proxy that kubectl would take from the environment. undici's own reading has no CIDR ranges, which Pods need. */
 export function proxyFromEnv(server: string, env: NodeJS.ProcessEnv): string | undefined {
@@ -27,12 +24,4 @@ function covers(exception: string, host: string, port: string): boolean {
   }
   const domain = exception.replace(/^\*?\./, '')
   return exception === '*' || [host, `${host}:${port}`].some((name) => name === domain || name.endsWith(`.${domain}`))
-}
-
-export function proxyAgent(proxy: string, tls: ConnectionOptions, options: Agent.Options = {}): Dispatcher {
-  if (!/^(https?|socks5):\/\//.test(proxy) || !URL.canParse(proxy)) {
-    // The URL may hold a password.
-    throw new ConfigError('The proxy URL is not usable. It must begin with http://, https:// or socks5://.')
-  }
-  return new ProxyAgent({ ...options, uri: proxy, requestTls: tls })
 }

@@ -49,7 +49,8 @@ async function withinCall<Result>(
 }
 
 export function resourceOf(kind: Kind, options: RequestOptions): Promise<ApiResource> {
-  return withinCall(kind, options, kind.discovery.find(kind.selector))
+  const lookup = kind.discovery.find(kind.selector)
+  return options.signal || options.timeout !== undefined ? withinCall(kind, options, lookup) : lookup
 }
 
 /** As `resourceOf`, when what discovery said earlier may no longer hold. */

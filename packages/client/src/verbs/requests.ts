@@ -93,13 +93,13 @@ export function placeOf(
 export function routeOf(resource: ApiResource, verb: string, place: Place): { path: string; action: Action } {
   const { name, subresource } = place
   const namespace = resource.namespaced ? place.namespace : undefined
-  const parts = [pathOf(resource)]
-  if (namespace !== undefined) parts.push('namespaces', segment(namespace, 'namespace'))
-  parts.push(resource.plural)
-  if (name !== undefined) parts.push(segment(name, 'name'))
-  if (subresource !== undefined) parts.push(segment(subresource, 'subresource'))
+  let path = pathOf(resource)
+  if (namespace !== undefined) path += `/namespaces/${segment(namespace, 'namespace')}`
+  path += `/${resource.plural}`
+  if (name !== undefined) path += `/${segment(name, 'name')}`
+  if (subresource !== undefined) path += `/${segment(subresource, 'subresource')}`
   const plural = subresource ? `${resource.plural}/${subresource}` : resource.plural
-  return { path: parts.join('/'), action: { verb, resource: plural, group: resource.group, namespace, name } }
+  return { path, action: { verb, resource: plural, group: resource.group, namespace, name } }
 }
 
 /** Escaping is not enough: the server decodes `%2F` before it routes. No valid name holds what is refused here. */

@@ -6,6 +6,7 @@ import {
   type Manifest,
   type PatchOptions,
   type RawResponse,
+  stringifyJson,
   type Target,
   type WriteOptions,
 } from '@keelson/contracts'
@@ -89,12 +90,15 @@ export async function apply(to: Destination, manifest: Manifest, options: ApplyO
 
 export function sendWrite(kind: Kind, resource: ApiResource, what: Write, options: ApplyOptions): Promise<RawResponse> {
   const { verb, place, body, contentType = 'application/json' } = what
+  const { path, action } = routeOf(resource, verb, place)
+  const query = writeQuery(options, kind.fieldManager)
   return send(kind, {
-    ...routeOf(resource, verb, place),
+    path,
+    action,
     method: METHODS[verb],
-    query: { ...writeQuery(options, kind.fieldManager), force: options.force ? true : undefined },
+    query: options.force ? { ...query, force: true } : query,
     headers: { 'content-type': contentType },
-    body,
+    body: stringifyJson(body),
     signal: options.signal,
     timeout: options.timeout,
   })

@@ -1,0 +1,128 @@
+// One HTTP/2 connection straight to the server. Going through undici costs a third more CPU a request, and 27 MB.
+
+import { type ClientHttp2Session, connect, constants } from 'node:http2'
+import { isIP } from 'node:net'
+import { connect as connectTls } from 'node:tls'
+import { onAbort } from '@keelson/contracts'
+import { CONNECT_TIMEOUT_MS, type Exchange, type Line, type LineSettings, notSent } from './line.ts'
+
+/** How much may be on its way to a reader that has paused, and to all readers together. */
+const STREAM_WINDOW = 2 ** 20
+const CONNECTION_WINDOW = 8 * STREAM_WINDOW
+/** Queued request bodies count, and beyond Node's default of 10 it refuses new streams. */
+const SESSION_MEGABYTES = 1024
+
+/** Undefined if the server does not speak HTTP/2. */
+export function openHttp2Line(settings: LineSettings, closed: AbortSignal): Promise<Line | undefined> {
+  const { origin, tls } = settings
+  const url = new URL(origin)
+  const host = url.hostname.replaceAll(/[[\]]/g, '')
+  const servername = tls.servername ?? (isIP(host) ? undefined : host)
+  const { promise, resolve, reject } = Promise.withResolvers<Line | undefined>()
+  const port = Number(url.port || 443)
+  const socket = connectTls({ ...tls, host, port, servername, ALPNProtocols: ['h2', 'http/1.1'] })
+  const fail = (error: Error): void => {
+    reject(notSent(error))
+    socket.destroy()
+  }
+  const hangUp = (): void => fail(new Error('the connection was closed'))
+  const timer = setTimeout(() => fail(new Error('connecting timed out')), CONNECT_TIMEOUT_MS)
+  const unlink = onAbort(closed, hangUp)
+  socket.on('error', fail).once('close', hangUp)
+  socket.once('secureConnect', () => {
+    if (socket.alpnProtocol !== 'h2') {
+      resolve(undefined)
+      return void socket.destroy()
+    }
+    const session = connect(origin, {
+      createConnection: () => socket,
+      maxSessionMemory: SESSION_MEGABYTES,
+      settings: { enablePush: false, initialWindowSize: STREAM_WINDOW },
+    })
+    // Later, each stream reports the session's failure.
+    session.on('error', (error: Error) => reject(notSent(error)))
+    // Only the server's settings tell how many streams it allows.
+    session.once('remoteSettings', () => {
+      socket.off('error', fail).off('close', hangUp)
+      if (session.destroyed) hangUp()
+      else resolve(lineOn(session, settings))
+    })
+  })
+  return promise.finally(() => (clearTimeout(timer), unlink()))
+}
+
+function lineOn(session: ClientHttp2Session, { pingInterval, onClose }: LineSettings): Line {
+  let streams = 0
+  let most = 0
+  let wasUsed = true
+  let isPinging = false
+
+  function checkPulse(): void {
+    if (session.destroyed) return
+    if (isPinging) return session.destroy(new Error('the server has stopped answering pings'))
+    if (!wasUsed && streams === 0) return session.close()
+    wasUsed = false
+    isPinging = true
+    session.ping(() => (isPinging = false))
+  }
+  const pulse = setInterval(checkPulse, pingInterval).unref()
+  const readSettings = (): void => void (most = Math.max(1, session.remoteSettings.maxConcurrentStreams ?? 100))
+
+  const line: Line = {
+    get hasRoom(): boolean {
+      return streams < most && !session.closed && !session.destroyed
+    },
+    send({ method, path, headers, body }, receiver): Exchange {
+      const stream = session.request(Object.assign({ ':method': method, ':path': path }, headers), {
+        endStream: body === undefined,
+      })
+      let hasHead = false
+      let isOver = false
+      const fail = (error: unknown): void => {
+        isOver = true
+        // After a GOAWAY, the server refuses the streams that it has not begun.
+        receiver.fail(stream.rstCode === constants.NGHTTP2_REFUSED_STREAM ? notSent(error as Error) : error)
+      }
+      wasUsed = true
+      // An idle connection keeps no process alive.
+      if (streams++ === 0) session.ref()
+      stream.on('response', (head) => {
+        hasHead = true
+        receiver.head(Number(head[':status']), head)
+      })
+      stream.on('data', (chunk: Buffer) => {
+        try {
+          if (!receiver.data(chunk)) stream.pause()
+        } catch (error) {
+          fail(error)
+          stream.close(constants.NGHTTP2_CANCEL)
+        }
+      })
+      // Node also ends a stream that was reset, or whose connection broke.
+      stream.on('end', () => {
+        if (!hasHead || stream.rstCode || stream.aborted) return
+        isOver = true
+        receiver.end()
+      })
+      stream.on('error', fail).on('close', () => {
+        if (--streams === 0 && !session.destroyed) session.unref()
+        if (!isOver) fail(new Error('the response was broken off'))
+      })
+      if (body !== undefined) stream.end(body)
+      return {
+        resume: () => void stream.resume(),
+        abort(): void {
+          stream.close(constants.NGHTTP2_CANCEL)
+          stream.destroy()
+        },
+      }
+    },
+    close: () => session.close(),
+    destroy: () => session.destroy(new Error('the client was closed')),
+  }
+  readSettings()
+  session.setLocalWindowSize(CONNECTION_WINDOW)
+  session.on('remoteSettings', readSettings).once('close', () => (clearInterval(pulse), onClose(line)))
+  session.unref()
+  return line
+}

@@ -11,9 +11,9 @@ import {
   type WatchState,
   type WatchTuning,
 } from '@keelson/contracts'
-import { type KubeObject, toJson } from '@keelson/patch'
+import type { KubeObject } from '@keelson/patch'
 import { type HealthTracker, trackHealth } from './health.ts'
-import { prepare } from './prepare.ts'
+import { type Prepare, preparer } from './prepare.ts'
 import { createStore, keyOf, type Store } from './store.ts'
 import type { Cache, CacheEvent, CacheOptions, CollectionOptions } from './types.ts'
 
@@ -43,6 +43,7 @@ interface RunningFeed extends Feed {
   readonly spec: FeedSpec
   readonly readers: Set<FeedReader>
   readonly stop: AbortController
+  readonly prepare: Prepare
   isListed: boolean
   watch?: Watch<KubeObject>
   /** Only a listing that begins after the request will do. */
@@ -69,6 +70,7 @@ export function createFeeds(client: Client, tuning: WatchTuning, logger: Logger,
       spec,
       readers,
       stop: new AbortController(),
+      prepare: preparer(spec.options, logger),
       store: createStore((before, after) => readers.forEach((reader) => reader.change(before, after, !feed.isListed))),
       health: trackHealth(describeResource(spec.resource), spec.namespace, logger, progress),
       isListed: false,
@@ -114,7 +116,7 @@ export function createFeeds(client: Client, tuning: WatchTuning, logger: Logger,
       labelSelector: options.labelSelector,
       fieldSelector: options.fieldSelector,
       metadataOnly: options.metadataOnly,
-      transform: (object) => prepare(object, options, logger),
+      transform: (object) => keptForm(feed, object, false),
       filter: options.filter,
       persistent: true,
       signal: feed.stop.signal,
@@ -122,7 +124,8 @@ export function createFeeds(client: Client, tuning: WatchTuning, logger: Logger,
     })
     for await (const event of feed.watch) {
       feed.store.applyEvent(event)
-      for (const reader of feed.readers) reader.event?.({ ...event, initial: !feed.isListed })
+      for (const reader of feed.readers)
+        reader.event?.({ type: event.type, object: event.object, initial: !feed.isListed })
     }
   }
 
@@ -142,14 +145,15 @@ export function createFeeds(client: Client, tuning: WatchTuning, logger: Logger,
     },
     record(news): void {
       const { namespace, name } = news.type === 'gone' ? news : news.object.metadata
-      for (const { spec, store } of feeds) {
+      for (const feed of feeds) {
+        const { spec, store } = feed
         const { resource, options } = spec
         const isOfKind = resource.plural === news.resource.plural && resource.group === news.resource.group
         if (!isOfKind || (spec.namespace ?? namespace) !== namespace) continue
         if (news.type === 'gone') store.applyGone(keyOf(namespace, name), news.uid)
         else if (resource.version === news.resource.version) {
           store.applyWrite(
-            prepare(news.object, options, logger, toJson),
+            keptForm(feed, news.object, true),
             !options.fieldSelector &&
               matchesLabels(options.labelSelector, news.object.metadata.labels) &&
               (options.filter?.(news.object) ?? true),
@@ -166,6 +170,15 @@ export function createFeeds(client: Client, tuning: WatchTuning, logger: Logger,
     lagging: async (reader) => (await Promise.all([...feeds].map((feed) => lagOf(feed, reader)))).flat(),
     drained: () => Promise.all(running),
   }
+}
+
+/** Each of our writes comes twice, as its answer and as its echo, and is prepared and held once. */
+function keptForm({ store, prepare }: RunningFeed, object: KubeObject, borrowed: boolean): KubeObject {
+  const { namespace, name, uid, resourceVersion } = object.metadata
+  const held = store.get(keyOf(namespace, name))
+  const isHeld = held?.metadata.resourceVersion === resourceVersion && held.metadata.uid === uid
+  // After a restore of etcd, a version may come again with other content. A listing is then the truth.
+  return isHeld && !store.isListing ? held : prepare(object, held, borrowed)
 }
 
 async function lagOf(

@@ -6,6 +6,7 @@ import type { KubeObject } from '@keelson/patch'
 export interface Store {
   /** By the watch alone. */
   readonly size: number
+  readonly isListing: boolean
   watched(): KubeObject[]
   get(key: string): KubeObject | undefined
   values(): KubeObject[]
@@ -60,6 +61,9 @@ export function createStore(notify: (before: KubeObject | undefined, after: Kube
     get,
     get size(): number {
       return watched.size
+    },
+    get isListing(): boolean {
+      return isListing
     },
     watched: () => [...watched.values()],
     values: () => [...new Set([...watched.keys(), ...ahead.keys()])].flatMap((key) => get(key) ?? []),

@@ -43,8 +43,12 @@ function withMember<Holder extends object>(
     }
     return Object.defineProperty(holder, key, { get, enumerable: true })
   }
-  if (!isJsonObject(value)) return Object.defineProperty(holder, key, { value: deepFreeze(value), enumerable: true })
+  if (!holdsNotKept(value)) return Object.defineProperty(holder, key, { value: deepFreeze(value), enumerable: true })
   const copy = {}
-  for (const [name, member] of Object.entries(value)) withMember(copy, name, member, [...path, name])
+  for (const [name, member] of Object.entries(value as object)) withMember(copy, name, member, [...path, name])
   return Object.defineProperty(holder, key, { value: Object.freeze(copy), enumerable: true })
+}
+
+function holdsNotKept(value: unknown): boolean {
+  return value instanceof NotKept || (isJsonObject(value) && Object.values(value).some(holdsNotKept))
 }

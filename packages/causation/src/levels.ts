@@ -2,7 +2,7 @@
 // each start calls them, and they store nothing but failures and inventories.
 
 import { isEqual } from '@keelson/diff'
-import { entryOf, mapValues, type Progress, type State } from '@keelson/progress'
+import { entryOf, mapValues, NO_ENTRIES, type Progress, type State } from '@keelson/progress'
 import { isChange, isLevel, type LevelHandler, ofKind } from '@keelson/registry'
 import { isIgnored, type Moment } from './failures.ts'
 import type { Local } from './local.ts'
@@ -10,18 +10,19 @@ import type { Outcome } from './outcome.ts'
 import type { OwnPatch } from './own-writes.ts'
 import { alignEach, retriedOnEdit } from './records.ts'
 import type { Plan, Scene, Situation, Task } from './situation.ts'
-import { type Body, type Subject, watchedValue } from './watched.ts'
+import { type Body, sharesEssence, type Subject, watchedValue } from './watched.ts'
 
 const nameOf = ({ kind, id }: LevelHandler): string => `${kind}/${id}`
 
 type Viewpoint = Omit<Subject, 'body'>
 
-function agreeOn(subject: Viewpoint, left: Body, right: Body, field: string[], ignored?: string): boolean {
+function agreeOn(subject: Viewpoint, left: Body, right: Body, field: [] | ['status'], ignored?: string): boolean {
+  if (field.length === 0 ? sharesEssence(left, right) : left.status === right.status) return true
   const at = (body: Body): unknown => {
     const value = watchedValue({ ...subject, body }, field)
     return ignored ? { ...(value as object), [ignored]: null } : value
   }
-  return left === right || isEqual(at(left), at(right))
+  return isEqual(at(left), at(right))
 }
 
 function isSame(subject: Viewpoint, left: Body, right: Body, ignored?: string): boolean {
@@ -79,6 +80,7 @@ export function withLevelCall(
     stirs,
     isDeclared,
     echoes,
+    isEchoed: false,
     at: now,
     hasFailed: !isOver,
     againAt: wait === Infinity ? undefined : now + wait,
@@ -127,15 +129,17 @@ export function alignLevels(scene: Scene, state: State): Pick<State, LevelHandle
   return {
     reconcile: align('reconcile'),
     status: align('status'),
-    generate: { ...align('generate'), ...Object.fromEntries(removed) },
+    generate: removed.length === 0 ? align('generate') : { ...align('generate'), ...Object.fromEntries(removed) },
   }
 }
 
 export function setsIn({ generate }: State): Plan['prune'] {
+  if (generate === NO_ENTRIES) return []
   return Object.entries(generate).flatMap(([id, { children }]) => (children ? { id, children } : []))
 }
 
 export function removedSets({ handlers }: Scene, state: State): Plan['prune'] {
+  if (state.generate === NO_ENTRIES) return []
   const present = ofKind(handlers, 'generate')
   // A renamed handler has been given this very inventory.
   return setsIn(state).filter(

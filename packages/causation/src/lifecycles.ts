@@ -51,7 +51,7 @@ export function nextTask(
 }
 
 function retryOf({ work }: Task): number {
-  return work.attempts ?? 0
+  return work?.attempts ?? 0
 }
 
 function pickWith(

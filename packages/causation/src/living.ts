@@ -5,7 +5,7 @@ import type { Progress, State } from '@keelson/progress'
 import { matchesObject, ofKind, type PlannedHandler, watchesChanges } from '@keelson/registry'
 import { emptyBaseline, hasChanged, isOwed, newBaseline, unlessOvertaken, wantsChange } from './baselines.ts'
 import { alignLevels, hasUnowned, removedSets } from './levels.ts'
-import type { Local } from './local.ts'
+import { type Local, NONE } from './local.ts'
 import { alignDaemons, alignEach, alignResumes, recordOf, retriedOnEdit, withRenames, withRetry } from './records.ts'
 import type { Intent, Situation } from './situation.ts'
 import { noticeEssence } from './timers.ts'
@@ -26,17 +26,20 @@ export function whileLiving(situation: Situation, retry: string | undefined): In
   if (matching.length === 0 && removedSets(situation, named).length === 0)
     return { isOurs: false, state: situation.state, local: noticed, wanted: [], holds, cleanupSkipped }
 
-  const [retried, local] = withRetry(situation, { ...named, invalid: undefined }, noticed, retry)
+  const [retried, local] = withRetry(situation, without(named, 'invalid'), noticed, retry)
   const hasChangeHandler = matching.some((handler) => handler.kind === 'create' || watchesChanges(handler))
+  const { reconcile, status, generate } = alignLevels(situation, retried)
   const state: State = {
-    ...(hasChangeHandler ? alignChanges(situation, retried, matching) : { ...retried, restored: undefined }),
+    ...(hasChangeHandler ? alignChanges(situation, retried, matching) : without(retried, 'restored')),
     delete: alignEach(situation, retried, 'delete', (_, handler) =>
       outlasting.includes(handler) ? { owed: true } : undefined,
     ),
     resume: alignResumes(situation, retried),
     timer: alignEach(situation, retried, 'timer', (progress) => retriedOnEdit(situation, progress)),
     daemon: alignDaemons(situation, retried),
-    ...alignLevels(situation, retried),
+    reconcile,
+    status,
+    generate,
   }
 
   const isCreating = !state.created && matching.some(({ kind }) => kind === 'create')
@@ -69,6 +72,10 @@ export function whileLiving(situation: Situation, retry: string | undefined): In
   return { isOurs: true, state, local, wanted: matching.filter(hasWork), holds, cleanupSkipped, prune }
 }
 
+function without(state: State, member: 'invalid' | 'restored'): State {
+  return state[member] === undefined ? state : { ...state, [member]: undefined }
+}
+
 /** A field handler needs no record of an object that has never had its field. */
 function concerns(situation: Situation, state: State, handler: PlannedHandler): boolean {
   const isUntouched = handler.kind === 'field' && !state.created && !recordOf(state, handler)
@@ -81,7 +88,7 @@ export function withResumes({ local }: Situation, state: State, matching: readon
   if (local.resuming) return local
   const hasBegun = state.created || Object.values(state.create).some(({ done, work }) => done ?? work?.steps)
   const resumes = local.wasListed && (hasBegun || !matching.some(({ kind }) => kind === 'create'))
-  return { ...local, resuming: resumes ? ofKind(matching, 'resume').map(({ id }) => id) : [] }
+  return { ...local, resuming: resumes ? ofKind(matching, 'resume').map(({ id }) => id) : NONE }
 }
 
 function alignChanges(situation: Situation, state: State, matching: readonly PlannedHandler[]): State {

@@ -1,3 +1,4 @@
+import { NO_ENTRIES } from '@keelson/progress'
 import type { Body } from './watched.ts'
 
 /** What a level-triggered handler was last called on. */
@@ -38,6 +39,17 @@ export interface Local {
   readonly levels: Readonly<Record<string, LevelCall>>
 }
 
+export const NONE: readonly never[] = Object.freeze([])
+
 export function freshLocal(run: string, since: number, wasListed: boolean): Local {
-  return { run, since, wasListed, ticks: {}, requeues: {}, ended: [], levels: {} }
+  return {
+    run,
+    since,
+    wasListed,
+    ticks: NO_ENTRIES,
+    requeues: NO_ENTRIES,
+    ended: NONE,
+    levels: NO_ENTRIES,
+    resuming: undefined,
+  }
 }

@@ -49,9 +49,9 @@ export function progressOf(state: State, { handler }: Pick<Task, 'handler'>): Pr
   return recordOf(state, handler) ?? {}
 }
 
-function workOf(state: State, task: Task): Work {
+function workOf(state: State, task: Task): Work & { readonly started: string } {
   const { steps, failingSteps } = progressOf(state, task).work ?? {}
-  return { ...task.work, steps, failingSteps }
+  return { ...task.work, ...task.identify(), started: new Date(task.started).toISOString(), steps, failingSteps }
 }
 
 function withRecord({ state, local }: Standing, task: Task, changes: Progress): State {
@@ -107,11 +107,11 @@ export function recordOutcome(standing: Standing, task: Task, outcome: Outcome, 
     outcome.type === 'waiting'
       ? {
           error: shorten(outcome.message),
-          ...nextAttempt(isTooLate(task.work.started, outcome.retryAt, policy) ? undefined : outcome.retryAt),
+          ...nextAttempt(isTooLate(work.started, outcome.retryAt, policy) ? undefined : outcome.retryAt),
         }
-      : afterFailure(task.work, outcome, policy, moment)
+      : afterFailure(work, outcome, policy, moment)
   // Each start calls a level-triggered handler, and the same final failure is no news.
-  if (task.work.failed && failures.failed && failures.error === task.work.error) return { state, local }
+  if (work.failed && failures.failed && failures.error === work.error) return { state, local }
   // A timer that runs out of attempts has lost one tick, not its whole schedule.
   const isLostTick =
     handler.kind === 'timer' && failures.failed && (outcome.type === 'waiting' || !isPermanent(outcome, policy))
@@ -165,7 +165,7 @@ function finishTick(
   gaveUp: string | undefined,
 ): Standing {
   const progress = progressOf(state, task)
-  const tick = tickAfter(timer, lastTickOf(timer, progress, local), Date.parse(task.work.started), now)
+  const tick = tickAfter(timer, lastTickOf(timer, progress, local), task.started, now)
   const last = timer.durable ? new Date(tick).toISOString() : undefined
   const record = (last ?? gaveUp) === undefined ? undefined : { ...progress, last, gaveUp, work: undefined }
   return {

@@ -13,7 +13,10 @@ export interface Overrides {
   readonly unclear: string | undefined
 }
 
-export function overridesOf({ metadata: { annotations = {} } }: DeepReadonly<KubeObject>, operator: string): Overrides {
+const NO_OVERRIDES: Overrides = { retry: undefined, isPaused: false, skipsCleanup: false, unclear: undefined }
+
+export function overridesOf({ metadata: { annotations } }: DeepReadonly<KubeObject>, operator: string): Overrides {
+  if (!annotations) return NO_OVERRIDES
   const [retry, paused, skipCleanup] = OVERRIDES.map((name) => `${operator}/${name}`) as [string, string, string]
   return {
     retry: annotations[retry],

@@ -7,7 +7,16 @@ import { absorbInLevels } from './levels.ts'
 import type { Standing } from './outcome.ts'
 import { recordOf } from './records.ts'
 import type { Scene } from './situation.ts'
-import { type Body, fromSeen, type Subject, targetOf, toSeen, watchedPath, watchedValue } from './watched.ts'
+import {
+  type Body,
+  fromSeen,
+  sharesEssence,
+  type Subject,
+  targetOf,
+  toSeen,
+  watchedPath,
+  watchedValue,
+} from './watched.ts'
 
 export interface OwnPatch {
   /** Undefined for the operator's own bookkeeping, to which admission may have added a label or annotation. */
@@ -29,7 +38,7 @@ export function absorbOwnPatch(standing: Standing, scene: Omit<Scene, 'body'>, p
     const { kind, id } = handler
     const field = watchedPath(handler)
     let progress = recordOf(state, handler)
-    if (!progress) continue
+    if (!progress || (field.length === 0 && sharesEssence(patch.before, patch.after))) continue
     const changes = diff(watchedValue(before, field), watchedValue(after, field))
     if (changes.length === 0) continue
 

@@ -1,7 +1,7 @@
 import type { StopReason } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
 import { hasFinalizer } from '@keelson/patch'
-import { entryOf, type Progress } from '@keelson/progress'
+import { entryOf, type Progress, type State } from '@keelson/progress'
 import { type Handler, isChange, isLevel, ofKind, type PlannedHandler } from '@keelson/registry'
 import { whileDeleting } from './deletion.ts'
 import { levelDueAt, noticeLevels } from './levels.ts'
@@ -61,7 +61,7 @@ function schedule(situation: Situation, intent: Intent, finalizer: FinalizerActi
   return {
     cause: wanted.find(isChange)?.kind ?? 'none',
     isOurs,
-    state: isEqual(state, situation.state) ? situation.state : state,
+    state: isSameState(state, situation.state) ? situation.state : state,
     local: noticeLevels(situation, local, due.length > 0),
     prune: intent.prune ?? [],
     blocked: intent.blocked ?? [],
@@ -74,6 +74,16 @@ function schedule(situation: Situation, intent: Intent, finalizer: FinalizerActi
     stop: daemons.flatMap(({ handler }) => (wanted.includes(handler) ? [] : { handler, reason })),
     wakeAt: wakeAt === Infinity ? undefined : wakeAt,
   }
+}
+
+/** `state` was made by spreading `old`, so it has all its keys, and mostly the very same members. */
+function isSameState(state: State, old: State): boolean {
+  if (state === old) return true
+  for (const key in state) {
+    const [now, before] = [state[key as keyof State], old[key as keyof State]]
+    if (now !== before && !isEqual(now, before)) return false
+  }
+  return true
 }
 
 function dueAtOf(situation: Situation, { local }: Intent, handler: PlannedHandler, progress: Progress): number {

@@ -4,13 +4,14 @@ import {
   entryOf,
   fingerprint,
   mapValues,
+  NO_ENTRIES,
   type Progress,
   RECORD_KINDS,
   type RecordKind,
   type Records,
   type State,
 } from '@keelson/progress'
-import { type Handler, ofKind, type PlannedHandler } from '@keelson/registry'
+import { type Handler, type PlannedHandler } from '@keelson/registry'
 import type { Local } from './local.ts'
 import type { Scene, Situation } from './situation.ts'
 import { targetOf } from './watched.ts'
@@ -33,17 +34,19 @@ export function alignEach<Kind extends RecordKind>(
   kind: Kind,
   align: (progress: Progress | undefined, handler: Handler<Kind>) => Progress | undefined,
 ): Records {
-  const entries = ofKind(handlers, kind).flatMap((handler) => {
-    const progress = align(entryOf(state[kind], handler.id), handler)
-    return progress ? [[handler.id, progress] as const] : []
-  })
-  return Object.fromEntries(entries)
+  let records = NO_ENTRIES as Records
+  for (const handler of handlers) {
+    const progress = handler.kind === kind && align(entryOf(state[kind], handler.id), handler as Handler<Kind>)
+    if (progress) records = { ...records, [handler.id]: progress }
+  }
+  return records
 }
 
 /** Gives a renamed handler the record of its former id. */
 export function withRenames({ handlers }: Scene, state: State): State {
   return handlers.reduce((result, handler) => {
     const { kind, id, formerly } = handler
+    if (formerly.length === 0) return result
     const old = formerly.map((former) => entryOf(result[kind], former)).find(Boolean)
     return old && !recordOf(result, handler) ? { ...result, [kind]: { ...result[kind], [id]: old } } : result
   }, state)

@@ -44,8 +44,12 @@ export interface Task<Called extends PlannedHandler = PlannedHandler> extends Su
   readonly before: unknown
   readonly after: unknown
   readonly stirs: number
-  /** The unfinished work that this call continues, or its first record. */
-  readonly work: Work & Required<Pick<Work, 'key' | 'started'>>
+  /** The unfinished work that this call continues. */
+  readonly work: Work | undefined
+  /** When the first attempt began. */
+  readonly started: number
+  /** On demand, since digests are the dearest part of a plan, and most calls end in a success that needs none. */
+  readonly identify: () => Required<Pick<Work, 'target' | 'key'>>
 }
 
 export type FinalizerAction = 'add' | 'remove' | 'keep'

@@ -14,10 +14,12 @@ export function taskFor<Called extends PlannedHandler>(
   const { body, operator, digestKey, now } = situation
   const { kind, id } = handler
   const value = watchedValue(situation, handler.field)
-  // Digests are the dearest part of a plan, and most tasks end in a success that needs neither.
-  let known: string | undefined
-  const target = (): string => (known ??= targetOf(situation, watchedPath(handler)))
-  const seed = (): unknown => [operator, kind, id, progress.serial ?? 0, occasionOf(handler, progress, local, target)]
+  const identify: Task['identify'] = () => {
+    const target = targetOf(situation, watchedPath(handler))
+    const seed = [operator, kind, id, progress.serial ?? 0, occasionOf(handler, progress, local, target)]
+    return { target, key: progress.work?.key ?? fingerprint(seed, body.metadata.uid) }
+  }
+  let identity: ReturnType<Task['identify']> | undefined
   const cause = body.metadata.deletionTimestamp ? 'delete' : progress.initial || !state.created ? 'create' : 'update'
   return {
     handler,
@@ -28,22 +30,15 @@ export function taskFor<Called extends PlannedHandler>(
     reason: kind === 'field' ? cause : kind,
     before: watchesChanges(handler) ? fromSeen(situation, progress, value) : kind === 'create' ? undefined : value,
     after: kind === 'delete' ? undefined : value,
-    work: {
-      ...progress.work,
-      get target(): string {
-        return target()
-      },
-      get key(): string {
-        return progress.work?.key ?? fingerprint(seed(), body.metadata.uid)
-      },
-      started: progress.work?.started ?? new Date(now).toISOString(),
-    },
+    work: progress.work,
+    started: progress.work?.started === undefined ? now : Date.parse(progress.work.started),
+    identify: () => (identity ??= identify()),
   }
 }
 
 /** What tells this change from the handler's others, even if a crash has lost its record. */
-function occasionOf(handler: PlannedHandler, progress: Progress, local: Local, target: () => string): string {
-  if (watchesChanges(handler)) return target()
+function occasionOf(handler: PlannedHandler, progress: Progress, local: Local, target: string): string {
+  if (watchesChanges(handler)) return target
   if (handler.kind === 'timer') return `${handler.durable ? '' : local.run}/${lastTickOf(handler, progress, local)}`
   // A creation or a deletion is one change throughout.
   return handler.kind === 'resume' ? local.run : ''

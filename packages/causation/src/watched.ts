@@ -52,20 +52,31 @@ export function watchedValue(subject: Subject, field: readonly string[]): unknow
   return valueAt(withoutUndefined(visible), field.slice(1))
 }
 
+/** A quick test that two bodies have the same essence, since the cache shares equal parts. False proves nothing. */
+export function sharesEssence(left: Body, right: Body): boolean {
+  if (left.metadata.labels !== right.metadata.labels || left.metadata.annotations !== right.metadata.annotations)
+    return false
+  for (const key in left) if (left[key] !== right[key] && key !== 'metadata' && key !== 'status') return false
+  for (const key in right) if (!(key in left) && key !== 'status') return false
+  return true
+}
+
 function essenceOf(subject: Subject): object {
   const { apiVersion: _apiVersion, kind: _kind, status: _status, metadata, ...content } = subject.body
-  const tags = withoutUndefined({ labels: metadata.labels, annotations: annotationsOf(subject) })
-  return Object.keys(tags).length > 0 ? { ...content, metadata: tags } : content
+  const [labels, annotations] = [metadata.labels, annotationsOf(subject)]
+  return (labels ?? annotations) ? { ...content, metadata: withoutUndefined({ labels, annotations }) } : content
 }
 
 function statusOf({ status }: Body): unknown {
   if (!isJsonObject(status)) return status
+  if (!(STATUS_MEMBER in status || 'kopf' in status)) return Object.keys(status).length > 0 ? status : undefined
   const { [STATUS_MEMBER]: _ours, kopf: _kopfs, ...rest } = status
   return Object.keys(rest).length > 0 ? rest : undefined
 }
 
 function annotationsOf({ body, operator }: Subject): Record<string, string> | undefined {
-  const all = body.metadata.annotations ?? {}
+  const all = body.metadata.annotations
+  if (!all) return undefined
   const isBookkeeping = ([key, value]: [string, string]): boolean => {
     const [prefix = '', name = ''] = key.split('/')
     if (isStateAnnotation(key) || key === 'kubectl.kubernetes.io/last-applied-configuration') return true

@@ -80,8 +80,8 @@ describe('resume handlers', () => {
     world.finish(first, PERMANENT)
     expect(world.next().tasks).toEqual([])
     world.restart()
-    const [{ work }] = world.next().tasks
-    expect([work.steps, work.key === first.work.key]).toEqual([undefined, false])
+    const [{ work, identify }] = world.next().tasks
+    expect([work?.steps, identify().key === first.identify().key]).toEqual([undefined, false])
   })
 
   test('run for an object that is being deleted only if they ask to', () => {
@@ -246,7 +246,7 @@ describe('overrides', () => {
     for (const value of ['1', '1', '2']) {
       const [task] = world.next(annotated('retry', value)).tasks
       if (!task) continue
-      keys.push([task.work.key, task.work.steps])
+      keys.push([task.identify().key, task.work?.steps])
       world.state = recordStep(world, task, 'one', 1)
       world.finish(task, PERMANENT)
     }

@@ -67,7 +67,7 @@ test('a creation that was refused for good starts over on an edit, with new keys
   const [first] = world.next().tasks
   world.finish(first, { ...ERROR, type: 'permanent' })
   const [second] = world.next({ spec: 'mended' }).tasks
-  expect(second.work.key).not.toBe(first.work.key)
+  expect(second.identify().key).not.toBe(first.identify().key)
   world.finish(second, SUCCESS)
   expect(world.next().cause).toBe('none')
 })
@@ -82,11 +82,11 @@ test('an update that timed out is called again on a revert', () => {
 test('each change has its own key, even to a value that came before', () => {
   const world = scene([['update', 'u']], { spec: 1 })
   world.next()
-  const lost = world.next({ spec: 9 }).tasks[0].work.key
+  const lost = world.next({ spec: 9 }).tasks[0].identify().key
   const keys = [2, 1, 2].map((spec) => {
     const [task] = world.next({ spec }).tasks
     world.finish(task, SUCCESS)
-    return task.work.key
+    return task.identify().key
   })
   expect(new Set([lost, ...keys]).size).toBe(4)
 })

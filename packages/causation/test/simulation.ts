@@ -94,7 +94,7 @@ export function play(history) {
     deepStrictEqual(sideOf(id, before), ledger.confirmed.get(id), `${id} got another before than its last after`)
     const isNeeded = [sideOf(id, before), ...ledger.outside.get(id)].some((value) => value !== sideOf(id, after))
     ok(isNeeded || ledger.wasEditedWhileCreating, `${id} ran though nothing that it watches had changed`)
-    ok(!work.steps || ledger.stored.has(work.key), `${id} skipped a step that it had not done for this change`)
+    ok(!work?.steps || ledger.stored.has(work.key), `${id} skipped a step that it had not done for this change`)
   }
 
   function noteStored({ task, ending }) {
@@ -124,15 +124,15 @@ export function play(history) {
     checkCall(task)
     const edits = unseen.length > 0 ? -1 : ledger.edits
     const ended = { task: { ...task, edits }, ending, state: standing.state, writes: [] }
-    if (step && !task.work.steps) {
+    if (step && !task.work?.steps) {
       ok(
-        uid !== server?.metadata.uid || !ledger.stored.has(task.work.key),
+        uid !== server?.metadata.uid || !ledger.stored.has(task.identify().key),
         `a step of ${id} ran again after it was stored`,
       )
       ended.state = recordStep(standing, task, 'step', 1)
       for (yield; view?.metadata.uid === uid; yield) {
         if (!write(view, withState(view, ended.state))) continue
-        ledger.stored.add(task.work.key)
+        ledger.stored.add(task.identify().key)
         if (WATCHERS.includes(id)) ledger.outside.get(id).add(sideOf(id, task.after))
         break
       }

@@ -97,8 +97,8 @@ test("a durable tick has the same key after a crash, and another than the next t
   const [repeated] = world.next().tasks
   world.finish(repeated)
   world.now += 10
-  expect(repeated.work.key).toBe(lost.work.key)
-  expect(world.next().tasks[0].work.key).not.toBe(lost.work.key)
+  expect(repeated.identify().key).toBe(lost.identify().key)
+  expect(world.next().tasks[0].identify().key).not.toBe(lost.identify().key)
 })
 
 test("a daemon's failures are forgotten once it has run for ten minutes", () => {

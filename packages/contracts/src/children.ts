@@ -6,7 +6,8 @@ export interface ChildManifest {
   readonly apiVersion: string
   readonly kind: string
   readonly metadata: DeepReadonly<Metadata> & { readonly name: string }
-  readonly [member: string]: unknown
+  // oxlint-disable-next-line typescript/no-explicit-any -- With `unknown`, no value of an interface type would fit.
+  readonly [member: string]: any
 }
 
 export interface ChildPolicy {

@@ -38,10 +38,26 @@ export function unlessAborted<T>(promise: Promise<T>, signal: AbortSignal | unde
   })
 }
 
+/** Every request and call listens to the same few signals, and a Set is much cheaper for that than their own lists. */
+const LISTENERS = Symbol('keelson.listeners')
+type Listeners = Set<(reason: unknown) => void>
+type Listened = AbortSignal & { [LISTENERS]?: Listeners }
+
+function tellListeners(this: Listened): void {
+  for (const listener of this[LISTENERS] ?? []) listener(this.reason)
+}
+
 /** Calls back when the signal aborts, or now if it has. Returns the function that stops listening. */
 export function onAbort(signal: AbortSignal | undefined, callback: (reason: unknown) => void): () => void {
-  const listener = (): void => callback(signal?.reason)
-  if (signal?.aborted) listener()
-  else signal?.addEventListener('abort', listener, { once: true })
-  return () => signal?.removeEventListener('abort', listener)
+  if (signal?.aborted) callback(signal.reason)
+  else if (signal) {
+    const listeners = ((signal as Listened)[LISTENERS] ??= new Set())
+    // Its own function, since one callback may be given twice.
+    const listener = (reason: unknown): void => callback(reason)
+    if (listeners.add(listener).size === 1) signal.addEventListener('abort', tellListeners, { once: true })
+    return () => {
+      if (listeners.delete(listener) && listeners.size === 0) signal.removeEventListener('abort', tellListeners)
+    }
+  }
+  return () => {}
 }

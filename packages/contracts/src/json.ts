@@ -2,9 +2,14 @@
 
 const MAY_HOLD_BIG_INTEGER = /(?:^|[:,[])\s*-?\d{16}/
 
+/** Spelt out, since the engine then skips ahead, and rules most texts out several times faster. */
+const LONG_NUMBER = /\d\d\d\d\d\d\d\d\d{8}/
+
 export function parseJson(text: string): unknown {
   // A reviver is several times slower, so it is used only where it may matter.
-  return MAY_HOLD_BIG_INTEGER.test(text) ? JSON.parse(text, reviveBigInteger) : JSON.parse(text)
+  return LONG_NUMBER.test(text) && MAY_HOLD_BIG_INTEGER.test(text)
+    ? JSON.parse(text, reviveBigInteger)
+    : JSON.parse(text)
 }
 
 function reviveBigInteger(_key: string, value: unknown, { source = '' }: { source?: string } = {}): unknown {

@@ -47,7 +47,7 @@ export function guardPatch(
  * findUnkept({ status: { a: 1, typo: 2 } }, { status: { a: 1 } }) // [['status', 'typo']]
  */
 export function findUnkept(patch: unknown, stored: unknown): string[][] {
-  return unkept(toJson(patch), toJson(stored), []).filter((path) => path.join() !== 'metadata,resourceVersion')
+  return unkept(toJson(patch), stored as Json, []).filter((path) => path.join() !== 'metadata,resourceVersion')
 }
 
 function unkept(sent: Json, stored: Json | undefined, path: string[]): string[][] {

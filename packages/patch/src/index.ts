@@ -16,7 +16,7 @@ export {
   withOwner,
 } from './hierarchy.ts'
 export type { HierarchyOptions, ObjectReference, OwnerOptions, Referable, WithMetadata } from './hierarchy.ts'
-export { isJsonObject, toJson } from './json.ts'
+export { isJsonObject, jsonEqual, toJson } from './json.ts'
 export type { Json, JsonObject } from './json.ts'
 export { applyJsonPatch, createJsonPatch } from './json-patch.ts'
 export type { JsonPatchOperation } from './json-patch.ts'

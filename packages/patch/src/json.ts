@@ -66,10 +66,17 @@ function notJson(what: string, fix: string): TypeError {
 /** Strict JSON equality: unlike in a diff, null differs from absent. */
 export function jsonEqual(left: Json | undefined, right: Json | undefined): boolean {
   if (left === right) return true
-  if (Array.isArray(left)) {
-    return Array.isArray(right) && left.length === right.length && left.every((item, at) => jsonEqual(item, right[at]))
+  if (typeof left !== 'object' || typeof right !== 'object' || left === null || right === null) return false
+  if (Array.isArray(left) || Array.isArray(right)) {
+    if (!Array.isArray(left) || !Array.isArray(right) || left.length !== right.length) return false
+    for (let at = 0; at < left.length; at++) if (!jsonEqual(left[at], right[at])) return false
+    return true
   }
-  if (!isJsonObject(left) || !isJsonObject(right)) return false
-  const keys = Object.keys(left)
-  return keys.length === Object.keys(right).length && keys.every((key) => jsonEqual(left[key], memberOf(right, key)))
+  let count = 0
+  for (const key in left) {
+    if (!Object.prototype.hasOwnProperty.call(left, key)) continue
+    if (!jsonEqual(left[key], memberOf(right, key))) return false
+    count++
+  }
+  return count === Object.keys(right).length
 }

@@ -45,6 +45,8 @@ export interface PendingPatch<Body = KubeObject> extends Patch<Body> {
 export function createPatch<Body = KubeObject>(): PendingPatch<Body> {
   // Kept as a list, since two merge patches cannot always be made one: "remove a" and then "set a.b".
   const edits: ((draft: JsonObject) => void)[] = []
+  /** Undefined once there is a transform. */
+  let named: Set<string> | undefined = new Set()
   return {
     get isEmpty(): boolean {
       return edits.length === 0
@@ -52,16 +54,21 @@ export function createPatch<Body = KubeObject>(): PendingPatch<Body> {
     merge(partial: MergePatch<Body>): void {
       const copy = toJson(partial)
       if (!isJsonObject(copy)) throw new TypeError('patch.merge takes an object, such as { status: { ready: true } }.')
+      for (const key of Object.keys(copy)) named?.add(key)
       edits.push((draft) => mergeInto(draft, toJson(copy)))
     },
     transform(edit: (body: Body) => unknown): void {
       if (typeof edit !== 'function') throw new TypeError('patch.transform takes a function that edits the body.')
+      named = undefined
       edits.push((draft) => refusePromise(edit(draft as Body)))
     },
     resolve(body: DeepReadonly<Body>): JsonObject {
-      const draft = toJson(body) as JsonObject
+      // Merges reach only the members that they name, and a status is a small part of a body.
+      const isReached = ([key]: [string, unknown]): boolean => named?.has(key) ?? true
+      const before = Object.fromEntries(Object.entries(body as object).filter(isReached)) as JsonObject
+      const draft = toJson(before) as JsonObject
       for (const edit of edits) edit(draft)
-      return patchBetween(body as JsonObject, toJson(draft) as JsonObject)
+      return patchBetween(before, named ? draft : (toJson(draft) as JsonObject))
     },
   }
 }

@@ -3,7 +3,7 @@ import { type DeepReadonly, isJsonObject, type KubeObject } from '@keelson/patch
 import { pack, type Packed, unpack, type Watching } from './baseline.ts'
 import { saltOf } from './digests.ts'
 import { type Detail, DETAILS, shrink } from './shrink.ts'
-import { freshState, mapValues, type Progress, RECORD_KINDS, type State } from './state.ts'
+import { freshState, mapValues, NO_ENTRIES, type Progress, RECORD_KINDS, type State } from './state.ts'
 
 const FORMAT_VERSION = 1
 export const MAX_STATE_BYTES = 64 * 1024
@@ -116,6 +116,7 @@ function findFlaw(members: Record<string, unknown>): string | undefined {
  * To fit `limit`, seen values become digests: first those of handlers on the whole object, last those of named fields.
  */
 export function writeState(state: State, limit = MAX_STATE_BYTES, digestKey?: string): string | undefined {
+  if (isEmpty(state)) return undefined
   const encode = (whole: Detail, named: Detail): string | undefined =>
     encodeWith(state, pack(shrinkSeen(state, whole, named, saltOf(state.object.uid, digestKey))))
   const fits = (text: string | undefined): boolean => text === undefined || Buffer.byteLength(text) <= limit
@@ -130,6 +131,15 @@ export function writeState(state: State, limit = MAX_STATE_BYTES, digestKey?: st
     `The operator's state does not fit in the ${limit} bytes that this object has room for. ` +
       "Shorten the object's annotations, or return less from steps.",
   )
+}
+
+/** The quick way to tell, for the many objects that never have any state. */
+function isEmpty(state: State): boolean {
+  for (const key in state) {
+    const member: unknown = state[key as keyof State]
+    if (key !== 'object' && member !== undefined && member !== NO_ENTRIES) return false
+  }
+  return true
 }
 
 function shrinkSeen({ update, field }: State, whole: Detail, named: Detail, salt: string): Watching {

@@ -89,10 +89,23 @@ export interface State extends Readonly<Record<RecordKind, Records>> {
   readonly retried?: string
 }
 
-const NO_RECORDS = Object.fromEntries(RECORD_KINDS.map((kind) => [kind, Object.freeze({})])) as Pick<State, RecordKind>
+/** Most maps of most objects are empty. Sharing one spares memory, and comparing. */
+export const NO_ENTRIES: Readonly<Record<string, never>> = Object.freeze({})
 
 export function freshState({ apiVersion, metadata: { namespace, name, uid } }: DeepReadonly<KubeObject>): State {
-  return { object: { apiVersion, namespace, name, uid }, ...NO_RECORDS }
+  return {
+    object: { apiVersion, namespace, name, uid },
+    create: NO_ENTRIES,
+    update: NO_ENTRIES,
+    field: NO_ENTRIES,
+    delete: NO_ENTRIES,
+    resume: NO_ENTRIES,
+    timer: NO_ENTRIES,
+    daemon: NO_ENTRIES,
+    reconcile: NO_ENTRIES,
+    status: NO_ENTRIES,
+    generate: NO_ENTRIES,
+  }
 }
 
 /** Ids are the user's, so `constructor` must not find an inherited member. */
@@ -100,12 +113,18 @@ export function entryOf<Value>(entries: Readonly<Record<string, Value>> | undefi
   return entries && Object.hasOwn(entries, id) ? entries[id] : undefined
 }
 
-export function withoutEntry<Value>(entries: Readonly<Record<string, Value>>, id: string): Record<string, Value> {
-  return Object.fromEntries(Object.entries(entries).filter(([key]) => key !== id))
+export function withoutEntry<Value>(
+  entries: Readonly<Record<string, Value>>,
+  id: string,
+): Readonly<Record<string, Value>> {
+  if (!Object.hasOwn(entries, id)) return entries
+  const left = Object.entries(entries).filter(([key]) => key !== id)
+  return left.length > 0 ? Object.fromEntries(left) : NO_ENTRIES
 }
 
 /** Undefined removes the record. */
 export function withProgress(state: State, kind: RecordKind, id: string, progress: Progress | undefined): State {
+  if (progress === entryOf(state[kind], id)) return state
   return { ...state, [kind]: progress ? { ...state[kind], [id]: progress } : withoutEntry(state[kind], id) }
 }
 
@@ -113,7 +132,9 @@ export function mapValues<From, To>(
   entries: Readonly<Record<string, From>>,
   map: (value: From, id: string) => To,
 ): Record<string, To> {
-  return Object.fromEntries(Object.entries(entries).map(([id, value]) => [id, map(value, id)]))
+  const mapped = { ...entries } as Record<string, unknown>
+  for (const id of Object.keys(entries)) mapped[id] = map(entries[id] as From, id)
+  return mapped as Record<string, To>
 }
 
 /** Whether any handler's last attempt has failed. */

@@ -69,12 +69,16 @@ export function watchesChanges({ kind }: Pick<Filtered, 'kind'>): boolean {
 export function matchesObject(handler: Filtered, context: ObjectContext): boolean {
   const { field, filters } = handler
   const { when } = filters
-  const holdsFor = (tags: Tags, actual: object): boolean =>
-    tags.every(([key, criterion]) => holds(handler, criterion, valueAt(actual, [key]), context))
-  if (!holdsFor(filters.labels, context.labels) || !holdsFor(filters.annotations, context.annotations)) return false
+  if (!hasTags(handler, 'labels', context) || !hasTags(handler, 'annotations', context)) return false
   if (watchesChanges(handler)) return !when || holdsOrAsksForChange(handler, when, context)
   if (field.length > 0 && !holds(handler, filters.value ?? PRESENT, valueAt(context.body, field), context)) return false
   return !when || ask(handler, () => when(context))
+}
+
+function hasTags(handler: Filtered, which: 'labels' | 'annotations', context: ObjectContext): boolean {
+  for (const [key, criterion] of handler.filters[which])
+    if (!holds(handler, criterion, valueAt(context[which], [key]), context)) return false
+  return true
 }
 
 export function filtersChanges({ filters: { value, from, to, when } }: Filtered): boolean {

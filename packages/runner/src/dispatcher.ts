@@ -10,17 +10,8 @@ import type { Related } from './levels/related.ts'
 import { type Directory, enqueue, wakeParent } from './levels/wakes.ts'
 import { createLimiter } from './limiter.ts'
 import { noteDeletion, noteDeparture } from './pass/interrupts.ts'
-import { runPass } from './pass/pass.ts'
-import {
-  type Body,
-  bodyIn,
-  keyOf,
-  placeOf,
-  type Runtime,
-  type ServedKind,
-  type Services,
-  type Shift,
-} from './runtime.ts'
+import { isSettled, runPass } from './pass/pass.ts'
+import { type Body, bodyIn, keyOf, type Runtime, type ServedKind, type Services, type Shift } from './runtime.ts'
 import { createScheduler, type Scheduler } from './scheduler.ts'
 import { type Crew, together, type Winding } from './shifts/handover.ts'
 import type { Roster } from './shifts/roster.ts'
@@ -35,6 +26,8 @@ export interface Dispatcher extends Crew, Pick<Scheduler<Slot>, 'runs'> {
   /** Undefined until the kind is served. */
   slotsOf(kind: ServedKind): Slot[] | undefined
 }
+
+const NONE: readonly never[] = []
 
 export function createDispatcher(services: Services, roster: Roster, concurrency: number): Dispatcher {
   const slots = new Map<ServedKind, Map<string, Slot>>()
@@ -63,6 +56,7 @@ export function createDispatcher(services: Services, roster: Roster, concurrency
     queueOf: ({ kind }) => kind.queues.passes,
     accepts: ({ runtime }) => runtime?.stopping.aborted === false,
     run: (slot) => runPass(slot.runtime as Runtime, slot),
+    isSettled,
     onIdle(slot): void {
       const isBusy = slot.daemons.length + slot.departed.length > 0 || slot.memory?.call !== undefined
       if (!isBusy && !bodyIn(slot)) remove(slot)
@@ -84,13 +78,15 @@ export function createDispatcher(services: Services, roster: Roster, concurrency
     const runtime = runtimes.get(shift) ?? { ...shift, ...shared }
     runtimes.set(shift, runtime)
     const slot: Slot = known ?? {
-      ...placeOf(kind, body),
+      kind,
+      namespace: body.metadata.namespace,
+      name: body.metadata.name,
       runtime,
       memory: undefined,
       wasListed: false,
       isStirred: false,
-      daemons: [],
-      departed: [],
+      daemons: NONE,
+      departed: NONE,
     }
     slot.runtime = runtime
     ofKind.set(key, slot)

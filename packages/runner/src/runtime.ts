@@ -13,6 +13,7 @@ import type {
   Meter,
   QueueName,
   ResourceClient,
+  SubresourceClient,
   TypedResource,
 } from '@keelson/contracts'
 import type { DeepReadonly, KubeObject } from '@keelson/patch'
@@ -32,6 +33,11 @@ export interface Named {
 }
 
 export type Part = 'object' | 'status'
+
+interface Writers {
+  readonly object: ResourceClient
+  readonly status: SubresourceClient
+}
 
 /** The options that say how objects are handled. */
 export interface Conduct {
@@ -67,7 +73,7 @@ export interface Services extends Conduct {
 export interface Shift extends Services {
   readonly term: Term
   readonly fence: Fence
-  readonly writers: WeakMap<ServedKind, ResourceClient>
+  readonly writers: WeakMap<ServedKind, Writers>
   /** Differs for each term. */
   readonly run: string
 }
@@ -119,11 +125,13 @@ export function bodyIn({ kind, name, namespace }: Place, uid?: string): Body | u
   return uid === undefined || body?.metadata.uid === uid ? body : undefined
 }
 
-export function writerFor({ client, writers }: Shift, kind: ServedKind): ResourceClient {
-  const { apiVersion, plural } = kind.resource
-  const writer = writers.get(kind) ?? client.resource({ apiVersion, plural })
-  writers.set(kind, writer)
-  return writer
+export function writerFor({ client, writers }: Shift, kind: ServedKind): Writers {
+  const known = writers.get(kind)
+  if (known) return known
+  const object = client.resource({ apiVersion: kind.resource.apiVersion, plural: kind.resource.plural })
+  const made = { object, status: object.subresource('status') }
+  writers.set(kind, made)
+  return made
 }
 
 export function keyOf({ namespace = '', name }: Named): string {

@@ -18,6 +18,8 @@ export interface SchedulerOptions<Item> {
   readonly accepts: (item: Item) => boolean
   /** Must not reject. Resolves to the time at which the item wants its next run, if it does. */
   readonly run: (item: Item) => Promise<number | undefined>
+  /** Whether the wakes during a run, such as those by its own writes, have left nothing to do. */
+  readonly isSettled?: (item: Item) => boolean
   /** Called when an item leaves the scheduler. */
   readonly onIdle: (item: Item) => void
 }
@@ -85,7 +87,7 @@ export function createScheduler<Item>(options: SchedulerOptions<Item>): Schedule
     owedToBacklog = backlog.size > 0 ? Math.max(0, Math.min(MAX_OWED_MS, owedToBacklog + share)) : 0
     running.delete(item)
     if (current.ended) current.ended.resolve()
-    else if (current.again) wake(item)
+    else if (current.again && !(wakeAt === undefined && options.isSettled?.(item))) wake(item)
     else if (wakeAt !== undefined)
       waiting.set(
         item,

@@ -63,7 +63,7 @@ export interface Memory {
   /** The state that we last read or wrote. `state` is set where it holds more than `text`: see `saveBookkeeping`. */
   known?: { readonly text: string; readonly state?: State }
   /** The call in progress, or one that has outlived its timeout. */
-  call?: Attempt & { readonly task: Task; isOverdue?: boolean }
+  call?: Omit<Attempt, 'ending'> & { readonly task: Task; isOverdue?: boolean }
   /** Changes to the children of the handler that is applying them. Only at its end is it known which were its own. */
   childNews?: { readonly handler: Handler; readonly news: Change<KubeObject>[] }
   levels?: Map<Handler, LevelMemory>

@@ -10,6 +10,30 @@ import { FINALIZER, NAME, QUICK, real, rig, stateKeyOf, stateOf } from './rig.ts
 const FAILURE = { type: 'replace', status: 500 }
 const writeOf = (text) => (request) => request.kind === 'write' && request.body.includes(text)
 
+/** A webhook that is not Keelson's. The server takes it up a moment later. */
+async function mutateUpdates({ admin, plane, namespace }, operationsOf) {
+  const tls = { cert: plane.ca, key: readFileSync(join(plane.folder, 'apiserver.key')) }
+  const server = createServer(tls, (request, response) => {
+    void json(request).then(({ apiVersion, kind, request: { uid } }) => {
+      const patch = btoa(JSON.stringify(operationsOf()))
+      response.end(
+        JSON.stringify({ apiVersion, kind, response: { uid, allowed: true, patchType: 'JSONPatch', patch } }),
+      )
+    })
+  })
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  onTestFinished(() => void server.close())
+  const webhook = {
+    name: 'other.example.com',
+    admissionReviewVersions: ['v1'],
+    sideEffects: 'None',
+    clientConfig: { url: `https://127.0.0.1:${server.address().port}`, caBundle: btoa(plane.ca) },
+    namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': namespace } },
+    rules: [{ apiGroups: ['test.example.com'], apiVersions: ['*'], resources: ['widgets'], operations: ['UPDATE'] }],
+  }
+  await admin.resource('mutatingwebhookconfigurations').create({ metadata: { name: namespace }, webhooks: [webhook] })
+}
+
 describe('at least once, and no more than needed', () => {
   test('the finalizer is stored before the first handler, and each success before the next', async () => {
     const { start, create, read, calls, created } = await rig()
@@ -149,15 +173,15 @@ describe('at least once, and no more than needed', () => {
   })
 
   test('a server that drops our state causes an error, not a loop of calls', async () => {
-    const { admin, start, create, calls, logger, proxy, namespace } = await rig()
-    // The real server has no way to drop an annotation but a webhook, so its answer is edited instead.
-    const edit = (text) =>
-      JSON.stringify({ ...JSON.parse(text), metadata: { ...JSON.parse(text).metadata, annotations: {} } })
-    await start((on) => on.create(WIDGETS, 'make', () => calls.push('make')))
-    const fault = proxy.inject('write', { type: 'rewrite', edit })
+    const cluster = await rig()
+    const { admin, start, create, annotate, calls, logger, namespace } = cluster
+    let operations = [{ op: 'add', path: '/metadata/annotations', value: {} }]
+    await mutateUpdates(cluster, () => operations)
     await create('w')
+    await expect.poll(async () => (await annotate('w', 'any', 'x')).metadata.annotations).toBeUndefined()
+    await start((on) => on.create(WIDGETS, 'make', () => calls.push('make')))
     await expect.poll(() => logger.at('error').join()).toContain('mutating webhook')
-    fault.remove()
+    operations = []
     await admin.resource(WIDGETS).waitFor('w', stateKeyOf, { namespace })
     expect(calls).toEqual(['make'])
   })
@@ -459,30 +483,10 @@ describe('quiet', () => {
   })
 
   test('a webhook that stamps every write causes no loop', async () => {
-    const { admin, plane, namespace, start, create, edit, state, calls, created, flush, writes } = await rig()
+    const cluster = await rig()
+    const { start, create, edit, state, calls, created, flush, writes } = cluster
     let stamps = 0
-    const tls = { cert: plane.ca, key: readFileSync(join(plane.folder, 'apiserver.key')) }
-    const server = createServer(tls, (request, response) => {
-      void json(request).then(({ apiVersion, kind, request: { uid } }) => {
-        const patch = btoa(
-          JSON.stringify([{ op: 'add', path: '/metadata/labels', value: { stamp: String(++stamps) } }]),
-        )
-        response.end(
-          JSON.stringify({ apiVersion, kind, response: { uid, allowed: true, patchType: 'JSONPatch', patch } }),
-        )
-      })
-    })
-    await once(server.listen(0, '127.0.0.1'), 'listening')
-    onTestFinished(() => void server.close())
-    const webhook = {
-      name: 'stamp.example.com',
-      admissionReviewVersions: ['v1'],
-      sideEffects: 'None',
-      clientConfig: { url: `https://127.0.0.1:${server.address().port}`, caBundle: btoa(plane.ca) },
-      namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': namespace } },
-      rules: [{ apiGroups: ['test.example.com'], apiVersions: ['*'], resources: ['widgets'], operations: ['UPDATE'] }],
-    }
-    await admin.resource('mutatingwebhookconfigurations').create({ metadata: { name: namespace }, webhooks: [webhook] })
+    await mutateUpdates(cluster, () => [{ op: 'add', path: '/metadata/labels', value: { stamp: String(++stamps) } }])
     await create('w', { size: 1 })
     await expect.poll(() => edit('w', {})).toMatchObject({ metadata: { labels: { stamp: expect.any(String) } } })
 

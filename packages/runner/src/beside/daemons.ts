@@ -42,7 +42,7 @@ function startDaemon(
   const { clock } = runtime
   const { handler, work } = task
   const logger = loggerFor(runtime, slot, handler)
-  const delay = work.attempts ? 0 : handler.initialDelay(first)
+  const delay = work?.attempts ? 0 : handler.initialDelay(first)
   const asked = new AbortController()
   const stopping = asked.signal
   setMaxListeners(0, stopping)
@@ -67,8 +67,8 @@ function startDaemon(
     logger.debug('Starting the daemon.')
     const own = {
       patch: outbox.patch,
-      retry: work.attempts ?? 0,
-      started: new Date(work.started),
+      retry: work?.attempts ?? 0,
+      started: new Date(task.started),
       sleep: pause,
       signal,
       stopping,
@@ -133,7 +133,8 @@ function startDaemon(
     const thrown = ending.type === 'returned' ? undefined : ending.thrown
     const outcome = outcomeOf(ending, body(), first.body, ...secrets)
     // It has seen every edit of its life, its own included, so none of them is a reason to retry at once.
-    const ended = { ...task, body: body(), work: { ...work, target: targetOf({ ...task, body: body() }, []) } }
+    const identity = { ...task.identify(), target: targetOf({ ...task, body: body() }, []) }
+    const ended: Task = { ...task, body: body(), identify: () => identity }
     if (!wasAsked)
       memory.endedDaemons.push({
         task: ended,

@@ -22,7 +22,7 @@ export interface Attempt {
   readonly ending: Promise<Ending>
   /** Resolves when the call has really ended. */
   readonly ended: Promise<unknown>
-  abort(reason: unknown): void
+  readonly abort: (reason: unknown) => void
   /** Cancels the deadline, so that it keeps no process alive. */
   readonly forget: () => void
 }

@@ -3,7 +3,7 @@
 import { describeChange, type Outcome, redact, type Task } from '@keelson/causation'
 import { type Duration, parseDuration } from '@keelson/contracts'
 import type { State } from '@keelson/progress'
-import { isLevel, type LevelContext, type ObjectContext } from '@keelson/registry'
+import { isLevel, type LevelContext, type LevelHandler, type ObjectContext } from '@keelson/registry'
 import { levelCall } from '../levels/call.ts'
 import { type Body, loggerFor, type Runtime } from '../runtime.ts'
 import type { Memory, Slot, Unsaved } from '../slot.ts'
@@ -39,9 +39,10 @@ export async function callHandler(
   const { clock } = runtime
   const { handler, body } = task
   const logger = loggerFor(runtime, slot, handler)
+  const tools = toolsFor(runtime, slot, handler, () => body)
   const journal = openJournal(runtime, slot, task, state)
   const kind = isLevel(handler)
-    ? levelCall(runtime, slot, memory, { ...task, handler }, journal)
+    ? levelCall(runtime, slot, memory, task as Task<LevelHandler>, journal)
     : changeCall(runtime, slot, memory, task, journal)
   let delay: number | undefined
   // A wait of 0 would keep the object from ever giving up its turn for long.
@@ -51,19 +52,42 @@ export async function callHandler(
   logger.debug(`Calling the ${handler.kind} handler.`)
   const began = clock.now()
   const call = attempt(clock, handler.policy.timeout, runtime.stopping, (signal) => {
-    const own = {
+    const { metadata, spec, status, labels, annotations, name, namespace, uid, resource, memo } = object
+    const { client, cache, events } = tools
+    // Spelt out, since merging objects costs more than a small handler does.
+    return kind.run({
+      body: object.body,
+      metadata,
+      spec,
+      status,
+      labels,
+      annotations,
+      name,
+      namespace,
+      uid,
+      resource,
+      memo,
+      client,
+      cache,
+      events,
+      logger: tools.logger,
       patch: journal.patch,
-      retry: task.work.attempts ?? 0,
-      started: new Date(task.work.started),
+      retry: task.work?.attempts ?? 0,
+      started: new Date(task.started),
       signal,
       requeueAfter,
-    }
-    return kind.run({ ...object, ...toolsFor(runtime, slot, handler, () => body), ...own })
+    })
   })
   const parts = (): Attempt[] => [call, ...(kind.parts ?? [])]
   const freed = Promise.withResolvers<void>()
   const forget = (): void => parts().forEach((part) => part.forget())
-  const running: NonNullable<Memory['call']> = { ...call, task, forget, ended: freed.promise }
+  const running: NonNullable<Memory['call']> = {
+    abort: call.abort,
+    task,
+    forget,
+    ended: freed.promise,
+    isOverdue: false,
+  }
   memory.call = running
   const ending = await call.ending
   const free = (): void => {
@@ -79,9 +103,10 @@ export async function callHandler(
   } else free()
 
   const { outcome = outcomeOf(ending, body), declared } = kind.conclude(ending, delay)
-  const { patch, ...stored } = await journal.close()
+  const { patch, writes, state: withSteps } = await journal.close()
   return {
-    ...stored,
+    writes,
+    state: withSteps,
     task,
     handler,
     outcome,
@@ -101,13 +126,12 @@ function changeCall(runtime: Runtime, slot: Slot, memory: Memory, task: Task, jo
   return {
     parts: steps.running,
     async run(common): Promise<void> {
-      const context = {
-        ...common,
-        step: steps.under(common.signal),
-        ...(handler.kind === 'create' && { restored: journal.state.restored === true }),
-      }
+      const context = Object.assign(common, { step: steps.under(common.signal) })
+      if (handler.kind === 'create') Object.assign(context, { restored: journal.state.restored === true })
       const value = await steps.around(() =>
-        handler.run(handler.kind === 'timer' ? context : describeChange({ ...context, reason: task.reason }, task)),
+        handler.run(
+          handler.kind === 'timer' ? context : describeChange(Object.assign(context, { reason: task.reason }), task),
+        ),
       )
       if (handler.storesResult) putInStatus(journal.patch, handler.id, value, body)
     },

@@ -45,9 +45,9 @@ export function objectContext(
   parsed: SpecResult | undefined,
   memo: AnyMemo,
 ): ObjectContext {
-  const view = viewOf(body)
-  const spec = parsed && parsed.problem === undefined ? parsed.spec : undefined
-  return { ...view, spec: (spec ?? view.spec) as ObjectContext['spec'], resource, memo }
+  const { metadata, spec: raw, status, labels, annotations, name, namespace, uid } = viewOf(body)
+  const spec = ((parsed && parsed.problem === undefined ? parsed.spec : undefined) ?? raw) as ObjectContext['spec']
+  return { body, metadata, spec, status, labels, annotations, name, namespace, uid, resource, memo }
 }
 
 export function toolsFor(

@@ -35,7 +35,7 @@ const BACKOFF = { initial: 100, max: 10_000 }
 export function openJournal(runtime: Runtime, slot: Slot, task: Task, initial: State): Journal {
   const { handler } = task
   const writes: OwnPatch[] = []
-  let pending = createPatch()
+  let pending: PendingPatch | undefined
   // Steps may run side by side, but their writes take turns.
   let writing: Promise<unknown> = Promise.resolve()
 
@@ -63,17 +63,17 @@ export function openJournal(runtime: Runtime, slot: Slot, task: Task, initial: S
     edits: 0,
     patch: {
       merge(partial): void {
-        pending.merge(partial)
+        ;(pending ??= createPatch()).merge(partial)
         journal.edits++
       },
       transform(edit): void {
-        pending.transform(edit)
+        ;(pending ??= createPatch()).transform(edit)
         journal.edits++
       },
     } as Patch,
     async flush(signal: AbortSignal): Promise<void> {
       const delivery: Delivery = { handler, writes, patch: pending, outcome: { type: 'success' }, delivered: new Set() }
-      pending = createPatch()
+      pending = undefined
       await inTurn(
         'the patch',
         signal,
@@ -85,7 +85,7 @@ export function openJournal(runtime: Runtime, slot: Slot, task: Task, initial: S
         )
     },
     discard(): void {
-      pending = createPatch()
+      pending = undefined
     },
     note(state: State): void {
       writeState(state, MAX_BYTES_WITH_STEPS)
@@ -100,7 +100,7 @@ export function openJournal(runtime: Runtime, slot: Slot, task: Task, initial: S
     async close(): ReturnType<Journal['close']> {
       journal.isClosed = true
       await writing
-      return { state: journal.state, writes, patch: pending.isEmpty ? undefined : pending }
+      return { state: journal.state, writes, patch: pending?.isEmpty ? undefined : pending }
     },
   }
   return journal

@@ -46,7 +46,7 @@ export function createSteps(runtime: Runtime, slot: Slot, task: Task, local: Loc
   /** What steps with their own options have thrown, and the id of each. */
   const blamed = new Map<unknown, string>()
 
-  const stored = (): Task['work'] | undefined => progressOf(journal.state, task).work as Task['work'] | undefined
+  const stored = (): Task['work'] => progressOf(journal.state, task).work
   const failuresOf = (id: string): Failures => entryOf(stored()?.failingSteps, id) ?? {}
   const outlived = (id: string): KeelsonError =>
     new KeelsonError(`The step '${id}' outlived its handler, so it does not count.`)
@@ -95,7 +95,7 @@ export function createSteps(runtime: Runtime, slot: Slot, task: Task, local: Loc
     const { edits } = journal
     const call = attempt(clock, policy?.timeout ?? Infinity, outer, async (signal) => {
       const context = {
-        key: fingerprint(id, task.work.key),
+        key: fingerprint(id, task.identify().key),
         step: stepIn(scope, signal),
         signal,
         retry,

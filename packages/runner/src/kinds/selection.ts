@@ -89,7 +89,7 @@ export async function releaseHidden(
       const shift = serving().find(({ term }) => term.shard === shardOf(body.metadata, shards))
       if (!shift) continue
       try {
-        const left = await writerFor(shift, kind).update(
+        const left = await writerFor(shift, kind).object.update(
           body,
           ({ metadata }) => void (metadata.finalizers &&= metadata.finalizers.filter((name) => !isOurs(name))),
           { signal },

@@ -32,7 +32,7 @@ export function levelCall(
   /** The versions of children that this call has made, which need not wake it. */
   const ours = new Set<string>()
   let declared: Declaration | undefined
-  let held: ChildResult[] | undefined
+  let held: readonly ChildResult[] | undefined
 
   async function generate(generator: Handler<'generate'>, common: LevelContext): Promise<void> {
     const { signal } = common
@@ -101,7 +101,7 @@ export function levelCall(
       else declared = declarationOf(handler, await handler.run(context), body)
     },
     conclude(ending, delay): ReturnType<CallKind['conclude']> {
-      memory.childNews = undefined
+      memory.childNews &&= undefined
       if (news.some(({ before, after }) => !ours.has(after ? versionOf(after) : (before?.metadata.uid ?? ''))))
         runtime.stir(slot, handler)
       const thrown = ending.type === 'threw' ? ending.thrown : undefined
@@ -111,11 +111,13 @@ export function levelCall(
         ? declared.conditions.filter((update) => !isPassedThrough(update, body)).map(({ type }) => type)
         : last?.types
       const returned = new Set(declared?.conditions.map(({ type }) => type))
-      declared &&= {
-        ...declared,
-        dropped: last?.types?.filter((type) => !returned.has(type) && type !== handler.condition),
-      }
-      memory.levels = new Map(memory.levels).set(handler, { conflicts, types, held: held ?? last?.held })
+      const dropped = last?.types?.filter((type) => !returned.has(type) && type !== handler.condition)
+      if (dropped) declared &&= { ...declared, dropped }
+      held ??= last?.held
+      // Most calls leave nothing to remember, and an empty Map for each object would be a tenth of its memory.
+      if (conflicts > 0 || types?.length || held?.length)
+        (memory.levels ??= new Map()).set(handler, { conflicts, types, held })
+      else memory.levels?.delete(handler)
       if (conflicts > 0 && conflicts <= MAX_CONFLICTS)
         return { outcome: { type: 'requeue', delay: CONFLICT_DELAY_MS * conflicts } }
       if (isA(thrown, StopError) && thrown.reason === 'deleted') return { outcome: { type: 'requeue', delay: 1000 } }

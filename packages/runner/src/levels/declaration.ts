@@ -40,8 +40,9 @@ export function declarationOf(handler: LevelHandler, returned: unknown, body: Bo
   if (!Array.isArray(conditions)) throw new ConfigError('status.conditions must be a list.')
   const updates = conditions.map((entry) => ({ reason: 'Unspecified', ...(entry as object) }) as ConditionUpdate)
   // A bad one must fail the handler now, not the write later.
-  for (const update of [...updates, { reason: 'Any', ...readiness, type: 'Ready', status: true }])
-    withCondition([], update, new Date(0))
+  for (const update of updates) withCondition([], update, new Date(0))
+  if (typeof ready === 'object')
+    withCondition([], { reason: 'Any', ...readiness, type: 'Ready', status: true }, new Date(0))
   return {
     children: children as Child[] | undefined,
     status: stored && rest,

@@ -39,7 +39,12 @@ export async function saveBookkeeping(
     // Neither may want of room hold up the cleanup, whose progress is then kept in memory.
     slot.memory.known = { text: stored ?? '', state }
   }
-  if (text === stored && !finalizers) return 'unchanged'
+  if (text === stored && !finalizers) {
+    const { memory } = slot
+    // It may have gone along with a handler's status, and must be known in case someone rolls it back.
+    if (text !== undefined && memory?.uid === body.metadata.uid && memory.known?.text !== text) memory.known = { text }
+    return 'unchanged'
+  }
 
   const statePatch = text === stored ? {} : storage.patchFor(text, body)
   const patch = finalizers

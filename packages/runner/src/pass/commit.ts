@@ -16,7 +16,8 @@ export async function commit(
 ): Promise<'unchanged' | 'changed' | 'conflict'> {
   const { body, plan, ended } = decision
   memory.local = plan.local
-  const saved = await saveBookkeeping(runtime, slot, body, decision.toStore, plan.finalizer)
+  const isIdle = decision.toStore === undefined && plan.finalizer === 'keep'
+  const saved = isIdle ? 'unchanged' : await saveBookkeeping(runtime, slot, body, decision.toStore, plan.finalizer)
   if (saved === 'conflict') return saved
 
   for (const call of ended) reportOutcome(runtime, slot, call, decision.outcomes)
@@ -25,10 +26,14 @@ export async function commit(
   if (runtime.meter) memory.isFailing = hasFailures(plan.state)
   const former = runtime.migrate?.finalizer
   if (former && plan.finalizer !== 'keep' && hasFinalizer(body.metadata.finalizers, former)) memory.hasSwapped = true
-  const logger = loggerFor(runtime, slot)
-  if (decision.wasRolledBack) logger.warn('Another writer removed or rolled back our state, so it was put back.')
-  if (decision.source && saved !== 'unchanged') logger.info(`Took over the state from ${decision.source}.`)
+  if (decision.wasRolledBack)
+    loggerFor(runtime, slot).warn('Another writer removed or rolled back our state, so it was put back.')
+  if (decision.source && saved !== 'unchanged')
+    loggerFor(runtime, slot).info(`Took over the state from ${decision.source}.`)
   if (plan.cleanupSkipped) reportSkippedCleanup(runtime, slot, body, plan.cleanupSkipped)
-  if (saved !== 'unchanged' || ended.length > 0) return 'changed'
-  return plan.isOurs ? sweepLeftovers(runtime, slot, memory, body) : 'unchanged'
+  // After an outcome that needed no write, the plan still holds.
+  if (saved !== 'unchanged') return 'changed'
+  const mayHaveLeftovers =
+    runtime.migrate !== undefined || slot.kind.formerStorages.some((old) => old.read(body) !== undefined)
+  return plan.isOurs && mayHaveLeftovers ? sweepLeftovers(runtime, slot, memory, body) : 'unchanged'
 }

@@ -1,7 +1,7 @@
 // Gathers what a plan needs, and makes it. Nothing is written or called here.
 
 import { absorbOwnPatch, plan, type Plan, recordOutcome, shorten, type Standing } from '@keelson/causation'
-import { KeelsonError, type SpecResult, type TypedResource } from '@keelson/contracts'
+import { KeelsonError, type SpecResult } from '@keelson/contracts'
 import type { State } from '@keelson/progress'
 import type { Handler, ObjectContext } from '@keelson/registry'
 import { objectContext, parseSpec } from '../calls/context.ts'
@@ -29,29 +29,36 @@ export async function decide(
   unsaved: Unsaved | undefined,
 ): Promise<Decision | KeelsonError> {
   const { kind } = slot
-  const specs = new Map<TypedResource | undefined, SpecResult>()
-  for (const schema of kind.schemas) specs.set(schema, await parseSpec(schema, body))
-  const problem = [...specs.values()].find((result) => result.problem !== undefined)?.problem
+  const specs: SpecResult[] = []
+  for (const schema of kind.schemas) {
+    const parsed = parseSpec(schema, body)
+    specs.push(parsed instanceof Promise ? await parsed : parsed)
+  }
+  const problem = specs.find((result) => result.problem !== undefined)?.problem
   const specProblem = problem === undefined ? undefined : shorten(problem)
-  const contexts = new Map<TypedResource | undefined, ObjectContext>()
+  // One for each schema, and the first for handlers with none.
+  const contexts: ObjectContext[] = []
   const contextOf = ({ typed }: Handler): ObjectContext => {
-    const context = contexts.get(typed) ?? objectContext(kind, body, specs.get(typed), memory.memo)
-    contexts.set(typed, context)
-    return context
+    const at = typed ? kind.schemas.indexOf(typed) : -1
+    return (contexts[at + 1] ??= objectContext(kind, body, at < 0 ? undefined : specs[at], memory.memo))
   }
 
   // From here on nothing waits, so each daemon is seen as either running or ended.
   const recalled: Recalled | KeelsonError = unsaved ? { state: unsaved.state } : stateOf(runtime, kind, memory, body)
   if (recalled instanceof KeelsonError) return recalled
   const scene = sceneOf(runtime, kind, body)
-  const ended = [...(unsaved ? [unsaved] : []), ...memory.endedDaemons]
+  const ended = unsaved ? [unsaved, ...memory.endedDaemons] : memory.endedDaemons.slice()
   let standing: Standing = { state: recalled.state, local: memory.local }
   for (const { task, outcome, moment } of ended) standing = recordOutcome(standing, task, outcome, moment)
   for (const write of unsaved?.writes ?? []) standing = absorbOwnPatch(standing, scene, write)
 
   const decided = plan({
-    ...scene,
-    ...standing,
+    operator: scene.operator,
+    digestKey: scene.digestKey,
+    handlers: scene.handlers,
+    body,
+    state: standing.state,
+    local: standing.local,
     contextOf,
     specProblem,
     now: runtime.clock.now(),

@@ -28,25 +28,41 @@ interface Rest {
 
 export function freshMemory(runtime: Runtime, slot: Slot, uid: string): Memory {
   const local = freshLocal(runtime.run, runtime.clock.now(), slot.wasListed)
-  return { uid, local, memo: memoFor(runtime, slot.kind, uid), endedDaemons: [], failures: 0 }
+  const memo = memoFor(runtime, slot.kind, uid)
+  // Members that every object gets are set here, so that all share one shape.
+  return {
+    uid,
+    local,
+    memo,
+    endedDaemons: [],
+    failures: 0,
+    unsaved: undefined,
+    known: undefined,
+    call: undefined,
+    settledOn: undefined,
+  }
 }
 
 /** Never rejects. Resolves to the time at which the object needs its next pass, if it does. */
 export async function runPass(runtime: Runtime, slot: Slot): Promise<number | undefined> {
-  const { wakeAt, isInLine } = (await seeOffDeparted(runtime, slot))
-    ? await attend(runtime, slot)
-    : ({ isInLine: true } as Rest)
+  const isFree = slot.departed.length === 0 || (await seeOffDeparted(runtime, slot))
+  const { wakeAt, isInLine }: Rest = isFree ? await attend(runtime, slot) : { isInLine: true }
   if (!isInLine) runtime.limiter.withdraw(slot)
   return wakeAt
+}
+
+export function isSettled(slot: Slot): boolean {
+  const settledOn = slot.memory?.settledOn
+  return settledOn !== undefined && !slot.isStirred && slot.departed.length === 0 && settledOn === bodyIn(slot)
 }
 
 async function attend(runtime: Runtime, slot: Slot): Promise<Rest> {
   const body = bodyIn(slot)
   if (body && slot.memory?.uid !== body.metadata.uid) slot.memory = freshMemory(runtime, slot, body.metadata.uid)
-  const { memory, isStirred } = slot
+  const { memory } = slot
+  const isIdle = !memory || isSettled(slot)
   slot.isStirred = false
-  // Our own writes wake the object too.
-  if (!memory || (body && memory.settledOn === body && !isStirred)) return {}
+  if (isIdle) return {}
   memory.settledOn = undefined
   try {
     const rest = await advance(runtime, slot, memory)
@@ -61,15 +77,16 @@ async function attend(runtime: Runtime, slot: Slot): Promise<Rest> {
 
 async function advance(runtime: Runtime, slot: Slot, memory: Memory): Promise<Rest> {
   const round = { called: memory.round ?? new Set<PlannedHandler>(), hasCalled: false }
-  memory.round = undefined
+  memory.round &&= undefined
   const onConflict = conflictCounter()
 
   for (let known; (known = bodyIn(slot, memory.uid) ?? (await outsideSelector(slot, memory)));) {
     const { unsaved } = memory
-    const patched = unsaved
+    const patched = unsaved?.patch
       ? await deliverResult(runtime, slot, unsaved, known, riderFor(runtime, slot, memory))
       : known
-    const body = unsaved && patched ? await publish(runtime, slot, unsaved, patched) : patched
+    const body =
+      unsaved && patched && isLevel(unsaved.handler) ? await publish(runtime, slot, unsaved, patched) : patched
     const decision = body && (await decide(runtime, slot, memory, body, unsaved))
     if (decision instanceof KeelsonError) {
       reportProblem(runtime, slot, memory, decision)
@@ -90,7 +107,7 @@ async function advance(runtime: Runtime, slot: Slot, memory: Memory): Promise<Re
     const task = nextTask(runtime.lifecycle, decision.plan, round)
     if (task === 'later') memory.round = round.called
     if (typeof task === 'string') runtime.wake(slot)
-    if (task === undefined && (await pruneSets(runtime, slot, decision))) continue
+    if (task === undefined && decision.plan.prune.length > 0 && (await pruneSets(runtime, slot, decision))) continue
     if (task === undefined && wakeAt === undefined) memory.settledOn = body
     if (typeof task !== 'object') return { wakeAt }
 
@@ -143,5 +160,5 @@ function reportStandingProblems(
   else if (unclear)
     reportProblem(runtime, slot, memory, `The annotation ${unclear} has no effect. Set it to "true" or "false".`)
   // While passes are failing, the problem may lie further on in this one too.
-  else if (memory.failures === 0) memory.problem = undefined
+  else if (memory.failures === 0) memory.problem &&= undefined
 }

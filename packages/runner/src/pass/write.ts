@@ -1,6 +1,6 @@
 import { ApiError, type ApiResource, KeelsonError } from '@keelson/contracts'
 import { guardPatch, type JsonObject } from '@keelson/patch'
-import { type Body, type Part, type Place, type Services, type Shift, writerFor } from '../runtime.ts'
+import { type Body, bodyIn, type Part, type Place, type Services, type Shift, writerFor } from '../runtime.ts'
 
 export interface WriteTarget {
   readonly part?: Part
@@ -18,23 +18,19 @@ export async function guardedWrite(
   place: Place,
   body: Body,
   patch: JsonObject,
-  { part, fieldManager, isApply }: WriteTarget = {},
+  { part = 'object', fieldManager, isApply }: WriteTarget = {},
 ): Promise<Body | undefined> {
-  const api = writerFor(shift, place.kind)
+  const endpoint = writerFor(shift, place.kind)[part]
   try {
-    const endpoint = part === 'status' ? api.subresource('status') : api
     const { name, namespace, uid, resourceVersion } = body.metadata
     // Without the uid, an apply would create an object that has gone.
-    if (isApply)
-      return await endpoint.apply(
-        { ...patch, metadata: { name, namespace, uid, resourceVersion } },
-        { fieldManager, force: true },
-      )
-    return await endpoint.patch(body, guardPatch(patch, body), {
-      fieldManager,
-      // `deliverResult` warns of dropped fields itself, and can name the handler.
-      fieldValidation: 'Ignore',
-    })
+    const answer = await (isApply
+      ? endpoint.apply({ ...patch, metadata: { name, namespace, uid, resourceVersion } }, { fieldManager, force: true })
+      : // `deliverResult` warns of dropped fields itself, and can name the handler.
+        endpoint.patch(body, guardPatch(patch, body), { fieldManager, fieldValidation: 'Ignore' }))
+    // The cache's form of it shares its unchanged parts with `body`, and spares the pass a round.
+    const kept = bodyIn(place, uid)
+    return kept?.metadata.resourceVersion === answer.metadata.resourceVersion ? kept : answer
   } catch (error) {
     if (!(error instanceof ApiError && (error.isConflict || error.isNotFound))) throw error
     const isSame = await reread(shift, place, place.kind.resource, body)

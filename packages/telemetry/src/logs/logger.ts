@@ -39,11 +39,11 @@ export function createLogging(
   checkChoice(options.format, ['json', 'text'], 'The log format')
   const { logger, level = 'info', format = env.KUBERNETES_SERVICE_HOST && !stream.isTTY ? 'json' : 'text' } = options
   const load = (): Promise<void> => Promise.resolve()
-  if (logger !== undefined) return { logger: loggerOn(usersSink(logger), 0, {}), load }
+  if (logger !== undefined) return { logger: loggerOn(usersSink(logger), 0), load }
   const threshold = LEVELS.indexOf(level)
-  if (format === 'text') return { logger: loggerOn(textSink(stream, clock), threshold, {}), load }
+  if (format === 'text') return { logger: loggerOn(textSink(stream, clock), threshold), load }
   const json = jsonSink(stream, clock)
-  return { logger: loggerOn(json.sink, threshold, {}), load: json.load }
+  return { logger: loggerOn(json.sink, threshold), load: json.load }
 }
 
 function usersSink(logger: Logger | PinoLike): Sink {
@@ -55,25 +55,35 @@ function usersSink(logger: Logger | PinoLike): Sink {
   return (level, message, fields) => sink(level, escape(message), escapeValues(fields))
 }
 
-function loggerOn(sink: Sink, threshold: number, bound: LogFields): Logger {
-  const at =
-    (level: LogLevel, rank: number): Logger['info'] =>
-    (message, fields) => {
-      if (rank < threshold) return
-      // Fields can hold whatever a handler threw, and a line that cannot be written must not take the work down with it.
-      try {
-        sink(level, message, fields ? { ...bound, ...fields, ...subjectOf(bound) } : bound)
-      } catch {
-        if (fields) at(level, rank)(message)
-      }
-    }
+/** Each call of a handler gets a child, and most write nothing. So its fields are merged only for a line. */
+function loggerOn(sink: Sink, threshold: number, boundFields: () => LogFields = () => ({})): Logger {
+  const at = (level: LogLevel, rank: number): Logger['info'] =>
+    rank < threshold
+      ? ignore
+      : (message, fields) => {
+          // Fields can hold whatever a handler threw, and a line that cannot be written must not take the work down with it.
+          try {
+            sink(level, message, merged(boundFields(), fields))
+          } catch {
+            if (fields) at(level, rank)(message)
+          }
+        }
   return {
     debug: at('debug', 0),
     info: at('info', 1),
     warn: at('warn', 2),
     error: at('error', 3),
-    child: (fields) => loggerOn(sink, threshold, { ...bound, ...fields, ...subjectOf(bound) }),
+    child(fields): Logger {
+      const own = { ...fields }
+      return loggerOn(sink, threshold, () => merged(boundFields(), own))
+    },
   }
+}
+
+function ignore(): void {}
+
+function merged(bound: LogFields, fields: LogFields | undefined): LogFields {
+  return fields ? { ...bound, ...fields, ...subjectOf(bound) } : bound
 }
 
 /** A line stays tied to its object and handler, even if an object's own data is passed as fields. */

@@ -306,9 +306,15 @@ importers:
 
   apps/bench:
     dependencies:
+      '@keelson/contracts':
+        specifier: workspace:*
+        version: link:../../packages/contracts
       '@keelson/control-plane':
         specifier: workspace:*
         version: link:../../packages/control-plane
+      '@keelson/progress':
+        specifier: workspace:*
+        version: link:../../packages/progress
       '@keelson/webhooks':
         specifier: workspace:*
         version: link:../../packages/webhooks

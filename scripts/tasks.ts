@@ -15,6 +15,10 @@ const TASKS: Readonly<Record<string, () => void>> = {
     run('turbo', ['run', 'build'], { quiet: true })
     run('node', ['--disable-warning=ExperimentalWarning', 'apps/bench/src/main.ts', ...args])
   },
+  chaos(): void {
+    run('turbo', ['run', 'build'], { quiet: true })
+    run('node', ['apps/bench/src/chaos/main.ts', ...args])
+  },
   format: () => run('oxfmt', []),
   // package.json then starts the demo itself, because npx would not pass signals on to it.
   'prepare-demo'(): void {

@@ -11,8 +11,9 @@ export interface Driver extends Disposable {
   until(names: readonly string[], size: number | undefined): Promise<void>
 }
 
-/** With the rest, a spec of 500 bytes. */
-const PADDING = Object.fromEntries(Array.from({ length: 10 }, (_, index) => [`setting${index}`, 'x'.repeat(35)]))
+/** With the rest, a spec of 500 bytes. No two are alike, or a cache could hold one for all. */
+const paddingFor = (name: string): object =>
+  Object.fromEntries(Array.from({ length: 10 }, (_, index) => [`setting${index}`, `${name}.${index}.`.padEnd(35, 'x')]))
 const AT_ONCE = 16
 const STALL_MS = 30_000
 
@@ -48,7 +49,7 @@ export function drive(client: Client, namespace: string, workload: string): Driv
 
   return {
     create: (names) =>
-      each(names, (name) => things.create({ metadata: { name, namespace }, spec: { size: 1, ...PADDING } })),
+      each(names, (name) => things.create({ metadata: { name, namespace }, spec: { size: 1, ...paddingFor(name) } })),
     resize: (names, size) => each(names, (name) => things.patch(name, { spec: { size } }, { namespace })),
     remove: (names) => each(names, (name) => things.delete(name, { namespace })),
     until: (names, size) =>

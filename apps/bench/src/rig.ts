@@ -8,7 +8,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { setTimeout } from 'node:timers/promises'
-import { startControlPlane } from '@keelson/control-plane'
+import { type ControlPlane, startControlPlane } from '@keelson/control-plane'
 import { type Client, createClient, type Health } from 'keelson'
 
 export type Contender = 'floor' | 'keelson' | 'informer' | 'echo'
@@ -24,6 +24,9 @@ export interface Running {
 
 export interface Rig extends AsyncDisposable {
   readonly client: Client
+  readonly plane: ControlPlane
+  /** The environment of a process that is to behave as in a Pod. */
+  readonly pod: NodeJS.ProcessEnv
   addNamespace(): Promise<string>
   launch(contender: Contender, namespace: string, workload: string, env?: NodeJS.ProcessEnv): Running
   /** Gives the function that counts the operators' writes since now, without those to Leases. */
@@ -34,7 +37,7 @@ const USER = 'system:serviceaccount:default:operator'
 const ANYTHING = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true }
 const TICKS_PER_SECOND = 100
 
-export async function openRig(): Promise<Rig> {
+export async function openRig({ controllerManager = false } = {}): Promise<Rig> {
   await using stack = new AsyncDisposableStack()
   const folder = stack.adopt(mkdtempSync(join(tmpdir(), 'keelson-bench-')), (path) => rmSync(path, { recursive: true }))
   const [policy, audit] = [join(folder, 'policy.json'), join(folder, 'audit.log')]
@@ -47,9 +50,8 @@ export async function openRig(): Promise<Rig> {
     JSON.stringify({ apiVersion: 'audit.k8s.io/v1', kind: 'Policy', omitStages: ['RequestReceived'], rules }),
   )
   const apiServerFlags = [`--audit-policy-file=${policy}`, `--audit-log-path=${audit}`, '--audit-log-maxsize=100000']
-  const { info } = stack.adopt(await startControlPlane({ controllerManager: false, apiServerFlags }), (plane) =>
-    plane.stop(),
-  )
+  const plane = stack.adopt(await startControlPlane({ controllerManager, apiServerFlags }), (own) => own.stop())
+  const { info } = plane
   const client = stack.adopt(await createClient({ kubeconfig: info.kubeconfig }), (own) => own.close())
   await install(client)
   const { status } = await client
@@ -69,6 +71,8 @@ export async function openRig(): Promise<Rig> {
 
   return {
     client,
+    plane,
+    pod,
     [Symbol.asyncDispose]: () => owned.disposeAsync(),
     addNamespace: async () =>
       (await client.resource('v1/namespaces').create({ metadata: { name: `run-${++namespaces}` } })).metadata.name,

@@ -1,0 +1,78 @@
+// The users: they create, edit, delete and re-create objects, and damage children. No proxy is in their way.
+
+import { setTimeout } from 'node:timers/promises'
+import { ApiError, type Client, ConnectionError, DiscoveryError } from 'keelson'
+import { append } from './ledger.ts'
+import { FAR, HOME, THINGS } from './model.ts'
+import type { Random } from './random.ts'
+
+export interface Editor {
+  readonly tally: ReadonlyMap<string, number>
+  storm(until: number): Promise<void>
+}
+
+export function createEditor(client: Client, ledger: string, names: readonly string[], random: Random): Editor {
+  const [things, configMaps] = [client.resource(THINGS), client.resource('v1/configmaps')]
+  const tally = new Map<string, number>()
+  const home = { namespace: HOME }
+  let color = 0
+
+  const create = (name: string): Promise<unknown> =>
+    things.create({ metadata: { name, ...home }, spec: { size: random.below(3), color: ++color, extra: true } })
+  const edit = (name: string, spec: object): Promise<unknown> => things.patch(name, { spec }, home)
+
+  async function remove(api: typeof things, name: string, namespace: string): Promise<void> {
+    const { uid } = (await api.get(name, { namespace })).metadata
+    append(ledger, { what: 'deleting', uid })
+    await api.delete(name, { namespace, preconditions: { uid } })
+  }
+
+  const ACTS: Readonly<Record<string, (name: string) => Promise<unknown>>> = {
+    create,
+    resize: (name) => edit(name, { size: random.below(3) }),
+    recolor: (name) => edit(name, { color: ++color }),
+    'edit all': (name) => edit(name, { size: random.below(3), color: ++color, extra: random.below(2) === 0 }),
+    delete: (name) => remove(things, name, HOME),
+    async 're-create'(name): Promise<void> {
+      await remove(things, name, HOME)
+      for (let tries = 0; tries < 20 && (await things.find(name, home)); tries++) await setTimeout(20)
+      await create(name)
+    },
+    'delete a child': (name) =>
+      random.below(2) ? remove(configMaps, `${name}-far`, FAR) : remove(configMaps, `${name}-owned`, HOME),
+    'edit a child': (name) => configMaps.patch(`${name}-far`, { data: { size: 'damaged' } }, { namespace: FAR }),
+    'unlabel a child': (name) => configMaps.patch(`${name}-owned`, { metadata: { labels: null } }, home),
+    // It bears all the marks of a child, and is none.
+    async 'copy a child'(name): Promise<void> {
+      const { labels, annotations } = (await configMaps.get(`${name}-far`, { namespace: FAR })).metadata
+      await configMaps.create({ metadata: { name: `${name}-copy`, namespace: FAR, labels, annotations } })
+    },
+  }
+  const acts = [...Object.keys(ACTS), 'create', 'create', 'resize', 'resize', 'recolor', 'edit all']
+
+  async function act(what: string, name: string): Promise<void> {
+    try {
+      await ACTS[what]?.(name)
+      tally.set(what, (tally.get(what) ?? 0) + 1)
+    } catch (error) {
+      // The object is not in the state for it, or the server is down.
+      if (!(error instanceof ApiError || error instanceof ConnectionError || error instanceof DiscoveryError))
+        throw error
+    }
+  }
+
+  return {
+    tally,
+    async storm(until): Promise<void> {
+      const [order, length] = [random.shuffle(names), until - Date.now()]
+      while (Date.now() < until) {
+        // Objects drop out one by one, so that each gets its last edit amid faults, and no later edit hides a lost one.
+        const name = random.pick(order.slice(0, 1 + (order.length * (until - Date.now())) / length)) as string
+        for (let burst = random.below(4); burst >= 0; burst--) {
+          await act(random.pick(acts) as string, name)
+          await setTimeout(random.below(60))
+        }
+      }
+    },
+  }
+}

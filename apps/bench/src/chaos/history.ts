@@ -1,0 +1,119 @@
+// Replays the ledger: finds what must never happen, and works out what the outside system now holds. No I/O.
+
+import type { Begin, Entry } from './ledger.ts'
+
+export type Rule =
+  | 'lost edit'
+  | 'skipped cleanup'
+  | 'repeat after stored success'
+  | 'stale read'
+  | 'leaked child'
+  | 'wrongly deleted child'
+  | 'unrepaired child'
+  | 'stuck finalizer'
+  | 'two actors'
+  | 'not quiet'
+  | 'growing memory'
+  | 'crash'
+
+export interface Violation {
+  readonly rule: Rule
+  readonly detail: string
+}
+
+export interface History {
+  readonly violations: readonly Violation[]
+  /** By uid, what has been made and not cleaned up. */
+  readonly outside: ReadonlyMap<string, { readonly size?: number; readonly color?: number }>
+}
+
+interface Call extends Begin {
+  /** Its process was suspended in the middle of it. What is in flight then is not fenced, and so proves nothing. */
+  isSuspended?: boolean
+  isOvertaken?: boolean
+}
+
+interface Life {
+  readonly open: Set<Call>
+  readonly done: Set<string>
+  /** The colors that a call may be given as `before`. */
+  readonly confirmed: Set<number | undefined>
+  version: number
+  storedColor?: number
+}
+
+export function replay(entries: readonly Entry[]): History {
+  const violations: Violation[] = []
+  const outside = new Map<string, { size?: number; color?: number }>()
+  const lives = new Map<string, Life>()
+  const calls = new Map<string, Call>()
+  const keyOfToken = new Map<string, string>()
+  const [storedKeys, deleting, justResumed] = [new Set<string>(), new Set<string>(), new Set<string>()]
+  const report = (rule: Rule, { handler, call, uid }: Begin, what: string): void =>
+    void violations.push({ rule, detail: `the call ${call} of '${handler}' on ${uid} ${what}` })
+
+  function lifeOf(uid: string): Life {
+    const life = lives.get(uid) ?? { open: new Set(), done: new Set(), confirmed: new Set(), version: 0 }
+    lives.set(uid, life)
+    return life
+  }
+
+  function begin(call: Call): void {
+    const life = lifeOf(call.uid)
+    calls.set(call.call, call)
+    if (call.isSuspended) return void (call.isOvertaken = life.open.size > 0 || call.version < life.version)
+    for (const other of life.open) {
+      if (other.isSuspended && other.replica !== call.replica) other.isOvertaken = true
+      else report('two actors', call, `began during the call ${other.call}`)
+    }
+    life.open.add(call)
+    if (call.version < life.version) report('stale read', call, `got version ${call.version} after ${life.version}`)
+    life.version = Math.max(life.version, call.version)
+    if (life.done.has(call.handler)) report('repeat after stored success', call, 'ran again')
+    if (call.handler !== 'recolor') return
+    const [before = 0, after = 0, stored = 0] = [call.before, call.after, life.storedColor]
+    if (after <= stored) report('repeat after stored success', call, `got ${after}, with ${stored} stored`)
+    else if (before < stored || (life.confirmed.size > 0 && !life.confirmed.has(before)))
+      report('lost edit', call, `got ${before} as 'before', which was not its last success`)
+  }
+
+  function end(call: Call, hasSucceeded: boolean): void {
+    const life = lifeOf(call.uid)
+    life.open.delete(call)
+    calls.delete(call.call)
+    if (call.handler === 'recolor') life.confirmed.add(call.before).add(hasSucceeded ? call.after : call.before)
+  }
+
+  const callsOf = (replica: string): Call[] => [...calls.values()].filter((call) => call.replica === replica)
+
+  for (const entry of entries) {
+    // A process can also be suspended between the framework's last check and the first line of a call.
+    const wasCaught = 'replica' in entry && entry.what !== 'heap' && justResumed.delete(entry.replica)
+    const call = 'call' in entry ? calls.get(entry.call) : undefined
+    if (entry.what === 'begin') begin({ ...entry, isSuspended: wasCaught })
+    else if (entry.what === 'end' && call) end(call, entry.hasSucceeded)
+    else if (entry.what === 'died') for (const open of callsOf(entry.replica)) end(open, false)
+    else if (entry.what === 'suspended') for (const open of callsOf(entry.replica)) open.isSuspended = true
+    else if (entry.what === 'resumed') justResumed.add(entry.replica)
+    else if (entry.what === 'deleting') deleting.add(entry.uid)
+    else if (entry.what === 'step' && call) {
+      keyOfToken.set(entry.token, entry.key)
+      if (storedKeys.has(entry.key) && !(call.isOvertaken && wasCaught))
+        report('repeat after stored success', call, `ran the step with the key ${entry.key} again`)
+    } else if (entry.what === 'effect' && call && !call.isOvertaken) {
+      const { size = outside.get(call.uid)?.size, color = outside.get(call.uid)?.color } = entry
+      if (entry.isGone) outside.delete(call.uid)
+      else outside.set(call.uid, { size, color })
+    } else if (entry.what === 'stored') {
+      const life = lifeOf(entry.uid)
+      for (const token of entry.tokens) storedKeys.add(keyOfToken.get(token) ?? '')
+      for (const handler of entry.done) life.done.add(handler)
+      life.storedColor = Math.max(life.storedColor ?? 0, entry.color ?? 0)
+    } else if (entry.what === 'child gone') {
+      const { uid, name, parent = '' } = entry
+      const isDue = !name.endsWith('-copy') && (deleting.has(uid) || deleting.has(parent) || name.endsWith('-extra'))
+      if (!isDue) violations.push({ rule: 'wrongly deleted child', detail: `${name}, of ${parent}` })
+    }
+  }
+  return { violations, outside }
+}

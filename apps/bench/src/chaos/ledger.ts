@@ -1,0 +1,52 @@
+// One file that the replicas, the driver and the observer all append to. Its order is the order in which things happened.
+
+import { appendFileSync } from 'node:fs'
+import { readFile } from 'node:fs/promises'
+
+export interface Begin {
+  readonly what: 'begin'
+  readonly call: string
+  readonly replica: string
+  readonly uid: string
+  readonly handler: string
+  readonly version: number
+  readonly isDeleting: boolean
+  readonly before?: number
+  readonly after?: number
+}
+
+interface OfCall {
+  readonly call: string
+  readonly replica: string
+}
+
+export type Entry =
+  | Begin
+  | (OfCall & { readonly what: 'end'; readonly hasSucceeded: boolean })
+  /** A step has begun. It returns its token, so the observer sees when its success is stored. */
+  | (OfCall & { readonly what: 'step'; readonly key: string; readonly token: string })
+  /** A change to the outside system that the operator looks after. */
+  | (OfCall & { readonly what: 'effect'; readonly size?: number; readonly color?: number; readonly isGone?: true })
+  | { readonly what: 'heap'; readonly replica: string; readonly bytes: number }
+  | { readonly what: 'died' | 'suspended' | 'resumed'; readonly replica: string }
+  /** The driver is about to delete this object or child. */
+  | { readonly what: 'deleting'; readonly uid: string }
+  /** What the observer has seen on the server. */
+  | {
+      readonly what: 'stored'
+      readonly uid: string
+      readonly tokens: readonly string[]
+      readonly done: readonly string[]
+      readonly color?: number
+    }
+  | { readonly what: 'child gone'; readonly uid: string; readonly name: string; readonly parent?: string }
+
+export function append(file: string, entry: Entry): void {
+  appendFileSync(file, `${JSON.stringify(entry)}\n`)
+}
+
+export async function readLedger(file: string): Promise<Entry[]> {
+  const lines = (await readFile(file, 'utf8')).split('\n')
+  // The last may still be on its way.
+  return lines.filter((line) => line.endsWith('}')).map((line) => JSON.parse(line) as Entry)
+}

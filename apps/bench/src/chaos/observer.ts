@@ -1,0 +1,42 @@
+// Watches the server, and notes the successes that are stored and the children that go.
+
+import { annotationStorage, readState } from '@keelson/progress'
+import type { Client, KubeObject } from 'keelson'
+import { append, type Entry } from './ledger.ts'
+import { HOME, OPERATOR, THINGS } from './model.ts'
+
+const storage = annotationStorage(OPERATOR, { group: 'bench.example.com', kind: 'Thing' })
+
+export function observe(client: Client, ledger: string): Disposable {
+  const stopping = new AbortController()
+  const options = { signal: stopping.signal, persistent: true, maxBackoff: '500ms', onState: (): void => {} } as const
+
+  void (async () => {
+    for await (const { object } of client.resource(THINGS).watch({ ...options, namespace: HOME })) {
+      const entry = storedIn(object)
+      if (entry) append(ledger, entry)
+    }
+  })()
+  void (async () => {
+    for await (const { type, object } of client.resource('v1/configmaps').watch(options)) {
+      const { uid, name, labels, ownerReferences } = object.metadata
+      const parent = labels?.[`${OPERATOR}/parent`] ?? ownerReferences?.[0]?.uid
+      if (type === 'DELETED') append(ledger, { what: 'child gone', uid, name, parent })
+    }
+  })()
+  return { [Symbol.dispose]: () => stopping.abort() }
+}
+
+function storedIn(object: KubeObject): Entry | undefined {
+  const text = storage.read(object)
+  const reading = readState(text, object)
+  if (text === undefined || reading.problem !== undefined) return undefined
+  const { created, delete: deletion, update } = reading.state
+  return {
+    what: 'stored',
+    uid: object.metadata.uid,
+    tokens: [...text.matchAll(/"token":"([^"]+)"/g)].map(([, token]) => token as string),
+    done: [...(created ? ['provision'] : []), ...(deletion.teardown?.done ? ['teardown'] : [])],
+    color: update.recolor?.seen as number | undefined,
+  }
+}

@@ -1,0 +1,115 @@
+// The operator under the soak. Its handlers are slow, fail now and then, and note all that they do.
+
+import { setTimeout } from 'node:timers/promises'
+import { createOperator, foreignResource, type Middleware, type Step } from 'keelson'
+import { append, type Entry } from './ledger.ts'
+import { childrenOf, HOME, OPERATOR, type Spec } from './model.ts'
+
+const { ACCOUNT: serviceAccountDir, LEDGER = '', REPLICA: replica = '', SHARDS, CAN_OWN } = process.env
+const Thing = foreignResource<{ spec: Spec; status?: { size?: number } }>({
+  group: 'bench.example.com',
+  version: 'v1',
+  kind: 'Thing',
+})
+const operator = createOperator({
+  name: OPERATOR,
+  namespaces: [HOME],
+  shards: Number(SHARDS),
+  // Times are short, so that many recoveries fit into a run.
+  peering: { leaseDuration: '4s', renewDeadline: '3s', retryPeriod: '300ms' },
+  watching: { idleTimeout: '6s', maxBackoff: '2s' },
+  client: { serviceAccountDir, timeout: '5s' },
+  logging: { level: 'info', format: 'text' },
+})
+const backoff = { initial: '200ms', max: '2s' } as const
+const note = (entry: Entry): void => append(LEDGER, entry)
+
+/** By the `signal`, which is each call's own. */
+const calls = new WeakMap<AbortSignal, string>()
+let count = 0
+
+const noting: Middleware = async ({ id: handler, context }, next) => {
+  const { uid, metadata, signal, before, after } = context as typeof context & { before?: number; after?: number }
+  const call = `${replica}.${++count}`
+  const [version, isDeleting] = [Number(metadata.resourceVersion), metadata.deletionTimestamp !== undefined]
+  calls.set(signal, call)
+  note({
+    what: 'begin',
+    call,
+    replica,
+    uid,
+    handler,
+    version,
+    isDeleting,
+    ...(handler === 'recolor' && { before, after }),
+  })
+  let hasSucceeded = false
+  try {
+    await next()
+    hasSucceeded = true
+  } finally {
+    note({ what: 'end', call, replica, hasSucceeded })
+  }
+}
+operator.use(noting)
+
+interface Call {
+  readonly signal: AbortSignal
+  readonly retry: number
+}
+type Effect = Omit<Extract<Entry, { what: 'effect' }>, 'what' | 'call' | 'replica'>
+
+/** It can fail after it has had its effect. */
+async function work({ signal, retry }: Call, effect?: Effect): Promise<void> {
+  await setTimeout(Math.random() * 60, undefined, { signal })
+  if (effect) note({ what: 'effect', call: calls.get(signal) ?? '', replica, ...effect })
+  if (retry < 2 && Math.random() < 0.05) throw new Error('The outside system is busy.')
+}
+
+function stepOf(context: Call & { readonly step: Step }, id: string, size?: number): Promise<{ size?: number }> {
+  return context.step(id, async ({ key }) => {
+    const token = `${replica}.${++count}`
+    note({ what: 'step', call: calls.get(context.signal) ?? '', replica, key, token })
+    await work(context, size === undefined ? undefined : { size })
+    return { token, size }
+  })
+}
+
+operator.on.create(Thing, { id: 'provision', backoff }, async (context) => {
+  const { size } = await stepOf(context, 'server', context.spec.size)
+  await stepOf(context, 'schema')
+  await work(context, { color: context.spec.color })
+  context.patch.merge({ status: { size } })
+})
+
+operator.on.update(Thing, { id: 'resize', field: 'spec.size', backoff }, async (context) => {
+  // Only work that has begun with a step is undone by a revert.
+  await stepOf(context, 'begin')
+  await stepOf(context, 'resize', context.after)
+  context.patch.merge({ status: { size: context.after } })
+})
+
+operator.on.update(Thing, { id: 'recolor', field: 'spec.color', backoff }, (context) =>
+  work(context, { color: context.after }),
+)
+
+operator.on.generate(Thing, { id: 'config', condition: 'Ready', otherNamespaces: true, backoff }, ({ name, spec }) => ({
+  children: childrenOf(name, spec, CAN_OWN === 'true'),
+}))
+
+operator.on.timer(Thing, { id: 'tick', interval: '3s' }, ({ signal }) => setTimeout(50, undefined, { signal }))
+
+operator.on.delete(Thing, { id: 'teardown', backoff }, async (context) => {
+  await stepOf(context, 'backup')
+  await work(context, { isGone: true })
+})
+
+setInterval(() => {
+  globalThis.gc?.()
+  const { heapUsed, external } = process.memoryUsage()
+  note({ what: 'heap', replica, bytes: heapUsed + external })
+}, 3000).unref()
+// It must not outlive a soak that was killed.
+process.on('disconnect', () => process.exit(1)).channel?.unref()
+
+await operator.run()

@@ -1,0 +1,24 @@
+// Loaded before the operator. It takes Keelson from its source, and plants a fault in that as it is read.
+
+import { registerHooks } from 'node:module'
+import { type Plant, PLANTS } from './plants.ts'
+
+const [file, find, replacement] = PLANTS[process.env.PLANT ?? ''] as Plant
+const sourceOf = (path: string): string => new URL(`../../../../packages/${path}`, import.meta.url).href
+
+registerHooks({
+  resolve(specifier, context, next) {
+    const name = /^(?:@keelson\/|(?=keelson$))([\w-]+)$/.exec(specifier)?.[1]
+    return next(name ? sourceOf(`${name}/src/index.ts`) : specifier, context)
+  },
+  load(url, context, next) {
+    const loaded = next(url, context)
+    if (url !== sourceOf(file)) return loaded
+    return {
+      ...loaded,
+      source: Buffer.from(loaded.source as Uint8Array)
+        .toString()
+        .replace(find, replacement),
+    }
+  },
+})

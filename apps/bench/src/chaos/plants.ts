@@ -1,0 +1,32 @@
+// Faults to plant in Keelson's own source, which show that the soak can fail.
+
+export type Plant = readonly [file: string, find: string, replacement: string]
+
+export const PLANTS: Readonly<Record<string, Plant>> = {
+  'forget-steps': ['runner/src/calls/steps.ts', 'entryOf(stored()?.steps, id) ??', 'undefined ??'],
+  'swallow-edits': [
+    'causation/src/living.ts',
+    'hasChanged(situation, old) ? { ...old, owed: true }',
+    'hasChanged(situation, old) ? newBaseline(situation, handler, old)',
+  ],
+  'skip-cleanup': [
+    'causation/src/deletion.ts',
+    '!recordOf(state, handler)?.done)',
+    '!recordOf(state, handler)?.done && !recordOf(state, handler)?.work?.error)',
+  ],
+  'keep-finalizer': ['causation/src/plan.ts', "finalizer = 'remove'", "finalizer = 'keep'"],
+  'skip-pruning': ['causation/src/deletion.ts', 'filter(({ children }) => children.unowned)', 'filter(() => false)'],
+  'trust-copies': ['apply/src/marks.ts', 'mark?.proof === proofFor(set, refOf(body)) ? mark : undefined', 'mark'],
+  'ignore-lease': ['runner/src/options.ts', '= isStandaloneIn(declared, overrides)', '= true'],
+  'skip-relist': [
+    'client/src/watch/watcher.ts',
+    'yield* replaceKnown(watcher, listing.objects)',
+    'if (!watcher.known.size) yield* replaceKnown(watcher, listing.objects)',
+  ],
+  'keep-writing': ['causation/src/outcome.ts', 'const last = timer.durable ?', 'const last = true ?'],
+  leak: [
+    'runner/src/calls/call.ts',
+    'memory.call = running',
+    'memory.call = running; (globalThis.leak ??= []).push(Array(4000).fill(0))',
+  ],
+}

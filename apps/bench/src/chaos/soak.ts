@@ -1,0 +1,112 @@
+// Rounds of edits and faults, each followed by a calm in which everything must come right.
+
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { setTimeout } from 'node:timers/promises'
+import { namesFrom } from '../driver.ts'
+import { openRig, type Rig } from '../rig.ts'
+import { createEditor, type Editor } from './edits.ts'
+import { type HeapTrend, heapTrends, type Server, unsettledIn } from './end-state.ts'
+import { type Dealer, dealFaults } from './faults.ts'
+import { startFleet } from './fleet.ts'
+import { replay, type Violation } from './history.ts'
+import { readLedger } from './ledger.ts'
+import { FAR, HOME, THINGS } from './model.ts'
+import { observe } from './observer.ts'
+import { type Random, seeded } from './random.ts'
+
+export interface SoakPlan {
+  readonly seed: number
+  /** Of the faults, in milliseconds. The calms come on top. */
+  readonly duration: number
+  readonly objects: number
+  readonly plant: string | undefined
+  readonly folder: string
+  readonly log: (line: string) => void
+}
+
+export interface SoakReport {
+  readonly faults: Dealer['tally']
+  readonly edits: Editor['tally']
+  readonly calls: number
+  readonly heaps: readonly HeapTrend[]
+  readonly violations: readonly Violation[]
+}
+
+const PHASES = [
+  { name: 'leader', replicas: 2, shards: 1 },
+  { name: 'sharded', replicas: 3, shards: 4 },
+]
+const ROUND_MS = 45_000
+/** The garbage collector's own backoff after a restart of the server can take most of a minute. */
+const PATIENCE_MS = 120_000
+const QUIET_MS = 3500
+
+export async function soak({ seed, duration, objects, plant, folder, log }: SoakPlan): Promise<SoakReport> {
+  const ledger = join(folder, 'ledger')
+  writeFileSync(ledger, '')
+  await using rig = await openRig({ controllerManager: true })
+  for (const name of [HOME, FAR]) await rig.client.resource('v1/namespaces').create({ metadata: { name } })
+  using _observer = observe(rig.client, ledger)
+  const randomFor = (purpose: string): Random => seeded(`${seed} ${purpose}`)
+  const dealer = dealFaults(randomFor)
+  const editor = createEditor(rig.client, ledger, namesFrom(0, objects), randomFor('edits'))
+  const rounds = Math.ceil(duration / PHASES.length / ROUND_MS)
+  const violations: Violation[] = []
+  const onViolation = (detail: string): void => void violations.push({ rule: 'crash', detail })
+
+  for (const phase of PHASES) {
+    // What a round has left wrong would fail every later one too.
+    if (violations.length > 0) break
+    await using fleet = await startFleet(rig, { ...phase, folder, plant, onViolation })
+    for (let round = 1; round <= rounds && violations.length === 0; round++) {
+      const until = Date.now() + duration / PHASES.length / rounds
+      await Promise.all([dealer.storm(rig, fleet, until), editor.storm(until)])
+      const calmAt = Date.now()
+      const past = replay(await readLedger(ledger)).violations
+      violations.push(...(past.length > 0 ? [] : await settle(rig, ledger)))
+      violations.push(...replay(await readLedger(ledger)).violations)
+      log(
+        `${phase.name}, round ${round} of ${rounds}: checked after ${Math.round((Date.now() - calmAt) / 1000)} s of calm`,
+      )
+    }
+  }
+  const entries = await readLedger(ledger)
+  const heaps = heapTrends(entries)
+  for (const { replica, isGrowing } of heaps)
+    if (isGrowing) violations.push({ rule: 'growing memory', detail: replica })
+  return {
+    faults: dealer.tally,
+    edits: editor.tally,
+    calls: entries.filter(({ what }) => what === 'begin').length,
+    heaps,
+    violations,
+  }
+}
+
+/** Waits until the end state holds and no replica has written for a while. Gives what is still wrong when time is up. */
+async function settle(rig: Rig, ledger: string): Promise<Violation[]> {
+  const deadline = Date.now() + PATIENCE_MS
+  const look = async (): Promise<Violation[]> =>
+    unsettledIn(await serverOf(rig), replay(await readLedger(ledger)).outside)
+  for (;;) {
+    let wrong = await look()
+    if (wrong.length === 0) {
+      const writes = rig.countWrites()
+      await setTimeout(QUIET_MS)
+      const count = await writes()
+      wrong = count > 0 ? [{ rule: 'not quiet', detail: `${count} writes in ${QUIET_MS} ms` }] : await look()
+    }
+    if (wrong.length === 0 || Date.now() > deadline) return wrong
+    await setTimeout(1000)
+  }
+}
+
+async function serverOf({ client, plane }: Rig): Promise<Server> {
+  const [things, configMaps] = [await client.resource(THINGS).list(), await client.resource('v1/configmaps').list()]
+  return {
+    things: things.items,
+    configMaps: configMaps.items,
+    canOwn: plane.info.hasControllerManager,
+  } as unknown as Server
+}

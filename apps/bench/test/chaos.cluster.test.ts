@@ -1,0 +1,12 @@
+import { join } from 'node:path'
+import { runToEnd } from 'test-support'
+import { expect, test } from 'vitest'
+
+test('a short soak breaks no guarantee', { timeout: 400_000 }, async () => {
+  const main = join(import.meta.dirname, '../src/chaos/main.ts')
+  const { code, stdout } = await runToEnd(process.execPath, [main, '--seed', '1', '--duration', '20s'])
+  expect(stdout).toContain('Violations: 0')
+  expect(stdout).toMatch(/Handler calls: \d{2,}/)
+  expect(stdout).toMatch(/SIGKILL: [1-9]/)
+  expect(code).toBe(0)
+})

@@ -2,7 +2,7 @@
 
 import type { Begin, Entry } from './ledger.ts'
 
-export type Rule =
+type Rule =
   | 'lost edit'
   | 'skipped cleanup'
   | 'repeat after stored success'

@@ -20,7 +20,7 @@ export function openCall(signals: readonly (AbortSignal | undefined)[], explain:
   const call: Call = {
     interrupt: undefined,
     isAborted: false,
-    explain: (error) => (call.isAborted ? controller.signal.reason : explain(error)),
+    explain: (error) => (call.isAborted ? (controller.signal.reason as unknown) : explain(error)),
     signal: () => controller.signal,
     abort(reason): void {
       call.isAborted = true

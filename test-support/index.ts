@@ -3,3 +3,4 @@
 export * from './cluster.ts'
 export * from './doubles.ts'
 export * from './processes.ts'
+export { damaged, FUZZ, outcomeOf, textsOf } from './fuzz.ts'

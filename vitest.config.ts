@@ -10,6 +10,7 @@ export default defineConfig({
     alias: [
       { find: 'test-support', replacement: source('../test-support/index.ts') },
       { find: /^@keelson\/([\w-]+)$/, replacement: source('$1/src/index.ts') },
+      { find: /^@keelson\/([\w-]+)\/internal$/, replacement: source('$1/src/internal.ts') },
       { find: /^keelson\/(\w+)$/, replacement: source('keelson/src/$1.ts') },
       { find: /^keelson$/, replacement: source('keelson/src/index.ts') },
     ],
@@ -41,6 +42,8 @@ export default defineConfig({
         },
       },
     ],
-    maxWorkers: 2,
+    maxWorkers: 4,
+    // A golden file that is missing must fail, not be written.
+    update: 'none',
   },
 })

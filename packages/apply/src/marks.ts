@@ -2,7 +2,8 @@
 
 import { createHash, createHmac } from 'node:crypto'
 import { fieldManagerOf, stringifyJson } from '@keelson/contracts'
-import { isJsonObject, ownershipOf, type Referable } from '@keelson/patch'
+import { isJsonObject, type Referable } from '@keelson/patch'
+import { ownershipOf } from '@keelson/patch/internal'
 import type { Body, ChildRef, SetContext } from './types.ts'
 
 export interface Mark {
@@ -83,10 +84,14 @@ export function objectionTo(set: SetContext, body: Body, adopts: boolean): strin
     return isFree ? undefined : `'${proven.set}' declares it too. Declare it in one place`
   }
   const controller = ownerReferences.find((reference) => reference.controller)
-  if (controller)
-    return controller.uid === set.owner?.metadata?.uid
-      ? undefined
-      : `the ${controller.kind} '${controller.name}' controls it. Use another name`
+  if (controller) {
+    const { kind, name, uid } = controller
+    if (uid === set.owner?.metadata?.uid) return undefined
+    // The collector can miss a deletion that is followed by a new object while its own watch is down.
+    return kind === set.owner?.kind && name === set.owner.metadata?.name
+      ? `it is left from an earlier ${kind} of this name. If the garbage collector does not come for it, delete it`
+      : `the ${kind} '${name}' controls it. Use another name`
+  }
   // Someone has removed the annotation.
   if (labels?.[parentLabelOf(set.name)] === set.parent && ownershipOf(body, managerOf(set, set.id)).ours)
     return undefined

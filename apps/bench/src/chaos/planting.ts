@@ -8,8 +8,8 @@ const sourceOf = (path: string): string => new URL(`../../../../packages/${path}
 
 registerHooks({
   resolve(specifier, context, next) {
-    const name = /^(?:@keelson\/|(?=keelson$))([\w-]+)$/.exec(specifier)?.[1]
-    return next(name ? sourceOf(`${name}/src/index.ts`) : specifier, context)
+    const [, name, entry = 'index'] = /^(?:@keelson\/|(?=keelson$))([\w-]+)(?:\/(internal))?$/.exec(specifier) ?? []
+    return next(name ? sourceOf(`${name}/src/${entry}.ts`) : specifier, context)
   },
   load(url, context, next) {
     const loaded = next(url, context)

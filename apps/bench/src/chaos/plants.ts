@@ -6,8 +6,8 @@ export const PLANTS: Readonly<Record<string, Plant>> = {
   'forget-steps': ['runner/src/calls/steps.ts', 'entryOf(stored()?.steps, id) ??', 'undefined ??'],
   'swallow-edits': [
     'causation/src/living.ts',
-    'hasChanged(situation, old) ? { ...old, owed: true }',
-    'hasChanged(situation, old) ? newBaseline(situation, handler, old)',
+    'if (!old || !isComparable(old, handler) ||',
+    'if (!old || !isComparable(old, handler) || old.work?.error || !state.created ||',
   ],
   'skip-cleanup': [
     'causation/src/deletion.ts',

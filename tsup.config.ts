@@ -6,7 +6,7 @@ import { defineConfig, type Options } from 'tsup'
 
 const name = basename(process.cwd())
 const common: Options = {
-  entry: ['src/index.ts'],
+  entry: ['src/{index,internal}.ts'],
   format: 'esm',
   target: 'node24',
   removeNodeProtocol: false,

@@ -3,12 +3,12 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { packagesIn, run } from './workspace.ts'
 
-/** Packs the built packages into `destination`, and returns the files. */
+/** Packs the public packages, or `only` these, into `destination`, and returns the files. */
 export function writeTarballs(destination: string, only?: readonly string[]): string[] {
   rmSync(destination, { recursive: true, force: true })
   mkdirSync(destination, { recursive: true })
   return packagesIn('packages')
-    .filter(({ name }) => only?.includes(name) ?? true)
+    .filter(({ name, isPublic }) => only?.includes(name) ?? isPublic)
     .map(({ name, folder, version }) => {
       run('pnpm', ['pack', '--pack-destination', destination], { cwd: folder, quiet: true })
       return join(destination, name === 'keelson' ? `keelson-${version}.tgz` : `keelson-${name}-${version}.tgz`)
@@ -19,7 +19,10 @@ export function writeTarballs(destination: string, only?: readonly string[]): st
 export function checkTarballs(): void {
   const folder = mkdtempSync(join(tmpdir(), 'keelson-tarballs-'))
   process.once('exit', () => rmSync(folder, { recursive: true, force: true }))
-  for (const file of writeTarballs(folder)) {
+  for (const file of writeTarballs(
+    folder,
+    packagesIn('packages').map(({ name }) => name),
+  )) {
     run('publint', ['run', file, '--strict'], { quiet: true })
     run('attw', [file, '--profile', 'esm-only', '--no-definitely-typed'], { quiet: true })
   }

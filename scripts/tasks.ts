@@ -2,6 +2,7 @@
 
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { checkApi } from './api.ts'
 import { checkLayers } from './layers.ts'
 import { checkTarballs, writeTarballs } from './tarballs.ts'
 import { packagesIn, ROOT, run } from './workspace.ts'
@@ -10,6 +11,10 @@ const [task = '', ...args] = process.argv.slice(2)
 const turbo = (...names: string[]): void => run('turbo', ['run', ...names, '--concurrency=3'])
 
 const TASKS: Readonly<Record<string, () => void>> = {
+  api(): void {
+    turbo('build')
+    checkApi({ update: true })
+  },
   build: () => turbo('build'),
   bench(): void {
     run('turbo', ['run', 'build'], { quiet: true })
@@ -38,6 +43,7 @@ const TASKS: Readonly<Record<string, () => void>> = {
     checkLayers()
     run('turbo', ['boundaries'])
     run('knip', [])
+    checkApi({ update: false })
     checkTarballs()
     console.log('All checks pass.')
   },

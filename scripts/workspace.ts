@@ -10,14 +10,19 @@ export interface Package {
   readonly name: string
   readonly folder: string
   readonly version: string
+  /** Users install it. The others reach them only inside these. */
+  readonly isPublic: boolean
 }
 
 export function packagesIn(parent: 'packages' | 'apps'): Package[] {
   const entries = readdirSync(join(ROOT, parent), { withFileTypes: true }).filter((entry) => entry.isDirectory())
   return entries.map(({ name }) => {
     const folder = join(ROOT, parent, name)
-    const { version } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as { version: string }
-    return { name, folder, version }
+    const manifest = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as {
+      version: string
+      private?: true
+    }
+    return { name, folder, version: manifest.version, isPublic: !manifest.private }
   })
 }
 

@@ -2,7 +2,8 @@
 
 import { ApiError, KeelsonError, type Manifest, type ResourceClient } from '@keelson/contracts'
 import { diff, formatPath, valueAt } from '@keelson/diff'
-import { emptiedBy, guardPatch, type Json, type Metadata, ownershipOf, ownsAll } from '@keelson/patch'
+import { guardPatch, type Json, type Metadata } from '@keelson/patch'
+import { emptiedBy, ownershipOf, ownsAll } from '@keelson/patch/internal'
 import { failed } from './failure.ts'
 import { managerOf, markKeyOf, objectionTo, parentLabelOf, provenMark } from './marks.ts'
 import type { Body, ChildResult, Run } from './types.ts'

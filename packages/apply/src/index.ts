@@ -1,6 +1,5 @@
 export { child } from './child.ts'
 export { childName, contentDigest, copyOf } from './manifests.ts'
-export { markOf, parentLabelOf } from './marks.ts'
 export { isReady, readinessOf } from './readiness.ts'
 export { createApplySet } from './set.ts'
 export type { ApplyReport, ApplySet, ApplySetOptions, ChildResult, InventoryStore, MemberSource } from './types.ts'

@@ -5,6 +5,7 @@ import {
   consoleLogger,
   describeSelector,
   KeelsonError,
+  type Meter,
   namedSelectorOf,
   onAbort,
   type ResourceRef,
@@ -19,11 +20,11 @@ import { createFeeds } from './feeds.ts'
 import { type HealthTracker, trackHealth } from './health.ts'
 import { chooseNamespaces } from './namespaces.ts'
 import { waitForKind } from './scopes.ts'
-import type { Cache, CacheOptions, Collection, CollectionOptions } from './types.ts'
+import type { Cache, CacheOptions, Collection, CollectionOptions, OperatorCache } from './types.ts'
 
 /** Throws a `ConfigError` for options that `createCache` would refuse. It needs no client. */
 export function checkCacheOptions(options: CacheOptions): void {
-  checkOptions(options, ['namespaces', 'watching', 'logger', 'clock', 'meter'], "the cache's options")
+  checkOptions(options, ['namespaces', 'watching', 'logger', 'clock'], "the cache's options")
   const { watching = {}, namespaces } = options
   checkOptions(watching, WATCH_TUNING, 'watching')
   watchTimesOf(watching)
@@ -38,9 +39,13 @@ export function checkCacheOptions(options: CacheOptions): void {
  * await pods.synced()
  */
 export function createCache(client: Client, options: CacheOptions = {}): Cache {
+  return openCache(client, options)
+}
+
+export function openCache(client: Client, options: CacheOptions, meter?: Meter): OperatorCache {
   checkCacheOptions(options)
   const { watching = {}, logger = consoleLogger, clock = systemClock } = options
-  const feeds = createFeeds(client, watching, logger, options.meter)
+  const feeds = createFeeds(client, watching, logger, meter)
   const namespaces = options.namespaces && chooseNamespaces(options.namespaces)
   const parts = { client, clock, logger, feeds, namespaces, maxBackoff: watchTimesOf(watching).maxBackoff }
   const collections = new Set<Collection>()
@@ -48,7 +53,7 @@ export function createCache(client: Client, options: CacheOptions = {}): Cache {
   const closing = new AbortController()
   const stopRecording = client.onWrite((write) => feeds.record(write))
 
-  const cache: Cache = {
+  const cache: OperatorCache = {
     watch<Body>(ref: ResourceRef<Body>, wanted: CollectionOptions<Body> = {}): Collection<Body> {
       checkOptions(
         wanted,

@@ -6,6 +6,7 @@ import {
   describeResource,
   type Logger,
   matchesLabels,
+  type Meter,
   type OwnWrite,
   type Watch,
   type WatchState,
@@ -15,7 +16,7 @@ import type { KubeObject } from '@keelson/patch'
 import { type HealthTracker, trackHealth } from './health.ts'
 import { type Prepare, preparer } from './prepare.ts'
 import { createStore, keyOf, type Store } from './store.ts'
-import type { Cache, CacheEvent, CacheOptions, CollectionOptions } from './types.ts'
+import type { CacheEvent, CollectionOptions, OperatorCache } from './types.ts'
 
 interface FeedSpec {
   readonly resource: ApiResource
@@ -50,7 +51,7 @@ interface RunningFeed extends Feed {
   wanted?: PromiseWithResolvers<void> & { hasBegun: boolean }
 }
 
-export interface Feeds extends Pick<Cache, 'census' | 'lagging'> {
+export interface Feeds extends Pick<OperatorCache, 'census' | 'lagging'> {
   join(spec: FeedSpec, reader: FeedReader): Feed
   /** The watch ends with its last reader. */
   leave(feed: Feed, reader: FeedReader): void
@@ -59,7 +60,7 @@ export interface Feeds extends Pick<Cache, 'census' | 'lagging'> {
   drained(): Promise<unknown>
 }
 
-export function createFeeds(client: Client, tuning: WatchTuning, logger: Logger, meter: CacheOptions['meter']): Feeds {
+export function createFeeds(client: Client, tuning: WatchTuning, logger: Logger, meter?: Meter): Feeds {
   const feeds = new Set<RunningFeed>()
   const running = new Set<Promise<void>>()
 

@@ -1,3 +1,2 @@
-export { checkCacheOptions, createCache } from './cache.ts'
-export { chooseNamespaces } from './namespaces.ts'
+export { createCache } from './cache.ts'
 export type { Cache, CacheEvent, CacheOptions, Change, Collection, CollectionOptions, WatchHealth } from './types.ts'

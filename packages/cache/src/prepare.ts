@@ -1,7 +1,8 @@
 // The form in which objects are kept: frozen, and sharing what is equal. That spares memory, and later comparisons.
 
 import { type Logger, messageOf } from '@keelson/contracts'
-import { deepFreeze, type Json, type JsonObject, jsonEqual, type KubeObject, toJson } from '@keelson/patch'
+import { deepFreeze, type Json, type JsonObject, type KubeObject, toJson } from '@keelson/patch'
+import { jsonEqual } from '@keelson/patch/internal'
 import type { CollectionOptions } from './types.ts'
 
 /** `earlier` is what is kept of it so far. A `borrowed` object is still its writer's. One bad object stops no watch. */

@@ -3,7 +3,6 @@ import type {
   Client,
   Clock,
   Logger,
-  Meter,
   OwnWrite,
   ResourceRef,
   Selection,
@@ -21,7 +20,6 @@ export interface CacheOptions {
   readonly watching?: WatchTuning
   readonly logger?: Logger
   readonly clock?: Clock
-  readonly meter?: Pick<Meter, 'listed'>
 }
 
 export interface CollectionOptions<Body> extends Selection {
@@ -98,12 +96,15 @@ export interface Cache {
   watch<Body = KubeObject>(ref: ResourceRef<Body>, options?: CollectionOptions<Body>): Collection<Body>
   /** Waits until the server serves a kind. Meanwhile `health` says why not, and `onHealth` is called after each try. */
   lookUp(ref: ResourceRef<unknown>, onHealth?: () => void): Promise<ApiResource>
+  health(): WatchHealth[]
+  close(): Promise<void>
+}
+
+export interface OperatorCache extends Cache {
   /** Takes in what a direct read has shown. Writes through the cache's client are taken in without this. */
   record(news: OwnWrite): void
-  health(): WatchHealth[]
   /** For each watch, how many objects it holds and when the server last sent anything on it. */
   census(): { readonly resource: string; readonly objects: number; readonly heardAt: number | undefined }[]
   /** The watches that have not yet shown all that this client can list now. It costs a listing for each. */
   lagging(client: Client): Promise<string[]>
-  close(): Promise<void>
 }

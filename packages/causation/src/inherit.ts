@@ -8,10 +8,14 @@ import { newBaseline } from './baselines.ts'
 import { alignEach, recordOf, withRenames } from './records.ts'
 import type { Scene } from './situation.ts'
 
-/** Someone whose state on objects this operator goes on from. */
-export interface Predecessor {
-  /** For log lines. */
+/** What `fromKopf()` gives, for the option `migrate`. */
+export interface Migration {
+  /** Of the framework that is taken over from. */
   readonly name: string
+}
+
+/** Someone whose state on objects this operator goes on from. Users see only a `Migration`, so the rest may change. */
+export interface Predecessor extends Migration {
   readonly finalizer?: string
   /** It may still be running, and must be paused before we act. */
   readonly peering?: KopfPeering

@@ -13,6 +13,5 @@ export type {
   WatchEvent,
 } from '@keelson/contracts'
 export type { KubeObject } from '@keelson/patch'
-export { connect, createClient } from './client.ts'
-export type { Connection } from './client.ts'
+export { createClient } from './client.ts'
 export type { ClientOptions } from './settings.ts'

@@ -2,7 +2,7 @@ export { child, childName, contentDigest, copyOf, createApplySet, isReady, readi
 export type { ApplyReport, ApplySet, ApplySetOptions, ChildResult } from '@keelson/apply'
 export { createCache } from '@keelson/cache'
 export type { Cache, CacheOptions, Collection, WatchHealth } from '@keelson/cache'
-export type { DueHandler, Lifecycle, Predecessor } from '@keelson/causation'
+export type { DueHandler, Lifecycle, Migration } from '@keelson/causation'
 export { createClient } from '@keelson/client'
 export type { ClientOptions } from '@keelson/client'
 export {

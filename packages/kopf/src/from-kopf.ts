@@ -4,6 +4,7 @@ import {
   emptyBaseline,
   isSecret,
   newBaseline,
+  type Migration,
   type Predecessor,
   type Scene,
   shorten,
@@ -32,15 +33,16 @@ import { type KopfRecord, lastHandledOf, leftoversOn, recordFor } from './stored
  * @example
  * createOperator({ name: 'databases.example.com', migrate: fromKopf() })
  */
-export function fromKopf(options: KopfOptions = {}): Predecessor {
+export function fromKopf(options: KopfOptions = {}): Migration {
   const layout = layoutOf(options)
-  return {
+  const kopf: Predecessor = {
     name: 'Kopf',
     finalizer: layout.finalizer,
     peering: peeringOf(options),
     read: (scene) => stateFrom(layout, scene),
     leftovers: (scene) => leftoversOn(layout, scene, scene.handlers.flatMap(kopfIdsOf)),
   }
+  return kopf
 }
 
 /** Kopf appends a handler's field to its id. The bare id may be that of another handler on the same function. */

@@ -16,12 +16,10 @@ export {
   withOwner,
 } from './hierarchy.ts'
 export type { HierarchyOptions, ObjectReference, OwnerOptions, Referable, WithMetadata } from './hierarchy.ts'
-export { isJsonObject, jsonEqual, toJson } from './json.ts'
+export { isJsonObject, toJson } from './json.ts'
 export type { Json, JsonObject } from './json.ts'
 export { applyJsonPatch, createJsonPatch } from './json-patch.ts'
 export type { JsonPatchOperation } from './json-patch.ts'
 export { applyMergePatch, createMergePatch } from './merge-patch.ts'
 export { createPatch } from './patch.ts'
 export type { MergePatch, Patch, PendingPatch } from './patch.ts'
-export { emptiedBy, isMergedList, ownershipAt, ownershipOf, ownsAll, ownsMore } from './ownership.ts'
-export type { FieldSet, Ownership } from './ownership.ts'

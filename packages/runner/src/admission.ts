@@ -1,8 +1,8 @@
 // Gives the webhooks what they need of one life of the operator.
 
-import { chooseNamespaces } from '@keelson/cache'
+import { chooseNamespaces } from '@keelson/cache/internal'
 import { finalizerOf } from '@keelson/causation'
-import type { Connection } from '@keelson/client'
+import type { Connection } from '@keelson/client/internal'
 import { ConfigError, type Meter, usernameOf } from '@keelson/contracts'
 import type { JsonObject } from '@keelson/patch'
 import type { Worker } from '@keelson/peering'

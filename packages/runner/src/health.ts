@@ -1,6 +1,7 @@
 // What a running operator tells about itself: to its program, to the kubelet, and to Prometheus.
 
-import type { Cache, WatchHealth } from '@keelson/cache'
+import type { WatchHealth } from '@keelson/cache'
+import type { OperatorCache } from '@keelson/cache/internal'
 import type { PeeringStatus } from '@keelson/peering'
 import type { Readings } from '@keelson/telemetry'
 import type { WebhookStatus } from '@keelson/webhooks'
@@ -66,7 +67,7 @@ export function healthOf(vitals: Vitals): Health {
 export function readingsOf(
   { conduct, concurrency, peering: options }: Settings,
   { ready, watches, peering }: Health,
-  cache: Cache | undefined,
+  cache: OperatorCache | undefined,
   serving: Serving | undefined,
 ): Readings {
   const now = conduct.clock.now()

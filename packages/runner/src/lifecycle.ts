@@ -1,8 +1,8 @@
 // One life of an operator, from its startup handlers to its cleanup handlers.
 
 import { setMaxListeners } from 'node:events'
-import { type Cache, createCache } from '@keelson/cache'
-import { connect, type Connection } from '@keelson/client'
+import { openCache, type OperatorCache } from '@keelson/cache/internal'
+import { connect, type Connection } from '@keelson/client/internal'
 import { type Client, ConfigError, fieldManagerOf, StopError, unlessAborted, watchTimesOf } from '@keelson/contracts'
 import { elect, type Peering, standAlone, type Worker } from '@keelson/peering'
 import type { Handler, Registry } from '@keelson/registry'
@@ -32,7 +32,7 @@ export interface Life {
   readonly review: Reviewer
   /** Undefined until it has connected. */
   insides():
-    | { readonly cache: Cache; readonly serving: Serving; readonly events: EventRecorder | undefined }
+    | { readonly cache: OperatorCache; readonly serving: Serving; readonly events: EventRecorder | undefined }
     | undefined
 }
 
@@ -53,7 +53,7 @@ export function beginLife(settings: Settings, registry: Registry, indexes: Reado
   const elects = needsLeases(settings, registry)
   let monitoring: Monitoring | undefined
   let client: Client | undefined
-  let cache: Cache | undefined
+  let cache: OperatorCache | undefined
   let events: EventRecorder | undefined
   let serving: Serving | undefined
   let webhooks: Webhooks | undefined
@@ -108,7 +108,7 @@ export function beginLife(settings: Settings, registry: Registry, indexes: Reado
     await client.discovery.refresh()
     stopping.signal.throwIfAborted()
 
-    cache = createCache(client, { ...settings.cache, meter })
+    cache = openCache(client, settings.cache, meter)
     events = settings.postsEvents ? createEventRecorder({ client, clock, logger, component: name }) : undefined
     const isClusterWide = settings.cache.namespaces === undefined
     const discoveryInterval = watchTimesOf(settings.cache.watching ?? {}).maxBackoff

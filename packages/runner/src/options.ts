@@ -1,5 +1,6 @@
-import { type CacheOptions, checkCacheOptions } from '@keelson/cache'
-import { type Lifecycle, LIFECYCLES, type Predecessor } from '@keelson/causation'
+import type { CacheOptions } from '@keelson/cache'
+import { checkCacheOptions } from '@keelson/cache/internal'
+import { type Lifecycle, LIFECYCLES, type Migration, type Predecessor } from '@keelson/causation'
 import type { ClientOptions } from '@keelson/client'
 import {
   checkChoice,
@@ -57,7 +58,7 @@ export interface OperatorOptions<Memo extends object = object> extends RunOption
   /** For an object from a backup: `adopt` skips the create handlers that had succeeded there. Default: `create`. */
   readonly onRestore?: 'create' | 'adopt'
   /** An operator to take over from, such as `fromKopf()` of `keelson/kopf`. */
-  readonly migrate?: Predecessor
+  readonly migrate?: Migration
   /** What handlers need through `client`, for `keelson manifests`. */
   readonly permissions?: readonly Permission[]
 }
@@ -174,7 +175,7 @@ function isStandaloneIn(declared: OperatorOptions, overrides: RunOptions): boole
     throw new ConfigError(
       `A standalone operator has no peers, so ${shards === 1 ? 'a priority has' : "'shards' has"} no effect. Remove one of the two.`,
     )
-  if (declared.migrate?.peering)
+  if (predecessorOf(declared.migrate)?.peering)
     throw new ConfigError("A standalone operator cannot pause Kopf. Remove 'standalone', or 'peering' of fromKopf.")
   return true
 }
@@ -197,19 +198,23 @@ function handlingOf(options: OperatorOptions): Omit<Conduct, 'name' | 'clock' | 
     throw new ConfigError(
       "'digestKey' must be a string of at least 16 characters. `openssl rand -base64 24` makes one.",
     )
-  if (migrate !== undefined && typeof migrate?.read !== 'function')
-    throw new ConfigError("'migrate' must be what fromKopf() returns. It is in keelson/kopf: import it, and call it.")
   return {
     memo: memo as AnyMemo,
     lifecycle,
     storage: typeof storage === 'function' ? storage : STORAGES[storage],
     digestKey,
     onRestore,
-    migrate,
+    migrate: predecessorOf(migrate),
   }
 }
 
 /** Every replica keeps indexes and answers reviews, so an operator with nothing else has no use for a leader. */
 export function needsLeases({ isStandalone, webhooks }: Settings, { handlers }: Registry): boolean {
   return !isStandalone && (Boolean(webhooks && webhooks.managed) || handlers.some(({ kind }) => kind !== 'index'))
+}
+
+function predecessorOf(migrate: Migration | undefined): Predecessor | undefined {
+  const predecessor = migrate as Predecessor | undefined
+  if (predecessor === undefined || typeof predecessor?.read === 'function') return predecessor
+  throw new ConfigError("'migrate' must be what fromKopf() returns. It is in keelson/kopf: import it, and call it.")
 }

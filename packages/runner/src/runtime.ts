@@ -1,7 +1,8 @@
 // What everything here works on: the operator's parts, and a served kind.
 
 import type { MemberSource } from '@keelson/apply'
-import type { Cache, Collection } from '@keelson/cache'
+import type { Collection } from '@keelson/cache'
+import type { OperatorCache } from '@keelson/cache/internal'
 import type { Lifecycle, Predecessor, Scene } from '@keelson/causation'
 import type {
   ApiResource,
@@ -56,7 +57,7 @@ export interface Conduct {
 
 export interface Services extends Conduct {
   readonly client: Client
-  readonly cache: Cache
+  readonly cache: OperatorCache
   /** It serves all namespaces. */
   readonly isClusterWide: boolean
   /** The watches that handlers may read. */

@@ -3,17 +3,8 @@
 import { keepsContent } from '@keelson/causation'
 import { ApiError, messageOf, fieldManagerOf } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
-import {
-  type ConditionUpdate,
-  emptiedBy,
-  findCondition,
-  isJsonObject,
-  type JsonObject,
-  type Ownership,
-  ownershipAt,
-  ownershipOf,
-  toJson,
-} from '@keelson/patch'
+import { type ConditionUpdate, findCondition, isJsonObject, type JsonObject, toJson } from '@keelson/patch'
+import { emptiedBy, type Ownership, ownershipAt, ownershipOf } from '@keelson/patch/internal'
 import { type Handler, isLevel, type LevelHandler } from '@keelson/registry'
 import { isA } from '../calls/attempt.ts'
 import { isRefusal, reject, warnOfLosses } from '../pass/result.ts'

@@ -5,17 +5,13 @@ import { isEqual } from '@keelson/diff'
 import {
   type Condition,
   type ConditionUpdate,
-  type FieldSet,
   isJsonObject,
-  isMergedList,
   type Json,
   type JsonObject,
-  type Ownership,
-  ownershipAt,
-  ownsMore,
   toJson,
   withCondition,
 } from '@keelson/patch'
+import { type FieldSet, isMergedList, type Ownership, ownershipAt, ownsMore } from '@keelson/patch/internal'
 
 export function conditionsAfter(
   live: JsonObject,

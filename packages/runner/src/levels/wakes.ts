@@ -1,6 +1,6 @@
 // Whom a change to a child, or a call of `operator.enqueue`, wakes.
 
-import { markOf } from '@keelson/apply'
+import { markOf } from '@keelson/apply/internal'
 import type { Change } from '@keelson/cache'
 import {
   ConfigError,

@@ -1,9 +1,9 @@
 // What the generate handlers would do. It runs as a standby does, with full watches and indexes and no right to write.
 
 import { type ChildResult, createApplySet } from '@keelson/apply'
-import { createCache } from '@keelson/cache'
+import { openCache } from '@keelson/cache/internal'
 import { overridesOf, redact } from '@keelson/causation'
-import { connect } from '@keelson/client'
+import { connect } from '@keelson/client/internal'
 import { type Client, ConfigError, fieldManagerOf, messageOf } from '@keelson/contracts'
 import { createPatch } from '@keelson/patch'
 import { entryOf, readState } from '@keelson/progress'
@@ -40,7 +40,7 @@ export async function previewChildren(
     login: loginThrough(conduct, registry.logins),
     fieldManager: fieldManagerOf(conduct.name),
   })
-  const cache = createCache(client, settings.cache)
+  const cache = openCache(client, settings.cache)
   const stopping = new AbortController()
   const closed = AbortSignal.abort(
     new ConfigError('A plan writes nothing, and this handler writes through its client.'),

@@ -44,7 +44,17 @@ type Listeners = Set<(reason: unknown) => void>
 type Listened = AbortSignal & { [LISTENERS]?: Listeners }
 
 function tellListeners(this: Listened): void {
-  for (const listener of this[LISTENERS] ?? []) listener(this.reason)
+  for (const listener of this[LISTENERS] ?? []) {
+    try {
+      listener(this.reason)
+    } catch (error) {
+      // As the signal itself would: the others still hear of it.
+      process.nextTick(() => {
+        throw error
+      })
+    }
+  }
+  this[LISTENERS]?.clear()
 }
 
 /** Calls back when the signal aborts, or now if it has. Returns the function that stops listening. */

@@ -1,7 +1,7 @@
 // One HTTP/2 connection straight to the server. Going through undici costs a third more CPU a request, and 27 MB.
 
-import { type ClientHttp2Session, connect, constants } from 'node:http2'
-import { isIP } from 'node:net'
+import { type ClientHttp2Session, type ClientHttp2Stream, connect, constants } from 'node:http2'
+import { isIP, type Socket } from 'node:net'
 import { connect as connectTls } from 'node:tls'
 import { onAbort } from '@keelson/contracts'
 import { CONNECT_TIMEOUT_MS, type Exchange, type Line, type LineSettings, notSent } from './line.ts'
@@ -11,6 +11,8 @@ const STREAM_WINDOW = 2 ** 20
 const CONNECTION_WINDOW = 8 * STREAM_WINDOW
 /** Queued request bodies count, and beyond Node's default of 10 it refuses new streams. */
 const SESSION_MEGABYTES = 1024
+/** Ids end at twice this, which a busy operator reaches within weeks. */
+const LAST_STREAM_ID = 2 ** 30
 
 /** Undefined if the server does not speak HTTP/2. */
 export function openHttp2Line(settings: LineSettings, closed: AbortSignal): Promise<Line | undefined> {
@@ -45,21 +47,34 @@ export function openHttp2Line(settings: LineSettings, closed: AbortSignal): Prom
     session.once('remoteSettings', () => {
       socket.off('error', fail).off('close', hangUp)
       if (session.destroyed) hangUp()
-      else resolve(lineOn(session, settings))
+      else resolve(lineOn(session, socket, settings))
     })
   })
   return promise.finally(() => (clearTimeout(timer), unlink()))
 }
 
-function lineOn(session: ClientHttp2Session, { pingInterval, onClose }: LineSettings): Line {
+function lineOn(session: ClientHttp2Session, socket: Socket, { pingInterval, onClose }: LineSettings): Line {
   let streams = 0
   let most = 0
   let wasUsed = true
   let isPinging = false
+  let isRetired = false
+
+  /** A session that ends leaves its socket open until the server has read everything, or has closed its side. */
+  function destroy(why: string): void {
+    session.destroy(new Error(why))
+    socket.destroy()
+  }
+
+  /** The session is closed only after its last stream, since a closed one sends no pings. */
+  function retire(): void {
+    isRetired = true
+    if (streams === 0) session.close()
+  }
 
   function checkPulse(): void {
-    if (session.destroyed) return
-    if (isPinging) return session.destroy(new Error('the server has stopped answering pings'))
+    if (session.destroyed) return void socket.destroy()
+    if (isPinging) return destroy('the server has stopped answering pings')
     if (!wasUsed && streams === 0) return session.close()
     wasUsed = false
     isPinging = true
@@ -70,7 +85,7 @@ function lineOn(session: ClientHttp2Session, { pingInterval, onClose }: LineSett
 
   const line: Line = {
     get hasRoom(): boolean {
-      return streams < most && !session.closed && !session.destroyed
+      return streams < most && !isRetired && !session.closed && !session.destroyed
     },
     send({ method, path, headers, body }, receiver): Exchange {
       const stream = session.request(Object.assign({ ':method': method, ':path': path }, headers), {
@@ -80,12 +95,12 @@ function lineOn(session: ClientHttp2Session, { pingInterval, onClose }: LineSett
       let isOver = false
       const fail = (error: unknown): void => {
         isOver = true
-        // After a GOAWAY, the server refuses the streams that it has not begun.
-        receiver.fail(stream.rstCode === constants.NGHTTP2_REFUSED_STREAM ? notSent(error as Error) : error)
+        receiver.fail(!hasHead && wasRefused(stream, error) ? notSent(error as Error) : error)
       }
       wasUsed = true
       // An idle connection keeps no process alive.
-      if (streams++ === 0) session.ref()
+      if (streams++ === 0) socket.ref()
+      if ((stream.id ?? 0) > LAST_STREAM_ID) retire()
       stream.on('response', (head) => {
         hasHead = true
         receiver.head(Number(head[':status']), head)
@@ -105,7 +120,8 @@ function lineOn(session: ClientHttp2Session, { pingInterval, onClose }: LineSett
         receiver.end()
       })
       stream.on('error', fail).on('close', () => {
-        if (--streams === 0 && !session.destroyed) session.unref()
+        if (--streams === 0) socket.unref()
+        if (isRetired) retire()
         if (!isOver) fail(new Error('the response was broken off'))
       })
       if (body !== undefined) stream.end(body)
@@ -117,12 +133,21 @@ function lineOn(session: ClientHttp2Session, { pingInterval, onClose }: LineSett
         },
       }
     },
-    close: () => session.close(),
-    destroy: () => session.destroy(new Error('the client was closed')),
+    close: retire,
+    destroy: () => destroy('the client was closed'),
   }
   readSettings()
   session.setLocalWindowSize(CONNECTION_WINDOW)
   session.on('remoteSettings', readSettings).once('close', () => (clearInterval(pulse), onClose(line)))
-  session.unref()
+  socket.unref()
   return line
+}
+
+/**
+ * After a GOAWAY, the server refuses the streams that it has not begun. The code alone is no proof: when a session
+ * fails, Node gives the session's code to all its streams.
+ */
+function wasRefused({ rstCode }: ClientHttp2Stream, error: unknown): boolean {
+  const { code } = Object(error) as NodeJS.ErrnoException
+  return rstCode === constants.NGHTTP2_REFUSED_STREAM && code === 'ERR_HTTP2_STREAM_ERROR'
 }

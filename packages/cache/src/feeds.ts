@@ -177,7 +177,7 @@ export function createFeeds(client: Client, tuning: WatchTuning, logger: Logger,
 function keptForm({ store, prepare }: RunningFeed, object: KubeObject, borrowed: boolean): KubeObject {
   const { namespace, name, uid, resourceVersion } = object.metadata
   const held = store.get(keyOf(namespace, name))
-  const isHeld = held?.metadata.resourceVersion === resourceVersion && held.metadata.uid === uid
+  const isHeld = !!resourceVersion && held?.metadata.resourceVersion === resourceVersion && held.metadata.uid === uid
   // After a restore of etcd, a version may come again with other content. A listing is then the truth.
   return isHeld && !store.isListing ? held : prepare(object, held, borrowed)
 }

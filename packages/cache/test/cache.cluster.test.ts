@@ -250,3 +250,16 @@ test('a filter keeps objects out, and a relist applies its new verdicts and catc
   await expect.poll(() => widgets.list()).toHaveLength(4)
   await expect.poll(openWatches).toBe(1)
 })
+
+test('objects that have no resourceVersion, as some aggregated APIs serve, are kept', async () => {
+  const { proxy, open, namespace } = await setup()
+  const body = { metadata: { resourceVersion: '1' }, items: [{ metadata: { name: 'w', namespace } }] }
+  proxy.inject(({ kind, path }) => kind !== 'watch' && path.endsWith('/widgets'), {
+    type: 'replace',
+    status: 200,
+    body,
+  })
+  proxy.inject('watch', { type: 'stall' })
+  const widgets = (await open()).cache.watch(WIDGETS)
+  await expect.poll(() => namesOf(widgets.list()), { timeout: 5000 }).toEqual(['w'])
+})

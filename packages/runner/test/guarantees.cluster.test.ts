@@ -528,3 +528,26 @@ describe('quiet', () => {
     expect(calls.toSorted((a, b) => a.localeCompare(b))).toEqual([NAME, 'second.example.com'])
   })
 })
+
+test('a write that ends an object without giving it a new version is not taken for undone', async () => {
+  const { start, admin, proxy, logger, namespace } = await rig()
+  const namespaces = admin.resource('v1/namespaces')
+  const name = `${namespace}-doomed`
+  const release = Promise.withResolvers()
+  const operator = await start(
+    (on) => on.delete('v1/namespaces', { id: 'drop', labels: { doomed: namespace } }, () => release.promise),
+    { namespaces: undefined },
+  )
+  await namespaces.create({ metadata: { name, labels: { doomed: namespace } } })
+  await namespaces.waitFor(name, (body) => body.metadata.finalizers)
+  await namespaces.delete(name)
+  const emptied = { ...(await namespaces.get(name)), spec: { finalizers: [] } }
+  await namespaces.subresource('finalize').replace(emptied)
+  // The answer must come before the watch tells of the deletion.
+  await expect.poll(() => logger.lines.join()).toContain('Calling the delete handler')
+  proxy.stallOpen('watch')
+  release.resolve()
+  await expect.poll(() => namespaces.find(name)).toBeUndefined()
+  await operator.stop()
+  expect(logger.lines.join('\n')).not.toContain('did not keep')
+})

@@ -29,7 +29,8 @@ export async function guardedWrite(
       : // `deliverResult` warns of dropped fields itself, and can name the handler.
         endpoint.patch(body, guardPatch(patch, body), { fieldManager, fieldValidation: 'Ignore' }))
     // The cache's form of it shares its unchanged parts with `body`, and spares the pass a round.
-    const kept = bodyIn(place, uid)
+    // The write that ends an object gives it no new version, so there an equal version proves nothing.
+    const kept = answer.metadata.deletionTimestamp ? undefined : bodyIn(place, uid)
     return kept?.metadata.resourceVersion === answer.metadata.resourceVersion ? kept : answer
   } catch (error) {
     if (!(error instanceof ApiError && (error.isConflict || error.isNotFound))) throw error

@@ -1,4 +1,4 @@
-// One HTTP/2 connection straight to the server. Going through undici costs a third more CPU a request, and 27 MB.
+// One HTTP/2 connection straight to the server, which spares each request the layers of undici, and the process its loading.
 
 import { type ClientHttp2Session, type ClientHttp2Stream, connect, constants } from 'node:http2'
 import { isIP, type Socket } from 'node:net'

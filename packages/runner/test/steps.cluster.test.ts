@@ -365,3 +365,42 @@ describe('an optional delete handler', () => {
     ])
   })
 })
+
+describe('between two steps', () => {
+  /** Its first step lasts until the gate opens. */
+  const twoSteps =
+    (calls, gate) =>
+    async ({ step }) => {
+      await step('first', () => (calls.push('first'), gate.promise))
+      await step('second', () => calls.push('second'))
+    }
+
+  test('a cleanup ends if the object has stopped matching', async () => {
+    const { start, create, edit, remove, read, gone, calls } = await rig()
+    const gate = Promise.withResolvers()
+    await start((on) => on.delete(WIDGETS, { id: 'drop', when: ({ spec }) => !spec.retain }, twoSteps(calls, gate)))
+    await create('w')
+    await expect.poll(async () => (await read('w')).metadata.finalizers).toHaveLength(1)
+    await remove('w')
+    await expect.poll(() => calls).toEqual(['first'])
+    await edit('w', { retain: true })
+    gate.resolve()
+    await gone('w')
+    expect(calls).toEqual(['first'])
+  })
+
+  test('a pause holds, and the call goes on from there afterwards', async () => {
+    const { start, create, annotate, created, calls, logger } = await rig()
+    const gate = Promise.withResolvers()
+    await start((on) => on.create(WIDGETS, 'make', twoSteps(calls, gate)))
+    await create('w')
+    await expect.poll(() => calls).toEqual(['first'])
+    await annotate('w', 'paused', 'true')
+    gate.resolve()
+    await expect.poll(() => logger.at('info').join()).toContain('was interrupted')
+    expect(calls).toEqual(['first'])
+    await annotate('w', 'paused', null)
+    await created('w')
+    expect(calls).toEqual(['first', 'second'])
+  })
+})

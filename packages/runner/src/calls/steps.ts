@@ -10,13 +10,14 @@ import {
   shorten,
   type Task,
 } from '@keelson/causation'
-import { ConfigError, KeelsonError, PermanentError, TemporaryError } from '@keelson/contracts'
+import { ConfigError, KeelsonError, PermanentError, StopError, TemporaryError } from '@keelson/contracts'
 import type { Json } from '@keelson/patch'
 import { entryOf, type Failures, fingerprint } from '@keelson/progress'
 import { type Step, type StepContext, stepOptionsOf, type StepSettings } from '@keelson/registry'
 import { loggerFor, type Runtime } from '../runtime.ts'
 import type { Slot } from '../slot.ts'
 import { type Attempt, attempt, type Ending, failureOf } from './attempt.ts'
+import { objectionToStep } from './go-ahead.ts'
 import type { Journal } from './journal.ts'
 import { copyOf, putInStatus, storable } from './returned.ts'
 import { openScope, type Scope } from './scope.ts'
@@ -84,6 +85,8 @@ export function createSteps(runtime: Runtime, slot: Slot, task: Task, local: Loc
     work: Work,
   ): Promise<Json | undefined> {
     await overdue.get(id)
+    const objection = await objectionToStep(runtime, slot, task)
+    if (objection && !journal.isClosed) slot.memory?.call?.abort(new StopError(objection))
     runtime.fence.check()
     outer.throwIfAborted()
     const failures = { started: new Date(clock.now()).toISOString(), ...failuresOf(id) }

@@ -46,7 +46,13 @@ export async function runExecPlugin(
     stdio: ['ignore', 'pipe', 'inherit'],
   })
   let output = ''
-  child.stdout.setEncoding('utf8').on('data', (chunk: string) => (output = (output + chunk).slice(0, MAX_OUTPUT)))
+  child.stdout.setEncoding('utf8').on('data', (chunk: string) => {
+    output += chunk
+    if (output.length > MAX_OUTPUT) {
+      child.kill('SIGKILL')
+      child.stdout.destroy()
+    }
+  })
   try {
     await once(child, 'close')
   } catch (error) {
@@ -54,6 +60,7 @@ export async function runExecPlugin(
     signal.throwIfAborted()
     throw failed(`cannot be started (${(error as NodeJS.ErrnoException).code})`, config.installHint ?? 'Install it.')
   }
+  if (output.length > MAX_OUTPUT) throw failed('printed more than 1 MiB, which is no ExecCredential')
   if (child.exitCode !== 0) throw failed(`ended with ${child.exitCode ?? child.signalCode}`)
 
   const { token, clientCertificateData: cert, clientKeyData: key, expirationTimestamp } = statusIn(output)

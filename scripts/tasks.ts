@@ -3,12 +3,20 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { checkApi } from './api.ts'
+import { commitBuild } from './dist-branch.ts'
 import { checkLayers } from './layers.ts'
 import { checkTarballs, writeTarballs } from './tarballs.ts'
 import { packagesIn, ROOT, run } from './workspace.ts'
 
 const [task = '', ...args] = process.argv.slice(2)
 const turbo = (...names: string[]): void => run('turbo', ['run', ...names, '--concurrency=3'])
+
+function release(): string[] {
+  // Restoring a build from turbo's cache leaves the files of other builds in place.
+  for (const { folder } of packagesIn('packages')) rmSync(join(folder, 'dist'), { recursive: true, force: true })
+  turbo('build')
+  return writeTarballs(`${ROOT}release`)
+}
 
 const TASKS: Readonly<Record<string, () => void>> = {
   api(): void {
@@ -47,11 +55,10 @@ const TASKS: Readonly<Record<string, () => void>> = {
     checkTarballs()
     console.log('All checks pass.')
   },
-  tarballs(): void {
-    // Restoring a build from turbo's cache leaves the files of other builds in place.
-    for (const { folder } of packagesIn('packages')) rmSync(join(folder, 'dist'), { recursive: true, force: true })
-    turbo('build')
-    for (const file of writeTarballs(`${ROOT}release`)) console.log(file)
+  tarballs: () => console.log(release().join('\n')),
+  dist(): void {
+    commitBuild(release().find((file) => /keelson-\d[^/]*$/.test(file)) as string, ROOT)
+    console.log(`The branch dist holds the build. Install git+file://${ROOT.replace(/\/$/, '')}#dist`)
   },
 }
 

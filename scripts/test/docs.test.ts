@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { ROOT } from '../workspace.ts'
 
 const read = (file) => readFileSync(join(ROOT, file), 'utf8')
-const pages = globSync(['README.md', 'docs/*.md', '{packages,apps}/*/README.md'], { cwd: ROOT })
+const pages = globSync(['*.md', 'docs/*.md', '{packages,apps}/*/README.md'], { cwd: ROOT })
 const matchesOf = (pattern) =>
   pages.flatMap((page) => [...read(page).matchAll(pattern)].map(([, ...groups]) => [page, ...groups]))
 const unindented = (text) => text.replaceAll(/^ +/gm, '')
@@ -15,6 +15,10 @@ test.each(matchesOf(/<!-- from: (\S+) -->\n```ts\n([^]*?)```/g))(
     expect(unindented(read(file))).toContain(unindented(sample))
   },
 )
+
+test('no sample is left unchecked', () => {
+  expect(matchesOf(/^(?!<!-- (?:from|run by): )(.*)\n```ts$/gm)).toEqual([])
+})
 
 test('every link between files leads somewhere', () => {
   const links = matchesOf(/\]\((?!https:)([^)#]+)/g)

@@ -1,12 +1,12 @@
 // From an empty folder and the tarball to an operator that runs with no more rights than its manifests give it.
 
-import { cpSync, readFileSync, writeFileSync } from 'node:fs'
+import { appendFileSync, cpSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { failureOf, launch, runToEnd, tempFolder, testClient, testProxy } from 'test-support'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { kubeconfigFor, startControlPlane } from '../../packages/control-plane/src/index.ts'
 import { ROOT } from '../workspace.ts'
-import { packed, succeed } from './install.ts'
+import { packed, samplesIn, succeed } from './install.ts'
 
 const tarballOf = packed('keelson')
 const QUICK = { npm_config_prefer_offline: 'true' }
@@ -57,13 +57,20 @@ function withNamespace(text, namespace) {
 }
 
 test(
-  'init makes a project whose tests and types pass, and which runs under its own ServiceAccount with no 403',
+  "init makes a project whose tests and types pass, with the tutorial's code too, and which runs under its own ServiceAccount with no 403",
   { timeout: 300_000 },
   async () => {
     const cwd = tempFolder()
     await succeed(cwd, 'npx', ['--yes', '--package', tarballOf('keelson'), 'keelson', 'init'], QUICK)
     expect(JSON.parse(readFileSync(join(cwd, 'package.json'), 'utf8')).dependencies.keelson).toMatch(/^file:vendor\//)
-    expect(await succeed(cwd, 'npm', ['test'])).toMatch(/pass 2\b/)
+    const [handler, itsTest] = samplesIn('docs/tutorial.md')
+    const [source, tests] = ['operator.ts', 'operator.test.ts'].map((file) => join(cwd, file))
+    writeFileSync(
+      source,
+      readFileSync(source, 'utf8').replace('export default', () => `${handler}export default`),
+    )
+    appendFileSync(tests, itsTest)
+    expect(await succeed(cwd, 'npm', ['test'])).toMatch(/pass 3\b/)
     await succeed(cwd, 'npm', ['run', 'check'])
     expect(await runToEnd('npx', ['keelson', 'init'], { cwd })).toMatchObject({
       code: 1,

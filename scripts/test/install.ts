@@ -1,9 +1,10 @@
-import { mkdtempSync, rmSync } from 'node:fs'
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { runToEnd } from 'test-support'
 import { afterAll, beforeAll } from 'vitest'
 import { writeTarballs } from '../tarballs.ts'
+import { ROOT } from '../workspace.ts'
 
 export async function succeed(cwd, program, args, env = {}) {
   const { code, stdout, stderr } = await runToEnd(program, args, { cwd, env })
@@ -21,3 +22,6 @@ export function packed(...names) {
   afterAll(() => rmSync(release, { recursive: true }))
   return (name) => tarballs.find((file) => new RegExp(`/${name}-\\d[^/]*$`).test(file))
 }
+
+export const samplesIn = (page) =>
+  [...readFileSync(join(ROOT, page), 'utf8').matchAll(/```ts\n([^]*?)```/g)].map(([, sample]) => sample)

@@ -4,8 +4,9 @@ import { globSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { launch, tempFolder, testCluster, uniqueName } from 'test-support'
 import { expect, test } from 'vitest'
+import { commitBuild } from '../dist-branch.ts'
 import { ROOT } from '../workspace.ts'
-import { packed, succeed } from './install.ts'
+import { packed, samplesIn, succeed } from './install.ts'
 
 const tarballOf = packed('diff', 'patch', 'client', 'cache', 'apply', 'keelson')
 
@@ -30,8 +31,8 @@ const typeCheck = (cwd, file) =>
 test.each([
   ['diff', 'diff({ a: 1 }, { a: 2 })[0]?.op', 'change'],
   ['patch', "createJsonPatch({}, { 'a/b': 1 })[0]?.path", '/a~1b'],
-])('@keelson/%s installs alone, and works with its types', async (name, expression, printed) => {
-  const source = `import { ${expression.split('(')[0]} } from '@keelson/${name}'\nconsole.log(${expression})`
+])('@keelson/%s installs alone, and runs its README with its types', async (name, expression, printed) => {
+  const source = `${samplesIn(`packages/${name}/README.md`).join('')}console.log(${expression})`
   const cwd = await projectWith(`keelson-${name}`, { 'main.ts': source })
   await typeCheck(cwd, 'main.ts')
   expect(await succeed(cwd, process.execPath, ['main.ts'])).toBe(`${printed}\n`)
@@ -113,6 +114,33 @@ test("the facade installs alone, and runs the README's operator from its own com
   operator.kill('SIGTERM')
   expect(await operator.ended).toBe(0)
 })
+
+test.each([
+  ['npm', 'install', '--no-audit'],
+  ['pnpm', 'add'],
+])(
+  '%s installs the facade from the dist branch of a git URL, with its types and its command',
+  async (manager, ...add) => {
+    const repository = tempFolder()
+    await succeed(repository, 'git', ['init', '--quiet'])
+    await succeed(repository, 'git', [
+      '-c',
+      'user.name=Test',
+      '-c',
+      'user.email=',
+      'commit',
+      '--allow-empty',
+      '-m',
+      'Begin',
+    ])
+    commitBuild(tarballOf('keelson'), repository)
+    const source = readFileSync(join(ROOT, 'apps/examples/src/greeter.ts'), 'utf8')
+    const cwd = tempFolder({ 'package.json': '{ "type": "module" }', 'operator.ts': source })
+    await succeed(cwd, manager, [...add, '--prefer-offline', `git+file://${repository}#dist`, 'zod@4'])
+    await typeCheck(cwd, 'operator.ts')
+    expect(await succeed(cwd, join(cwd, 'node_modules/.bin/keelson'), ['manifests'])).toContain('greetings.example.com')
+  },
+)
 
 test.each(['keelson', 'client', 'cache', 'apply'])('%s depends on exactly what its bundle imports', (name) => {
   const folder = join(ROOT, 'packages', name)

@@ -125,7 +125,7 @@ export async function backlog(rig: Rig, count: number): Promise<Figures> {
 
 export async function shards(rig: Rig, count: number): Promise<Figures> {
   const [namespace, names] = [await rig.addNamespace(), namesFrom(0, count)]
-  const OPTIONS = JSON.stringify({ shards: 3, monitoring: { port: 0, host: '127.0.0.1' } })
+  const OPTIONS = JSON.stringify({ shards: 3, monitoring: { port: 0, address: '127.0.0.1' } })
   const replicas = [0, 1, 2].map(() => rig.launch('keelson', namespace, 'level', { OPTIONS }))
   const askAll = (): Promise<Awaited<ReturnType<Running['ask']>>[]> =>
     Promise.all(replicas.map((replica) => replica.ask()))

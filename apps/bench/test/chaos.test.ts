@@ -16,6 +16,7 @@ const to = (what) => ({ what, replica: 'a' })
 test.each([
   ['two actors', [begin('a1'), begin('b1')]],
   ['two actors', [to('suspended'), begin('b1'), to('resumed'), begin('a1', { uid: 'other' }), begin('a2')]],
+  ['two actors', [to('suspended'), begin('b1'), to('resumed'), to('awake'), begin('a1')]],
   ['stale read', [begin('a1'), end('a1'), begin('a2', { version: 4 })]],
   ['repeat after stored success', [begin('a1'), step('a1', 't'), stored({ tokens: ['t'] }), step('a1', 'again')]],
   ['repeat after stored success', [stored({ done: ['provision'] }), begin('a1', { handler: 'provision' })]],

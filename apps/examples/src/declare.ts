@@ -10,4 +10,8 @@ export function register(operator: Operator, ping: (host: string) => Promise<boo
   operator.on.generate(Site, { id: 'settings', condition: 'Ready' }, ({ name, spec }) => ({
     children: [{ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, data: { host: spec.host } }],
   }))
+
+  operator.on.status(Site, { id: 'progress', condition: 'Provisioned' }, ({ pending: [first] }) => ({
+    ready: !first || { ready: false, reason: 'Pending', message: first.error },
+  }))
 }

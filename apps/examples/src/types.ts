@@ -166,3 +166,15 @@ on.create(Secret, 'plain', ({ body, client }) => [
 ])
 // @ts-expect-error A Pod has no replicas.
 on.update(Pod, { id: 'wrong', field: 'spec.replicas' }, () => {})
+
+const Port = z.object({ name: z.string() })
+z.array(Port).meta({ 'x-kubernetes-list-type': 'map', 'x-kubernetes-list-map-keys': ['name'] })
+z.string().meta({ 'x-kubernetes-validations': [{ rule: 'self == oldSelf', message: 'cannot change' }] })
+
+interface Settings {
+  apiVersion: 'v1'
+  kind: 'ConfigMap'
+  metadata: { name: string }
+}
+declare const settings: Settings
+on.generate(Site, 'of-an-interface', () => ({ children: [settings] }))

@@ -177,7 +177,7 @@ test("each attempt is a span, and the handler's own spans are its children", asy
 
 test("the user's own metric and probe are served", async () => {
   const { create, operator } = await running(() => {}, monitoredOperator({ idleCount: 2 }), {
-    monitoring: { port: 0, host: '127.0.0.1' },
+    monitoring: { port: 0, address: '127.0.0.1' },
   })
   const get = async (path) => (await fetch(`http://127.0.0.1:${operator.health().ports.monitoring}${path}`)).text()
   await create('shop', 'a.test')

@@ -35,6 +35,9 @@ export function childName(base: string, suffix = '', maxLength = 63): string {
 /**
  * Ten hex digits that change with a value, for a Pod template's annotation or a Job's name. For Secret data, give a
  * `key` that readers of the digest do not know, or they can test guesses.
+ *
+ * @example
+ * const annotations = { 'example.com/settings': contentDigest(spec.settings) }
  */
 export function contentDigest(value: unknown, key = ''): string {
   return Buffer.from(digest(sorted(toJson(value)), key), 'base64url')

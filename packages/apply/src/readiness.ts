@@ -108,6 +108,12 @@ export function readinessOf(object: Referable | undefined): Required<Readiness> 
   return { ready: false, reason: problem[0], message: `${kind} ${name}: ${problem[1].replace(/\.$/, '')}.` }
 }
 
+/**
+ * Whether an object is ready for its present generation. One that is absent is not.
+ *
+ * @example
+ * return { children: [deployment], ready: isReady(children.get('Deployment', name)) }
+ */
 export function isReady(object: Referable | undefined): boolean {
   return readinessOf(object).ready
 }

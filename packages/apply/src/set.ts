@@ -14,7 +14,16 @@ import { placesIn } from './inventory.ts'
 import { pathOf, refOf, shortHash } from './marks.ts'
 import { listMembers, observed } from './members.ts'
 import { defaultStore, ownerApi } from './stores.ts'
-import type { ApplyCallOptions, ApplyReport, ApplySet, ApplySetOptions, ChildResult, Run, SetContext } from './types.ts'
+import type {
+  ApplyCallOptions,
+  ApplyReport,
+  ApplySet,
+  ApplySetOptions,
+  ChildResult,
+  Run,
+  SetContext,
+  SetOptions,
+} from './types.ts'
 
 const OPTIONS: readonly (keyof ApplySetOptions)[] = [
   'id',
@@ -27,10 +36,7 @@ const OPTIONS: readonly (keyof ApplySetOptions)[] = [
   'parallelism',
   'digestKey',
   'formerly',
-  'siblings',
   'inherit',
-  'inventory',
-  'members',
   'signal',
 ]
 
@@ -42,6 +48,11 @@ const OPTIONS: readonly (keyof ApplySetOptions)[] = [
  * const { failures } = await set.apply(manifests)
  */
 export function createApplySet(client: Client, options: ApplySetOptions): ApplySet {
+  checkOptions(options, OPTIONS, 'createApplySet')
+  return openApplySet(client, options)
+}
+
+export function openApplySet(client: Client, options: SetOptions): ApplySet {
   const set = contextOf(client, options)
   const store = set.inventory ?? defaultStore(set)
 
@@ -82,8 +93,7 @@ function reportOf(results: readonly ChildResult[]): ApplyReport {
   return { results, failures: results.filter(({ action }) => action === 'failed') }
 }
 
-function contextOf(client: Client, options: ApplySetOptions): SetContext {
-  checkOptions(options, OPTIONS, 'createApplySet')
+function contextOf(client: Client, options: SetOptions): SetContext {
   const { id, owner, name = 'keelson', namespace = owner?.metadata?.namespace, parallelism = 8 } = options
   if (typeof id !== 'string' || id === '') throw new ConfigError("An apply set needs an id, such as 'monitoring'.")
   if (!/^[a-z\d]([a-z\d.-]{0,251}[a-z\d])?$/.test(name))

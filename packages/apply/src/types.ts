@@ -37,15 +37,19 @@ export interface ApplySetOptions {
   readonly digestKey?: string
   /** Earlier ids, whose children are this set's. */
   readonly formerly?: readonly string[]
-  /** The ids of all the owner's present sets. A child that another id has left is then taken over. */
-  readonly siblings?: readonly string[]
   /** Takes over the children that an earlier owner of the same name has left, as after a restore. */
   readonly inherit?: boolean
+  readonly signal?: AbortSignal
+}
+
+/** With what only an operator gives. */
+export interface SetOptions extends ApplySetOptions {
+  /** The ids of all the owner's present sets. A child that another id has left is then taken over. */
+  readonly siblings?: readonly string[]
   /** Default: an annotation on the owner, or with none a ConfigMap. */
   readonly inventory?: InventoryStore
   /** A cache to read in place of the server. */
   readonly members?: MemberSource
-  readonly signal?: AbortSignal
 }
 
 export interface ChildRef {
@@ -103,7 +107,7 @@ export interface ApplySet {
 }
 
 /** A set's options, checked and with their defaults. */
-export interface SetContext extends ApplySetOptions {
+export interface SetContext extends SetOptions {
   readonly client: Client
   readonly name: string
   /** The value of the children's label. */

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { child, childName, contentDigest, copyOf, readinessOf } from '../src/index.ts'
 import { inventoryOf } from '../src/inventory.ts'
+import { objectionTo } from '../src/marks.ts'
 
 const rolled = { observedGeneration: 2, replicas: 2, updatedReplicas: 2, availableReplicas: 2, readyReplicas: 2 }
 const is = (type, status, rest) => ({ conditions: [{ type, status, ...rest }] })
@@ -95,3 +96,11 @@ test.each([
   [{ keep: 'false' }, 'true or false'],
   [{ keep: true, replace: true }, 'Choose one'],
 ])('the policy %j is refused', (policy, message) => expect(() => child({}, policy)).toThrow(message))
+
+test('a child that an earlier owner of the same name controls is told from a clash of names', () => {
+  const set = { name: 'keelson', parent: 'new', owner: { kind: 'Widget', metadata: { name: 'w', uid: 'new' } } }
+  const objectionUnder = (name) =>
+    objectionTo(set, { metadata: { ownerReferences: [{ kind: 'Widget', name, uid: 'old', controller: true }] } }, true)
+  expect(objectionUnder('w')).toContain('left from an earlier Widget')
+  expect(objectionUnder('other')).toContain('Use another name')
+})

@@ -2,6 +2,7 @@ import { ownerReferenceTo } from '@keelson/patch'
 import { crdFor, installCrd, testClient, testCluster, testProxy, uniqueName } from 'test-support'
 import { describe, expect, test } from 'vitest'
 import { child, createApplySet } from '../src/index.ts'
+import { openApplySet } from '../src/internal.ts'
 
 const of = (apiVersion, kind, name, content, metadata) => ({
   apiVersion,
@@ -16,7 +17,7 @@ async function setup(options = {}) {
   const cluster = await testCluster()
   const proxy = await testProxy()
   const client = await testClient({ kubeconfig: proxy.kubeconfig })
-  const open = (more) => createApplySet(client, { id: 'set', namespace: cluster.namespace, ...options, ...more })
+  const open = (more) => openApplySet(client, { id: 'set', namespace: cluster.namespace, ...options, ...more })
   const maps = cluster.admin.resource('v1/configmaps')
   return {
     ...cluster,

@@ -43,6 +43,7 @@ export function levelDueAt(
   local: Local,
   handler: LevelHandler,
   { work, children }: Progress,
+  pending: Task['pending'],
 ): number {
   const { body } = situation
   const last = local.levels[nameOf(handler)]
@@ -56,12 +57,13 @@ export function levelDueAt(
   if (work) return Math.max(work.retryAt ? Date.parse(work.retryAt) : -Infinity, last.againAt ?? -Infinity)
   // An edit and its revert leave only a new generation, which the condition must still report.
   const isOutdated = handler.condition !== undefined && last.body.metadata.generation !== body.metadata.generation
-  return isOutdated || !agreeOn(situation, last.body, body, ['status']) ? -Infinity : (last.againAt ?? Infinity)
+  const hasMoved = isOutdated || !isEqual(last.pending, pending) || !agreeOn(situation, last.body, body, ['status'])
+  return hasMoved ? -Infinity : (last.againAt ?? Infinity)
 }
 
 export function withLevelCall(
   local: Local,
-  { body, stirs }: Task,
+  { body, stirs, pending }: Task,
   handler: LevelHandler,
   outcome: Outcome,
   { now, random }: Moment,
@@ -78,6 +80,7 @@ export function withLevelCall(
   const call = {
     body,
     stirs,
+    pending,
     isDeclared,
     echoes,
     isEchoed: false,

@@ -1,4 +1,5 @@
 import { NO_ENTRIES } from '@keelson/progress'
+import type { PendingHandler } from '@keelson/registry'
 import type { Body } from './watched.ts'
 
 /** What a level-triggered handler was last called on. */
@@ -7,6 +8,7 @@ interface LevelCall {
   readonly at: number
   /** How often something related had changed. */
   readonly stirs: number
+  readonly pending: readonly PendingHandler[]
   /** When it asked to be called again, or its resync is due. */
   readonly againAt?: number
   /** It returned its children. */

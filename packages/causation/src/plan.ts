@@ -2,10 +2,11 @@ import type { StopReason } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
 import { hasFinalizer } from '@keelson/patch'
 import { entryOf, type Progress, type State } from '@keelson/progress'
-import { type Handler, isChange, isLevel, ofKind, type PlannedHandler } from '@keelson/registry'
+import { type Handler, isChange, isLevel, ofKind, type PendingHandler, type PlannedHandler } from '@keelson/registry'
 import { whileDeleting } from './deletion.ts'
 import { levelDueAt, noticeLevels } from './levels.ts'
 import { whileInvalid, whileLiving } from './living.ts'
+import { NONE } from './local.ts'
 import { overridesOf } from './overrides.ts'
 import { HEALTHY_AFTER_MS, recordOf } from './records.ts'
 import type { FinalizerAction, Intent, Plan, Situation, Task } from './situation.ts'
@@ -42,6 +43,8 @@ function schedule(situation: Situation, intent: Intent, finalizer: FinalizerActi
   const { state, local, wanted, isOurs } = intent
   const due: Task[] = []
   const waiting: PlannedHandler[] = []
+  const changes = wanted.filter(isChange)
+  const pending = changes.length === 0 ? NONE : changes.map((handler) => pendingOf(state, handler))
   let wakeAt = Infinity
   for (const handler of wanted) {
     const progress = recordOf(state, handler) ?? {}
@@ -51,15 +54,17 @@ function schedule(situation: Situation, intent: Intent, finalizer: FinalizerActi
       if (progress.work && healthyAt > now) wakeAt = Math.min(wakeAt, healthyAt)
       continue
     }
-    const dueAt = dueAtOf(situation, intent, handler, progress)
-    if (dueAt <= now) due.push(taskFor(situation, intent, handler, progress))
+    const dueAt = isLevel(handler)
+      ? levelDueAt(situation, local, handler, progress, pending)
+      : dueAtOf(situation, intent, handler, progress)
+    if (dueAt <= now) due.push(taskFor(situation, intent, handler, progress, pending))
     else wakeAt = Math.min(wakeAt, dueAt)
     if (dueAt > now && isChange(handler)) waiting.push(handler)
   }
   const ofLevels = due.filter(({ handler }) => isLevel(handler))
   const ofTimers = due.filter(({ handler }) => handler.kind === 'timer')
   return {
-    cause: wanted.find(isChange)?.kind ?? 'none',
+    cause: changes[0]?.kind ?? 'none',
     isOurs,
     state: isSameState(state, situation.state) ? situation.state : state,
     local: noticeLevels(situation, local, due.length > 0),
@@ -70,10 +75,15 @@ function schedule(situation: Situation, intent: Intent, finalizer: FinalizerActi
       finalizer === 'remove' && ofKind(situation.handlers, 'delete').length > 0 ? intent.cleanupSkipped : undefined,
     tasks: [...due.filter(({ handler }) => isChange(handler)), ...ofLevels, ...ofTimers],
     waiting,
+    pending,
     start: due.filter((task): task is Task<Handler<'daemon'>> => task.handler.kind === 'daemon'),
     stop: daemons.flatMap(({ handler }) => (wanted.includes(handler) ? [] : { handler, reason })),
     wakeAt: wakeAt === Infinity ? undefined : wakeAt,
   }
+}
+
+function pendingOf(state: State, handler: Handler<PendingHandler['kind']>): PendingHandler {
+  return { kind: handler.kind, id: handler.id, error: recordOf(state, handler)?.work?.error }
 }
 
 /** `state` was made by spreading `old`, so it has all its keys, and mostly the very same members. */
@@ -87,7 +97,6 @@ function isSameState(state: State, old: State): boolean {
 }
 
 function dueAtOf(situation: Situation, { local }: Intent, handler: PlannedHandler, progress: Progress): number {
-  if (isLevel(handler)) return levelDueAt(situation, local, handler, progress)
   const { work } = progress
   if (work?.failed) return Infinity
   const requeue = entryOf(local.requeues, `${handler.kind}/${handler.id}`)

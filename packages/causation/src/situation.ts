@@ -2,7 +2,7 @@
 
 import type { Inventory, StopReason } from '@keelson/contracts'
 import type { State, Work } from '@keelson/progress'
-import type { Handler, ObjectContext, PlannedHandler } from '@keelson/registry'
+import type { Handler, ObjectContext, PendingHandler, PlannedHandler } from '@keelson/registry'
 import type { Local } from './local.ts'
 import type { Subject } from './watched.ts'
 
@@ -44,6 +44,7 @@ export interface Task<Called extends PlannedHandler = PlannedHandler> extends Su
   readonly before: unknown
   readonly after: unknown
   readonly stirs: number
+  readonly pending: readonly PendingHandler[]
   /** The unfinished work that this call continues. */
   readonly work: Work | undefined
   /** When the first attempt began. */
@@ -72,6 +73,8 @@ export interface Plan {
   readonly tasks: readonly Task[]
   /** The change handlers that are unfinished and not due: they wait for a retry, or have failed for good. */
   readonly waiting: readonly PlannedHandler[]
+  /** Those, and the ones that are due, as level-triggered handlers are told of them. */
+  readonly pending: readonly PendingHandler[]
   readonly start: readonly Task<Handler<'daemon'>>[]
   readonly stop: readonly { readonly handler: Handler<'daemon'>; readonly reason: StopReason }[]
   /** The sets of children to delete once no task is due: of removed handlers, or of an object that is being deleted. */

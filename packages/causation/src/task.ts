@@ -10,6 +10,7 @@ export function taskFor<Called extends PlannedHandler>(
   { state, local }: { readonly state: State; readonly local: Local },
   handler: Called,
   progress: Progress,
+  pending: Task['pending'],
 ): Task<Called> {
   const { body, operator, digestKey, now } = situation
   const { kind, id } = handler
@@ -27,6 +28,7 @@ export function taskFor<Called extends PlannedHandler>(
     operator,
     digestKey,
     stirs: situation.stirs?.get(handler) ?? 0,
+    pending,
     reason: kind === 'field' ? cause : kind,
     before: watchesChanges(handler) ? fromSeen(situation, progress, value) : kind === 'create' ? undefined : value,
     after: kind === 'delete' ? undefined : value,

@@ -72,5 +72,5 @@ export function optionsOf(flags: Values<typeof RUN_FLAGS>): RunOptions {
 function addressIn(text: string): RunOptions['monitoring'] {
   const [, host, port = '80'] = /^http:\/\/([\w.-]*|\[[\da-f:]+\])(?::(\d+))?\/healthz$/.exec(text) ?? []
   if (host === undefined) throw new UsageError(`--liveness is '${text}'. Write it like http://0.0.0.0:8080/healthz.`)
-  return { host: host.replaceAll(/[[\]]/g, '') || undefined, port: Number(port) }
+  return { address: host.replaceAll(/[[\]]/g, '') || undefined, port: Number(port) }
 }

@@ -27,7 +27,7 @@ test("Kopf's flags have their equivalents", () => {
   expect(
     optionsFor({ liveness: 'http://0.0.0.0:8080/healthz', quiet: true, 'log-format': 'plain', dev: true }),
   ).toMatchObject({
-    monitoring: { host: '0.0.0.0', port: 8080 },
+    monitoring: { address: '0.0.0.0', port: 8080 },
     logging: { level: 'warn', format: 'text' },
     peering: { priority: 666 },
   })

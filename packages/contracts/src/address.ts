@@ -8,13 +8,17 @@ interface Address {
 }
 
 /** `option` names the one that holds the address. */
-export function checkAddress({ port, host }: Address, option: string): void {
+export function checkAddress(given: Address & { readonly address?: string }, option: string): void {
+  const { port } = given
   if (port !== undefined && !(Number.isInteger(port) && port >= 0 && port <= 65_535))
     throw new ConfigError(
       `${option}.port is ${JSON.stringify(port)}. Use a number up to 65535, or 0 for any free port.`,
     )
-  if (host !== undefined && (typeof host !== 'string' || !/^[\w.:-]+$/.test(host)))
-    throw new ConfigError(`${option}.host is ${JSON.stringify(host)}. Use a host name or an IP address.`)
+  for (const key of ['host', 'address'] as const) {
+    const name = given[key]
+    if (name !== undefined && (typeof name !== 'string' || !/^[\w.:-]+$/.test(name)))
+      throw new ConfigError(`${option}.${key} is ${JSON.stringify(name)}. Use a host name or an IP address.`)
+  }
 }
 
 export function listenFailure(cause: unknown, { port, host }: Address, option: string): ConfigError {

@@ -63,7 +63,12 @@ export class ApiError extends KeelsonError {
   }
 }
 
-/** No usable answer came. Unless the reason is `unreachable`, a write may still have taken effect. */
+/**
+ * No usable answer came. Unless the reason is `unreachable`, a write may still have taken effect.
+ *
+ * @example
+ * if (error instanceof ConnectionError && error.reason === 'timeout') logger.warn('The server is slow.')
+ */
 export class ConnectionError extends KeelsonError {
   static {
     brand(this, 'ConnectionError')
@@ -77,7 +82,12 @@ export class ConnectionError extends KeelsonError {
   }
 }
 
-/** A name leads to no kind, to several, or to an API group that is not answering. */
+/**
+ * A name leads to no kind, to several, or to an API group that is not answering.
+ *
+ * @example
+ * const isNotInstalled = error instanceof DiscoveryError && error.reason === 'unknown'
+ */
 export class DiscoveryError extends KeelsonError {
   static {
     brand(this, 'DiscoveryError')

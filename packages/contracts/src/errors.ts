@@ -11,7 +11,12 @@ export function brand(errorClass: { readonly prototype: Error }, name: string): 
   Object.defineProperty(errorClass.prototype, 'name', { value: name, writable: true, configurable: true })
 }
 
-/** An expected failure. Its message names the cause and the fix, so it is shown without a stack trace. */
+/**
+ * An expected failure. Its message names the cause and the fix, so it is shown without a stack trace.
+ *
+ * @example
+ * console.error(error instanceof KeelsonError ? error.message : error)
+ */
 export class KeelsonError extends Error {
   static {
     brand(this, 'KeelsonError')
@@ -25,7 +30,12 @@ export class KeelsonError extends Error {
   }
 }
 
-/** Keelson was given something that it cannot use: an option, an id, a schema, a kubeconfig. */
+/**
+ * Keelson was given something that it cannot use: an option, an id, a schema, a kubeconfig.
+ *
+ * @example
+ * process.exitCode = error instanceof ConfigError ? 2 : 1
+ */
 export class ConfigError extends KeelsonError {
   static {
     brand(this, 'ConfigError')

@@ -71,7 +71,12 @@ export class AdmissionError extends KeelsonError {
   }
 }
 
-/** A request to a webhook that no handler can answer. `code` is the HTTP status to refuse it with. */
+/**
+ * A request to a webhook that no handler can answer. `code` is the HTTP status to refuse it with.
+ *
+ * @example
+ * if (error instanceof ReviewError) response.writeHead(error.code).end(error.message)
+ */
 export class ReviewError extends KeelsonError {
   static {
     brand(this, 'ReviewError')

@@ -1,4 +1,4 @@
-import { isContainer, keysOf, memberOf } from './container.ts'
+import { isContainer } from './container.ts'
 
 const MAX_DEPTH = 1000
 
@@ -16,5 +16,6 @@ export function checkNesting(value: unknown, depth: number): void {
   if (typeof value !== 'object' || value === null) return
   checkDepth(depth)
   if (Array.isArray(value)) for (const item of value) checkNesting(item, depth + 1)
-  else if (isContainer(value)) for (const key of keysOf(value)) checkNesting(memberOf(value, key), depth + 1)
+  else if (value instanceof Map) for (const member of value.values()) checkNesting(member, depth + 1)
+  else if (isContainer(value)) for (const key in value) checkNesting((value as Record<string, unknown>)[key], depth + 1)
 }

@@ -76,6 +76,7 @@ export type {
   Generated,
   LevelContext,
   ObjectRef,
+  PendingHandler,
   DaemonContext,
   DeclareIndex,
   DeleteContext,

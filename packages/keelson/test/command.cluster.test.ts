@@ -89,7 +89,7 @@ test('an embedded operator that has stopped leaves no socket, timer or listener'
     operator.on.create('absent.example.com/v1/things', 'make', () => {})
     operator.on.probe({ id: 'hung', timeout: '1h' }, () => { asked.resolve(); return new Promise(() => {}) })
     const asked = Promise.withResolvers()
-    await operator.start({ namespaces: ['${namespace}'], shards: 2, monitoring: { port: 0, host: '127.0.0.1' } })
+    await operator.start({ namespaces: ['${namespace}'], shards: 2, monitoring: { port: 0, address: '127.0.0.1' } })
     const { get } = await import('node:http')
     get('http://127.0.0.1:' + operator.health().ports.monitoring + '/healthz', { agent: false }).on('error', () => {})
     await Promise.all([failed.promise, asked.promise])
@@ -108,7 +108,7 @@ test('pino and prom-client are loaded only when they are used', async () => {
   const { plane, namespace } = await testCluster()
   const { cwd } = project(`${IDLE}
     const { createRequire } = await import('node:module')
-    for (const options of [{}, { logging: { format: 'json' }, monitoring: { port: 0, host: '127.0.0.1' } }]) {
+    for (const options of [{}, { logging: { format: 'json' }, monitoring: { port: 0, address: '127.0.0.1' } }]) {
       await operator.start({ namespaces: ['${namespace}'], ...options })
       await operator.stop()
       const loaded = Object.keys(createRequire(import.meta.url).cache).join()

@@ -83,7 +83,12 @@ export function viewOf(body: DeepReadonly<KubeObject>): BodyView {
   }
 }
 
-/** Freezes a JSON value and all that it holds, in place, so that an accidental edit throws. */
+/**
+ * Freezes a JSON value and all that it holds, in place, so that an accidental edit throws.
+ *
+ * @example
+ * const defaults = deepFreeze({ ports: [80] })
+ */
 export function deepFreeze<T>(value: T): T {
   freeze(value, 0)
   return value

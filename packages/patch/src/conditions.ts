@@ -23,6 +23,12 @@ type Conditions = readonly Readonly<Condition>[] | null | undefined
 const REASON = /^[A-Za-z]([\w,:]{0,1022}\w)?$/
 const MAX_MESSAGE_BYTES = 32_768
 
+/**
+ * The condition of this type, if there is one.
+ *
+ * @example
+ * findCondition(status.conditions, 'Ready')?.status === 'True'
+ */
 export function findCondition(conditions: Conditions, type: string): Readonly<Condition> | undefined {
   return conditions?.find((condition) => condition.type === type)
 }
@@ -58,6 +64,12 @@ export function withCondition(conditions: Conditions, update: ConditionUpdate, n
   return previous ? list.map((condition) => (condition === previous ? next : condition)) : [...list, next]
 }
 
+/**
+ * The list without the condition of this type.
+ *
+ * @example
+ * withoutCondition(status.conditions, 'Degraded')
+ */
 export function withoutCondition(conditions: Conditions, type: string): Condition[] {
   return (conditions ?? []).filter((condition) => condition.type !== type)
 }

@@ -29,6 +29,9 @@ function unlessEmpty(patch: JsonObject): JsonObject | undefined {
 /**
  * Makes a merge patch fail with 409 unless the object is still as in `body`. This also keeps it from a successor
  * of the same name, which a uid in the patch would not do on a custom resource's `/status`.
+ *
+ * @example
+ * await maps.patch(map, guardPatch({ data: { visits: '2' } }, map))
  */
 export function guardPatch(
   patch: JsonObject,

@@ -31,18 +31,30 @@ export interface OwnerOptions {
 
 export interface HierarchyOptions {
   /** Overwrites what the manifest has already. */
-  readonly forced?: boolean
+  readonly force?: boolean
   /** Uses the name as it is, in place of a generated one that begins with it. */
   readonly strict?: boolean
   /** Paths of templates to label too, where they exist, such as `'spec.template'`. */
   readonly nested?: string | readonly string[]
 }
 
+/**
+ * Names an object as an Event's subject does.
+ *
+ * @example
+ * referenceTo(pod) // { apiVersion, kind, namespace, name, uid }
+ */
 export function referenceTo({ apiVersion, kind, metadata }: Referable): ObjectReference {
   const { namespace, name, uid } = metadata ?? {}
   return toJson({ apiVersion, kind, namespace, name, uid }) as ObjectReference
 }
 
+/**
+ * An entry for `ownerReferences`. The owner must be stored, so that it has a uid.
+ *
+ * @example
+ * const metadata = { name, ownerReferences: [ownerReferenceTo(body)] }
+ */
 export function ownerReferenceTo(owner: Referable, options: OwnerOptions = {}): OwnerReference {
   const { apiVersion, kind, name, uid } = referenceTo(owner ?? {})
   if (!apiVersion || !kind || !name || !uid) {
@@ -54,7 +66,12 @@ export function ownerReferenceTo(owner: Referable, options: OwnerOptions = {}): 
   return { apiVersion, kind, name, uid, controller, blockOwnerDeletion }
 }
 
-/** Adds an owner reference, unless it is there. Refuses one that the server or the garbage collector would not honour. */
+/**
+ * Adds an owner reference, unless it is there. Refuses one that the server or the garbage collector would not honour.
+ *
+ * @example
+ * withOwner(manifest, body, { controller: false })
+ */
 export function withOwner<Child extends object>(
   child: Child,
   owner: Referable,
@@ -79,6 +96,12 @@ export function withOwner<Child extends object>(
   })
 }
 
+/**
+ * Removes the reference to this owner, and keeps the others.
+ *
+ * @example
+ * await maps.replace(withoutOwner(map, body))
+ */
 export function withoutOwner<Child extends object>(child: Child, owner: Referable): WithMetadata<Child> {
   const { uid } = ownerReferenceTo(owner)
   return edit(child, (metadata) => {
@@ -86,30 +109,40 @@ export function withoutOwner<Child extends object>(child: Child, owner: Referabl
   })
 }
 
-/** Adds labels. The manifest's own win, unless `forced`. */
+/**
+ * Adds labels. The manifest's own win, unless `force`.
+ *
+ * @example
+ * withLabels(deployment, { app: 'shop' }, { nested: 'spec.template' })
+ */
 export function withLabels<Child extends object>(
   child: Child,
   labels: Labels,
-  { forced, nested = [] }: Omit<HierarchyOptions, 'strict'> = {},
+  { force, nested = [] }: Omit<HierarchyOptions, 'strict'> = {},
 ): WithMetadata<Child> {
   return edit(child, (_, copy) => {
     if (Object.keys(labels).length === 0) return
     const templates = [nested].flat().map((path) => follow(copy, path.split('.')))
     for (const holder of [copy, ...templates].filter(isJsonObject)) {
       const metadata = (holder.metadata ??= {}) as Metadata
-      metadata.labels = forced ? { ...metadata.labels, ...labels } : { ...labels, ...metadata.labels }
+      metadata.labels = force ? { ...metadata.labels, ...labels } : { ...labels, ...metadata.labels }
     }
   })
 }
 
-/** Names a manifest that has no name: `<name>-` and a suffix of the server's, or with `strict` just `<name>`. */
+/**
+ * Names a manifest that has no name: `<name>-` and a suffix of the server's, or with `strict` just `<name>`.
+ *
+ * @example
+ * withName(job, 'backup').metadata.generateName // 'backup-'
+ */
 export function withName<Child extends object>(
   child: Child,
   name: string,
-  { forced, strict }: Omit<HierarchyOptions, 'nested'> = {},
+  { force, strict }: Omit<HierarchyOptions, 'nested'> = {},
 ): WithMetadata<Child> {
   return edit(child, (metadata) => {
-    if (!forced && (metadata.name || metadata.generateName)) return
+    if (!force && (metadata.name || metadata.generateName)) return
     delete metadata.name
     delete metadata.generateName
     if (strict) metadata.name = name
@@ -117,13 +150,19 @@ export function withName<Child extends object>(
   })
 }
 
+/**
+ * Sets the namespace of a manifest that has none, or with `force` of any.
+ *
+ * @example
+ * withNamespace(manifest, 'shop')
+ */
 export function withNamespace<Child extends object>(
   child: Child,
   namespace: string | undefined,
-  { forced }: Pick<HierarchyOptions, 'forced'> = {},
+  { force }: Pick<HierarchyOptions, 'force'> = {},
 ): WithMetadata<Child> {
   return edit(child, (metadata) => {
-    if (namespace && (forced || !metadata.namespace)) metadata.namespace = namespace
+    if (namespace && (force || !metadata.namespace)) metadata.namespace = namespace
   })
 }
 

@@ -6,6 +6,12 @@ export interface JsonObject {
 
 const MAX_DEPTH = 1000
 
+/**
+ * Whether a value is an object, and neither null nor an array.
+ *
+ * @example
+ * isJsonObject([]) // false
+ */
 export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
@@ -32,6 +38,9 @@ export function checkDepth(depth: number): void {
 /**
  * A deep copy that holds what `JSON.stringify` would send: dates become strings and undefined members go.
  * It refuses what JSON would silently turn into something else: a Map, a Set, a promise, NaN and Infinity.
+ *
+ * @example
+ * toJson({ at: new Date(0), none: undefined }) // { at: '1970-01-01T00:00:00.000Z' }
  */
 export function toJson(value: unknown): Json {
   return copy(value, 0) ?? null

@@ -26,10 +26,10 @@ test('adopt fills in a copy, and doing it again changes nothing', () => {
   expect(withoutOwner(child, owner).metadata.ownerReferences).toEqual([])
 })
 
-test("a manifest's own name and labels win, unless forced", () => {
+test("a manifest's own name and labels win, unless force", () => {
   const own = { metadata: { generateName: 'own-', labels: { app: 'own' } } }
   expect(withName(withLabels(own, { app: 'shop' }), 'shop')).toEqual(own)
-  expect(adopt(own, owner, { forced: true, strict: true }).metadata).toEqual({
+  expect(adopt(own, owner, { force: true, strict: true }).metadata).toEqual({
     ...owner.metadata,
     uid: undefined,
     ownerReferences: [reference],

@@ -4,9 +4,19 @@ import { isEqual, valueAt } from '@keelson/diff'
 import { isJsonObject } from '@keelson/patch'
 import type { Change, ObjectContext } from './contexts.ts'
 
-/** Matches a label, annotation or field that has any value, the empty string included. */
+/**
+ * Matches a label, annotation or field that has any value, the empty string included.
+ *
+ * @example
+ * operator.on.create(Site, { id: 'bill', labels: { customer: PRESENT } }, bill)
+ */
 export const PRESENT: unique symbol = Symbol.for('keelson.PRESENT')
-/** Matches one that is missing or null. */
+/**
+ * Matches one that is missing or null.
+ *
+ * @example
+ * operator.on.update(Site, { id: 'open', field: 'spec.host', from: ABSENT }, open)
+ */
 export const ABSENT: unique symbol = Symbol.for('keelson.ABSENT')
 
 type Predicate = (value: unknown, context: ObjectContext) => unknown

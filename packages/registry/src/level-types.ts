@@ -61,7 +61,22 @@ export interface GenerateOptions<
   readonly childStatus?: boolean | ((before: DeepReadonly<KubeObject>, after: DeepReadonly<KubeObject>) => unknown)
 }
 
+/** A change handler that is unfinished: it waits for a retry or a requeue, or has failed for good. */
+export interface PendingHandler {
+  readonly kind: 'create' | 'update' | 'field' | 'delete' | 'resume'
+  readonly id: string
+  /** Why its last attempt failed, if it did. */
+  readonly error?: string
+}
+
 export interface LevelContext<Ref = string, Memo = AnyMemo> extends HandlerContext<Ref, Memo> {
+  /**
+   * The object's unfinished change handlers. A change to this list calls the handler.
+   *
+   * @example
+   * if (pending.some(({ kind }) => kind === 'create')) return undefined
+   */
+  readonly pending: readonly PendingHandler[]
   /** Asks for another call after this long. What the handler returns counts all the same. */
   readonly requeueAfter: (duration: Duration) => void
 }

@@ -1,6 +1,6 @@
 // What everything here works on: the operator's parts, and a served kind.
 
-import type { MemberSource } from '@keelson/apply'
+import type { MemberSource } from '@keelson/apply/internal'
 import type { Collection } from '@keelson/cache'
 import type { OperatorCache } from '@keelson/cache/internal'
 import type { Lifecycle, Predecessor, Scene } from '@keelson/causation'

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest'
 import { replicas } from './replicas.ts'
 import { aborted, QUICK, real, rig, times } from './rig.ts'
 
-const monitoring = { port: 0, host: '127.0.0.1' }
+const monitoring = { port: 0, address: '127.0.0.1' }
 const KIND = 'widgets.test.example.com'
 
 async function ask(operator, path, options) {

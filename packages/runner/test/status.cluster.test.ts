@@ -3,7 +3,7 @@ import { defineResource } from '@keelson/schema'
 import { crdFor, installCrd, jumpingClock, uniqueName, WIDGETS } from 'test-support'
 import { describe, expect, test } from 'vitest'
 import { z } from 'zod'
-import { conditionOf, QUICK, real, rig } from './rig.ts'
+import { conditionOf, NAME, QUICK, real, rig } from './rig.ts'
 
 /** A kind whose conditions the server merges by type, where Widgets have a plain list. */
 async function typedKind({ admin }, spec = z.object({ size: z.number().optional() })) {
@@ -545,4 +545,44 @@ test('a status handler and a finalizer cost four writes in all, a child two on c
   await remove('level')
   await gone('level')
   expect([writes('level'), writes('parent')]).toEqual([4, 3])
+})
+
+test('a status handler is told of unfinished change handlers, and is called again when they end', async () => {
+  const { start, create, read } = await rig()
+  let isMended = false
+  await start((on) => {
+    on.create(WIDGETS, { id: 'make', ...QUICK }, () => {
+      if (!isMended) throw new Error('no capacity')
+    })
+    on.status(WIDGETS, { id: 'sum', condition: 'Ready' }, ({ pending: [first] }) => ({
+      ready: !first || { ready: false, message: `${first.kind} ${first.id}: ${first.error}` },
+    }))
+  })
+  await create('w')
+  const condition = async () => conditionOf(await read('w'))
+  await expect.poll(condition).toMatchObject({ status: 'False', message: 'create make: no capacity' })
+  isMended = true
+  await expect.poll(condition).toMatchObject({ status: 'True' })
+})
+
+test('a reconcile handler can have a failed change handler retried when a related object changes', async () => {
+  const { admin, namespace, start, create, created, state } = await rig()
+  const maps = admin.resource('v1/configmaps')
+  const map = await maps.create({ metadata: { name: 'server', namespace } })
+  const watches = [{ resource: 'v1/configmaps', references: () => 'server' }]
+  await start((on) => {
+    on.create(WIDGETS, { id: 'make', backoff: '1h' }, async () => {
+      if (!(await maps.get(map)).data) throw new Error('not yet')
+    })
+    on.reconcile(WIDGETS, { id: 'follow', watches }, ({ cache, patch }) => {
+      const { resourceVersion } = cache.get('v1/configmaps', 'server', { namespace }).metadata
+      patch.merge({ metadata: { annotations: { [`${NAME}/retry`]: resourceVersion } } })
+    })
+  })
+  await create('w')
+  await expect
+    .poll(() => state('w'))
+    .toMatchObject({ retried: expect.any(String), create: { make: { work: { attempts: 1 } } } })
+  await maps.patch(map, { data: { is: 'mended' } })
+  await created('w')
 })

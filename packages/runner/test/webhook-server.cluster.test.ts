@@ -403,7 +403,7 @@ describe('the managed configuration', () => {
       spec: z.object({}),
     })
     const operator = await launch((on) => on.validate(Late, 'late', () => {}), {
-      monitoring: { port: 0, host: '127.0.0.1' },
+      monitoring: { port: 0, address: '127.0.0.1' },
     })
     const statusOf = async (path) =>
       (await fetch(`http://127.0.0.1:${operator.health().ports.monitoring}${path}`)).status

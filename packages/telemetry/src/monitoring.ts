@@ -20,7 +20,7 @@ export interface MonitoringOptions {
   /** Serves /healthz, /readyz and /metrics. 0 picks a free one, which `health()` tells. Default: no port is opened. */
   readonly port?: number
   /** The address to listen on. Default: all. */
-  readonly host?: string
+  readonly address?: string
   /** False keeps no metrics. A prom-client `Registry` gets the operator's beside your own, and needs no port. */
   readonly metrics?: boolean | MetricsRegistry
 }
@@ -46,7 +46,7 @@ const REQUEST_TIMEOUT_MS = 10_000
 const MAX_CONNECTIONS = 1000
 
 export function checkMonitoringOptions(options: MonitoringOptions): void {
-  checkOptions(options, ['port', 'host', 'metrics'], 'monitoring')
+  checkOptions(options, ['port', 'address', 'metrics'], 'monitoring')
   checkAddress(options, 'monitoring')
   const { metrics = false } = options
   if (typeof metrics !== 'boolean' && typeof metrics?.registerMetric !== 'function')
@@ -54,7 +54,7 @@ export function checkMonitoringOptions(options: MonitoringOptions): void {
 }
 
 export async function startMonitoring(
-  { port, host, metrics: wanted = true }: MonitoringOptions,
+  { port, address: host, metrics: wanted = true }: MonitoringOptions,
   operator: Monitored,
   logger: Logger,
 ): Promise<Monitoring> {

@@ -40,7 +40,7 @@ export function changeOf(
 export function toolsFor(
   found: Findings,
   body: Body,
-  { objects = [], children = [], retry = 0, client = NO_CLIENT }: CallOptions,
+  { objects = [], children = [], pending = [], retry = 0, client = NO_CLIENT }: CallOptions,
 ): object {
   const stopping = new AbortController()
   const attempt = { retry, started: new Date(), signal: stopping.signal }
@@ -74,6 +74,7 @@ export function toolsFor(
     logger: loggerInto(found.logs),
     events: { normal: post('Normal'), warning: post('Warning') },
     step: stepsUnder(''),
+    pending,
     children: Object.assign(existing, { get, isComplete: true }),
     requeueAfter: (duration: Duration) =>
       void (found.requeueAfter = Math.min(found.requeueAfter ?? Infinity, parseDuration(duration, 'requeueAfter'))),

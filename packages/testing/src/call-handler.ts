@@ -27,7 +27,18 @@ import { changeOf, isAdmission, toolsFor } from './call-context.ts'
 import type { Callable, CallOptions, CallResult, Findings } from './call-types.ts'
 import { bodyOf, fillIndexes, isOf, resourceOf, type Sketch } from './world.ts'
 
-const OPTIONS = ['before', 'children', 'objects', 'steps', 'retry', 'memo', 'client', 'operation', 'userInfo']
+const OPTIONS = [
+  'before',
+  'children',
+  'objects',
+  'steps',
+  'retry',
+  'pending',
+  'memo',
+  'client',
+  'operation',
+  'userInfo',
+]
 
 /**
  * Calls one handler once, with no cluster. `id` may be written like `create/provision`. A daemon is asked to stop at its first `sleep`.

@@ -1,6 +1,6 @@
 import type { ChildManifest, Client, Readiness } from '@keelson/contracts'
 import type { JsonObject, KubeObject } from '@keelson/patch'
-import type { AdmissionHandler, AnyMemo, Handler, Operation, UserInfo } from '@keelson/registry'
+import type { AdmissionHandler, AnyMemo, Handler, Operation, PendingHandler, UserInfo } from '@keelson/registry'
 import type { LogLine } from './logs.ts'
 import type { Sketch } from './world.ts'
 
@@ -14,6 +14,8 @@ export interface CallOptions {
   /** The results of the steps that an earlier attempt has finished, as in a result's `steps`. */
   readonly steps?: Readonly<Record<string, unknown>>
   readonly retry?: number
+  /** The unfinished change handlers, for a reconcile, status or generate handler. Default: none. */
+  readonly pending?: readonly PendingHandler[]
   /** Laid over the operator's. */
   readonly memo?: AnyMemo
   readonly client?: Client

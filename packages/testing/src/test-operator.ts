@@ -75,7 +75,6 @@ export async function testOperator(
   const client = stack.adopt(await createClient({ kubeconfig: plane.kubeconfig }), (own) => own.close())
   stack.defer(registry.observe(recordingInto(calls)))
 
-  const loopback = { host: '127.0.0.1', port: 0 }
   const options: RunOptions = {
     standalone: !conduct.migrate?.peering && overrides.shards === undefined && overrides.peering === undefined,
     logging: { logger: loggerInto(logs) },
@@ -83,10 +82,11 @@ export async function testOperator(
     watching: { maxBackoff: '200ms' },
     ...overrides,
     kubeconfig: proxy.kubeconfig,
-    monitoring: { ...(monitoring.port !== undefined && loopback), ...overrides.monitoring },
+    monitoring: { ...(monitoring.port !== undefined && { address: '127.0.0.1', port: 0 }), ...overrides.monitoring },
     webhooks: webhooks &&
       overrides.webhooks !== false && {
-        ...loopback,
+        host: '127.0.0.1',
+        port: 0,
         managed: webhooks.managed || true,
         persistent: false,
         ...overrides.webhooks,

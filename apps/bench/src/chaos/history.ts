@@ -88,7 +88,8 @@ export function replay(entries: readonly Entry[]): History {
 
   for (const entry of entries) {
     // A process can also be suspended between the framework's last check and the first line of a call.
-    const wasCaught = 'replica' in entry && entry.what !== 'heap' && justResumed.delete(entry.replica)
+    // That line then comes before all its others, `awake` included.
+    const wasCaught = 'replica' in entry && justResumed.delete(entry.replica)
     const call = 'call' in entry ? calls.get(entry.call) : undefined
     if (entry.what === 'begin') begin({ ...entry, isSuspended: wasCaught })
     else if (entry.what === 'end' && call) end(call, entry.hasSucceeded)

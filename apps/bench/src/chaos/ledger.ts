@@ -28,7 +28,7 @@ export type Entry =
   /** A change to the outside system that the operator looks after. */
   | (OfCall & { readonly what: 'effect'; readonly size?: number; readonly color?: number; readonly isGone?: true })
   | { readonly what: 'heap'; readonly replica: string; readonly bytes: number }
-  | { readonly what: 'died' | 'suspended' | 'resumed'; readonly replica: string }
+  | { readonly what: 'died' | 'suspended' | 'resumed' | 'awake'; readonly replica: string }
   /** The driver is about to delete this object or child. */
   | { readonly what: 'deleting'; readonly uid: string }
   /** What the observer has seen on the server. */

@@ -109,6 +109,7 @@ setInterval(() => {
   const { heapUsed, external } = process.memoryUsage()
   note({ what: 'heap', replica, bytes: heapUsed + external })
 }, 3000).unref()
+process.on('SIGCONT', () => note({ what: 'awake', replica }))
 // It must not outlive a soak that was killed.
 process.on('disconnect', () => process.exit(1)).channel?.unref()
 

@@ -1,4 +1,5 @@
-import { createApplySet, readinessOf } from '@keelson/apply'
+import { readinessOf } from '@keelson/apply'
+import { openApplySet } from '@keelson/apply/internal'
 import type { ApiResource, Client } from '@keelson/contracts'
 import { valueAt } from '@keelson/diff'
 import type { KubeObject } from '@keelson/patch'
@@ -74,7 +75,7 @@ async function childrenOf(client: Client, name: string, state: State, owner: Kub
   const lines: string[] = []
   for (const [id, { children }] of Object.entries(state.generate)) {
     const inventory = { read: async () => children, write: async (): Promise<void> => {} }
-    const found = await createApplySet(client, { id, name, owner, inventory }).list()
+    const found = await openApplySet(client, { id, name, owner, inventory }).list()
     for (const child of found) {
       const { ready, message } = readinessOf(child)
       lines.push(`${labelOf(child)}${ready ? '' : ` (not ready: ${message})`}`)

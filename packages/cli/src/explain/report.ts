@@ -139,7 +139,8 @@ function handlerReport(
     ...Object.keys(work?.steps ?? {}).map((step) => ({ id: step, state: 'succeeded' })),
     ...Object.entries(work?.failingSteps ?? {}).map(([step, failures]) => ({
       id: step,
-      state: stateOf(failures),
+      // A step without failure options leaves its error to its handler.
+      state: failures.error === undefined ? 'failed' : stateOf(failures),
       ...attemptsOf(failures),
     })),
   ]

@@ -23,7 +23,7 @@ export interface CallInput {
 
 /** What differs between the kinds of handler. */
 export interface CallKind {
-  run(context: LevelContext): Promise<void>
+  run(context: Omit<LevelContext, 'pending'>): Promise<void>
   /** `delay` is what the handler has asked to be requeued after. With no outcome given, the usual one applies. */
   conclude(ending: Ending, delay: number | undefined): Partial<Pick<Unsaved, 'outcome' | 'declared'>>
   /** The parts of the call that have deadlines of their own, and have not ended. */

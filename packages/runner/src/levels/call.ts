@@ -1,6 +1,7 @@
 // The call of a reconcile, status or generate handler. Applying the children is part of it, under the same deadline.
 
-import { type ApplyReport, type ApplySet, type ChildResult, createApplySet, type InventoryStore } from '@keelson/apply'
+import type { ApplyReport, ApplySet, ChildResult } from '@keelson/apply'
+import { openApplySet, type InventoryStore } from '@keelson/apply/internal'
 import type { Change } from '@keelson/cache'
 import { progressOf, recordInventory, type Task } from '@keelson/causation'
 import { ApiError, StopError, TemporaryError, unlessAborted } from '@keelson/contracts'
@@ -96,7 +97,8 @@ export function levelCall(
   }
 
   return {
-    async run(context): Promise<void> {
+    async run(common): Promise<void> {
+      const context = Object.assign(common, { pending: task.pending })
       if (handler.kind === 'generate') await generate(handler, context)
       else declared = declarationOf(handler, await handler.run(context), body)
     },
@@ -134,11 +136,11 @@ export function setFor(
   { kind }: Slot,
   owner: Body,
   id: string,
-  options: Partial<Parameters<typeof createApplySet>[1]>,
+  options: Partial<Parameters<typeof openApplySet>[1]>,
 ): ApplySet {
   const { client, name, digestKey, members, onRestore } = runtime
   const siblings = ofKind(kind.handlers, 'generate').map((handler) => handler.id)
-  return createApplySet(client, {
+  return openApplySet(client, {
     ...options,
     id,
     owner,

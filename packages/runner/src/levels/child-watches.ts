@@ -1,7 +1,6 @@
 // Watches each kind of child from its first use, by the label that all our children carry.
 
-import type { MemberSource } from '@keelson/apply'
-import { markOf, parentLabelOf } from '@keelson/apply/internal'
+import { type MemberSource, markOf, parentLabelOf } from '@keelson/apply/internal'
 import type { Change, Collection } from '@keelson/cache'
 import { type ApiResource, KeelsonError } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'

@@ -1,8 +1,9 @@
 // What the generate handlers would do. It runs as a standby does, with full watches and indexes and no right to write.
 
-import { type ChildResult, createApplySet } from '@keelson/apply'
+import type { ChildResult } from '@keelson/apply'
+import { openApplySet } from '@keelson/apply/internal'
 import { openCache } from '@keelson/cache/internal'
-import { overridesOf, redact } from '@keelson/causation'
+import { freshLocal, overridesOf, plan, redact } from '@keelson/causation'
 import { connect } from '@keelson/client/internal'
 import { type Client, ConfigError, fieldManagerOf, messageOf } from '@keelson/contracts'
 import { createPatch } from '@keelson/patch'
@@ -14,7 +15,7 @@ import { memoFor, objectContext, parseSpec, toolsFor } from '../calls/context.ts
 import type { Internals } from '../internals.ts'
 import { declarationOf } from '../levels/declaration.ts'
 import type { RunOptions } from '../options.ts'
-import { type Body, labelOf, placeOf, type ServedKind, type Services } from '../runtime.ts'
+import { type Body, labelOf, placeOf, sceneOf, type ServedKind, type Services } from '../runtime.ts'
 import { serve } from '../serving.ts'
 
 export interface Preview {
@@ -105,7 +106,7 @@ async function previewOne(
       const reading = readState(kind.storage.read(body), body)
       if (reading.problem !== undefined) return { error: `Its state cannot be used: ${reading.detail}.` }
       const inventory = [id, ...formerly].map((known) => entryOf(reading.state.generate, known)?.children).find(Boolean)
-      const set = createApplySet(client, {
+      const set = openApplySet(client, {
         ...handler.applying,
         id,
         name,
@@ -117,7 +118,10 @@ async function previewOne(
         inherit: onRestore === 'adopt',
         inventory: { read: async () => inventory, write: async () => {} },
       })
+      const now = clock.now()
+      const situation = { ...sceneOf(services, kind, body), state: reading.state, now, contextOf: () => object }
       const own = {
+        pending: plan({ ...situation, local: freshLocal('plan', now, false) }).pending,
         signal,
         patch: createPatch(),
         retry: 0,

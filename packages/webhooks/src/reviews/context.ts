@@ -65,11 +65,25 @@ export function contextOf(
 ): object {
   const { parts, request, caller, deadline } = scene
   const { operation, subresource, userInfo, dryRun, before, after } = request
-  const context = Object.assign(object, own, {
+  const { body, metadata, spec, status, labels, annotations, name, namespace, uid, resource, memo } = object
+  // Spelt out, since merging objects costs more than a small handler does.
+  const context = {
+    body,
+    metadata,
+    spec,
+    status,
+    labels,
+    annotations,
+    name,
+    namespace,
+    uid,
+    resource,
+    memo,
     operation,
     subresource,
     userInfo,
     dryRun,
+    warn: own.warn,
     headers: caller.headers ?? EMPTY,
     peer: caller.peer,
     before: valueAt(before, handler.field),
@@ -79,11 +93,10 @@ export function contextOf(
     client: parts.client ?? NO_CLIENT,
     cache: parts.cacheFor(handler),
     logger: loggerFor(scene, handler),
-  })
-  return Object.defineProperties(
-    Object.defineProperty(context, SOURCE, { value: { scene, field: handler.field } }),
-    ON_DEMAND,
-  )
+  }
+  if (own.patch) Object.assign(context, { patch: own.patch })
+  Object.defineProperty(context, SOURCE, { value: { scene, field: handler.field } })
+  return Object.defineProperty(Object.defineProperty(context, 'diff', ON_DEMAND.diff), 'signal', ON_DEMAND.signal)
 }
 
 const SOURCE = Symbol('source')

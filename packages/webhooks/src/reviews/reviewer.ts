@@ -23,6 +23,7 @@ export function pathsOf({ admissions, conversions }: WebhookHandlers): Set<strin
 export function createReviewer({ admissions, conversions }: WebhookHandlers, parts: ReviewParts): Reviewer {
   const { clock, logger } = parts
   const byPath = Map.groupBy(admissions, ({ path }) => path)
+  let route: ReturnType<typeof routeOf> | undefined
   const described = new Map<string, ApiResource>()
 
   async function describe(key: string, request: AdmissionRequest): Promise<ApiResource> {
@@ -70,9 +71,8 @@ export function createReviewer({ admissions, conversions }: WebhookHandlers, par
 
   return async (url, review, caller = {}) => {
     const began = clock.now()
-    const [path = '', query = ''] = url.split('?')
-    // The API server says how long it will wait, which counts where someone else has configured it.
-    const limit = Number(/(?:^|&)timeout=(\d+)s(?:&|$)/.exec(query)?.[1]) * 1000 || Infinity
+    if (url !== route?.url) route = routeOf(url)
+    const { path, limit } = route
     const handlers = byPath.get(path)
     const converter = handlers ? undefined : conversions.find((candidate) => candidate.path === path)
     if (!handlers && !converter) throw unknownPath(pathsOf({ admissions, conversions }))
@@ -82,8 +82,14 @@ export function createReviewer({ admissions, conversions }: WebhookHandlers, par
       ? conversion(converter, readConversion(request), limit)
       : admission(handlers ?? [], readAdmission(request), caller, limit))
     parts.meter?.reviewed(path, result, clock.now() - began)
-    return { apiVersion, kind, response: { uid, ...response } }
+    return { apiVersion, kind, response: Object.assign({ uid }, response) }
   }
+}
+
+function routeOf(url: string): { readonly url: string; readonly path: string; readonly limit: number } {
+  const [path = '', query = ''] = url.split('?')
+  // The API server says how long it will wait, which counts where someone else has configured it.
+  return { url, path, limit: Number(/(?:^|&)timeout=(\d+)s(?:&|$)/.exec(query)?.[1]) * 1000 || Infinity }
 }
 
 export function unknownPath(paths: ReadonlySet<string>): ReviewError {

@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url'
 import { defineConfig } from 'vitest/config'
+import { SlowFirst } from './test-support/sequencer.ts'
 
 const source = (path: string): string => fileURLToPath(new URL(`packages/${path}`, import.meta.url))
 const CLUSTER_TESTS = '{packages/*/test,apps/*/test,scripts/test}/*.cluster.test.ts'
@@ -43,6 +44,7 @@ export default defineConfig({
       },
     ],
     maxWorkers: 4,
+    sequence: { sequencer: SlowFirst },
     // A golden file that is missing must fail, not be written.
     update: 'none',
   },

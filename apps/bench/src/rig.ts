@@ -65,6 +65,7 @@ export async function openRig({ controllerManager = false } = {}): Promise<Rig> 
     KUBERNETES_SERVICE_HOST: '127.0.0.1',
     KUBERNETES_SERVICE_PORT: new URL(info.server).port,
     HOME: folder,
+    NODE_OPTIONS: process.env.NODE_OPTIONS,
   }
   const owned = stack.move()
   let namespaces = 0

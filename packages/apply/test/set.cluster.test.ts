@@ -1,7 +1,7 @@
 import { ownerReferenceTo } from '@keelson/patch'
 import { crdFor, installCrd, testClient, testCluster, testProxy, uniqueName } from 'test-support'
 import { describe, expect, test } from 'vitest'
-import { child, createApplySet } from '../src/index.ts'
+import { child } from '../src/index.ts'
 import { openApplySet } from '../src/internal.ts'
 
 const of = (apiVersion, kind, name, content, metadata) => ({

@@ -46,8 +46,10 @@ export function supervise(folder: string): Supervisor {
       const name = basename(path)
       const logFile = join(folder, `${name}.log`)
       const log = openSync(logFile, 'a')
-      // An empty environment, because etcd reads ETCD_* variables and Go honours proxy settings.
-      const child = spawn(path, args, { cwd: folder, detached: true, stdio: ['ignore', log, log], env: {} })
+      // Not our environment, because etcd reads ETCD_* variables and Go honours proxy settings.
+      // Collecting garbage less often leaves more of a small machine to the tests.
+      const env = { GOGC: '400', GOMEMLIMIT: '1500MiB' }
+      const child = spawn(path, args, { cwd: folder, detached: true, stdio: ['ignore', log, log], env })
       closeSync(log)
       child.unref()
       let spawnError: Error | undefined

@@ -8,13 +8,13 @@ import { expect, onTestFinished, test } from 'vitest'
 import { project } from './project.ts'
 
 const MIB = 2 ** 20
-/** What Node.js gives itself in a container of 512 MiB. */
+/** A heap that fits a container of 512 MiB. */
 const CAPPED = ['--max-old-space-size=256', '--max-semi-space-size=2', 'operator.ts']
 const REPORT = `process.on('exit', () => note('peak ' + process.resourceUsage().maxRSS / 1024))`
 const peakIn = (ledger) => Number(ledger().at(-1).split(' ')[1])
 
 /** `survives` checks that the operator still serves another object, stops cleanly, and has stayed within its memory. */
-async function capped(handlers, options = {}, prepare = () => {}) {
+async function capped(handlers, options = {}, prepare = async () => {}) {
   const [cluster, proxy] = [await testCluster(), await testProxy()]
   await prepare(cluster, proxy)
   const { cwd, ledger } = project(`${REPORT}
@@ -32,7 +32,7 @@ async function capped(handlers, options = {}, prepare = () => {}) {
     ...cluster,
     ledger,
     ports: JSON.parse(ports()),
-    logs: (text) => expect.poll(() => operator.stderr).toContain(text),
+    log: () => operator.stderr,
     state: async (name) =>
       Object.entries((await cluster.read(name)).metadata.annotations ?? {}).find(([key]) =>
         key.includes('-state.'),
@@ -48,7 +48,7 @@ async function capped(handlers, options = {}, prepare = () => {}) {
 }
 
 test('what a handler stores or shows is refused or cut at its bound', async () => {
-  const { admin, namespace, create, read, state, logs, survives } = await capped(`
+  const { admin, namespace, create, read, state, log, survives } = await capped(`
     operator.on.update(W, only('large'), () => {})
     operator.on.create(W, only('result'), ({ step }) => step('one', () => 'x'.repeat(5e6)))
     operator.on.create(W, only('steps'), async ({ step }) => { for (let n = 0; ; n++) await step('s' + n, () => 'x'.repeat(4000)) })
@@ -67,8 +67,8 @@ test('what a handler stores or shows is refused or cut at its bound', async () =
   expect((await read('error')).status.conditions[0].message).toHaveLength(2000)
   const events = () => admin.resource('v1/events').list({ namespace, fieldSelector: 'involvedObject.name=error' })
   await expect.poll(async () => (await events()).items[0]?.message.length).toBeLessThanOrEqual(1024)
-  await logs('differs on every call')
-  await logs('1000 edits of this daemon')
+  await expect.poll(log).toContain('differs on every call')
+  await expect.poll(log).toContain('1000 edits of this daemon')
   await survives()
 })
 
@@ -85,12 +85,12 @@ test('children in more than 20 namespaces are noted as cluster-wide', async () =
 })
 
 test('an object that is nested too deeply is reported, and stops nothing else', async () => {
-  const { create, logs, survives } = await capped(`operator.on.update(W, only('deep'), () => {})`)
+  const { create, log, survives } = await capped(`operator.on.update(W, only('deep'), () => {})`)
   await create(
     'deep',
     Array.from({ length: 1100 }).reduce((inner) => ({ inner }), 1),
   )
-  await logs('nested more than 1000 levels')
+  await expect.poll(log).toContain('nested more than 1000 levels')
   await survives()
 })
 
@@ -108,7 +108,7 @@ test('a flood of Events is dropped', async () => {
 })
 
 test('the events that wait for an event handler are merged', async () => {
-  const { logs, survives } = await capped(
+  const { log, survives } = await capped(
     `operator.on.event(W, 'slow', ({ name, signal }) => name === 'busy' && pause(3_600_000, undefined, { signal }))`,
     {},
     async ({ create }, proxy) => {
@@ -117,7 +117,7 @@ test('the events that wait for an event handler are merged', async () => {
       proxy.inject('watch', { type: 'replace', status: 200, body: `${event}\n`.repeat(30_000) }, { times: 1 })
     },
   )
-  await logs('10000 events are waiting')
+  await expect.poll(log).toContain('10000 events are waiting')
   await survives()
 })
 

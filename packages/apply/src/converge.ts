@@ -50,7 +50,9 @@ async function apply(
   id = run.id,
 ): Promise<Body> {
   await run.checkOwner()
-  const { dryRun, signal } = run
+  const { dryRun } = run
+  // A creation that was broken off could land after its owner's cleanup, and stay for ever. So it is waited for.
+  const signal = guard.uid === undefined && !dryRun ? undefined : run.signal
   const guarded = { ...manifest, metadata: { ...manifest.metadata, ...guard } } as Manifest
   return api.apply(guarded, { fieldManager: managerOf(run, id), force: true, dryRun, signal })
 }

@@ -571,3 +571,19 @@ test("a generated Secret's data reaches no annotation, status, Event or log, eve
   const written = JSON.stringify([metadata, await read('w'), await events(), logger.lines])
   for (const form of [CANARY, btoa(CANARY)]) expect(written).not.toContain(form)
 })
+
+test('a child whose creation is on its way when its parent is deleted is not left behind', async () => {
+  const { admin, addNamespace, start, create, remove, gone, proxy } = await rig()
+  const namespace = await addNamespace()
+  const isOfChild = ({ method, path }) => method === 'PATCH' && path.endsWith('/configmaps/late')
+  const maps = admin.resource('v1/configmaps')
+  const events = maps.watch({ namespace, resourceVersion: (await maps.list({ namespace })).metadata.resourceVersion })
+  const fault = proxy.inject(isOfChild, { type: 'delay', ms: 1000 })
+  await start((on) => on.generate(WIDGETS, FAR, () => ({ children: [map('late', namespace)] })))
+  await create('w')
+  await expect.poll(() => fault.hits).toBe(1)
+  await remove('w')
+  for await (const { object } of events) if (object.metadata.name === 'late') break
+  await gone('w')
+  expect(await maps.find('late', { namespace })).toBeUndefined()
+})

@@ -1,9 +1,16 @@
-import { checkOptions, ConfigError, KeelsonError, messageOf, type ResourceSelector, suggest } from '@keelson/contracts'
+import {
+  checkOptions,
+  ConfigError,
+  KeelsonError,
+  keyOf,
+  messageOf,
+  type ResourceSelector,
+  suggest,
+} from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
 import type { Feed } from './feeds.ts'
 import { createIndex, type Index } from './indexes.ts'
 import { type CacheParts, openScopes } from './scopes.ts'
-import { keyOf } from './store.ts'
 import type { CacheEvent, Change, Collection, CollectionOptions } from './types.ts'
 
 export function createCollection(
@@ -89,7 +96,7 @@ export function createCollection(
       if (isNamespaced && !namespace)
         throw new ConfigError(`${scopes.resource?.plural} live in namespaces. Pass { namespace }.`)
       const feed = scopes.feeds.get(undefined) ?? scopes.feeds.get(namespace)
-      return feed?.store.get(keyOf(isNamespaced ? namespace : undefined, name))
+      return feed?.store.get(keyOf({ namespace: isNamespaced ? namespace : undefined, name }))
     },
     addIndex(name, keysOf): void {
       if (indexes.has(name)) throw new ConfigError(`There is already an index '${name}'. Choose another name.`)

@@ -4,6 +4,7 @@ import {
   type ApiResource,
   type Client,
   describeResource,
+  keyOf,
   type Logger,
   matchesLabels,
   type Meter,
@@ -15,7 +16,7 @@ import {
 import type { KubeObject } from '@keelson/patch'
 import { type HealthTracker, trackHealth } from './health.ts'
 import { type Prepare, preparer } from './prepare.ts'
-import { createStore, keyOf, type Store } from './store.ts'
+import { createStore, type Store } from './store.ts'
 import type { CacheEvent, CollectionOptions, OperatorCache } from './types.ts'
 
 interface FeedSpec {
@@ -151,7 +152,7 @@ export function createFeeds(client: Client, tuning: WatchTuning, logger: Logger,
         const { resource, options } = spec
         const isOfKind = resource.plural === news.resource.plural && resource.group === news.resource.group
         if (!isOfKind || (spec.namespace ?? namespace) !== namespace) continue
-        if (news.type === 'gone') store.applyGone(keyOf(namespace, name), news.uid)
+        if (news.type === 'gone') store.applyGone(keyOf({ namespace, name }), news.uid)
         else if (resource.version === news.resource.version) {
           store.applyWrite(
             keptForm(feed, news.object, true),
@@ -176,7 +177,7 @@ export function createFeeds(client: Client, tuning: WatchTuning, logger: Logger,
 /** Each of our writes comes twice, as its answer and as its echo, and is prepared and held once. */
 function keptForm({ store, prepare }: RunningFeed, object: KubeObject, borrowed: boolean): KubeObject {
   const { namespace, name, uid, resourceVersion } = object.metadata
-  const held = store.get(keyOf(namespace, name))
+  const held = store.get(keyOf({ namespace, name }))
   const isHeld = !!resourceVersion && held?.metadata.resourceVersion === resourceVersion && held.metadata.uid === uid
   // After a restore of etcd, a version may come again with other content. A listing is then the truth.
   return isHeld && !store.isListing ? held : prepare(object, held, borrowed)

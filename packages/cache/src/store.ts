@@ -1,6 +1,6 @@
 // What one watch has shown, overlaid with what our own writes have shown since. No I/O.
 
-import { isOlderVersion, type WatchEvent } from '@keelson/contracts'
+import { isOlderVersion, keyOf, type WatchEvent } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
 
 export interface Store {
@@ -25,10 +25,6 @@ interface Ahead {
   readonly state: 'live' | 'gone' | 'unselected'
   /** How many listings had begun when we learnt it. */
   readonly listings: number
-}
-
-export function keyOf(namespace: string | undefined, name: string): string {
-  return `${namespace ?? ''}/${name}`
 }
 
 export function createStore(notify: (before: KubeObject | undefined, after: KubeObject | undefined) => void): Store {
@@ -70,7 +66,7 @@ export function createStore(notify: (before: KubeObject | undefined, after: Kube
 
     applyEvent(event): void {
       const { namespace, name, resourceVersion } = event.object.metadata
-      const key = keyOf(namespace, name)
+      const key = keyOf({ namespace, name })
       change(key, () => {
         const entry = ahead.get(key)
         const isEcho = entry?.object.metadata.resourceVersion === resourceVersion && !isListing
@@ -107,7 +103,7 @@ export function createStore(notify: (before: KubeObject | undefined, after: Kube
 
     applyWrite(object, mayAdd): void {
       const { namespace, name, uid, resourceVersion } = object.metadata
-      const key = keyOf(namespace, name)
+      const key = keyOf({ namespace, name })
       const held = ahead.get(key)?.object ?? watched.get(key)
       if (held?.metadata.uid === uid) {
         if (get(key) === undefined || isOlderVersion(resourceVersion, held.metadata.resourceVersion)) return

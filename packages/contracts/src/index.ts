@@ -17,6 +17,8 @@ export { AdmissionError, PermanentError, ReviewError, StopError, TemporaryError 
 export type { StopReason } from './handler-errors.ts'
 export { usernameOf } from './identity.ts'
 export { parseJson, stringifyJson } from './json.ts'
+export { keyOf } from './keys.ts'
+export type { Named } from './keys.ts'
 export { matchesLabels } from './labels.ts'
 export type { LabelSelector } from './labels.ts'
 export { consoleLogger } from './logger.ts'

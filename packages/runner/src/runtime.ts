@@ -12,6 +12,7 @@ import type {
   Logger,
   LogLevel,
   Meter,
+  Named,
   QueueName,
   ResourceClient,
   SubresourceClient,
@@ -27,11 +28,6 @@ import type { Limiter } from './limiter.ts'
 import type { Slot } from './slot.ts'
 
 export type Body = DeepReadonly<KubeObject>
-
-export interface Named {
-  readonly namespace?: string
-  readonly name: string
-}
 
 export type Part = 'object' | 'status'
 
@@ -133,10 +129,6 @@ export function writerFor({ client, writers }: Shift, kind: ServedKind): Writers
   const made = { object, status: object.subresource('status') }
   writers.set(kind, made)
   return made
-}
-
-export function keyOf({ namespace = '', name }: Named): string {
-  return `${namespace}/${name}`
 }
 
 export function placeOf(kind: ServedKind, { metadata: { namespace, name } }: Body): Place {

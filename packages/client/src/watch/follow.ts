@@ -1,8 +1,7 @@
 // Follows the server's history over one connection, and judges from it how the watch is doing.
 
-import { ConnectionError, messageOf, type WatchEvent } from '@keelson/contracts'
+import { ConnectionError, keyOf, messageOf, type WatchEvent } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
-import { keyOf } from './known.ts'
 import { isWanted, open, trimmed, type Watcher } from './state.ts'
 
 /** A connection that lasts this long has held. One that ends sooner counts as a failure, even if it ends cleanly. */
@@ -43,7 +42,7 @@ export async function* follow(watcher: Watcher): AsyncGenerator<WatchEvent<KubeO
       watcher.version = frame.object.metadata.resourceVersion || watcher.version
       if (frame.type === 'BOOKMARK') continue
       hasDelivered = true
-      const key = keyOf(frame.object)
+      const key = keyOf(frame.object.metadata)
       const last = watcher.known.get(key)
       const type = isWanted(watcher, frame.object) ? frame.type : last && 'DELETED'
       if (!type) continue

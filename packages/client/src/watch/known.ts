@@ -1,12 +1,8 @@
-import type { WatchEvent } from '@keelson/contracts'
+import { keyOf, type WatchEvent } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
 
 /** What a watch has told its reader, by `keyOf`. Against it, a new listing shows what was missed. */
 export type Known = Map<string, KubeObject>
-
-export function keyOf({ metadata }: KubeObject): string {
-  return `${metadata.namespace ?? ''}/${metadata.name}`
-}
 
 /** The events that lead from one full picture to the next. A name with a new uid is a deletion and an addition. */
 export function* differences(before: Known, after: Known): Generator<WatchEvent<KubeObject>> {
@@ -21,7 +17,7 @@ export function* differences(before: Known, after: Known): Generator<WatchEvent<
 
 /** Adds a listed object to the new picture. An unchanged one keeps its old body, so a relist does not double memory. */
 export function noteListed(before: Known, after: Known, object: KubeObject): void {
-  const key = keyOf(object)
+  const key = keyOf(object.metadata)
   const old = before.get(key)
   const isSame =
     old !== undefined &&

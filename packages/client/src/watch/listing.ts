@@ -1,8 +1,8 @@
 // The two ways to get a full picture of a kind.
 
-import { ApiError } from '@keelson/contracts'
+import { ApiError, keyOf } from '@keelson/contracts'
 import { pages } from '../verbs/read.ts'
-import { keyOf, type Known, noteListed } from './known.ts'
+import { type Known, noteListed } from './known.ts'
 import { isWanted, open, trimmed, type Watcher } from './state.ts'
 
 interface Listing {
@@ -41,7 +41,7 @@ async function streamedListing(watcher: Watcher): Promise<Listing | undefined> {
       if (frame.type === 'OPEN' || frame.type === 'IDLE') continue
       const { annotations, resourceVersion } = frame.object.metadata
       if (frame.type === 'DELETED' || (frame.type !== 'BOOKMARK' && !isWanted(watcher, frame.object)))
-        objects.delete(keyOf(frame.object))
+        objects.delete(keyOf(frame.object.metadata))
       else if (frame.type !== 'BOOKMARK') noteListed(watcher.known, objects, trimmed(watcher, frame.object))
       else if (annotations?.['k8s.io/initial-events-end']) return { objects, version: resourceVersion }
       else break

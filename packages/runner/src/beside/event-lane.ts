@@ -1,9 +1,10 @@
 // Event handlers have their own queue for each object and their own workers, so no change handler can delay them.
 
 import type { CacheEvent } from '@keelson/cache'
+import { keyOf } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
 import { memoFor } from '../calls/context.ts'
-import { keyOf, labelOf, placeOf, type ServedKind, type Services } from '../runtime.ts'
+import { labelOf, placeOf, type ServedKind, type Services } from '../runtime.ts'
 import { createScheduler, type Scheduler } from '../scheduler.ts'
 import { type Crew, together, type Winding } from '../shifts/handover.ts'
 import type { Roster } from '../shifts/roster.ts'

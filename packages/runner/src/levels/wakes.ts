@@ -7,13 +7,14 @@ import {
   describeResource,
   matchesSelector,
   messageOf,
+  type Named,
   namedSelectorOf,
   type ResourceRef,
 } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
 import type { KubeObject } from '@keelson/patch'
 import { isLevel, type ObjectRef, ofKind } from '@keelson/registry'
-import { type Body, loggerFor, type Named, type Runtime, type ServedKind, type Services } from '../runtime.ts'
+import { type Body, loggerFor, type Runtime, type ServedKind, type Services } from '../runtime.ts'
 import type { Slot } from '../slot.ts'
 
 export interface Directory extends Pick<Runtime, 'stir'> {

@@ -1,9 +1,9 @@
 // Which objects this replica may act on now, and under which term.
 
 import { randomUUID } from 'node:crypto'
-import type { Client, Fence } from '@keelson/contracts'
+import type { Client, Fence, Named } from '@keelson/contracts'
 import { shardOf, type Term } from '@keelson/peering'
-import type { Named, ServedKind, Services, Shift } from '../runtime.ts'
+import type { ServedKind, Services, Shift } from '../runtime.ts'
 
 export interface Roster {
   /** Undefined if the object is another replica's, or if the cache may not yet show what its last owner wrote. */

@@ -61,12 +61,12 @@ function replicaOn(rig: Rig, plan: FleetPlan, proxy: FaultProxy, seat: string): 
     const execArgv = ['--expose-gc', ...(plan.plant ? ['--import', join(import.meta.dirname, 'planting.ts')] : [])]
     const child = fork(join(import.meta.dirname, 'operator.ts'), { env, execArgv, stdio: ['ignore', log, log, 'ipc'] })
     closeSync(log)
-    const ended = once(child, 'exit').then(([code]) => {
+    const ended = once(child, 'exit').then(([code, signal]) => {
       append(ledger, { what: 'died', replica })
       if (child.killed) return
       // A start that cannot reach the server is meant to fail, and a kubelet would try again.
       if (readFileSync(join(plan.folder, `${replica}.log`), 'utf8').includes('Started'))
-        plan.onViolation(`${replica} ended by itself, with ${String(code)}`)
+        plan.onViolation(`${replica} ended by itself, with ${String(code ?? signal)}`)
       current = launch()
     })
     return { replica, child, ended }
@@ -86,14 +86,15 @@ function replicaOn(rig: Rig, plan: FleetPlan, proxy: FaultProxy, seat: string): 
     },
     async suspend(ms): Promise<void> {
       const { replica, child } = current
-      if (child.exitCode !== null || !child.pid) return
+      const isRunning = (): boolean => (child.exitCode ?? child.signalCode) === null
+      if (!isRunning() || !child.pid) return
       process.kill(child.pid, 'SIGSTOP')
       // The signal takes a moment to arrive.
       await setTimeout(100)
       append(ledger, { what: 'suspended', replica })
       await setTimeout(ms)
       append(ledger, { what: 'resumed', replica })
-      if (child.exitCode === null) process.kill(child.pid, 'SIGCONT')
+      if (isRunning()) process.kill(child.pid, 'SIGCONT')
     },
     [Symbol.asyncDispose]: () => end('SIGTERM'),
   }

@@ -40,6 +40,9 @@ interface Life {
   readonly confirmed: Set<number | undefined>
   version: number
   storedColor?: number
+  lastActor?: string
+  /** Its last actor was suspended, maybe with a write on its way. That is not fenced, and can land after a takeover. */
+  straggler?: { readonly replica: string; hasResumed?: true; landedAt?: number }
 }
 
 export function replay(entries: readonly Entry[]): History {
@@ -58,21 +61,30 @@ export function replay(entries: readonly Entry[]): History {
     return life
   }
 
+  function reportRepeat(call: Call, what: string): void {
+    const { replica, landedAt = 0 } = lifeOf(call.uid).straggler ?? {}
+    if (call.replica === replica || call.version >= landedAt) report('repeat after stored success', call, what)
+  }
+
   function begin(call: Call): void {
     const life = lifeOf(call.uid)
     calls.set(call.call, call)
-    if (call.isSuspended) return void (call.isOvertaken = life.open.size > 0 || call.version < life.version)
+    if (call.isSuspended) {
+      call.isOvertaken = life.open.size > 0 || call.version < life.version
+      return void life.open.add(call)
+    }
     for (const other of life.open) {
       if (other.isSuspended && other.replica !== call.replica) other.isOvertaken = true
       else report('two actors', call, `began during the call ${other.call}`)
     }
     life.open.add(call)
+    life.lastActor = call.replica
     if (call.version < life.version) report('stale read', call, `got version ${call.version} after ${life.version}`)
     life.version = Math.max(life.version, call.version)
-    if (life.done.has(call.handler)) report('repeat after stored success', call, 'ran again')
+    if (life.done.has(call.handler)) reportRepeat(call, 'ran again')
     if (call.handler !== 'recolor') return
     const [before = 0, after = 0, stored = 0] = [call.before, call.after, life.storedColor]
-    if (after <= stored) report('repeat after stored success', call, `got ${after}, with ${stored} stored`)
+    if (after <= stored) reportRepeat(call, `got ${after}, with ${stored} stored`)
     else if (before < stored || (life.confirmed.size > 0 && !life.confirmed.has(before)))
       report('lost edit', call, `got ${before} as 'before', which was not its last success`)
   }
@@ -86,6 +98,16 @@ export function replay(entries: readonly Entry[]): History {
 
   const callsOf = (replica: string): Call[] => [...calls.values()].filter((call) => call.replica === replica)
 
+  function suspend(replica: string): void {
+    for (const open of callsOf(replica)) open.isSuspended = true
+    for (const life of lives.values()) if (life.lastActor === replica) life.straggler = { replica }
+  }
+
+  function resume(replica: string): void {
+    justResumed.add(replica)
+    for (const { straggler } of lives.values()) if (straggler?.replica === replica) straggler.hasResumed = true
+  }
+
   for (const entry of entries) {
     // A process can also be suspended between the framework's last check and the first line of a call.
     // That line then comes before all its others, `awake` included.
@@ -94,19 +116,20 @@ export function replay(entries: readonly Entry[]): History {
     if (entry.what === 'begin') begin({ ...entry, isSuspended: wasCaught })
     else if (entry.what === 'end' && call) end(call, entry.hasSucceeded)
     else if (entry.what === 'died') for (const open of callsOf(entry.replica)) end(open, false)
-    else if (entry.what === 'suspended') for (const open of callsOf(entry.replica)) open.isSuspended = true
-    else if (entry.what === 'resumed') justResumed.add(entry.replica)
+    else if (entry.what === 'suspended') suspend(entry.replica)
+    else if (entry.what === 'resumed') resume(entry.replica)
     else if (entry.what === 'deleting') deleting.add(entry.uid)
     else if (entry.what === 'step' && call) {
       keyOfToken.set(entry.token, entry.key)
       if (storedKeys.has(entry.key) && !(call.isOvertaken && wasCaught))
-        report('repeat after stored success', call, `ran the step with the key ${entry.key} again`)
+        reportRepeat(call, `ran the step with the key ${entry.key} again`)
     } else if (entry.what === 'effect' && call && !call.isOvertaken) {
       const { size = outside.get(call.uid)?.size, color = outside.get(call.uid)?.color } = entry
       if (entry.isGone) outside.delete(call.uid)
       else outside.set(call.uid, { size, color })
     } else if (entry.what === 'stored') {
       const life = lifeOf(entry.uid)
+      if (life.straggler?.hasResumed) life.straggler.landedAt ??= entry.version
       for (const token of entry.tokens) storedKeys.add(keyOfToken.get(token) ?? '')
       for (const handler of entry.done) life.done.add(handler)
       life.storedColor = Math.max(life.storedColor ?? 0, entry.color ?? 0)

@@ -35,6 +35,7 @@ export type Entry =
   | {
       readonly what: 'stored'
       readonly uid: string
+      readonly version: number
       readonly tokens: readonly string[]
       readonly done: readonly string[]
       readonly color?: number

@@ -35,6 +35,7 @@ function storedIn(object: KubeObject): Entry | undefined {
   return {
     what: 'stored',
     uid: object.metadata.uid,
+    version: Number(object.metadata.resourceVersion),
     tokens: [...text.matchAll(/"token":"([^"]+)"/g)].map(([, token]) => token as string),
     done: [...(created ? ['provision'] : []), ...(deletion.teardown?.done ? ['teardown'] : [])],
     color: update.recolor?.seen as number | undefined,

@@ -7,7 +7,7 @@ export const PLANTS: Readonly<Record<string, Plant>> = {
   'swallow-edits': [
     'causation/src/living.ts',
     'if (!old || !isComparable(old, handler) ||',
-    'if (!old || !isComparable(old, handler) || old.work?.error || !state.created ||',
+    'if (!old || !isComparable(old, handler) || old.work?.error ||',
   ],
   'skip-cleanup': [
     'causation/src/deletion.ts',

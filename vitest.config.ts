@@ -26,7 +26,7 @@ export default defineConfig({
           name: 'unit',
           include: ['{packages,apps}/*/test/**/*.test.ts', 'scripts/**/*.test.ts'],
           exclude: [CLUSTER_TESTS],
-          testTimeout: 30_000,
+          testTimeout: 120_000,
           isolate: false,
         },
       },

@@ -23,7 +23,9 @@ export function commitBuild(tarball: string, repository: string): void {
       env: { ...process.env, GIT_INDEX_FILE: join(scratch, 'index') },
     } as const
     const git = (...args: string[]): string => execFileSync('git', args, options).trim()
-    const last = spawnSync('git', ['rev-parse', '--quiet', '--verify', BRANCH], options).stdout.trim()
+    const last = [BRANCH, 'refs/remotes/origin/dist']
+      .map((ref) => spawnSync('git', ['rev-parse', '--quiet', '--verify', ref], options).stdout.trim())
+      .find(Boolean)
     git(`--work-tree=${tree}`, 'add', '--all', '--force')
     const author = ['-c', 'user.name=Keelson build', '-c', 'user.email=']
     const message = ['-m', `Build ${manifest.version}`]

@@ -12,7 +12,7 @@ import { alignEach, retriedOnEdit } from './records.ts'
 import type { Plan, Scene, Situation, Task } from './situation.ts'
 import { type Body, sharesEssence, type Subject, watchedValue } from './watched.ts'
 
-const nameOf = ({ kind, id }: LevelHandler): string => `${kind}/${id}`
+const nameOf = ({ kind, id }: { readonly kind: string; readonly id: string }): string => `${kind}/${id}`
 
 type Viewpoint = Omit<Subject, 'body'>
 
@@ -51,6 +51,8 @@ export function levelDueAt(
   // Only a call opens the watches on the children.
   if (!last) return work?.retryAt && !children ? Date.parse(work.retryAt) : -Infinity
   if (!agreeOn(situation, last.body, body, [])) return -Infinity
+  // Only who is pending cuts a backoff short, as an error's text can differ each time.
+  if (last.pending !== pending && last.pending.map(nameOf).join() !== pending.map(nameOf).join()) return -Infinity
   // A status can be others' bookkeeping, such as a condition that quotes their own failure. It cuts no backoff short.
   if (work?.failed)
     return agreeOn(situation, last.body, body, ['status'], 'conditions') ? (last.againAt ?? Infinity) : -Infinity

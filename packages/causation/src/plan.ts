@@ -1,6 +1,6 @@
 import type { StopReason } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
-import { hasFinalizer } from '@keelson/patch'
+import { deepFreeze, hasFinalizer } from '@keelson/patch'
 import { entryOf, type Progress, type State } from '@keelson/progress'
 import { type Handler, isChange, isLevel, ofKind, type PendingHandler, type PlannedHandler } from '@keelson/registry'
 import { whileDeleting } from './deletion.ts'
@@ -44,7 +44,7 @@ function schedule(situation: Situation, intent: Intent, finalizer: FinalizerActi
   const due: Task[] = []
   const waiting: PlannedHandler[] = []
   const changes = wanted.filter(isChange)
-  const pending = changes.length === 0 ? NONE : changes.map((handler) => pendingOf(state, handler))
+  const pending = changes.length === 0 ? NONE : deepFreeze(changes.flatMap((handler) => pendingOf(state, handler)))
   let wakeAt = Infinity
   for (const handler of wanted) {
     const progress = recordOf(state, handler) ?? {}
@@ -82,8 +82,9 @@ function schedule(situation: Situation, intent: Intent, finalizer: FinalizerActi
   }
 }
 
-function pendingOf(state: State, handler: Handler<PendingHandler['kind']>): PendingHandler {
-  return { kind: handler.kind, id: handler.id, error: recordOf(state, handler)?.work?.error }
+function pendingOf(state: State, handler: Handler<PendingHandler['kind'] | 'delete'>): PendingHandler | [] {
+  const { kind, id } = handler
+  return kind === 'delete' ? [] : { kind, id, error: recordOf(state, handler)?.work?.error }
 }
 
 /** `state` was made by spreading `old`, so it has all its keys, and mostly the very same members. */

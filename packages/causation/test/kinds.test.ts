@@ -363,3 +363,20 @@ describe('lifecycles', () => {
     expect(() => turnsUnder((due) => due)).toThrow('must return one of the handlers')
   })
 })
+
+test('the end of a creation, but not a new error of it, retries a level-triggered handler that has failed', () => {
+  const world = scene([
+    ['create', { id: 'make', backoff: 10 }],
+    ['status', { id: 'sum', backoff: '1h' }],
+  ])
+  world.finish(world.next().tasks[0], ERROR)
+  const [level] = world.next().tasks
+  expect(() => level.pending.shift()).toThrow(TypeError)
+  world.finish(level, ERROR)
+  world.now += 10
+  world.finish(world.next().tasks[0], { ...ERROR, message: 'another' })
+  expect(idsOf(world.next())).toEqual([])
+  world.now += 10
+  world.finish(world.next().tasks[0])
+  expect(idsOf(world.next())).toEqual(['sum'])
+})

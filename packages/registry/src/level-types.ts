@@ -63,7 +63,7 @@ export interface GenerateOptions<
 
 /** A change handler that is unfinished: it waits for a retry or a requeue, or has failed for good. */
 export interface PendingHandler {
-  readonly kind: 'create' | 'update' | 'field' | 'delete' | 'resume'
+  readonly kind: 'create' | 'update' | 'field' | 'resume'
   readonly id: string
   /** Why its last attempt failed, if it did. */
   readonly error?: string

@@ -389,6 +389,21 @@ describe('between two steps', () => {
     expect(calls).toEqual(['first'])
   })
 
+  test('a cleanup goes on if its own patch has made the object stop matching', async () => {
+    const { start, create, remove, read, gone, calls } = await rig()
+    await start((on) =>
+      on.delete(WIDGETS, { id: 'drop', field: 'spec.server' }, async ({ step, patch }) => {
+        await step('server', () => patch.merge({ spec: { server: null } }))
+        await step('dns', () => calls.push('dns'))
+      }),
+    )
+    await create('w', { server: 'a' })
+    await expect.poll(async () => (await read('w')).metadata.finalizers).toHaveLength(1)
+    await remove('w')
+    await gone('w')
+    expect(calls).toEqual(['dns'])
+  })
+
   test('a pause holds, and the call goes on from there afterwards', async () => {
     const { start, create, annotate, created, calls, logger } = await rig()
     const gate = Promise.withResolvers()

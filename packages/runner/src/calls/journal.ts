@@ -13,6 +13,7 @@ import type { Delivery, Slot } from '../slot.ts'
 export interface Journal {
   readonly state: State
   readonly isClosed: boolean
+  readonly writes: readonly OwnPatch[]
   /** The handler's own. */
   readonly patch: Patch
   /** How many edits it has been given. */
@@ -59,6 +60,7 @@ export function openJournal(runtime: Runtime, slot: Slot, task: Task, initial: S
 
   const journal = {
     state: initial,
+    writes,
     isClosed: false,
     edits: 0,
     patch: {

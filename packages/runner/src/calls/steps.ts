@@ -85,7 +85,7 @@ export function createSteps(runtime: Runtime, slot: Slot, task: Task, local: Loc
     work: Work,
   ): Promise<Json | undefined> {
     await overdue.get(id)
-    const objection = await objectionToStep(runtime, slot, task)
+    const objection = await objectionToStep(runtime, slot, task, journal.writes)
     if (objection && !journal.isClosed) slot.memory?.call?.abort(new StopError(objection))
     runtime.fence.check()
     outer.throwIfAborted()

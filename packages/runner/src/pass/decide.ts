@@ -5,7 +5,7 @@ import { KeelsonError, type SpecResult } from '@keelson/contracts'
 import type { State } from '@keelson/progress'
 import type { Handler, ObjectContext } from '@keelson/registry'
 import { objectContext, parseSpec } from '../calls/context.ts'
-import { type Body, type Runtime, sceneOf } from '../runtime.ts'
+import { type Body, type Conduct, sceneOf } from '../runtime.ts'
 import type { EndedCall, Memory, Slot, Unsaved } from '../slot.ts'
 import { type Recalled, stateOf } from './inputs.ts'
 
@@ -22,8 +22,8 @@ export interface Decision extends Omit<Recalled, 'state'> {
 }
 
 export async function decide(
-  runtime: Runtime,
-  slot: Slot,
+  runtime: Conduct,
+  slot: Pick<Slot, 'kind' | 'daemons' | 'stirs' | 'orphaning'>,
   memory: Memory,
   body: Body,
   unsaved: Unsaved | undefined,

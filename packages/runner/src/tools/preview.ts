@@ -3,19 +3,20 @@
 import type { ChildResult } from '@keelson/apply'
 import { openApplySet } from '@keelson/apply/internal'
 import { openCache } from '@keelson/cache/internal'
-import { freshLocal, overridesOf, plan, redact } from '@keelson/causation'
+import { freshLocal, overridesOf, redact } from '@keelson/causation'
 import { connect } from '@keelson/client/internal'
-import { type Client, ConfigError, fieldManagerOf, messageOf } from '@keelson/contracts'
+import { type Client, ConfigError, fieldManagerOf, KeelsonError, messageOf } from '@keelson/contracts'
 import { createPatch } from '@keelson/patch'
-import { entryOf, readState } from '@keelson/progress'
+import { entryOf } from '@keelson/progress'
 import { type Handler, matchesObject, ofKind } from '@keelson/registry'
 import { loginThrough } from '../activities.ts'
 import { attempt } from '../calls/attempt.ts'
-import { memoFor, objectContext, parseSpec, toolsFor } from '../calls/context.ts'
+import { memoFor, toolsFor } from '../calls/context.ts'
 import type { Internals } from '../internals.ts'
 import { declarationOf } from '../levels/declaration.ts'
 import type { RunOptions } from '../options.ts'
-import { type Body, labelOf, placeOf, sceneOf, type ServedKind, type Services } from '../runtime.ts'
+import { decide } from '../pass/decide.ts'
+import { type Body, labelOf, placeOf, type ServedKind, type Services } from '../runtime.ts'
 import { serve } from '../serving.ts'
 
 export interface Preview {
@@ -99,13 +100,16 @@ async function previewOne(
     handler.policy.timeout,
     undefined,
     async (signal): Promise<Partial<Preview> | undefined> => {
-      const parsed = await parseSpec(handler.typed, body)
-      const object = objectContext(kind, body, parsed, memoFor(services, kind, body.metadata.uid))
-      if (parsed.problem !== undefined) return { error: `The spec does not fit its schema: ${parsed.problem}` }
+      const { uid } = body.metadata
+      const local = freshLocal('plan', clock.now(), false)
+      const memory = { uid, local, memo: memoFor(services, kind, uid), endedDaemons: [], failures: 0 }
+      const decision = await decide(services, { kind, daemons: [] }, memory, body, undefined)
+      if (decision instanceof KeelsonError) return { error: decision.message }
+      const { plan, specProblem, contextOf } = decision
+      if (specProblem !== undefined) return { error: `The spec does not fit its schema: ${specProblem}` }
+      const object = contextOf(handler)
       if (!matchesObject(handler, object)) return undefined
-      const reading = readState(kind.storage.read(body), body)
-      if (reading.problem !== undefined) return { error: `Its state cannot be used: ${reading.detail}.` }
-      const inventory = [id, ...formerly].map((known) => entryOf(reading.state.generate, known)?.children).find(Boolean)
+      const inventory = entryOf(plan.state.generate, id)?.children
       const set = openApplySet(client, {
         ...handler.applying,
         id,
@@ -118,10 +122,8 @@ async function previewOne(
         inherit: onRestore === 'adopt',
         inventory: { read: async () => inventory, write: async () => {} },
       })
-      const now = clock.now()
-      const situation = { ...sceneOf(services, kind, body), state: reading.state, now, contextOf: () => object }
       const own = {
-        pending: plan({ ...situation, local: freshLocal('plan', now, false) }).pending,
+        pending: plan.pending,
         signal,
         patch: createPatch(),
         retry: 0,

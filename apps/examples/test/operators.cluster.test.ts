@@ -135,7 +135,11 @@ describe('the web app', () => {
         { namespace },
       )
       const time = new Date().toISOString().replace(/\.\d+/, '')
-      const conditions = ['SuccessCriteriaMet', 'Complete'].map((type) => ({ type, status: 'True' }))
+      // Kubernetes 1.30 refuses the first of these, and later ones demand it.
+      const { minor } = await admin.discovery.serverVersion()
+      const conditions = ['SuccessCriteriaMet', 'Complete']
+        .slice(parseInt(minor) > 30 ? 0 : 1)
+        .map((type) => ({ type, status: 'True' }))
       await jobs
         .subresource('status')
         .patch(job, { status: { startTime: time, completionTime: time, succeeded: 1, conditions } })

@@ -128,7 +128,7 @@ describe('at least once, and no more than needed', () => {
     await create('w')
     await created('w')
     expect((await read('w')).status).toEqual({ count: 1 })
-    expect(logger.at('warn')).toEqual([expect.stringMatching(/attempt 1.*rejects its patch.*status.count/)])
+    expect(logger.at('warn')).toEqual([expect.stringMatching(/attempt 1.*rejects its patch.*count: Invalid/)])
   })
 
   test("a result too large for etcd is the handler's failure", async () => {

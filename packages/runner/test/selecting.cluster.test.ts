@@ -237,17 +237,17 @@ describe('the scheduler', () => {
     const { start, create, edit, calls } = await rig()
     const count = Number(process.env.KEELSON_BACKLOG ?? 100)
     await times(count, (index) => create(`w${index}`))
-    const resumed = new Set()
+    const [resumed, arrived] = [new Set(), Promise.withResolvers()]
     const work =
       (note) =>
       ({ name }) =>
         new Promise((resolve) => setTimeout(() => resolve(note(name)), 20))
     await start(
       (on) => {
-        on.resume(
-          WIDGETS,
-          'resume',
-          work((name) => resumed.add(name)),
+        on.event(WIDGETS, 'notice', ({ name }) => name === 'new' && arrived.resolve())
+        // However slow the server is, the backlog is still whole when the new object comes.
+        on.resume(WIDGETS, 'resume', (context) =>
+          arrived.promise.then(() => work((name) => resumed.add(name))(context)),
         )
         on.field(
           WIDGETS,
@@ -257,11 +257,11 @@ describe('the scheduler', () => {
       },
       { concurrency: 1 },
     )
-    const editing = times(10, async (index) => {
+    await create('new', { size: 1 })
+    await arrived.promise
+    await times(10, async (index) => {
       for (let size = 0; resumed.size < count; size++) await edit(`w${index}`, { size })
     })
-    await create('new', { size: 1 })
-    await editing
     await expect.poll(() => calls).toHaveLength(1)
     expect(calls[0]).toBeLessThan(count - 10)
   }, 900_000)

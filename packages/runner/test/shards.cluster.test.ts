@@ -159,7 +159,9 @@ test('a shard moves in the end, though its daemons take longer to stop than a ha
 
 test('the Lease of a dead replica with another count of shards is waited for once, and not by each newcomer', async () => {
   const { join, leases, lease, namespace } = await replicas((on) => on.create(WIDGETS, 'make', () => {}), { shards: 2 })
-  const metadata = { name: NAME, namespace, labels: { [`${NAME}/peering`]: 'shard' } }
+  // Without its namespaces it would stand for the whole cluster, and draw other tests' replicas here.
+  const annotations = { [`${NAME}/namespaces`]: namespace }
+  const metadata = { name: NAME, namespace, annotations, labels: { [`${NAME}/peering`]: 'shard' } }
   await leases.create({ metadata, spec: { holderIdentity: 'dead', leaseDurationSeconds: 1 } })
   await (await join('a')).holds(2)
   await expect.poll(async () => (await lease()).spec.holderIdentity).toBe('')

@@ -48,7 +48,10 @@ export function createEditor(client: Client, ledger: string, names: readonly str
       await configMaps.create({ metadata: { name: `${name}-copy`, namespace: FAR, labels, annotations } })
     },
   }
-  const acts = [...Object.keys(ACTS), 'create', 'create', 'resize', 'resize', 'recolor', 'edit all']
+  const acts = [
+    ...Object.keys(ACTS),
+    ...Array.from({ length: 6 }, () => ['create', 'resize', 'recolor', 'edit all']).flat(),
+  ]
 
   async function act(what: string, name: string): Promise<void> {
     try {

@@ -40,12 +40,13 @@ function meeting(match: RequestMatch, fault: Fault, { cutsWatches = false } = {}
 }
 
 function holdingWatches(least: number): Injection {
-  return onEach(async (replica, random) => {
+  return async ({ fleet, random }) => {
+    const replica = random.pick(fleet.replicas) as Replica
     const [hits, stall] = [openWatches(replica), replica.proxy.stallOpen('watch')]
     await setTimeout(least + random.below(2000))
     stall.remove()
     return hits
-  })
+  }
 }
 
 const OF_REQUESTS: Readonly<Record<string, Injection>> = {
@@ -89,7 +90,8 @@ export function dealFaults(randomFor: (purpose: string) => Random): Dealer {
     return async (rig, fleet, until) => {
       const running: Promise<void>[] = []
       while (Date.now() < until) {
-        await setTimeout(500 + random.below(overlaps ? 2000 : 3000))
+        // With less room between faults the operator is mostly down, and they meet no handler at work.
+        await setTimeout(overlaps ? 1000 + random.below(2000) : 2000 + random.below(5000))
         if (deck.length === 0) deck.push(...random.shuffle(cards))
         const name = deck.pop() as string
         const count = tally.get(name) as { times: number; hits: number }

@@ -40,7 +40,7 @@ const { faults, edits, calls, heaps, violations } = await soak({ ...plan, folder
 console.log(`\nSeed ${plan.seed}. Faults injected, and the requests or processes that they met:`)
 for (const [name, { times, hits }] of faults) console.log(`  ${name}: ${times}, ${hits}`)
 console.log(`Edits: ${[...edits].map(([name, count]) => `${count} ${name}`).join(', ')}`)
-console.log(`Handler calls: ${calls}`)
+console.log(`Handler calls: ${[...calls].map(([name, { length }]) => `${length} ${name}`).join(', ')}`)
 const trends = heaps.map(({ replica, early, late }) => `${replica} ${early.toFixed(1)} to ${late.toFixed(1)} MB`)
 console.log(`Memory: ${trends.join(', ') || 'not judged, as no process lived for a minute'}`)
 console.log(`Violations: ${violations.length}`)

@@ -63,7 +63,7 @@ type Effect = Omit<Extract<Entry, { what: 'effect' }>, 'what' | 'call' | 'replic
 async function work({ signal, retry }: Call, effect?: Effect): Promise<void> {
   await setTimeout(Math.random() * 60, undefined, { signal })
   if (effect) note({ what: 'effect', call: calls.get(signal) ?? '', replica, ...effect })
-  if (retry < 2 && Math.random() < 0.05) throw new Error('The outside system is busy.')
+  if (retry < 2 && Math.random() < 0.1) throw new Error('The outside system is busy.')
 }
 
 function stepOf(context: Call & { readonly step: Step }, id: string, size?: number): Promise<{ size?: number }> {

@@ -29,7 +29,8 @@ export interface SoakPlan {
 export interface SoakReport {
   readonly faults: Dealer['tally']
   readonly edits: Editor['tally']
-  readonly calls: number
+  /** By handler. */
+  readonly calls: ReadonlyMap<string, readonly unknown[]>
   readonly heaps: readonly HeapTrend[]
   readonly violations: readonly Violation[]
 }
@@ -78,7 +79,10 @@ export async function soak({ seed, duration, objects, plant, folder, log }: Soak
   return {
     faults: dealer.tally,
     edits: editor.tally,
-    calls: entries.filter(({ what }) => what === 'begin').length,
+    calls: Map.groupBy(
+      entries.filter((entry) => entry.what === 'begin'),
+      ({ handler }) => handler,
+    ),
     heaps,
     violations,
   }

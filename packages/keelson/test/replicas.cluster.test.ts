@@ -38,11 +38,17 @@ test('after a handover amid events the old replica runs nothing, and each object
 describe('a leader', () => {
   const HOLDING = `
     operator.on.timer('${WIDGETS}', { id: 'rotate', interval: '50ms' }, ({ name }) => note(me + ' ticks ' + name))
-    operator.on.daemon('${WIDGETS}', { id: 'guard', abortAfter: '1h' }, async ({ name, signal, patch }) => {
+    operator.on.daemon('${WIDGETS}', { id: 'guard', abortAfter: '1h' }, async (context) => {
+      const { name, signal, patch } = context
       note(me + ' begins ' + name)
       for (let count = 0; !signal.aborted; count++) {
         patch.merge({ status: { count } })
         await pause(50, null, { signal }).catch(() => {})
+        if (me !== 'a' || signal.aborted || !existsSync('suspend') || context.memo.hasSlept) continue
+        context.memo.hasSlept = true
+        // A write that is on its way is not fenced, so the process stops itself when there is none.
+        while (context.status.count !== count && !signal.aborted) await pause(10)
+        process.kill(process.pid, 'SIGSTOP')
       }
       note(me + ' ends ' + name)
     })`
@@ -69,8 +75,8 @@ describe('a leader', () => {
   })
 
   test('that wakes after its Lease has expired starts no handler and no write', async () => {
-    const { leader, namesOf, entries } = await pair()
-    leader.kill('SIGSTOP')
+    const { leader, namesOf, entries, open } = await pair()
+    open('suspend')
     await expect.poll(() => namesOf('ticks', 'b').size).toBe(1)
     const writes = () => leader.proxy.count((request) => request.kind === 'write' && !isLeaseCall(request))
     const [before, from] = [writes(), entries().length]

@@ -160,7 +160,7 @@ describe('daemons', () => {
   })
 
   test('are asked, then aborted, then abandoned, and only then is the object released', async () => {
-    const { start, create, read, remove, gone, calls, logger } = await rig()
+    const { start, create, read, remove, gone, calls, logger, events } = await rig()
     await start((on) =>
       on.daemon(
         WIDGETS,
@@ -183,6 +183,7 @@ describe('daemons', () => {
       ['start', false, [FINALIZER]],
       [expect.stringContaining("'stubborn' is stuck")],
     ])
+    await expect.poll(events).toMatchObject([{ type: 'Warning', reason: 'DaemonAbandoned' }])
   })
 
   test('restart after an error, show a final failure on the object, and stay ended once they return', async () => {

@@ -1,7 +1,7 @@
 import { PermanentError } from '@keelson/contracts'
 import { testAccount, WIDGETS } from 'test-support'
 import { expect, test } from 'vitest'
-import { NAME, rig } from './rig.ts'
+import { NAME, rig, stateKeyOf } from './rig.ts'
 
 const isEvent = ({ kind, path }) => kind === 'write' && path.includes('/events')
 
@@ -103,4 +103,13 @@ test('a refused token appears in no log, Event or state, whoever meets the 401',
   await expect.poll(events).toHaveLength(2)
   const shown = JSON.stringify([await state('w'), await events(), logger.lines])
   expect([shown.includes('refuses the credentials'), shown.includes(plane.token)]).toEqual([true, false])
+})
+
+test('a problem outside the handlers becomes a Warning Event too', async () => {
+  const { start, create, created, read, edit, events } = await rig()
+  await start((on) => on.create(WIDGETS, 'make', () => {}))
+  await create('w')
+  await created('w')
+  await edit('w', undefined, { annotations: { [stateKeyOf(await read('w'))]: '{"v":99}' } })
+  await expect.poll(events).toMatchObject([{ type: 'Warning', reason: 'CannotHandle', involvedObject: { name: 'w' } }])
 })

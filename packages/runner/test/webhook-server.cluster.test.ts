@@ -243,6 +243,10 @@ describe('the managed configuration', () => {
         () => {},
       )
     })
+    expect((await configurations('validating').get(managed)).metadata.annotations).toEqual({
+      'operator.example.com/installation': expect.any(String),
+      'operator.example.com/temporary': 'true',
+    })
     const stored = await entries()
     expect(stored.at(-1)).toMatchObject({ sideEffects: 'NoneOnDryRun', failurePolicy: 'Ignore', timeoutSeconds: 3 })
     const [writes, reads] = [proxy.count('write'), proxy.count('read')]

@@ -1,7 +1,7 @@
 import { BaseSequencer, type TestSpecification } from 'vitest/node'
 
-/** These are short files that take long. Without a record of earlier runs, vitest would leave them until last. */
-const SLOW = /\/(chaos|first-project|tarballs|shards)\.cluster\.test\.ts$/
+/** These files take long for their size. Without a record of earlier runs, vitest would leave them until last. */
+const SLOW = /\/(chaos|first-project|lifecycle|replicas|tarballs|shards)\.cluster\.test\.ts$/
 
 export class SlowFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {

@@ -122,13 +122,14 @@ test('the events that wait for an event handler are merged', async () => {
 })
 
 test('the ports refuse what is too large, too much at once, and too many connections', async () => {
-  const { ports, survives } = await capped(
+  const { ports, log, survives } = await capped(
     `operator.on.validate(W, 'pass', ({ warn }) => { for (let n = 0; n < 1e5; n++) warn('w' + n) })
     const version = (version) => ({ group: 'x.example.com', version, kind: 'Box', plural: 'boxes', scope: 'Namespaced', parseSpec: (spec) => ({ spec }) })
     operator.on.convert(version('v2'), [{ resource: version('v1'), toHub: (body) => body, fromHub: (body) => body }])`,
     {
       webhooks: { port: 0, address: '127.0.0.1', url: 'https://example.invalid', certificate: false },
       monitoring: { port: 0, address: '127.0.0.1' },
+      logging: { level: 'debug' },
     },
   )
   const open = (port) => {
@@ -163,8 +164,9 @@ test('the ports refuse what is too large, too much at once, and too many connect
 
   // None is ever complete. Those within the bound wait until they are cut off for stalling.
   const part = Buffer.alloc(8 * MIB - 1)
-  const answers = await Promise.all(Array.from({ length: 100 }, () => send('/validate/pass', 8 * MIB, part)))
-  expect(answers.filter((answer) => answer.includes(' 408 ')).length).toBeLessThan(100)
+  await Promise.all(Array.from({ length: 100 }, () => send('/validate/pass', 8 * MIB, part)))
+  // A client that is still sending may not see its 429.
+  await expect.poll(log).toContain('Too many reviews at once')
 
   for (const [port, most] of [
     [ports.webhooks, 2000],

@@ -9,6 +9,7 @@ import { type Body, loggerFor, type Runtime } from '../runtime.ts'
 import type { Memory, Slot, Unsaved } from '../slot.ts'
 import { type Attempt, attempt, type Ending, failureOf, outlast } from './attempt.ts'
 import { toolsFor } from './context.ts'
+import { wouldEndCleanup } from './go-ahead.ts'
 import { type Journal, openJournal } from './journal.ts'
 import { putInStatus } from './returned.ts'
 import { createSteps } from './steps.ts'
@@ -104,6 +105,12 @@ export async function callHandler(
 
   const { outcome = outcomeOf(ending, body), declared } = kind.conclude(ending, delay)
   const { patch, writes, state: withSteps } = await journal.close()
+  const isCutShort = outcome.type === 'timeout' || outcome.type === 'interrupted'
+  const isPremature = !isCutShort && outcome.type !== 'success' && (await wouldEndCleanup(slot, task, patch))
+  if (isPremature)
+    logger.warn(
+      "Its patch is dropped, as the object would fail its filters before the cleanup has ended. To allow that, set onMismatch: 'keep'.",
+    )
   return {
     writes,
     state: withSteps,
@@ -114,7 +121,7 @@ export async function callHandler(
     thrown: ending.type === 'threw' ? ending.thrown : undefined,
     moment: { now: clock.now(), random: Math.random() },
     duration: clock.now() - began,
-    patch: outcome.type === 'timeout' || outcome.type === 'interrupted' ? undefined : patch,
+    patch: isCutShort || isPremature ? undefined : patch,
     delivered: new Set(),
   }
 }

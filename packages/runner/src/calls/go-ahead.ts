@@ -1,29 +1,44 @@
 // A call keeps the body that it began with. Between its steps, two things on the newest body still stop it.
 
-import { overridesOf, type OwnPatch, type Task } from '@keelson/causation'
+import { overridesOf, type Task } from '@keelson/causation'
 import type { StopReason } from '@keelson/contracts'
-import { matchesObject } from '@keelson/registry'
+import { applyMergePatch, type PendingPatch } from '@keelson/patch'
+import { type Handler, matchesObject } from '@keelson/registry'
 import { type Body, bodyIn, type Runtime } from '../runtime.ts'
 import type { Slot } from '../slot.ts'
 import { objectContext, parseSpec } from './context.ts'
 
-/**
- * A pause holds back any step. A filter holds back only those of a delete handler, which cannot be undone.
- */
-export async function objectionToStep(
-  { name }: Runtime,
-  slot: Slot,
-  { handler, body }: Task,
-  writes: readonly OwnPatch[],
-): Promise<StopReason | undefined> {
-  const [newest, { memory }] = [bodyIn(slot, body.metadata.uid), slot]
-  if (!newest || !memory || newest === body) return undefined
+/** A filter holds back only the steps of a delete handler, which cannot be undone. */
+export function endsOnMismatch(handler: Handler): boolean {
+  return handler.kind === 'delete' && !handler.outlastsMismatch
+}
+
+async function matches({ kind, memory }: Slot, { handler }: Task, body: Body): Promise<boolean> {
+  const spec = await parseSpec(handler.typed, body)
+  return matchesObject(handler, objectContext(kind, body, spec, memory?.memo ?? {}))
+}
+
+export async function objectionToStep({ name }: Runtime, slot: Slot, task: Task): Promise<StopReason | undefined> {
+  const newest = bodyIn(slot, task.body.metadata.uid)
+  if (!newest || newest === task.body) return undefined
   if (overridesOf(newest, name).isPaused) return 'paused'
-  if (handler.kind !== 'delete' || handler.outlastsMismatch) return undefined
-  const matches = async (version: Body): Promise<boolean> =>
-    matchesObject(handler, objectContext(slot.kind, version, await parseSpec(handler.typed, version), memory.memo))
-  if (await matches(newest)) return undefined
-  // A cleanup may clear the very field that it asks about.
-  for (const { before, after } of writes) if ((await matches(before)) && !(await matches(after))) return undefined
-  return 'mismatch'
+  return endsOnMismatch(task.handler) && !(await matches(slot, task, newest)) ? 'mismatch' : undefined
+}
+
+/**
+ * Whether a cleanup's own patch would make the object fail its filters. Once written, that could not be told from a
+ * user's veto, and a retry or a restart would drop the rest of the cleanup.
+ */
+export async function wouldEndCleanup(slot: Slot, task: Task, patch: PendingPatch | undefined): Promise<boolean> {
+  const newest = bodyIn(slot, task.body.metadata.uid)
+  if (!newest || !patch || !endsOnMismatch(task.handler)) return false
+  let patched: Body
+  try {
+    patched = applyMergePatch(newest, patch.resolve(newest)) as unknown as Body
+  } catch {
+    // Its delivery reports that.
+    return false
+  }
+  const fits = (body: Body): Promise<boolean> => matches(slot, task, body).catch(() => false)
+  return !(await fits(patched)) && (await fits(newest))
 }

@@ -9,16 +9,16 @@ import { deliverResult } from '../pass/result.ts'
 import { conflictCounter } from '../pass/write.ts'
 import { type Body, bodyIn, loggerFor, type Runtime } from '../runtime.ts'
 import type { Delivery, Slot } from '../slot.ts'
+import { endsOnMismatch, wouldEndCleanup } from './go-ahead.ts'
 
 export interface Journal {
   readonly state: State
   readonly isClosed: boolean
-  readonly writes: readonly OwnPatch[]
   /** The handler's own. */
   readonly patch: Patch
   /** How many edits it has been given. */
   readonly edits: number
-  /** Writes the edits so far. Rejects if the server refuses them. */
+  /** Writes the edits so far, unless they would end a cleanup. Rejects if the server refuses them. */
   flush(signal: AbortSignal): Promise<void>
   /** Drops the edits that have not been written. */
   discard(): void
@@ -60,7 +60,6 @@ export function openJournal(runtime: Runtime, slot: Slot, task: Task, initial: S
 
   const journal = {
     state: initial,
-    writes,
     isClosed: false,
     edits: 0,
     patch: {
@@ -74,6 +73,11 @@ export function openJournal(runtime: Runtime, slot: Slot, task: Task, initial: S
       },
     } as Patch,
     async flush(signal: AbortSignal): Promise<void> {
+      // A step beside this one may add an edit during the check.
+      for (let checked = 0; endsOnMismatch(handler) && checked !== journal.edits;) {
+        checked = journal.edits
+        if (await wouldEndCleanup(slot, task, pending)) return
+      }
       const delivery: Delivery = { handler, writes, patch: pending, outcome: { type: 'success' }, delivered: new Set() }
       pending = undefined
       await inTurn(

@@ -58,7 +58,7 @@ export function createSteps(runtime: Runtime, slot: Slot, task: Task, local: Loc
   }
 
   function stepIn(scope: Scope, signal: AbortSignal): Step {
-    return (idOrOptions, work) => scope.add(step(scope, signal, idOrOptions, work)) as Promise<never>
+    return (idOrOptions, work) => scope.add(step(scope, signal, idOrOptions, work), signal) as Promise<never>
   }
 
   async function step(scope: Scope, signal: AbortSignal, idOrOptions: unknown, work: Work): Promise<unknown> {
@@ -85,7 +85,7 @@ export function createSteps(runtime: Runtime, slot: Slot, task: Task, local: Loc
     work: Work,
   ): Promise<Json | undefined> {
     await overdue.get(id)
-    const objection = await objectionToStep(runtime, slot, task, journal.writes)
+    const objection = await objectionToStep(runtime, slot, task)
     if (objection && !journal.isClosed) slot.memory?.call?.abort(new StopError(objection))
     runtime.fence.check()
     outer.throwIfAborted()

@@ -1,0 +1,158 @@
+import { WIDGETS } from 'test-support'
+import { expect, test } from 'vitest'
+import { FINALIZER, QUICK, rig } from './rig.ts'
+
+async function doomed({ create, read, remove }, spec, finalizers = []) {
+  await create('w', spec, { finalizers })
+  await expect.poll(async () => (await read('w')).metadata.finalizers).toContain(FINALIZER)
+  await remove('w')
+}
+
+/** Its first step lasts until the gate opens. */
+const twoSteps =
+  (calls, gate) =>
+  async ({ step }) => {
+    await step('first', () => (calls.push('first'), gate.promise))
+    await step('second', () => calls.push('second'))
+  }
+
+test('a cleanup ends if the object has stopped matching', async () => {
+  const { start, create, edit, remove, read, gone, calls } = await rig()
+  const gate = Promise.withResolvers()
+  await start((on) => on.delete(WIDGETS, { id: 'drop', when: ({ spec }) => !spec.retain }, twoSteps(calls, gate)))
+  await create('w')
+  await expect.poll(async () => (await read('w')).metadata.finalizers).toHaveLength(1)
+  await remove('w')
+  await expect.poll(() => calls).toEqual(['first'])
+  await edit('w', { retain: true })
+  gate.resolve()
+  await gone('w')
+  expect(calls).toEqual(['first'])
+})
+
+test('a pause holds, and the call goes on from there afterwards', async () => {
+  const { start, create, annotate, created, calls, logger } = await rig()
+  const gate = Promise.withResolvers()
+  await start((on) => on.create(WIDGETS, 'make', twoSteps(calls, gate)))
+  await create('w')
+  await expect.poll(() => calls).toEqual(['first'])
+  await annotate('w', 'paused', 'true')
+  gate.resolve()
+  await expect.poll(() => logger.at('info').join()).toContain('was interrupted')
+  expect(calls).toEqual(['first'])
+  await annotate('w', 'paused', null)
+  await created('w')
+  expect(calls).toEqual(['first', 'second'])
+})
+
+test("a cleanup with onMismatch: 'keep' goes on in the same call after a mismatch", async () => {
+  const world = await rig()
+  const { start, edit, gone, calls, logger } = world
+  const gate = Promise.withResolvers()
+  const options = { id: 'drop', onMismatch: 'keep', when: ({ spec }) => !spec.other }
+  await start((on) => on.delete(WIDGETS, options, twoSteps(calls, gate)))
+  await doomed(world)
+  await expect.poll(() => calls).toEqual(['first'])
+  await edit('w', { other: true })
+  gate.resolve()
+  await gone('w')
+  expect(calls).toEqual(['first', 'second'])
+  expect(logger.lines.join()).not.toContain('was interrupted')
+})
+
+test('a create handler goes on after a mismatch', async () => {
+  const { start, create, edit, calls } = await rig()
+  const gate = Promise.withResolvers()
+  await start((on) => on.create(WIDGETS, { id: 'make', when: ({ spec }) => !spec.other }, twoSteps(calls, gate)))
+  await create('w')
+  await expect.poll(() => calls).toEqual(['first'])
+  await edit('w', { other: true })
+  gate.resolve()
+  await expect.poll(() => calls, { timeout: 5000 }).toEqual(['first', 'second'])
+})
+
+test("a cleanup's own patch does not hide someone's later retain", async () => {
+  const world = await rig()
+  const { start, edit, gone, calls } = world
+  const gate = Promise.withResolvers()
+  const options = { id: 'drop', field: 'spec.server', when: ({ spec }) => !spec.retain }
+  await start((on) =>
+    on.delete(WIDGETS, options, async ({ step, patch }) => {
+      await step('server', () => patch.merge({ spec: { server: null } }))
+      await step('backup', () => (calls.push('backup'), gate.promise))
+      await step('destroy', () => calls.push('destroy'))
+    }),
+  )
+  await doomed(world, { server: 'a' })
+  await expect.poll(() => calls).toEqual(['backup'])
+  await edit('w', { retain: true })
+  gate.resolve()
+  await gone('w')
+  expect(calls).toEqual(['backup'])
+})
+
+test.each([
+  ['field', { field: 'spec.server' }],
+  ['value', { field: 'spec.server', value: 'a' }],
+  ['when', { when: ({ spec }) => spec.server }],
+  ['when, which then throws', { when: ({ spec }) => spec.server.length }],
+])('a cleanup that clears what its filter asks about is retried to its end: %s', async (_, filter) => {
+  const world = await rig()
+  const { start, gone, calls, logger } = world
+  await start((on) =>
+    on.delete(WIDGETS, { id: 'drop', ...filter, ...QUICK }, async ({ step, patch, retry }) => {
+      await step('server', () => patch.merge({ spec: { server: null } }))
+      await step('dns', () => {
+        if (retry === 0) throw new Error('busy')
+        calls.push('dns')
+      })
+    }),
+  )
+  await doomed(world, { server: 'a' })
+  await gone('w')
+  expect(calls).toEqual(['dns'])
+  expect(logger.at('warn').join()).toContain('Its patch is dropped')
+})
+
+test("a cleanup's other patches are written with their steps, and one that fails its filter with its success", async () => {
+  const world = await rig()
+  const { start, read, calls } = world
+  const look = async () => calls.push((await read('w')).spec)
+  await start((on) =>
+    on.delete(WIDGETS, { id: 'drop', field: 'spec.server' }, async ({ step, patch }) => {
+      await step('note', () => patch.merge({ spec: { note: 'begun' } }))
+      await step('server', () => patch.merge({ spec: { server: null } }))
+      await step('look', look)
+    }),
+  )
+  await doomed(world, { server: 'a' }, ['example.com/other'])
+  await expect.poll(async () => (await read('w')).metadata.finalizers).toEqual(['example.com/other'])
+  expect([calls, (await read('w')).spec]).toEqual([[{ server: 'a', note: 'begun' }], { note: 'begun' }])
+})
+
+test.each([
+  ['the handler', (work) => work],
+  [
+    'a step around it',
+    (work) =>
+      ({ step }) =>
+        step('all', work),
+  ],
+])('a step that a pause has held back runs later, even if %s catches the error', async (_, wrap) => {
+  const world = await rig()
+  const { start, annotate, gone, calls, logger } = world
+  const gate = Promise.withResolvers()
+  const work = async ({ step }) => {
+    await step('first', () => (calls.push('first'), gate.promise))
+    await Promise.allSettled(['a', 'b'].map((id) => step(id, () => calls.push(id))))
+  }
+  await start((on) => on.delete(WIDGETS, 'drop', wrap(work)))
+  await doomed(world)
+  await expect.poll(() => calls).toEqual(['first'])
+  await annotate('w', 'paused', 'true')
+  gate.resolve()
+  await expect.poll(() => logger.at('info').join()).toMatch(/was interrupted|succeeded/)
+  await annotate('w', 'paused', null)
+  await gone('w')
+  expect(calls).toEqual(['first', 'a', 'b'])
+})

@@ -529,7 +529,7 @@ describe('quiet', () => {
   })
 })
 
-test('a write that ends an object without giving it a new version is not taken for undone', async () => {
+test('a write that ends an object without giving it a new version is not taken for undone, and repeats no cleanup', async () => {
   const { start, admin, proxy, logger, namespace } = await rig()
   const namespaces = admin.resource('v1/namespaces')
   const name = `${namespace}-doomed`
@@ -548,6 +548,8 @@ test('a write that ends an object without giving it a new version is not taken f
   proxy.stallOpen('watch')
   release.resolve()
   await expect.poll(() => namespaces.find(name)).toBeUndefined()
+  await expect.poll(() => logger.lines.join()).toContain('The delete handler succeeded')
   await operator.stop()
+  expect(logger.lines.join().match(/Calling the delete handler/g)).toHaveLength(1)
   expect(logger.lines.join('\n')).not.toContain('did not keep')
 })

@@ -89,6 +89,10 @@ export function objectOf(resource: ApiResource, value: unknown): KubeObject {
 export function announceWrite(kind: Kind, resource: ApiResource, object: KubeObject): void {
   const { namespace, name, uid, deletionTimestamp, deletionGracePeriodSeconds, finalizers } = object.metadata
   // With nothing left to wait for, the server removes the object, though its answer still shows it.
-  const isGone = deletionTimestamp !== undefined && deletionGracePeriodSeconds === 0 && !finalizers?.length
+  // Namespaces and CRDs have no grace period, and a Namespace has finalizers in its spec too.
+  const isDue =
+    (deletionGracePeriodSeconds ?? (object.spec as { finalizers?: unknown[] } | undefined)?.finalizers?.length ?? 0) ===
+    0
+  const isGone = deletionTimestamp !== undefined && isDue && !finalizers?.length
   kind.announce(isGone ? { type: 'gone', resource, namespace, name, uid } : { type: 'stored', resource, object })
 }

@@ -4,6 +4,7 @@ import {
   type ApiResource,
   type Client,
   describeResource,
+  isSameVersion,
   keyOf,
   type Logger,
   matchesLabels,
@@ -176,11 +177,9 @@ export function createFeeds(client: Client, tuning: WatchTuning, logger: Logger,
 
 /** Each of our writes comes twice, as its answer and as its echo, and is prepared and held once. */
 function keptForm({ store, prepare }: RunningFeed, object: KubeObject, borrowed: boolean): KubeObject {
-  const { namespace, name, uid, resourceVersion } = object.metadata
-  const held = store.get(keyOf({ namespace, name }))
-  const isHeld = !!resourceVersion && held?.metadata.resourceVersion === resourceVersion && held.metadata.uid === uid
+  const held = store.get(keyOf(object.metadata))
   // After a restore of etcd, a version may come again with other content. A listing is then the truth.
-  return isHeld && !store.isListing ? held : prepare(object, held, borrowed)
+  return held && isSameVersion(held, object) && !store.isListing ? held : prepare(object, held, borrowed)
 }
 
 async function lagOf(

@@ -1,6 +1,6 @@
 // What one watch has shown, overlaid with what our own writes have shown since. No I/O.
 
-import { isOlderVersion, keyOf, type WatchEvent } from '@keelson/contracts'
+import { isOlderVersion, isSameVersion, keyOf, type WatchEvent } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
 
 export interface Store {
@@ -69,7 +69,7 @@ export function createStore(notify: (before: KubeObject | undefined, after: Kube
       const key = keyOf({ namespace, name })
       change(key, () => {
         const entry = ahead.get(key)
-        const isEcho = entry?.object.metadata.resourceVersion === resourceVersion && !isListing
+        const isEcho = entry && isSameVersion(entry.object, event.object) && !isListing
         // An echo keeps the body that readers already have, and so is no change to them.
         if (event.type === 'DELETED') watched.delete(key)
         else watched.set(key, isEcho ? entry.object : event.object)
@@ -108,7 +108,7 @@ export function createStore(notify: (before: KubeObject | undefined, after: Kube
       if (held?.metadata.uid === uid) {
         if (get(key) === undefined || isOlderVersion(resourceVersion, held.metadata.resourceVersion)) return
         // The same version means that the write changed nothing.
-        if (resourceVersion === held.metadata.resourceVersion) return
+        if (isSameVersion(held, object)) return
       } else {
         // The watch has passed this version and holds no such object, so it has been deleted since.
         const newest = [position, held?.metadata.resourceVersion ?? '']

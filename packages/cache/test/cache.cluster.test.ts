@@ -251,15 +251,28 @@ test('a filter keeps objects out, and a relist applies its new verdicts and catc
   await expect.poll(openWatches).toBe(1)
 })
 
-test('objects that have no resourceVersion, as some aggregated APIs serve, are kept', async () => {
+test('objects that have no resourceVersion, as some aggregated APIs serve, follow listings and events', async () => {
   const { proxy, open, namespace } = await setup()
-  const body = { metadata: { resourceVersion: '1' }, items: [{ metadata: { name: 'w', namespace } }] }
-  proxy.inject(({ kind, path }) => kind !== 'watch' && path.endsWith('/widgets'), {
-    type: 'replace',
-    status: 200,
-    body,
-  })
-  proxy.inject('watch', { type: 'stall' })
+  const widget = (size) => ({ metadata: { name: 'w', namespace }, spec: { size } })
+  const list = (size) =>
+    proxy.inject(({ kind, path }) => kind !== 'watch' && path.endsWith('/widgets'), {
+      type: 'replace',
+      status: 200,
+      body: { metadata: { resourceVersion: '1' }, items: [widget(size)] },
+    })
+  const [first, stall] = [list(1), proxy.inject('watch', { type: 'stall' })]
   const widgets = (await open()).cache.watch(WIDGETS)
-  await expect.poll(() => namesOf(widgets.list()), { timeout: 5000 }).toEqual(['w'])
+  const sizes = () => widgets.list().map(({ spec }) => spec.size)
+  await expect.poll(sizes).toEqual([1])
+
+  first.remove()
+  list(2)
+  await Promise.all(widgets.relist().values())
+  expect(sizes()).toEqual([2])
+
+  stall.remove()
+  const body = `${JSON.stringify({ type: 'MODIFIED', object: widget(3) })}\n`
+  proxy.inject('watch', { type: 'replace', status: 200, body })
+  widgets.relist()
+  await expect.poll(sizes).toEqual([3])
 })

@@ -35,5 +35,5 @@ export {
   namedSelectorOf,
   selectorOf,
 } from './selectors.ts'
-export { isOlderVersion } from './versions.ts'
+export { isOlderVersion, isSameVersion } from './versions.ts'
 export { selectionQuery, WATCH_TUNING, watchTimesOf } from './watch-options.ts'

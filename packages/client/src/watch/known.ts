@@ -1,4 +1,4 @@
-import { keyOf, type WatchEvent } from '@keelson/contracts'
+import { isSameVersion, keyOf, type WatchEvent } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
 
 /** What a watch has told its reader, by `keyOf`. Against it, a new listing shows what was missed. */
@@ -19,9 +19,5 @@ export function* differences(before: Known, after: Known): Generator<WatchEvent<
 export function noteListed(before: Known, after: Known, object: KubeObject): void {
   const key = keyOf(object.metadata)
   const old = before.get(key)
-  const isSame =
-    old !== undefined &&
-    old.metadata.uid === object.metadata.uid &&
-    old.metadata.resourceVersion === object.metadata.resourceVersion
-  after.set(key, isSame ? old : object)
+  after.set(key, old && isSameVersion(old, object) ? old : object)
 }

@@ -8,7 +8,7 @@ import { connect } from '@keelson/client/internal'
 import { type Client, ConfigError, fieldManagerOf, KeelsonError, messageOf } from '@keelson/contracts'
 import { createPatch } from '@keelson/patch'
 import { entryOf } from '@keelson/progress'
-import { type Handler, matchesObject, ofKind } from '@keelson/registry'
+import { type Handler, isChange, matchesObject, ofKind } from '@keelson/registry'
 import { loginThrough } from '../activities.ts'
 import { attempt } from '../calls/attempt.ts'
 import { memoFor, toolsFor } from '../calls/context.ts'
@@ -33,7 +33,10 @@ export async function previewChildren(
 ): Promise<Preview[]> {
   const settings = settingsWith(overrides)
   const { conduct, concurrency } = settings
-  const handlers = registry.handlers.filter(({ kind }) => kind === 'generate' || kind === 'index')
+  // The change handlers are not called, but make up `pending`.
+  const handlers = registry.handlers.filter(
+    (handler) => ['generate', 'index'].includes(handler.kind) || isChange(handler),
+  )
   if (ofKind(handlers, 'generate').length === 0)
     throw new ConfigError('The operator has no generate handler, so there is nothing to plan.')
   await settings.loadLogging()

@@ -2,17 +2,14 @@
 // each start calls them, and they store nothing but failures and inventories.
 
 import { isEqual } from '@keelson/diff'
-import { entryOf, mapValues, NO_ENTRIES, type Progress, type State } from '@keelson/progress'
-import { isChange, isLevel, type LevelHandler, ofKind } from '@keelson/registry'
+import { mapValues, type Progress } from '@keelson/progress'
+import { isChange, isLevel, type LevelHandler } from '@keelson/registry'
 import { isIgnored, type Moment } from './failures.ts'
-import type { Local } from './local.ts'
+import { type Local, nameOf } from './local.ts'
 import type { Outcome } from './outcome.ts'
 import type { OwnPatch } from './own-writes.ts'
-import { alignEach, retriedOnEdit } from './records.ts'
-import type { Plan, Scene, Situation, Task } from './situation.ts'
+import type { Scene, Situation, Task } from './situation.ts'
 import { type Body, sharesEssence, type Subject, watchedValue } from './watched.ts'
-
-const nameOf = ({ kind, id }: { readonly kind: string; readonly id: string }): string => `${kind}/${id}`
 
 type Viewpoint = Omit<Subject, 'body'>
 
@@ -124,35 +121,4 @@ export function noticeLevels(situation: Situation, local: Local, areAnyDue: bool
     body: isSame(situation, last.body, body) ? body : last.body,
   }))
   return { ...local, levels }
-}
-
-/** The record of a generating handler that is gone stays until its children have been pruned. */
-export function alignLevels(scene: Scene, state: State): Pick<State, LevelHandler['kind']> {
-  const align = (kind: LevelHandler['kind']): State['status'] =>
-    alignEach(scene, state, kind, (progress) => retriedOnEdit(scene, progress))
-  const removed = removedSets(scene, state).map(({ id, children }) => [id, { children }] as const)
-  return {
-    reconcile: align('reconcile'),
-    status: align('status'),
-    generate: removed.length === 0 ? align('generate') : { ...align('generate'), ...Object.fromEntries(removed) },
-  }
-}
-
-export function setsIn({ generate }: State): Plan['prune'] {
-  if (generate === NO_ENTRIES) return []
-  return Object.entries(generate).flatMap(([id, { children }]) => (children ? { id, children } : []))
-}
-
-export function removedSets({ handlers }: Scene, state: State): Plan['prune'] {
-  if (state.generate === NO_ENTRIES) return []
-  const present = ofKind(handlers, 'generate')
-  // A renamed handler has been given this very inventory.
-  return setsIn(state).filter(
-    ({ id, children }) =>
-      !present.some((handler) => handler.id === id || entryOf(state.generate, handler.id)?.children === children),
-  )
-}
-
-export function hasUnowned(state: State): boolean {
-  return setsIn(state).some(({ children }) => children.unowned)
 }

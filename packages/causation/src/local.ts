@@ -43,6 +43,11 @@ export interface Local {
 
 export const NONE: readonly never[] = Object.freeze([])
 
+/** A handler's key in `requeues` and `levels`. */
+export function nameOf({ kind, id }: { readonly kind: string; readonly id: string }): string {
+  return `${kind}/${id}`
+}
+
 export function freshLocal(run: string, since: number, wasListed: boolean): Local {
   return {
     run,

@@ -23,7 +23,7 @@ import {
   shorten,
 } from './failures.ts'
 import { withLevelCall } from './levels.ts'
-import type { Local } from './local.ts'
+import { type Local, nameOf } from './local.ts'
 import { recordOf } from './records.ts'
 import type { Task } from './situation.ts'
 import { lastTickOf, tickAfter } from './timers.ts'
@@ -85,7 +85,7 @@ export function recordOutcome(standing: Standing, task: Task, outcome: Outcome, 
   const { handler } = task
   const { policy } = handler
   const { state } = standing
-  const name = `${handler.kind}/${handler.id}`
+  const name = nameOf(handler)
   const noted = isLevel(handler) ? withLevelCall(standing.local, task, handler, outcome, moment) : standing.local
   const local = { ...noted, requeues: withoutEntry(noted.requeues, name) }
   const store = (changes: Progress): Standing => ({ state: withRecord(standing, task, changes), local })

@@ -4,6 +4,7 @@ import { applyDiff, diff, type DiffItem, isEqual, valueAt } from '@keelson/diff'
 import { NotKept, type Progress, withProgress } from '@keelson/progress'
 import { type Handler, watchesChanges } from '@keelson/registry'
 import { absorbInLevels } from './levels.ts'
+import { nameOf } from './local.ts'
 import type { Standing } from './outcome.ts'
 import { recordOf } from './records.ts'
 import type { Scene } from './situation.ts'
@@ -48,8 +49,8 @@ export function absorbOwnPatch(standing: Standing, scene: Omit<Scene, 'body'>, p
     if (absorbed.length === changes.length && progress.work?.target === targetOf(before, field)) {
       const target = targetOf(after, field)
       progress = { ...progress, work: { ...progress.work, target } }
-      const requeue = local.requeues[`${kind}/${id}`]
-      if (requeue) local = { ...local, requeues: { ...local.requeues, [`${kind}/${id}`]: { ...requeue, target } } }
+      const requeue = local.requeues[nameOf(handler)]
+      if (requeue) local = { ...local, requeues: { ...local.requeues, [nameOf(handler)]: { ...requeue, target } } }
     }
     state = withProgress(state, kind, id, progress)
   }

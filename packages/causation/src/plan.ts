@@ -3,16 +3,16 @@ import { isEqual } from '@keelson/diff'
 import { deepFreeze, hasFinalizer } from '@keelson/patch'
 import { entryOf, type Progress, type State } from '@keelson/progress'
 import { type Handler, isChange, isLevel, ofKind, type PendingHandler, type PlannedHandler } from '@keelson/registry'
+import { finalizerOf } from './bookkeeping.ts'
 import { whileDeleting } from './deletion.ts'
 import { levelDueAt, noticeLevels } from './levels.ts'
 import { whileInvalid, whileLiving } from './living.ts'
-import { NONE } from './local.ts'
+import { nameOf, NONE } from './local.ts'
 import { overridesOf } from './overrides.ts'
 import { HEALTHY_AFTER_MS, recordOf } from './records.ts'
 import type { FinalizerAction, Intent, Plan, Situation, Task } from './situation.ts'
 import { taskFor } from './task.ts'
 import { nextTickOf } from './timers.ts'
-import { finalizerOf } from './watched.ts'
 
 /** Decides what an object needs. It throws only if a handler's filter does. */
 export function plan(situation: Situation): Plan {
@@ -100,7 +100,7 @@ function isSameState(state: State, old: State): boolean {
 function dueAtOf(situation: Situation, { local }: Intent, handler: PlannedHandler, progress: Progress): number {
   const { work } = progress
   if (work?.failed) return Infinity
-  const requeue = entryOf(local.requeues, `${handler.kind}/${handler.id}`)
+  const requeue = entryOf(local.requeues, nameOf(handler))
   return Math.max(
     work?.retryAt === undefined ? -Infinity : Date.parse(work.retryAt),
     requeue && requeue.target === work?.target ? requeue.at : -Infinity,

@@ -1,19 +1,10 @@
 // What a handler watches in a body: the essence, or one field. Bookkeeping is never part of it.
 
 import { valueAt } from '@keelson/diff'
-import { type DeepReadonly, isJsonObject, type Json, type KubeObject } from '@keelson/patch'
-import {
-  conceal,
-  fingerprint,
-  isStateAnnotation,
-  MARKER,
-  type Progress,
-  recall,
-  saltOf,
-  STATUS_MEMBER,
-} from '@keelson/progress'
+import type { DeepReadonly, Json, KubeObject } from '@keelson/patch'
+import { conceal, fingerprint, type Progress, recall, saltOf } from '@keelson/progress'
 import { type Handler, watchesChanges } from '@keelson/registry'
-import { OVERRIDES } from './overrides.ts'
+import { annotationsOf, finalizerOf, statusOf } from './bookkeeping.ts'
 
 export type Body = DeepReadonly<KubeObject>
 
@@ -22,10 +13,6 @@ export interface Subject {
   /** The operator's name. */
   readonly operator: string
   readonly digestKey?: string
-}
-
-export function finalizerOf(operator: string): string {
-  return `${operator}/finalizer`
 }
 
 export function isSecret({ apiVersion, kind }: Body): boolean {
@@ -46,7 +33,7 @@ export function watchedValue(subject: Subject, field: readonly string[]): unknow
   const finalizers = metadata.finalizers?.filter((name) => name !== finalizerOf(operator)) ?? []
   const visible = {
     ...metadata,
-    annotations: annotationsOf(subject),
+    annotations: annotationsOf(body, operator),
     finalizers: finalizers.length > 0 ? finalizers : undefined,
   }
   return valueAt(withoutUndefined(visible), field.slice(1))
@@ -63,35 +50,8 @@ export function sharesEssence(left: Body, right: Body): boolean {
 
 function essenceOf(subject: Subject): object {
   const { apiVersion: _apiVersion, kind: _kind, status: _status, metadata, ...content } = subject.body
-  const [labels, annotations] = [metadata.labels, annotationsOf(subject)]
+  const [labels, annotations] = [metadata.labels, annotationsOf(subject.body, subject.operator)]
   return (labels ?? annotations) ? { ...content, metadata: withoutUndefined({ labels, annotations }) } : content
-}
-
-function statusOf({ status }: Body): unknown {
-  if (!isJsonObject(status)) return status
-  if (!(STATUS_MEMBER in status || 'kopf' in status)) return Object.keys(status).length > 0 ? status : undefined
-  const { [STATUS_MEMBER]: _ours, kopf: _kopfs, ...rest } = status
-  return Object.keys(rest).length > 0 ? rest : undefined
-}
-
-function annotationsOf({ body, operator }: Subject): Record<string, string> | undefined {
-  const all = body.metadata.annotations
-  if (!all) return undefined
-  const isBookkeeping = ([key, value]: [string, string]): boolean => {
-    const [prefix = '', name = ''] = key.split('/')
-    if (isStateAnnotation(key) || key === 'kubectl.kubernetes.io/last-applied-configuration') return true
-    if (name === MARKER.name || (prefix === operator && OVERRIDES.includes(name))) return true
-    if (/(^|\.)kopf\.zalando\.org$/.test(prefix)) return true
-    // Kopf marks its prefix, unless that begins with its own name.
-    return (prefix.startsWith('kopf.') || `${prefix}/${MARKER.name}` in all) && isKopfsAnnotation(name, value)
-  }
-  const kept = Object.entries(all).filter((entry) => !isBookkeeping(entry))
-  return kept.length > 0 ? Object.fromEntries(kept) : undefined
-}
-
-/** Tells Kopf's own annotations from a user's under the same prefix: by name, or as a record or an essence on one line. */
-export function isKopfsAnnotation(name: string, value: string): boolean {
-  return /^(last-handled-configuration|touch-dummy)/.test(name) || /^\{(.*"(retries|success)":|".*\}\n$)/.test(value)
 }
 
 function withoutUndefined(object: object): object {

@@ -62,7 +62,7 @@ export function contextOf(
   handler: AdmissionHandler,
   object: ObjectContext,
   own: { readonly warn: (message: string) => void; readonly patch?: Patch },
-): object {
+): ObjectContext {
   const { parts, request, caller, deadline } = scene
   const { operation, subresource, userInfo, dryRun, before, after } = request
   const { body, metadata, spec, status, labels, annotations, name, namespace, uid, resource, memo } = object

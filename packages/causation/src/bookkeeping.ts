@@ -1,0 +1,36 @@
+// Tells what Keelson, Kopf and kubectl keep on an object from what its users have put there.
+
+import { type DeepReadonly, isJsonObject, type KubeObject } from '@keelson/patch'
+import { isStateAnnotation, MARKER, STATUS_MEMBER } from '@keelson/progress'
+import { OVERRIDES } from './overrides.ts'
+
+export function finalizerOf(operator: string): string {
+  return `${operator}/finalizer`
+}
+
+export function statusOf({ status }: DeepReadonly<KubeObject>): unknown {
+  if (!isJsonObject(status)) return status
+  if (!(STATUS_MEMBER in status || 'kopf' in status)) return Object.keys(status).length > 0 ? status : undefined
+  const { [STATUS_MEMBER]: _ours, kopf: _kopfs, ...rest } = status
+  return Object.keys(rest).length > 0 ? rest : undefined
+}
+
+export function annotationsOf(body: DeepReadonly<KubeObject>, operator: string): Record<string, string> | undefined {
+  const all = body.metadata.annotations
+  if (!all) return undefined
+  const isBookkeeping = ([key, value]: [string, string]): boolean => {
+    const [prefix = '', name = ''] = key.split('/')
+    if (isStateAnnotation(key) || key === 'kubectl.kubernetes.io/last-applied-configuration') return true
+    if (name === MARKER.name || (prefix === operator && OVERRIDES.includes(name))) return true
+    if (/(^|\.)kopf\.zalando\.org$/.test(prefix)) return true
+    // Kopf marks its prefix, unless that begins with its own name.
+    return (prefix.startsWith('kopf.') || `${prefix}/${MARKER.name}` in all) && isKopfsAnnotation(name, value)
+  }
+  const kept = Object.entries(all).filter((entry) => !isBookkeeping(entry))
+  return kept.length > 0 ? Object.fromEntries(kept) : undefined
+}
+
+/** Tells Kopf's own annotations from a user's under the same prefix: by name, or as a record or an essence on one line. */
+export function isKopfsAnnotation(name: string, value: string): boolean {
+  return /^(last-handled-configuration|touch-dummy)/.test(name) || /^\{(.*"(retries|success)":|".*\}\n$)/.test(value)
+}

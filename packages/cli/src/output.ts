@@ -3,7 +3,13 @@ import { stringifyJson } from '@keelson/contracts'
 
 /** Waits for the write, since the process exits right after and a pipe would lose the end. */
 export function print(text: string): Promise<void> {
+  if (!process.stdout.listeners('error').includes(ignoreClosedPipe)) process.stdout.on('error', ignoreClosedPipe)
   return new Promise((resolve) => process.stdout.write(text, () => resolve()))
+}
+
+/** A reader such as `head` may leave before the end. */
+function ignoreClosedPipe(error: NodeJS.ErrnoException): void {
+  if (error.code !== 'EPIPE') throw error
 }
 
 export function warn(message: string): void {

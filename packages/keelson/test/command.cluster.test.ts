@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
 import { existsSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { kubeconfigFor } from '@keelson/control-plane'
@@ -199,4 +201,10 @@ describe('bad input gets one line with the cause and the fix', () => {
       expect.stringMatching(message),
     ])
   })
+})
+
+test('a reader that leaves early is no error', async () => {
+  const child = spawn(process.execPath, [COMMAND, '--help'], { stdio: ['ignore', 'pipe', 'ignore'] })
+  child.stdout.destroy()
+  expect(await once(child, 'close')).toEqual([0, null])
 })

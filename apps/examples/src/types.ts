@@ -178,3 +178,5 @@ interface Settings {
 }
 declare const settings: Settings
 on.generate(Site, 'of-an-interface', () => ({ children: [settings] }))
+
+on.create(Site, 'not-json', async ({ step }) => hasType<never>()(await step('map', () => new Map<string, number>())))

@@ -1,6 +1,8 @@
+import { createOperator } from 'keelson'
 import { installCrd, recordingLogger, testCluster, uniqueName } from 'test-support'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { createOnce, follow, lookUp, readAndWrite } from '../src/client.ts'
+import { register as teardown, Volume } from '../src/delete.ts'
 import greeter, { Greeting } from '../src/greeter.ts'
 import { Database, databaseOperator } from '../src/steps.ts'
 
@@ -39,6 +41,24 @@ test('a database gets one server though its migration fails once, grows, and doe
   await expect.poll(() => logger.at('error').join()).toContain('cannot shrink')
   expect([cloud.createServer.mock.calls.length, cloud.migrate.mock.calls]).toEqual([1, [['db-1'], ['db-1']]])
 })
+
+test.each([
+  ['Delete', 1],
+  ['Retain', 0],
+])(
+  'a volume is backed up once, and a policy that is %s by the end of that decides on its drop',
+  async (policy, drops) => {
+    const operator = createOperator({ name: 'volumes.example.com' })
+    const disks = { backUp: vi.fn(() => api.patch(volume, { spec: { policy } }).then(() => {})), drop: vi.fn() }
+    teardown(operator, disks)
+    const { api, metadata } = await running(operator, Volume)
+    const volume = await api.create({ metadata, spec: { policy: 'Delete' } })
+    await api.waitFor(volume, (body) => body.metadata.finalizers)
+    await api.delete(volume)
+    await api.waitFor(volume, (body) => !body)
+    expect([disks.backUp.mock.calls.length, disks.drop.mock.calls.length]).toEqual([1, drops])
+  },
+)
 
 test('the client examples do what their page says', async () => {
   const { admin } = await testCluster()

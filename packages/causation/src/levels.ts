@@ -31,7 +31,7 @@ function isSame(subject: Viewpoint, left: Body, right: Body, ignored?: string): 
 }
 
 /** Whether a write has left all but the metadata and the status alone. */
-export function keepsContent(subject: Viewpoint, { before, after }: OwnPatch): boolean {
+export function keepsContent(subject: Viewpoint, { before, after }: Pick<OwnPatch, 'before' | 'after'>): boolean {
   return agreeOn(subject, before, after, [], 'metadata')
 }
 

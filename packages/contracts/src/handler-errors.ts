@@ -90,10 +90,11 @@ export class ReviewError extends KeelsonError {
   }
 }
 
-export type StopReason = 'deleted' | 'mismatch' | 'paused' | 'handover' | 'shutdown' | 'timeout'
+export type StopReason = 'deleted' | 'edited' | 'mismatch' | 'paused' | 'handover' | 'shutdown' | 'timeout'
 
 const STOP_MESSAGES: Readonly<Record<StopReason, string>> = {
   deleted: 'The object is being deleted.',
+  edited: 'The object was edited, so its cleanup goes on from a new call.',
   mismatch: 'The object no longer matches the filters.',
   paused: 'The object is paused.',
   handover: 'This replica is no longer in charge of the object.',

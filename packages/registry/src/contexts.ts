@@ -28,19 +28,21 @@ export type Essence<Body> = {
   [Key in keyof Body as Key extends 'apiVersion' | 'kind' | 'metadata' | 'status' ? never : Key]: Body[Key]
 } & { metadata?: Pick<StoredMetadata, 'labels' | 'annotations'> }
 
-/** What a value becomes on its way through JSON. */
+/** What a value becomes on its way through JSON. What cannot go that way fails its step. */
 export type Jsonified<T> = unknown extends T
   ? T
   : T extends { toJSON(): infer Json }
     ? Json
     : T extends (...parameters: never[]) => unknown
       ? undefined
-      : T extends object
-        ? { -readonly [Key in keyof T]: Jsonified<T[Key]> }
-        : T
+      : T extends ReadonlyMap<unknown, unknown> | ReadonlySet<unknown>
+        ? never
+        : T extends object
+          ? { -readonly [Key in keyof T]: Jsonified<T[Key]> }
+          : T
 
 export interface Attempt {
-  /** Aborts with a `StopError`: on timeout, on shutdown, on a handover to another replica, and when the object is deleted. */
+  /** Aborts with a `StopError`, whose `reason` says why: such as a timeout, a shutdown or the object's deletion. */
   readonly signal: AbortSignal
   /** How many attempts in a row have failed. */
   readonly retry: number
@@ -73,6 +75,14 @@ export interface ObjectContext<Ref = string, Memo = AnyMemo> {
   readonly body: DeepReadonly<BodyOf<Ref>>
   /** Parsed by the resource's schema, if it has one. */
   readonly spec: DeepReadonly<SpecOf<Ref>>
+  /**
+   * Why the spec does not fit its schema, if it does not. `spec` is then as on the wire, whatever its type says.
+   * Filters are asked, and delete, event and admission handlers called, all the same.
+   *
+   * @example
+   * if (specProblem) throw new PermanentError('Mend the spec, so that its deletion policy can be read.')
+   */
+  readonly specProblem: string | undefined
   readonly status: DeepReadonly<StatusOf<BodyOf<Ref>>>
   readonly metadata: DeepReadonly<StoredMetadata>
   readonly labels: Readonly<Record<string, string>>

@@ -19,6 +19,7 @@ import type { AnyMemo, Registry } from '@keelson/registry'
 import { checkMonitoringOptions, createLogging, type LoggingOptions, type MonitoringOptions } from '@keelson/telemetry'
 import { type WebhookOptions, type WebhookSettings, webhookSettingsOf } from '@keelson/webhooks'
 import { checkPermissions, type Permission } from './permissions.ts'
+import { redacting, redactionOf } from './redaction.ts'
 import type { Conduct } from './runtime.ts'
 
 /** What may also be given to `start()` and `run()`, and there takes precedence, option by option. */
@@ -55,6 +56,13 @@ export interface OperatorOptions<Memo extends object = object> extends RunOption
   readonly storage?: 'annotation' | 'status' | StorageFactory
   /** A secret of at least 16 characters, without which nobody can test guesses against the digests in the state. */
   readonly digestKey?: string
+  /**
+   * Takes secrets out of what handlers and steps throw, before it is stored, and out of log lines and Events.
+   *
+   * @example
+   * redact: (text) => text.replaceAll(/password=\S+/g, 'password=***')
+   */
+  readonly redact?: (text: string) => string
   /** For an object from a backup: `adopt` skips the create handlers that had succeeded there. Default: `create`. */
   readonly onRestore?: 'create' | 'adopt'
   /** An operator to take over from, such as `fromKopf()` of `keelson/kopf`. */
@@ -107,7 +115,17 @@ const RUN_OPTIONS: readonly (keyof RunOptions)[] = [
   'clock',
 ]
 const GROUPS = ['logging', 'peering', 'monitoring', 'webhooks', 'client', 'watching']
-const FIXED_OPTIONS = ['name', 'memo', 'lifecycle', 'storage', 'digestKey', 'onRestore', 'migrate', 'permissions']
+const FIXED_OPTIONS = [
+  'name',
+  'memo',
+  'lifecycle',
+  'storage',
+  'digestKey',
+  'redact',
+  'onRestore',
+  'migrate',
+  'permissions',
+]
 const STORAGES = { annotation: annotationStorage, status: statusStorage }
 const DNS_NAME = /^(?=.{1,253}$)[a-z\d]([a-z\d-]*[a-z\d])?(\.[a-z\d]([a-z\d-]*[a-z\d])?)*$/
 
@@ -131,12 +149,14 @@ export function settingsOf(declared: OperatorOptions, overrides: RunOptions = {}
   if (typeof events !== 'boolean') checkOptions(events, ['fromLogs'], 'events')
   const eventsFromLogs = typeof events === 'boolean' ? undefined : events.fromLogs
   checkChoice(eventsFromLogs, ['debug', 'info', 'warn', 'error'], 'events.fromLogs')
-  const { logger, load } = createLogging(options.logging ?? {}, clock)
+  const redact = redactionOf(declared.redact)
+  const { logger: plain, load } = createLogging(options.logging ?? {}, clock)
+  const logger = declared.redact ? redacting(plain, redact) : plain
   const cache = { namespaces: namespaces === 'all' ? undefined : namespaces, watching, logger, clock }
   checkCacheOptions(cache)
   const shutdownGrace = parseDuration(options.shutdownGrace ?? '25s', 'shutdownGrace')
   return {
-    conduct: { ...handlingOf(declared), name, clock, logger, eventsFromLogs },
+    conduct: { ...handlingOf(declared), name, clock, logger, redact, eventsFromLogs },
     concurrency,
     shutdownGrace,
     postsEvents: events !== false,
@@ -180,7 +200,9 @@ function isStandaloneIn(declared: OperatorOptions, overrides: RunOptions): boole
   return true
 }
 
-function handlingOf(options: OperatorOptions): Omit<Conduct, 'name' | 'clock' | 'logger' | 'eventsFromLogs'> {
+function handlingOf(
+  options: OperatorOptions,
+): Omit<Conduct, 'name' | 'clock' | 'logger' | 'redact' | 'eventsFromLogs'> {
   const {
     memo = {},
     lifecycle = 'all-at-once',

@@ -45,6 +45,8 @@ export interface Conduct {
   readonly lifecycle: Lifecycle
   readonly storage: StorageFactory
   readonly digestKey: string | undefined
+  /** The user's option of that name. It never throws. */
+  readonly redact: (text: string) => string
   readonly onRestore: 'create' | 'adopt'
   readonly migrate: Predecessor | undefined
   /** Handlers' log lines from this level up are posted as Events. */

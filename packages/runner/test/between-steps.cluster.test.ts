@@ -1,5 +1,7 @@
-import { WIDGETS } from 'test-support'
+import { defineResource } from '@keelson/schema'
+import { jumpingClock, WIDGETS } from 'test-support'
 import { expect, test } from 'vitest'
+import { z } from 'zod'
 import { FINALIZER, QUICK, rig } from './rig.ts'
 
 async function doomed({ create, read, remove }, spec, finalizers = []) {
@@ -47,13 +49,13 @@ test('a pause holds, and the call goes on from there afterwards', async () => {
 
 test("a cleanup with onMismatch: 'keep' goes on in the same call after a mismatch", async () => {
   const world = await rig()
-  const { start, edit, gone, calls, logger } = world
+  const { start, label, gone, calls, logger } = world
   const gate = Promise.withResolvers()
-  const options = { id: 'drop', onMismatch: 'keep', when: ({ spec }) => !spec.other }
+  const options = { id: 'drop', onMismatch: 'keep', when: ({ labels }) => !labels.other }
   await start((on) => on.delete(WIDGETS, options, twoSteps(calls, gate)))
   await doomed(world)
   await expect.poll(() => calls).toEqual(['first'])
-  await edit('w', { other: true })
+  await label('w', { other: 'yes' })
   gate.resolve()
   await gone('w')
   expect(calls).toEqual(['first', 'second'])
@@ -155,4 +157,83 @@ test.each([
   await annotate('w', 'paused', null)
   await gone('w')
   expect(calls).toEqual(['first', 'a', 'b'])
+})
+
+test("others' edits to the spec give a cleanup a new call before its next step, and its own do not", async () => {
+  const world = await rig()
+  const { start, edit, label, gone, calls } = world
+  await start((on) =>
+    on.delete(WIDGETS, 'drop', async ({ spec, step, patch }) => {
+      calls.push(spec.size)
+      await step('own', () => patch.merge({ spec: { size: 2 } }))
+      await step('label', () => label('w', { a: 'b' }).then(() => {}))
+      await step('others', () => edit('w', { size: 3 }).then(() => {}))
+      await step('last', () => calls.push(`last ${spec.size}`))
+    }),
+  )
+  await doomed(world, { size: 1 })
+  await gone('w')
+  expect(calls).toEqual([1, 3, 'last 3'])
+})
+
+test.each([
+  ['a filter', { when: ({ spec }) => !spec.retain }],
+  ['the handler', {}],
+])('a veto that a late watch has not shown reaches %s before a retry', async (_, filter) => {
+  const world = await rig()
+  const { start, edit, state, gone, calls, proxy } = world
+  const clock = jumpingClock()
+  let attempts = 0
+  const operator = await start(
+    (on) => {
+      // It lets the test wake the object without the watch.
+      on.reconcile(WIDGETS, 'idle', () => {})
+
+      on.delete(WIDGETS, { id: 'drop', backoff: '1h', ...filter }, ({ spec }) => {
+        if (++attempts === 1) throw new Error('busy')
+        if (!spec.retain) calls.push('dropped')
+      })
+    },
+    { clock },
+  )
+  await doomed(world)
+  await expect.poll(async () => (await state('w'))?.delete?.drop.work.retryAt).toBeDefined()
+  proxy.stallOpen('watch')
+  await edit('w', { retain: true })
+  clock.jump(3_600_000)
+  operator.enqueue(WIDGETS, { name: 'w', namespace: world.namespace })
+  await gone('w')
+  expect(calls).toEqual([])
+})
+
+test("a veto that a late watch has not shown holds back a cleanup's first step", async () => {
+  const world = await rig()
+  const { start, edit, gone, calls, proxy } = world
+  await start((on) =>
+    on.delete(WIDGETS, 'drop', async ({ spec, step }) => {
+      proxy.stallOpen('watch')
+      await edit('w', { retain: true })
+      if (!spec.retain) await step('drop', () => calls.push('dropped'))
+    }),
+  )
+  await doomed(world)
+  await gone('w')
+  expect(calls).toEqual([])
+})
+
+test('a cleanup is told of a spec that does not parse, and a concurrency key that throws on it blocks nothing', async () => {
+  const world = await rig()
+  const { start, create, read, edit, remove, gone, calls } = world
+  const spec = z.object({ size: z.number().transform((size) => ({ gb: { size } })) })
+  const Widget = defineResource({ group: 'test.example.com', version: 'v1', kind: 'Widget', spec })
+  const concurrency = { key: ({ spec: { size } }) => String(size.gb.size), limit: 1 }
+  await start((on) => on.delete(Widget, { id: 'drop', concurrency }, ({ specProblem }) => calls.push(specProblem)))
+  await doomed(world, { size: 1 })
+  await gone('w')
+  await create('w', { size: 1 })
+  await expect.poll(async () => (await read('w')).metadata.finalizers).toHaveLength(1)
+  await edit('w', { size: 'one' })
+  await remove('w')
+  await gone('w')
+  expect(calls).toEqual([undefined, expect.stringContaining('spec.size')])
 })

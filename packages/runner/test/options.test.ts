@@ -7,6 +7,7 @@ test.each([
   [{ lifecycle: 'random' }, 'Use one of: all-at-once, one-by-one, asap'],
   [{ storage: 'annotations' }, 'Use one of: annotation, status'],
   [{ digestKey: 'short' }, 'at least 16 characters'],
+  [{ redact: /password/ }, 'must be a function'],
   [{ migrate: () => {} }, 'and call it'],
   [{ events: { level: 'warn' } }, "Unknown option 'level'"],
   [{ name: 'My Operator' }, 'lower-case DNS name'],

@@ -131,7 +131,7 @@ function startDaemon(
     slot.daemons = slot.daemons.filter((other) => other !== daemon)
     const now = clock.now()
     const thrown = ending.type === 'returned' ? undefined : ending.thrown
-    const outcome = outcomeOf(ending, body(), first.body, ...secrets)
+    const outcome = outcomeOf(runtime, ending, body(), first.body, ...secrets)
     // It has seen every edit of its life, its own included, so none of them is a reason to retry at once.
     const identity = { ...task.identify(), target: targetOf({ ...task, body: body() }, []) }
     const ended: Task = { ...task, body: body(), identify: () => identity }

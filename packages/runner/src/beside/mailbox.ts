@@ -87,7 +87,7 @@ async function callOne(
   })
   mailbox.call = { ...call, term, id: handler.id }
   const ending = await call.ending
-  const outcome = outcomeOf(ending, body)
+  const outcome = outcomeOf(shift, ending, body)
   if (matches) countCall(shift, mailbox, handler, outcome, clock.now() - began)
   if ('message' in outcome && 'thrown' in ending) {
     const message = `The event handler failed, and is not retried: ${outcome.message}`

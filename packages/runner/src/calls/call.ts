@@ -5,7 +5,7 @@ import { type Duration, parseDuration } from '@keelson/contracts'
 import type { State } from '@keelson/progress'
 import { isLevel, type LevelContext, type LevelHandler, type ObjectContext } from '@keelson/registry'
 import { levelCall } from '../levels/call.ts'
-import { type Body, loggerFor, type Runtime } from '../runtime.ts'
+import { type Body, type Conduct, loggerFor, type Runtime } from '../runtime.ts'
 import type { Memory, Slot, Unsaved } from '../slot.ts'
 import { type Attempt, attempt, type Ending, failureOf, outlast } from './attempt.ts'
 import { toolsFor } from './context.ts'
@@ -60,6 +60,7 @@ export async function callHandler(
       body: object.body,
       metadata,
       spec,
+      specProblem: object.specProblem,
       status,
       labels,
       annotations,
@@ -103,7 +104,7 @@ export async function callHandler(
     void outlast(ended, clock, runtime.stopping, logger).then(() => (free(), runtime.wake(slot)))
   } else free()
 
-  const { outcome = outcomeOf(ending, body), declared } = kind.conclude(ending, delay)
+  const { outcome = outcomeOf(runtime, ending, body), declared } = kind.conclude(ending, delay)
   const { patch, writes, state: withSteps } = await journal.close()
   const isCutShort = outcome.type === 'timeout' || outcome.type === 'interrupted'
   const isPremature = !isCutShort && outcome.type !== 'success' && (await wouldEndCleanup(slot, task, patch))
@@ -149,9 +150,9 @@ function changeCall(runtime: Runtime, slot: Slot, memory: Memory, task: Task, jo
   }
 }
 
-export function outcomeOf(ending: Ending, ...bodies: Body[]): Outcome {
+export function outcomeOf(conduct: Conduct, ending: Ending, ...bodies: Body[]): Outcome {
   if (ending.type === 'returned') return { type: 'success' }
   if (ending.type === 'interrupted') return { type: 'interrupted' }
   const failure = failureOf(ending)
-  return { ...failure, message: bodies.reduce(redact, failure.message) }
+  return { ...failure, message: conduct.redact(bodies.reduce(redact, failure.message)) }
 }

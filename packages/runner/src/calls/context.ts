@@ -47,7 +47,8 @@ export function objectContext(
 ): ObjectContext {
   const { metadata, spec: raw, status, labels, annotations, name, namespace, uid } = viewOf(body)
   const spec = ((parsed && parsed.problem === undefined ? parsed.spec : undefined) ?? raw) as ObjectContext['spec']
-  return { body, metadata, spec, status, labels, annotations, name, namespace, uid, resource, memo }
+  const specProblem = parsed?.problem
+  return { body, metadata, spec, specProblem, status, labels, annotations, name, namespace, uid, resource, memo }
 }
 
 export function toolsFor(
@@ -68,7 +69,8 @@ export function toolsFor(
   }
 }
 
-export function posterFor({ events, logger }: Services, body: () => Body): EventPoster {
+export function posterFor(services: Services, body: () => Body): EventPoster {
+  const { events, logger } = services
   const post =
     (type: 'Normal' | 'Warning') =>
     (reason: string, message: string, options?: PostOptions): void => {
@@ -76,7 +78,7 @@ export function posterFor({ events, logger }: Services, body: () => Body): Event
         for (const object of [options?.regarding ?? body()].flat()) {
           // An Event about an Event would be handled in turn.
           if (object.kind === 'Event') continue
-          const text = redact(redact(messageOf(message), body()), object as Body)
+          const text = services.redact(redact(redact(messageOf(message), body()), object as Body))
           events?.record({ regarding: referenceTo(object), type, reason: messageOf(reason), message: text })
         }
       } catch (error) {

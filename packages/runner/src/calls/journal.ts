@@ -6,7 +6,7 @@ import { createPatch, type Patch, type PendingPatch } from '@keelson/patch'
 import { type State, writeState } from '@keelson/progress'
 import { saveBookkeeping } from '../pass/bookkeeping.ts'
 import { deliverResult } from '../pass/result.ts'
-import { conflictCounter } from '../pass/write.ts'
+import { conflictCounter, reread } from '../pass/write.ts'
 import { type Body, bodyIn, loggerFor, type Runtime } from '../runtime.ts'
 import type { Delivery, Slot } from '../slot.ts'
 import { endsOnMismatch, wouldEndCleanup } from './go-ahead.ts'
@@ -14,12 +14,15 @@ import { endsOnMismatch, wouldEndCleanup } from './go-ahead.ts'
 export interface Journal {
   readonly state: State
   readonly isClosed: boolean
+  readonly writes: readonly OwnPatch[]
   /** The handler's own. */
   readonly patch: Patch
   /** How many edits it has been given. */
   readonly edits: number
   /** Writes the edits so far, unless they would end a cleanup. Rejects if the server refuses them. */
   flush(signal: AbortSignal): Promise<void>
+  /** Resolves once the cache has the object as it is on the server, however late the watch is. */
+  catchUp(signal: AbortSignal): Promise<void>
   /** Drops the edits that have not been written. */
   discard(): void
   /** Takes a change that can wait to be stored with the call's outcome. Throws if the state would grow too large. */
@@ -49,7 +52,7 @@ export function openJournal(runtime: Runtime, slot: Slot, task: Task, initial: S
           for (let body; (body = bodyIn(slot, task.body.metadata.uid)) && !(await write(body));) onConflict()
           return
         } catch (error) {
-          if (failures === 1) loggerFor(runtime, slot, handler).warn(`Cannot store ${what} yet. ${messageOf(error)}`)
+          if (failures === 1) loggerFor(runtime, slot, handler).warn(`Cannot ${what} yet. ${messageOf(error)}`)
           await sleep(runtime.clock, backoffDelay(BACKOFF, failures, Math.random()), signal)
         }
       }
@@ -60,6 +63,7 @@ export function openJournal(runtime: Runtime, slot: Slot, task: Task, initial: S
 
   const journal = {
     state: initial,
+    writes,
     isClosed: false,
     edits: 0,
     patch: {
@@ -81,7 +85,7 @@ export function openJournal(runtime: Runtime, slot: Slot, task: Task, initial: S
       const delivery: Delivery = { handler, writes, patch: pending, outcome: { type: 'success' }, delivered: new Set() }
       pending = undefined
       await inTurn(
-        'the patch',
+        'store the patch',
         signal,
         async (body) => (await deliverResult(runtime, slot, delivery, body)) !== undefined,
       )
@@ -90,6 +94,8 @@ export function openJournal(runtime: Runtime, slot: Slot, task: Task, initial: S
           'message' in delivery.outcome ? delivery.outcome.message : 'The object is being deleted.',
         )
     },
+    catchUp: (signal: AbortSignal): Promise<void> =>
+      inTurn('read the object', signal, (body) => reread(runtime, slot, body).then(() => true)),
     discard(): void {
       pending = undefined
     },
@@ -98,7 +104,7 @@ export function openJournal(runtime: Runtime, slot: Slot, task: Task, initial: S
       journal.state = state
     },
     store: (what: string, signal: AbortSignal, finalizer: FinalizerAction = 'keep'): Promise<void> =>
-      inTurn(what, signal, async (body) => {
+      inTurn(`store ${what}`, signal, async (body) => {
         const saved = await saveBookkeeping(runtime, slot, body, journal.state, finalizer)
         if (typeof saved === 'object') writes.push(saved)
         return saved !== 'conflict'

@@ -85,7 +85,8 @@ export function createSteps(runtime: Runtime, slot: Slot, task: Task, local: Loc
     work: Work,
   ): Promise<Json | undefined> {
     await overdue.get(id)
-    const objection = await objectionToStep(runtime, slot, task)
+    if (task.handler.kind === 'delete') await journal.catchUp(outer)
+    const objection = await objectionToStep(runtime, slot, task, journal.writes)
     if (objection && !journal.isClosed) slot.memory?.call?.abort(new StopError(objection))
     runtime.fence.check()
     outer.throwIfAborted()
@@ -135,7 +136,7 @@ export function createSteps(runtime: Runtime, slot: Slot, task: Task, local: Loc
     const { thrown } = ending
     if (ending.type === 'interrupted' || blamed.has(thrown)) throw thrown
     const raw = failureOf(ending)
-    const failure = { ...raw, message: redact(raw.message, task.body) }
+    const failure = { ...raw, message: runtime.redact(redact(raw.message, task.body)) }
     if (policy && isIgnored(failure, policy))
       return loggerFor(runtime, slot, task.handler).warn(
         `The step '${id}' failed, which is ignored: ${failure.message}`,

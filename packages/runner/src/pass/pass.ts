@@ -5,6 +5,7 @@ import { backoffDelay, KeelsonError } from '@keelson/contracts'
 import { isLevel, type PlannedHandler } from '@keelson/registry'
 import { superviseDaemons } from '../beside/daemons.ts'
 import { memoFor } from '../calls/context.ts'
+import { needsFreshBody } from '../calls/go-ahead.ts'
 import { reportProblem } from '../calls/report.ts'
 import { pruneSets } from '../levels/prune.ts'
 import { publish, publishInvalid } from '../levels/publish.ts'
@@ -16,7 +17,7 @@ import { decide, type Decision } from './decide.ts'
 import { seeOffDeparted } from './departed.ts'
 import { deliverResult, type Rider } from './result.ts'
 import { callInTurn } from './turn.ts'
-import { conflictCounter } from './write.ts'
+import { conflictCounter, reread } from './write.ts'
 
 const BACKOFF = { initial: 200, max: 30_000 }
 
@@ -111,6 +112,10 @@ async function advance(runtime: Runtime, slot: Slot, memory: Memory): Promise<Re
     if (task === undefined && wakeAt === undefined) memory.settledOn = body
     if (typeof task !== 'object') return { wakeAt }
 
+    if (needsFreshBody(task) && !((await reread(runtime, slot, body)) && bodyIn(slot) === body && !isOver(runtime))) {
+      onConflict()
+      continue
+    }
     round.called.add(task.handler)
     round.hasCalled = true
     memory.unsaved = await callInTurn(runtime, slot, memory, decision, task)

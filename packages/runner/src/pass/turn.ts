@@ -1,4 +1,5 @@
 import type { Task } from '@keelson/causation'
+import type { ObjectContext } from '@keelson/registry'
 import { callHandler } from '../calls/call.ts'
 import type { Runtime } from '../runtime.ts'
 import type { Memory, Slot, Unsaved } from '../slot.ts'
@@ -16,11 +17,21 @@ export async function callInTurn(
   const object = contextOf(task.handler)
   if (!concurrency) runtime.limiter.withdraw(slot)
   const release = concurrency
-    ? runtime.limiter.acquire(slot, concurrency.keyOf(object), concurrency.limit)
+    ? runtime.limiter.acquire(slot, keyOf(concurrency, object), concurrency.limit)
     : (): void => {}
   if (!release) return undefined
   const unsaved = await callHandler(runtime, slot, memory, { task, object, release, state: plan.state })
   if (kind === 'delete' && unsaved.outcome.type !== 'interrupted' && !memory.cleaned?.includes(id))
     memory.cleaned = [...(memory.cleaned ?? []), id]
   return unsaved
+}
+
+/** A spec that does not parse must not block the object's deletion. */
+function keyOf(concurrency: NonNullable<Task['handler']['concurrency']>, object: ObjectContext): string {
+  try {
+    return concurrency.keyOf(object)
+  } catch (error) {
+    if (object.specProblem === undefined) throw error
+    return 'unparsed:'
+  }
 }

@@ -1,4 +1,4 @@
-import { ApiError, type ApiResource, KeelsonError } from '@keelson/contracts'
+import { ApiError, KeelsonError } from '@keelson/contracts'
 import { guardPatch, type JsonObject } from '@keelson/patch'
 import { type Body, bodyIn, type Part, type Place, type Services, type Shift, writerFor } from '../runtime.ts'
 
@@ -34,14 +34,16 @@ export async function guardedWrite(
     return kept?.metadata.resourceVersion === answer.metadata.resourceVersion ? kept : answer
   } catch (error) {
     if (!(error instanceof ApiError && (error.isConflict || error.isNotFound))) throw error
-    const isSame = await reread(shift, place, place.kind.resource, body)
+    const isSame = await reread(shift, place, body)
     // Then it was not the object that was missing or changed, and deciding again would lead to the same write.
     if (isSame) throw error
     return undefined
   }
 }
 
-async function reread({ cache }: Services, place: Place, resource: ApiResource, body: Body): Promise<boolean> {
+/** Whether the server still holds this very body. If not, the cache then has the news. */
+export async function reread({ cache }: Services, place: Place, body: Body): Promise<boolean> {
+  const { resource } = place.kind
   const { name, namespace, uid, resourceVersion } = body.metadata
   const live = await place.kind.api.find(body)
   if (live?.metadata.uid !== uid) cache.record({ type: 'gone', resource, namespace, name, uid })

@@ -146,6 +146,6 @@ async function previewOne(
   const outcome =
     ending.type === 'returned'
       ? (ending.value as Partial<Preview> | undefined)
-      : { error: redact(messageOf(ending.thrown), body) }
+      : { error: services.redact(redact(messageOf(ending.thrown), body)) }
   return outcome ? [{ object: labelOf(place), handler: id, ...outcome }] : []
 }

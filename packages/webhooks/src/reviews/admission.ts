@@ -7,7 +7,6 @@ import {
   messageOf,
   PermanentError,
   type ReviewResult,
-  type SpecResult,
   stringifyJson,
   TemporaryError,
 } from '@keelson/contracts'
@@ -16,7 +15,7 @@ import { applyMergePatch, createJsonPatch, createPatch, type PendingPatch } from
 import { sparingState } from '@keelson/progress'
 import type { AdmissionHandler } from '@keelson/registry'
 import { isOwnBookkeeping, isRelease } from './bookkeeping.ts'
-import { type Case, contextOf, isForRequest, loggerFor, matches, objectOf } from './context.ts'
+import { type Case, contextOf, isForRequest, loggerFor, matches, objectOf, type Parsed } from './context.ts'
 import type { Body, ReviewResponse } from './types.ts'
 
 export interface Verdict {
@@ -51,17 +50,13 @@ async function ask(scene: Case, handler: AdmissionHandler, warn: (message: strin
   const { before, after } = request
   const body = (after ?? before) as Body
   const typed = handler.typed?.kind === request.kind ? handler.typed : undefined
-  const parse = async ({ spec }: Body): Promise<Partial<SpecResult> & { spec?: unknown }> =>
-    (await typed?.parseSpec(spec)) ?? {}
+  const parse = async ({ spec }: Body): Promise<Parsed> => (await typed?.parseSpec(spec)) ?? {}
   const parsed = typed && (await parse(body))
-  const object = objectOf(scene, body, parsed?.spec)
+  const object = objectOf(scene, body, parsed)
   const validates = handler.kind === 'validate'
   // An edit must not get round a validator by also taking the object out of its filters.
   const old = validates && after && before
-  if (
-    !matches(handler, object) &&
-    !(old && matches(handler, objectOf(scene, old, (await parse(old)).spec, object.memo)))
-  )
+  if (!matches(handler, object) && !(old && matches(handler, objectOf(scene, old, await parse(old), object.memo))))
     return ALLOWED
   // A spec that was stored unfit must not block other edits, or the deletion.
   if (validates && parsed?.problem !== undefined && after && !(before && isEqual(before.spec, after.spec)))

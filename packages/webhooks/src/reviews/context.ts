@@ -1,6 +1,6 @@
 // What a validate or mutate handler is given, and whether it is asked at all.
 
-import { type ApiResource, type Client, ConfigError, type Logger } from '@keelson/contracts'
+import { type ApiResource, type Client, ConfigError, type Logger, type SpecResult } from '@keelson/contracts'
 import { diff, type DiffItem, isEqual, valueAt } from '@keelson/diff'
 import type { Patch } from '@keelson/patch'
 import { type AdmissionHandler, type AnyMemo, matchesObject, type ObjectContext } from '@keelson/registry'
@@ -16,16 +16,24 @@ export interface Case {
   readonly deadline: Deadline
 }
 
+export type Parsed = Partial<SpecResult> & { readonly spec?: unknown }
+
 const EMPTY = Object.freeze({})
 
 /** A new object may have no name or uid yet, and the options of a CONNECT have no metadata at all. */
-export function objectOf({ request, resource, parts }: Case, body: Body, spec: unknown, memo?: AnyMemo): ObjectContext {
+export function objectOf(
+  { request, resource, parts }: Case,
+  body: Body,
+  parsed: Parsed | undefined,
+  memo?: AnyMemo,
+): ObjectContext {
   const metadata = body.metadata ?? EMPTY
   const uid = metadata.uid ?? ''
   return {
     body,
     metadata,
-    spec: (spec ?? body.spec ?? EMPTY) as ObjectContext['spec'],
+    spec: (parsed?.spec ?? body.spec ?? EMPTY) as ObjectContext['spec'],
+    specProblem: parsed?.problem,
     status: (body.status ?? EMPTY) as ObjectContext['status'],
     labels: metadata.labels ?? EMPTY,
     annotations: metadata.annotations ?? EMPTY,
@@ -71,6 +79,7 @@ export function contextOf(
     body,
     metadata,
     spec,
+    specProblem: object.specProblem,
     status,
     labels,
     annotations,

@@ -276,3 +276,15 @@ test('objects that have no resourceVersion, as some aggregated APIs serve, follo
   widgets.relist()
   await expect.poll(sizes).toEqual([3])
 })
+
+test('a Namespace with no finalizers is still there after its first delete', async () => {
+  const { proxy, open, admin, addNamespace } = await setup()
+  const [name, api] = [await addNamespace(), admin.resource('v1/namespaces')]
+  await api.subresource('finalize').replace({ ...(await api.get(name)), spec: { finalizers: [] } })
+  const { cache, client } = await open()
+  const namespaces = cache.watch('v1/namespaces')
+  await expect.poll(() => namespaces.get(name)).toBeDefined()
+  proxy.stallOpen('watch')
+  await client.resource('v1/namespaces').delete(name)
+  expect(namespaces.get(name)).toMatchObject({ status: { phase: 'Terminating' } })
+})

@@ -36,8 +36,7 @@ export function afterFailure(
   const attempts = before + 1
   const { backoff } = policy
   // A delay of 0, which a computed wait can come to, would be a loop of calls and writes.
-  const retryAt =
-    now + (failure.delay || (typeof backoff === 'number' ? backoff : backoffDelay(backoff, attempts, random)))
+  const retryAt = now + (failure.delay || backoffDelay(backoff, attempts, random))
   const isFinal = isPermanent(failure, policy) || attempts >= policy.maxAttempts || isTooLate(started, retryAt, policy)
   return { started, attempts, error: shorten(failure.message), ...nextAttempt(isFinal ? undefined : retryAt) }
 }

@@ -13,7 +13,7 @@ import type { Conduct } from './runtime.ts'
  * once; those of cleanup handlers are logged, and make the result false. It also rejects when the signal aborts.
  */
 export async function runActivities(
-  { clock, logger: parent, memo }: Conduct,
+  { clock, logger: parent, memo, redact }: Conduct,
   activities: readonly Activity[],
   outer: AbortSignal,
 ): Promise<boolean> {
@@ -51,7 +51,8 @@ export async function runActivities(
       )
       queue.push({ activity: next.activity, dueAt, failures, ended: call.ended })
     } else if (kind === 'startup') {
-      throw new KeelsonError(`${subject}: ${failure.message}`, { cause: ending.thrown })
+      const message = redact(failure.message)
+      throw new KeelsonError(`${subject}: ${message}`, message === failure.message ? { cause: ending.thrown } : {})
     } else {
       logger.error(`${subject}: ${failure.message}`, fields)
       isClean = false

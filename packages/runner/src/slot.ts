@@ -69,6 +69,8 @@ export interface Memory {
   levels?: Map<Handler, LevelMemory>
   /** The delete handlers that need no call once the object has gone. The write that ends it stores no state. */
   cleaned?: readonly string[]
+  /** How many calls of a cleanup in a row an edit has ended before they stored anything, and when the next may begin. */
+  restarts?: { readonly count: number; readonly notBefore: number }
   /** A predecessor's finalizer, or the rest of what it left, has been removed. It is not fought over if it comes back. */
   hasSwapped?: true
   hasSwept?: true

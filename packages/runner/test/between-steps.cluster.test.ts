@@ -237,3 +237,46 @@ test('a cleanup is told of a spec that does not parse, and a concurrency key tha
   await gone('w')
   expect(calls).toEqual([undefined, expect.stringContaining('spec.size')])
 })
+
+test('a cleanup that is always edited before its step backs off, and says why', async () => {
+  const world = await rig()
+  const { start, edit, flush, calls, logger } = world
+  await start((on) =>
+    on.delete(WIDGETS, { id: 'drop', backoff: '1h' }, async ({ step }) => {
+      await edit('w', { stamp: calls.push('call') })
+      await step('drop', () => calls.push('drop'))
+    }),
+  )
+  await doomed(world)
+  await expect.poll(() => logger.at('error').join()).toContain('The spec keeps changing')
+  await flush()
+  expect(calls).toEqual(Array(4).fill('call'))
+})
+
+test.each([
+  ['goes', { when: ({ spec }) => !spec.retain }, { retain: true }, { finalizers: null }],
+  ['goes, with no filter', {}, { retain: true }, { finalizers: null }],
+  ["leaves the watch's selector", { labels: { wipe: 'yes' } }, {}, { labels: null }],
+])('a veto reaches an optional cleanup whose object then %s', async (_, filter, veto, leaving) => {
+  const { start, create, remove, edit, calls } = await rig()
+  const gate = Promise.withResolvers()
+  const seen = []
+  let ended = 0
+  await start((on, operator) => {
+    operator.use(({ kind }, next) => next().finally(() => (ended += Number(kind === 'delete'))))
+    on.event(WIDGETS, { id: 'see', labels: filter.labels }, ({ spec }) => seen.push(spec))
+    on.delete(WIDGETS, { id: 'drop', optional: true, ...filter }, async ({ spec, step }) => {
+      await step('backup', () => (calls.push('backup'), gate.promise))
+      if (!spec.retain) await step('drop', () => calls.push('drop'))
+    })
+  })
+  await create('w', {}, { finalizers: ['example.com/other'], labels: { wipe: 'yes' } })
+  await remove('w')
+  await expect.poll(() => calls).toEqual(['backup'])
+  await edit('w', veto)
+  await expect.poll(() => seen.at(-1)).toEqual(veto)
+  await edit('w', undefined, leaving)
+  gate.resolve()
+  await expect.poll(() => ended).toBeGreaterThan(0)
+  expect(calls).not.toContain('drop')
+})

@@ -1,4 +1,5 @@
-import { WIDGETS } from 'test-support'
+import { inspect } from 'node:util'
+import { failureOf, WIDGETS } from 'test-support'
 import { expect, test } from 'vitest'
 import { rig } from './rig.ts'
 
@@ -6,7 +7,7 @@ const fail = (where) => {
   throw new Error(`${where} hunter2`, { cause: new Error('hunter2') })
 }
 const ONCE = { backoff: '1h' }
-const PLACES = ['create', 'step', 'ignored', 'status', 'daemon', 'event', 'index', 'posted', 'logged']
+const PLACES = ['create', 'transform', 'step', 'ignored', 'status', 'daemon', 'event', 'index', 'posted', 'logged']
 
 test('redact reaches the state, conditions, Events and the log, whatever has thrown', async () => {
   const redact = (text) => text.replaceAll('hunter2', '*')
@@ -22,6 +23,7 @@ test('redact reaches the state, conditions, Events and the log, whatever has thr
         await step({ id: 'ignored', errors: 'ignored' }, () => fail('ignored'))
         await step({ id: 'own', ...ONCE }, () => fail('step'))
       })
+      on.create(WIDGETS, { id: 'edits', ...ONCE }, ({ patch }) => patch.transform(() => fail('transform')))
       on.status(WIDGETS, { id: 'status', condition: 'Ready', ...ONCE }, () => fail('status'))
       on.daemon(WIDGETS, { id: 'daemon', ...ONCE }, () => fail('daemon'))
       on.event(WIDGETS, 'event', () => fail('event'))
@@ -47,4 +49,17 @@ test.each([
     .poll(async () => (await state('w'))?.create?.make.work.error)
     .toContain("withheld, as the option 'redact'")
   expect(logger.lines.join()).not.toContain('hunter2')
+})
+
+test('redact reaches the error that fails a start', async () => {
+  const { start } = await rig()
+  const register = (on) => (
+    on.startup({ id: 'pool', retries: 1 }, () => fail('startup')),
+    on.event(WIDGETS, 'see', () => {})
+  )
+  const error = await failureOf(start(register, { redact: (text) => text.replaceAll('hunter2', '*') }))
+  expect([error.message, inspect(error)]).toEqual([
+    expect.stringContaining('startup *'),
+    expect.not.stringContaining('hunter2'),
+  ])
 })

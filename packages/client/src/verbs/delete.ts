@@ -28,7 +28,7 @@ export async function remove(kind: Kind, target: Target, options: DeleteOptions 
     const object = status.kind === 'Status' ? undefined : objectOf(resource, answer)
     const uid = object?.metadata.uid ?? status.details?.uid
     if (options.dryRun) return object
-    if (object?.metadata.deletionTimestamp) announceWrite(kind, resource, object)
+    if (object?.metadata.deletionTimestamp) announceWrite(kind, resource, object, 'delete')
     else if (uid) kind.announce({ type: 'gone', resource, namespace: place.namespace, name: place.name, uid })
     return object
   } catch (error) {

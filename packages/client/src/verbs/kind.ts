@@ -86,13 +86,12 @@ export function objectOf(resource: ApiResource, value: unknown): KubeObject {
 }
 
 /** Tells the client's listeners what a write has left of an object. */
-export function announceWrite(kind: Kind, resource: ApiResource, object: KubeObject): void {
-  const { namespace, name, uid, deletionTimestamp, deletionGracePeriodSeconds, finalizers } = object.metadata
+export function announceWrite(kind: Kind, resource: ApiResource, object: KubeObject, verb?: 'delete'): void {
+  const { namespace, name, uid, deletionTimestamp, deletionGracePeriodSeconds: grace, finalizers } = object.metadata
+  // Namespaces and CRDs have no grace period, and go with an update. A Namespace has finalizers in its spec too.
+  const spec = object.spec as { finalizers?: unknown[] } | undefined
+  const isDue = grace === undefined ? verb !== 'delete' && !spec?.finalizers?.length : grace === 0
   // With nothing left to wait for, the server removes the object, though its answer still shows it.
-  // Namespaces and CRDs have no grace period, and a Namespace has finalizers in its spec too.
-  const isDue =
-    (deletionGracePeriodSeconds ?? (object.spec as { finalizers?: unknown[] } | undefined)?.finalizers?.length ?? 0) ===
-    0
   const isGone = deletionTimestamp !== undefined && isDue && !finalizers?.length
   kind.announce(isGone ? { type: 'gone', resource, namespace, name, uid } : { type: 'stored', resource, object })
 }

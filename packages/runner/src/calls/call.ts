@@ -8,8 +8,8 @@ import { levelCall } from '../levels/call.ts'
 import { type Body, type Conduct, loggerFor, type Runtime } from '../runtime.ts'
 import type { Memory, Slot, Unsaved } from '../slot.ts'
 import { type Attempt, attempt, type Ending, failureOf, outlast } from './attempt.ts'
+import { wouldEndCleanup } from './cleanup-filters.ts'
 import { toolsFor } from './context.ts'
-import { wouldEndCleanup } from './go-ahead.ts'
 import { type Journal, openJournal } from './journal.ts'
 import { putInStatus } from './returned.ts'
 import { createSteps } from './steps.ts'
@@ -107,7 +107,7 @@ export async function callHandler(
   const { outcome = outcomeOf(runtime, ending, body), declared } = kind.conclude(ending, delay)
   const { patch, writes, state: withSteps } = await journal.close()
   const isCutShort = outcome.type === 'timeout' || outcome.type === 'interrupted'
-  const isPremature = !isCutShort && outcome.type !== 'success' && (await wouldEndCleanup(slot, task, patch))
+  const isPremature = outcome.type !== 'success' && (await wouldEndCleanup(slot, task, patch))
   if (isPremature)
     logger.warn(
       "Its patch is dropped, as the object would fail its filters before the cleanup has ended. To allow that, set onMismatch: 'keep'.",
@@ -130,7 +130,7 @@ export async function callHandler(
 /** A change handler or a timer. */
 function changeCall(runtime: Runtime, slot: Slot, memory: Memory, task: Task, journal: Journal): CallKind {
   const { handler, body } = task
-  const steps = createSteps(runtime, slot, task, memory.local, journal)
+  const steps = createSteps(runtime, slot, task, memory, journal)
   return {
     parts: steps.running,
     async run(common): Promise<void> {

@@ -2,35 +2,55 @@
 // So does any news for a cleanup, which cannot be undone.
 
 import { keepsContent, overridesOf, type OwnPatch, type Task } from '@keelson/causation'
-import type { StopReason } from '@keelson/contracts'
-import { applyMergePatch, type PendingPatch } from '@keelson/patch'
-import { type Handler, matchesObject } from '@keelson/registry'
+import { backoffDelay, type StopReason } from '@keelson/contracts'
 import { type Body, bodyIn, type Runtime } from '../runtime.ts'
-import type { Slot } from '../slot.ts'
-import { objectContext, parseSpec } from './context.ts'
+import type { Memory, Slot } from '../slot.ts'
+import { endsOnMismatch, matches } from './cleanup-filters.ts'
+import type { Journal } from './journal.ts'
+import { reportProblem } from './report.ts'
 
-export function endsOnMismatch(handler: Handler): boolean {
-  return handler.kind === 'delete' && !handler.outlastsMismatch
-}
-
-async function matches({ kind, memory }: Slot, { handler }: Task, body: Body): Promise<boolean> {
-  const spec = await parseSpec(handler.typed, body)
-  return matchesObject(handler, objectContext(kind, body, spec, memory?.memo ?? {}))
-}
+/** After this many new calls in a row that got nowhere, a cleanup backs off. */
+const FREE_RESTARTS = 3
 
 export async function objectionToStep(
-  { name }: Runtime,
+  runtime: Runtime,
   slot: Slot,
   task: Task,
-  writes: readonly OwnPatch[],
+  journal: Journal,
+  signal: AbortSignal,
 ): Promise<StopReason | undefined> {
-  const newest = bodyIn(slot, task.body.metadata.uid)
+  const isCleanup = task.handler.kind === 'delete'
+  const newest = isCleanup ? await lastKnown(slot, task, journal, signal) : bodyIn(slot, task.body.metadata.uid)
   if (!newest || newest === task.body) return undefined
-  if (overridesOf(newest, name).isPaused) return 'paused'
-  if (task.handler.kind !== 'delete') return undefined
-  const isEdited = wasEditedByOthers(task, writes, newest)
+  if (overridesOf(newest, runtime.name).isPaused) return 'paused'
+  if (!isCleanup) return undefined
+  const isEdited = wasEditedByOthers(task, journal.writes, newest)
   if (endsOnMismatch(task.handler) && !(await matches(slot, task, newest))) return 'mismatch'
-  return isEdited ? 'edited' : undefined
+  if (!isEdited) return undefined
+  if (slot.memory && !signal.aborted) noteRestart(runtime, slot, slot.memory, task, journal.writes.length > 0)
+  return 'edited'
+}
+
+/** The object of an optional cleanup may have left the watch's selector, or have gone. */
+async function lastKnown(slot: Slot, task: Task, journal: Journal, signal: AbortSignal): Promise<Body | undefined> {
+  const { uid } = task.body.metadata
+  const departure = (): Slot['departed'][number] | undefined => slot.departed.find(({ memory }) => memory.uid === uid)
+  const live = departure()?.wasDeleted ? undefined : await journal.readLive(signal)
+  return bodyIn(slot, uid) ?? (live?.metadata.uid === uid ? live : departure()?.body)
+}
+
+function noteRestart(runtime: Runtime, slot: Slot, memory: Memory, { handler }: Task, hasAdvanced: boolean): void {
+  const count = hasAdvanced ? 0 : (memory.restarts?.count ?? 0) + 1
+  const wait = count > FREE_RESTARTS ? backoffDelay(handler.policy.backoff, count - FREE_RESTARTS, Math.random()) : 0
+  memory.restarts = { count, notBefore: runtime.clock.now() + wait }
+  if (count > FREE_RESTARTS)
+    reportProblem(
+      runtime,
+      slot,
+      memory,
+      `The spec keeps changing before the delete handler '${handler.id}' reaches its next step. ` +
+        'Move slow work into a step, and edit the spec through patch rather than client.',
+    )
 }
 
 /** Looks at the gaps between the call's own writes. */
@@ -45,22 +65,4 @@ export function needsFreshBody({ handler, work }: Task): boolean {
   if (handler.kind !== 'delete') return false
   const { labels, annotations, when } = handler.filters
   return work !== undefined || when !== undefined || handler.field.length + labels.length + annotations.length > 0
-}
-
-/**
- * Whether a cleanup's own patch would make the object fail its filters. Once written, that could not be told from a
- * user's veto, and a retry or a restart would drop the rest of the cleanup.
- */
-export async function wouldEndCleanup(slot: Slot, task: Task, patch: PendingPatch | undefined): Promise<boolean> {
-  const newest = bodyIn(slot, task.body.metadata.uid)
-  if (!newest || !patch || !endsOnMismatch(task.handler)) return false
-  let patched: Body
-  try {
-    patched = applyMergePatch(newest, patch.resolve(newest)) as unknown as Body
-  } catch {
-    // Its delivery reports that.
-    return false
-  }
-  const fits = (body: Body): Promise<boolean> => matches(slot, task, body).catch(() => false)
-  return !(await fits(patched)) && (await fits(newest))
 }

@@ -6,10 +6,10 @@ import { createPatch, type Patch, type PendingPatch } from '@keelson/patch'
 import { type State, writeState } from '@keelson/progress'
 import { saveBookkeeping } from '../pass/bookkeeping.ts'
 import { deliverResult } from '../pass/result.ts'
-import { conflictCounter, reread } from '../pass/write.ts'
+import { conflictCounter, readLive } from '../pass/write.ts'
 import { type Body, bodyIn, loggerFor, type Runtime } from '../runtime.ts'
 import type { Delivery, Slot } from '../slot.ts'
-import { endsOnMismatch, wouldEndCleanup } from './go-ahead.ts'
+import { endsOnMismatch, wouldEndCleanup } from './cleanup-filters.ts'
 
 export interface Journal {
   readonly state: State
@@ -21,8 +21,8 @@ export interface Journal {
   readonly edits: number
   /** Writes the edits so far, unless they would end a cleanup. Rejects if the server refuses them. */
   flush(signal: AbortSignal): Promise<void>
-  /** Resolves once the cache has the object as it is on the server, however late the watch is. */
-  catchUp(signal: AbortSignal): Promise<void>
+  /** Reads the object from the server, once the writes so far have landed. */
+  readLive(signal: AbortSignal): Promise<Body | undefined>
   /** Drops the edits that have not been written. */
   discard(): void
   /** Takes a change that can wait to be stored with the call's outcome. Throws if the state would grow too large. */
@@ -43,22 +43,33 @@ export function openJournal(runtime: Runtime, slot: Slot, task: Task, initial: S
   // Steps may run side by side, but their writes take turns.
   let writing: Promise<unknown> = Promise.resolve()
 
-  /** `write` gives false after a conflict. */
-  function inTurn(what: string, signal: AbortSignal, write: (body: Body) => Promise<boolean>): Promise<void> {
+  /** Tries until it works. */
+  function inTurn<Result>(
+    what: string,
+    signal: AbortSignal,
+    request: () => Promise<Result>,
+  ): Promise<Result | undefined> {
     const turn = writing.then(async () => {
       for (let failures = 1; !journal.isClosed; failures++) {
         try {
-          const onConflict = conflictCounter()
-          for (let body; (body = bodyIn(slot, task.body.metadata.uid)) && !(await write(body));) onConflict()
-          return
+          return await request()
         } catch (error) {
           if (failures === 1) loggerFor(runtime, slot, handler).warn(`Cannot ${what} yet. ${messageOf(error)}`)
           await sleep(runtime.clock, backoffDelay(BACKOFF, failures, Math.random()), signal)
         }
       }
+      return undefined
     })
     writing = turn.catch(() => {})
     return turn
+  }
+
+  /** `write` gives false after a conflict. */
+  function storeInTurn(what: string, signal: AbortSignal, write: (body: Body) => Promise<boolean>): Promise<void> {
+    return inTurn(`store ${what}`, signal, async () => {
+      const onConflict = conflictCounter()
+      for (let body; (body = bodyIn(slot, task.body.metadata.uid)) && !(await write(body));) onConflict()
+    })
   }
 
   const journal = {
@@ -84,8 +95,8 @@ export function openJournal(runtime: Runtime, slot: Slot, task: Task, initial: S
       }
       const delivery: Delivery = { handler, writes, patch: pending, outcome: { type: 'success' }, delivered: new Set() }
       pending = undefined
-      await inTurn(
-        'store the patch',
+      await storeInTurn(
+        'the patch',
         signal,
         async (body) => (await deliverResult(runtime, slot, delivery, body)) !== undefined,
       )
@@ -94,8 +105,8 @@ export function openJournal(runtime: Runtime, slot: Slot, task: Task, initial: S
           'message' in delivery.outcome ? delivery.outcome.message : 'The object is being deleted.',
         )
     },
-    catchUp: (signal: AbortSignal): Promise<void> =>
-      inTurn('read the object', signal, (body) => reread(runtime, slot, body).then(() => true)),
+    readLive: (signal: AbortSignal): Promise<Body | undefined> =>
+      inTurn('read the object', signal, () => readLive(runtime, slot, task.body)),
     discard(): void {
       pending = undefined
     },
@@ -104,7 +115,7 @@ export function openJournal(runtime: Runtime, slot: Slot, task: Task, initial: S
       journal.state = state
     },
     store: (what: string, signal: AbortSignal, finalizer: FinalizerAction = 'keep'): Promise<void> =>
-      inTurn(`store ${what}`, signal, async (body) => {
+      storeInTurn(what, signal, async (body) => {
         const saved = await saveBookkeeping(runtime, slot, body, journal.state, finalizer)
         if (typeof saved === 'object') writes.push(saved)
         return saved !== 'conflict'

@@ -1,7 +1,6 @@
 import {
   afterFailure,
   isIgnored,
-  type Local,
   type Outcome,
   progressOf,
   recordStep,
@@ -15,7 +14,7 @@ import type { Json } from '@keelson/patch'
 import { entryOf, type Failures, fingerprint } from '@keelson/progress'
 import { type Step, type StepContext, stepOptionsOf, type StepSettings } from '@keelson/registry'
 import { loggerFor, type Runtime } from '../runtime.ts'
-import type { Slot } from '../slot.ts'
+import type { Memory, Slot } from '../slot.ts'
 import { type Attempt, attempt, type Ending, failureOf } from './attempt.ts'
 import { objectionToStep } from './go-ahead.ts'
 import type { Journal } from './journal.ts'
@@ -37,8 +36,9 @@ type Work = (context: StepContext) => unknown
 
 const MAX_RESULT_BYTES = 4096
 
-export function createSteps(runtime: Runtime, slot: Slot, task: Task, local: Local, journal: Journal): Steps {
+export function createSteps(runtime: Runtime, slot: Slot, task: Task, memory: Memory, journal: Journal): Steps {
   const { clock } = runtime
+  const { local } = memory
   const root = openScope('')
   const running = new Set<Attempt>()
   const begun = new Set<string>()
@@ -85,9 +85,8 @@ export function createSteps(runtime: Runtime, slot: Slot, task: Task, local: Loc
     work: Work,
   ): Promise<Json | undefined> {
     await overdue.get(id)
-    if (task.handler.kind === 'delete') await journal.catchUp(outer)
-    const objection = await objectionToStep(runtime, slot, task, journal.writes)
-    if (objection && !journal.isClosed) slot.memory?.call?.abort(new StopError(objection))
+    const objection = await objectionToStep(runtime, slot, task, journal, outer)
+    if (objection && !journal.isClosed) memory.call?.abort(new StopError(objection))
     runtime.fence.check()
     outer.throwIfAborted()
     const failures = { started: new Date(clock.now()).toISOString(), ...failuresOf(id) }

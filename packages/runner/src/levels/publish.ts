@@ -79,7 +79,7 @@ export async function publish(services: Shift, place: Place, unsaved: Unsaved, s
       return body && (await write(body, changeIn(body), true))
     } catch (error) {
       if (!body || !isRefusal(error)) throw error
-      reject(unsaved, body, `The server rejects its status. ${messageOf(error)}`)
+      reject(services, unsaved, body, `The server rejects its status. ${messageOf(error)}`)
     }
   }
 
@@ -93,7 +93,7 @@ export async function publish(services: Shift, place: Place, unsaved: Unsaved, s
     return after
   } catch (error) {
     if (!isRefusal(error)) throw error
-    reject(unsaved, current, `The server rejects its condition. ${messageOf(error)}`)
+    reject(services, unsaved, current, `The server rejects its condition. ${messageOf(error)}`)
     return current
   }
 }

@@ -17,7 +17,7 @@ import { decide, type Decision } from './decide.ts'
 import { seeOffDeparted } from './departed.ts'
 import { deliverResult, type Rider } from './result.ts'
 import { callInTurn } from './turn.ts'
-import { conflictCounter, reread } from './write.ts'
+import { conflictCounter, isCurrent } from './write.ts'
 
 const BACKOFF = { initial: 200, max: 30_000 }
 
@@ -112,7 +112,12 @@ async function advance(runtime: Runtime, slot: Slot, memory: Memory): Promise<Re
     if (task === undefined && wakeAt === undefined) memory.settledOn = body
     if (typeof task !== 'object') return { wakeAt }
 
-    if (needsFreshBody(task) && !((await reread(runtime, slot, body)) && bodyIn(slot) === body && !isOver(runtime))) {
+    const notBefore = task.handler.kind === 'delete' ? (memory.restarts?.notBefore ?? 0) : 0
+    if (notBefore > runtime.clock.now()) return { wakeAt: notBefore }
+    if (
+      needsFreshBody(task) &&
+      !((await isCurrent(runtime, slot, body)) && bodyIn(slot) === body && !isOver(runtime))
+    ) {
       onConflict()
       continue
     }

@@ -32,7 +32,7 @@ export async function deliverResult(
   try {
     parts = splitPatch(sparingState(delivery.patch.resolve(start), start), { statusSubresource })
   } catch (error) {
-    reject(delivery, start, `Its patch cannot be applied: ${messageOf(error)}`)
+    reject(services, delivery, start, `Its patch cannot be applied: ${messageOf(error)}`)
     return start
   }
 
@@ -64,7 +64,7 @@ export async function deliverResult(
       body = after
     } catch (error) {
       if (isRefusal(error)) {
-        reject(delivery, body, `The server rejects its patch. ${messageOf(error)}`)
+        reject(services, delivery, body, `The server rejects its patch. ${messageOf(error)}`)
       } else if (
         body.metadata.deletionTimestamp &&
         (writer.kind !== 'delete' || overridesOf(body, services.name).skipsCleanup)
@@ -104,11 +104,11 @@ export function isRefusal(error: unknown): boolean {
 }
 
 /** A handler that failed anyway keeps its own error, which says more. */
-export function reject(delivery: Delivery, body: Body, message: string): void {
+export function reject(services: Services, delivery: Delivery, body: Body, message: string): void {
   delivery.patch = undefined
   delivery.declared = undefined
   if (delivery.outcome.type === 'success' || delivery.outcome.type === 'requeue')
-    delivery.outcome = { type: 'error', message: redact(message, body) }
+    delivery.outcome = { type: 'error', message: services.redact(redact(message, body)) }
 }
 
 export function warnOfLosses(services: Services, place: Place, { handler }: Delivery, lost: readonly string[][]): void {

@@ -34,21 +34,27 @@ export async function guardedWrite(
     return kept?.metadata.resourceVersion === answer.metadata.resourceVersion ? kept : answer
   } catch (error) {
     if (!(error instanceof ApiError && (error.isConflict || error.isNotFound))) throw error
-    const isSame = await reread(shift, place, body)
+    const isSame = await isCurrent(shift, place, body)
     // Then it was not the object that was missing or changed, and deciding again would lead to the same write.
     if (isSame) throw error
     return undefined
   }
 }
 
-/** Whether the server still holds this very body. If not, the cache then has the news. */
-export async function reread({ cache }: Services, place: Place, body: Body): Promise<boolean> {
+/** The object under that name, as the server holds it. If that is news, the cache is told. */
+export async function readLive({ cache }: Services, place: Place, body: Body): Promise<Body | undefined> {
   const { resource } = place.kind
   const { name, namespace, uid, resourceVersion } = body.metadata
   const live = await place.kind.api.find(body)
   if (live?.metadata.uid !== uid) cache.record({ type: 'gone', resource, namespace, name, uid })
-  if (live) cache.record({ type: 'stored', resource, object: live })
-  return live?.metadata.resourceVersion === resourceVersion
+  if (live && live.metadata.resourceVersion !== resourceVersion)
+    cache.record({ type: 'stored', resource, object: live })
+  return live
+}
+
+export async function isCurrent(services: Services, place: Place, body: Body): Promise<boolean> {
+  const live = await readLive(services, place, body)
+  return live !== undefined && live.metadata.resourceVersion === body.metadata.resourceVersion
 }
 
 export async function hasStatusSubresource({ kind }: Place): Promise<boolean> {

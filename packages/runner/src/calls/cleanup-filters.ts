@@ -1,0 +1,35 @@
+// A delete handler's filters are a veto that counts to the end, so its own patch must not trip them.
+
+import type { Task } from '@keelson/causation'
+import { applyMergePatch, type PendingPatch } from '@keelson/patch'
+import { type Handler, matchesObject } from '@keelson/registry'
+import { type Body, bodyIn } from '../runtime.ts'
+import type { Slot } from '../slot.ts'
+import { objectContext, parseSpec } from './context.ts'
+
+export function endsOnMismatch(handler: Handler): boolean {
+  return handler.kind === 'delete' && !handler.outlastsMismatch
+}
+
+export async function matches({ kind, memory }: Slot, { handler }: Task, body: Body): Promise<boolean> {
+  const spec = await parseSpec(handler.typed, body)
+  return matchesObject(handler, objectContext(kind, body, spec, memory?.memo ?? {}))
+}
+
+/**
+ * Whether a cleanup's own patch would make the object fail its filters. Once written, that could not be told from a
+ * user's veto, and a retry or a restart would drop the rest of the cleanup.
+ */
+export async function wouldEndCleanup(slot: Slot, task: Task, patch: PendingPatch | undefined): Promise<boolean> {
+  const newest = bodyIn(slot, task.body.metadata.uid)
+  if (!newest || !patch || !endsOnMismatch(task.handler)) return false
+  let patched: Body
+  try {
+    patched = applyMergePatch(newest, patch.resolve(newest)) as unknown as Body
+  } catch {
+    // Its delivery reports that.
+    return false
+  }
+  const fits = (body: Body): Promise<boolean> => matches(slot, task, body).catch(() => false)
+  return !(await fits(patched)) && (await fits(newest))
+}

@@ -18,3 +18,4 @@ const server = createServer({ cert: process.env.CERT, key: process.env.KEY }, (r
 })
 server.listen(0, '127.0.0.1', () => process.send?.('ready'))
 process.on('message', () => process.send?.({ health: { ports: { webhooks: (server.address() as AddressInfo).port } } }))
+process.on('disconnect', () => process.exit(1))

@@ -104,4 +104,5 @@ function watch(): void {
 }
 
 watch()
+process.on('disconnect', () => process.exit(1))
 process.send?.('ready')

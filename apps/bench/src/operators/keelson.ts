@@ -36,4 +36,5 @@ process.on('message', (question) => {
 })
 process.on('SIGTERM', () => void operator.stop().then(() => process.exit()))
 await operator.start()
+process.on('disconnect', () => process.exit(1))
 process.send?.('ready')

@@ -10,7 +10,8 @@ const common: Options = {
   format: 'esm',
   target: 'node24',
   removeNodeProtocol: false,
-  clean: true,
+  // The task `build` writes the JavaScript and the task `types` the declarations, so neither may remove the other's files.
+  clean: ['!**/*.d.ts'],
   silent: true,
 }
 
@@ -37,7 +38,8 @@ const withKubeConfig: Options = {
 
 // These packages bundle their siblings, types included, so that their tarballs install alone.
 // The siblings are their devDependencies, and the siblings' libraries their dependencies.
-const bundle: Options = { dts: true, tsconfig: '../keelson/tsconfig.bundle.json' }
+// For the other packages `tsc` writes the types, which is several times cheaper.
+const bundle: Options = { tsconfig: '../keelson/tsconfig.bundle.json' }
 const SELF_CONTAINED: Readonly<Record<string, Options>> = {
   apply: bundle,
   cache: bundle,
@@ -45,5 +47,4 @@ const SELF_CONTAINED: Readonly<Record<string, Options>> = {
   keelson: { ...bundle, ...withKubeConfig, entry: ['src/*.ts'] },
 }
 
-// For the others `tsc` writes the types, which is several times cheaper.
 export default defineConfig({ ...common, ...SELF_CONTAINED[name] })

@@ -12,7 +12,8 @@ if (event === (agent.startsWith('npm/') ? 'prepare' : 'prepack')) {
     Object.entries(process.env).filter(([name]) => !/^npm_(package|lifecycle|config_(local_)?prefix)/.test(name)),
   )
   const pnpm = agent.startsWith('npm/') ? `npx -y ${packageManager}` : 'pnpm'
-  execSync(`${pnpm} install --frozen-lockfile && ${pnpm} --filter ./packages/keelson build`, {
+  const inFacade = `${pnpm} --filter ./packages/keelson run`
+  execSync(`${pnpm} install --frozen-lockfile && ${inFacade} build && ${inFacade} types`, {
     stdio: 'inherit',
     env: { ...env, CI: 'true' },
   })

@@ -6,45 +6,46 @@ import { checkApi } from './api.ts'
 import { commitBuild } from './dist-branch.ts'
 import { checkLayers } from './layers.ts'
 import { checkTarballs, writeTarballs } from './tarballs.ts'
-import { packagesIn, ROOT, run } from './workspace.ts'
+import { packagesIn, ROOT, run, turbo } from './workspace.ts'
 
 const [task = '', ...args] = process.argv.slice(2)
-const turbo = (...names: string[]): void => run('turbo', ['run', ...names, '--concurrency=3'])
+
+/** Running Keelson needs no declaration files, which take about half of a whole build's time. */
+const buildJavaScript = (): void => run('turbo', ['run', 'build'], { quiet: true })
 
 function release(): string[] {
   // Restoring a build from turbo's cache leaves the files of other builds in place.
   for (const { folder } of packagesIn('packages')) rmSync(join(folder, 'dist'), { recursive: true, force: true })
-  turbo('build')
+  turbo('types')
   return writeTarballs(`${ROOT}release`)
 }
 
 const TASKS: Readonly<Record<string, () => void>> = {
   api(): void {
-    turbo('build')
+    turbo('types')
     checkApi({ update: true })
   },
-  build: () => turbo('build'),
+  build: () => turbo('types'),
   bench(): void {
-    run('turbo', ['run', 'build'], { quiet: true })
+    buildJavaScript()
     run('node', ['--disable-warning=ExperimentalWarning', 'apps/bench/src/main.ts', ...args])
   },
   chaos(): void {
-    run('turbo', ['run', 'build'], { quiet: true })
+    buildJavaScript()
     run('node', ['apps/bench/src/chaos/main.ts', ...args])
   },
   format: () => run('oxfmt', []),
   // package.json then starts the demo itself, because npx would not pass signals on to it.
   'prepare-demo'(): void {
     console.log('Building.')
-    run('turbo', ['run', 'build'], { quiet: true })
+    buildJavaScript()
   },
-  test(): void {
-    turbo('build')
-    run('vitest', ['run', ...args])
-  },
+  // Unit tests run from source. The set-up of the cluster tests builds, since some of those start the built command.
+  test: () => run('vitest', ['run', ...args]),
+  unit: () => run('vitest', ['run', '--project', 'unit', ...args]),
   check(): void {
-    // Building a package type-checks its source; `typecheck` covers those that have no such build.
-    turbo('build', 'typecheck')
+    // Where `tsc` writes a package's declarations, it also checks the types. `typecheck` covers the other packages and the apps.
+    turbo('types', 'typecheck')
     run('tsc', ['--project', 'scripts'])
     run('oxfmt', ['--check'])
     run('oxlint', ['--deny-warnings'])
@@ -62,7 +63,6 @@ const TASKS: Readonly<Record<string, () => void>> = {
   },
 }
 
-Object.assign(process.env, { TURBO_TELEMETRY_DISABLED: '1', DO_NOT_TRACK: '1' })
 const chosen = TASKS[task]
 if (!chosen) throw new Error(`There is no task '${task}'. The tasks are: ${Object.keys(TASKS).join(', ')}.`)
 chosen()

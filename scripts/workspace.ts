@@ -32,10 +32,16 @@ export function run(program: string, args: readonly string[], { cwd = ROOT, quie
     cwd,
     stdio: quiet ? 'pipe' : 'inherit',
     encoding: 'utf8',
+    env: { ...process.env, TURBO_TELEMETRY_DISABLED: '1', DO_NOT_TRACK: '1' },
   })
   if (status === 0) return
   console.error(
     `${stdout ?? ''}${stderr ?? ''}\nFailed: ${program} ${args.join(' ')}${error ? ` (${error.message})` : ''}`,
   )
   process.exit(status ?? 1)
+}
+
+/** Runs tasks of turbo.json in every package. `build` writes the JavaScript, and `types` adds the declaration files. */
+export function turbo(...tasks: string[]): void {
+  run('turbo', ['run', ...tasks, '--concurrency=3'])
 }

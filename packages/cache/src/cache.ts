@@ -2,12 +2,12 @@ import {
   type ApiResource,
   checkOptions,
   type Client,
-  consoleLogger,
   describeSelector,
   KeelsonError,
   type Meter,
   namedSelectorOf,
   onAbort,
+  problemLogger,
   type ResourceRef,
   selectionQuery,
   systemClock,
@@ -44,7 +44,7 @@ export function createCache(client: Client, options: CacheOptions = {}): Cache {
 
 export function openCache(client: Client, options: CacheOptions, meter?: Meter): OperatorCache {
   checkCacheOptions(options)
-  const { watching = {}, logger = consoleLogger, clock = systemClock } = options
+  const { watching = {}, logger = problemLogger(console), clock = systemClock } = options
   const feeds = createFeeds(client, watching, logger, meter)
   const namespaces = options.namespaces && chooseNamespaces(options.namespaces)
   const parts = { client, clock, logger, feeds, namespaces, maxBackoff: watchTimesOf(watching).maxBackoff }

@@ -1,4 +1,4 @@
-export { ApiError, ConfigError, ConnectionError, DiscoveryError, KeelsonError } from '@keelson/contracts'
+export { ApiError, ConfigError, DiscoveryError, KeelsonError } from '@keelson/contracts'
 export type {
   ApiResource,
   Client,
@@ -14,4 +14,5 @@ export type {
 } from '@keelson/contracts'
 export type { KubeObject } from '@keelson/patch'
 export { createClient } from './client.ts'
+export { ConnectionError } from './connection-error.ts'
 export type { ClientOptions } from './settings.ts'

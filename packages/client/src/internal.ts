@@ -2,3 +2,4 @@
 
 export { connect } from './client.ts'
 export type { Connection } from './client.ts'
+export { usernameOf } from './identity.ts'

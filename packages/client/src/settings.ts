@@ -3,11 +3,11 @@ import {
   checkOptions,
   type Clock,
   ConfigError,
-  consoleLogger,
   type Duration,
   type Logger,
   type LoginFunction,
   parseDuration,
+  problemLogger,
   systemClock,
 } from '@keelson/contracts'
 import type { LocateOptions } from './auth/locate.ts'
@@ -79,7 +79,7 @@ export function settingsOf(options: ClientOptions): Settings {
   }
   return {
     clock: options.clock ?? systemClock,
-    logger: options.logger ?? consoleLogger,
+    logger: options.logger ?? problemLogger(console),
     fieldManager,
     // The audit log and the server's metrics tell clients apart by this.
     userAgent: `${encodeURIComponent(fieldManager)} (keelson)`,

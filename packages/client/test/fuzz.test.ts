@@ -1,7 +1,7 @@
-import { ConnectionError } from '@keelson/contracts'
 import * as fc from 'fast-check'
 import { FUZZ, outcomeOf, textsOf } from 'test-support'
 import { expect, test } from 'vitest'
+import { ConnectionError } from '../src/connection-error.ts'
 import { decode, splitLines } from '../src/transport/framing.ts'
 
 const LIMIT = 12

@@ -1,32 +1,27 @@
-export { checkAddress, listenFailure } from './address.ts'
-export { backoffDelay } from './backoff.ts'
-export type { Backoff } from './backoff.ts'
-export type * from './children.ts'
-export type * from './client.ts'
-export { ApiError, ConnectionError, DiscoveryError } from './client-errors.ts'
-export type { Status } from './client-errors.ts'
-export type * from './client-options.ts'
-export { onAbort, sleep, systemClock, unlessAborted } from './clock.ts'
-export type { Clock } from './clock.ts'
-export { formatDuration, parseDuration } from './duration.ts'
-export type { Duration } from './duration.ts'
-export { ConfigError, KeelsonError, messageOf } from './errors.ts'
-export type * from './events.ts'
-export { fieldManagerOf } from './field-manager.ts'
-export { AdmissionError, PermanentError, ReviewError, StopError, TemporaryError } from './handler-errors.ts'
-export type { StopReason } from './handler-errors.ts'
-export { usernameOf } from './identity.ts'
-export { parseJson, stringifyJson } from './json.ts'
-export { keyOf } from './keys.ts'
-export type { Named } from './keys.ts'
-export { matchesLabels } from './labels.ts'
-export type { LabelSelector } from './labels.ts'
-export { consoleLogger } from './logger.ts'
-export type { LogFields, Logger, LogLevel } from './logger.ts'
-export type * from './meter.ts'
-export type * from './peering.ts'
-export { checkChoice, checkCount, checkOptions, nearest, suggest } from './options.ts'
-export type * from './resources.ts'
+// Ports: the interfaces through which packages use each other.
+export type * from './ports/client.ts'
+export type * from './ports/client-options.ts'
+export type * from './ports/clock.ts'
+export type * from './ports/events.ts'
+export type * from './ports/logger.ts'
+export type * from './ports/meter.ts'
+export type * from './ports/peering.ts'
+
+// Errors that several packages throw or catch.
+export { ApiError, DiscoveryError } from './errors/api.ts'
+export type { Status } from './errors/api.ts'
+export { brand, ConfigError, KeelsonError, messageOf } from './errors/base.ts'
+export { AdmissionError, PermanentError, StopError, TemporaryError } from './errors/handlers.ts'
+export type { StopReason } from './errors/handlers.ts'
+
+// Kubernetes' types and rules.
+export type * from './kube/children.ts'
+export { fieldManagerOf } from './kube/field-manager.ts'
+export { keyOf } from './kube/keys.ts'
+export type { Named } from './kube/keys.ts'
+export { matchesLabels } from './kube/labels.ts'
+export type { LabelSelector } from './kube/labels.ts'
+export type * from './kube/resources.ts'
 export {
   describeResource,
   describeSelector,
@@ -34,6 +29,18 @@ export {
   matchesSelector,
   namedSelectorOf,
   selectorOf,
-} from './selectors.ts'
-export { isOlderVersion, isSameVersion } from './versions.ts'
-export { selectionQuery, WATCH_TUNING, watchTimesOf } from './watch-options.ts'
+} from './kube/selectors.ts'
+export { isOlderVersion, isSameVersion } from './kube/versions.ts'
+export { selectionQuery, WATCH_TUNING, watchTimesOf } from './kube/watch-options.ts'
+
+// Utilities that know nothing of Kubernetes.
+export { onAbort, sleep, unlessAborted } from './util/abort.ts'
+export { checkAddress, listenFailure } from './util/address.ts'
+export { backoffDelay } from './util/backoff.ts'
+export type { Backoff } from './util/backoff.ts'
+export { formatDuration, parseDuration } from './util/duration.ts'
+export type { Duration } from './util/duration.ts'
+export { parseJson, stringifyJson } from './util/json.ts'
+export { checkChoice, checkCount, checkOptions, nearest, suggest } from './util/options.ts'
+export { problemLogger } from './util/problem-logger.ts'
+export { systemClock } from './util/system-clock.ts'

@@ -70,7 +70,7 @@ test('every 64-bit integer survives parsing and printing, and only unsafe ones b
 })
 
 test('errors pass instanceof between two copies of the package, but not between classes', async () => {
-  const other = await import('../src/errors.ts?another-copy')
+  const other = await import('../src/errors/base.ts?another-copy')
   class Mine extends contracts.ConfigError {}
   expect(other.ConfigError).not.toBe(contracts.ConfigError)
   expect(new other.ConfigError('x') instanceof contracts.ConfigError).toBe(true)

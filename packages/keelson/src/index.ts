@@ -3,18 +3,16 @@ export type { ApplyReport, ApplySet, ApplySetOptions, ChildResult } from '@keels
 export { createCache } from '@keelson/cache'
 export type { Cache, CacheOptions, Collection, WatchHealth } from '@keelson/cache'
 export type { DueHandler, Lifecycle, Migration } from '@keelson/causation'
-export { createClient } from '@keelson/client'
+export { ConnectionError, createClient } from '@keelson/client'
 export type { ClientOptions } from '@keelson/client'
 export {
   AdmissionError,
   ApiError,
   ConfigError,
-  ConnectionError,
   DiscoveryError,
   KeelsonError,
   matchesLabels,
   PermanentError,
-  ReviewError,
   StopError,
   TemporaryError,
 } from '@keelson/contracts'
@@ -106,4 +104,5 @@ export type { Health, Operator, OperatorOptions, Permission, RunOptions } from '
 export { crdsOf, defineResource, foreignResource } from '@keelson/schema'
 export type { KnownResource, Resource, ResourceBody } from '@keelson/schema'
 export type { LoggingOptions, MonitoringOptions } from '@keelson/telemetry'
+export { ReviewError } from '@keelson/webhooks'
 export type { Review, WebhookOptions } from '@keelson/webhooks'

@@ -1,6 +1,6 @@
 // Finds the namespace of the Leases. On a laptop that is where the deployed operator keeps them, or both would act.
 
-import { type Client, systemClock, usernameOf } from '@keelson/contracts'
+import { type Client, systemClock } from '@keelson/contracts'
 import { leaseApi, unless } from './api.ts'
 import type { Lease } from './leases.ts'
 import { isNamespace } from './settings.ts'
@@ -29,9 +29,7 @@ export async function livingReplicas(client: Client, peering: string): Promise<s
 export async function locateLeases(parts: PeeringParts, peering: string, timeout: number): Promise<string> {
   if (parts.isDeployed) return parts.home
   // With a service account's token we stand for its Pods, and may well have no rights elsewhere.
-  const account = /^system:serviceaccount:([^:]+):/.exec(
-    (await usernameOf(parts.request, timeout).catch(unless(403, 404))) ?? '',
-  )
+  const account = /^system:serviceaccount:([^:]+):/.exec((await parts.username(timeout).catch(unless(403, 404))) ?? '')
   if (account?.[1]) return account[1]
   const [latest] = (await searchLeases(parts, peering, timeout))
     .filter(({ role, scope }) => role !== 'freeze' && mayOverlap(scope, parts.scope))

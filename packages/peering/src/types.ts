@@ -45,6 +45,8 @@ export interface Peering {
 export interface PeeringParts {
   /** Must not share connections or a rate limit with other traffic. */
   readonly request: Client['request']
+  /** Asks the API server who we are. */
+  readonly username: (timeout: number) => Promise<string | undefined>
   readonly clock: Clock
   readonly logger: Logger
   readonly meter?: Pick<Meter, 'leaseLost'>

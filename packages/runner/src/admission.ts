@@ -2,8 +2,8 @@
 
 import { chooseNamespaces } from '@keelson/cache/internal'
 import { finalizerOf } from '@keelson/causation'
-import type { Connection } from '@keelson/client/internal'
-import { ConfigError, type Meter, usernameOf } from '@keelson/contracts'
+import { type Connection, usernameOf } from '@keelson/client/internal'
+import { ConfigError, type Meter } from '@keelson/contracts'
 import type { JsonObject } from '@keelson/patch'
 import type { Worker } from '@keelson/peering'
 import { isPlanned, type Registry } from '@keelson/registry'

@@ -2,7 +2,7 @@
 
 import { setMaxListeners } from 'node:events'
 import { openCache, type OperatorCache } from '@keelson/cache/internal'
-import { connect, type Connection } from '@keelson/client/internal'
+import { connect, type Connection, usernameOf } from '@keelson/client/internal'
 import { type Client, ConfigError, fieldManagerOf, StopError, unlessAborted, watchTimesOf } from '@keelson/contracts'
 import { elect, type Peering, standAlone, type Worker } from '@keelson/peering'
 import type { Handler, Registry } from '@keelson/registry'
@@ -134,10 +134,12 @@ export function beginLife(settings: Settings, registry: Registry, indexes: Reado
   }
 
   function join(connection: Connection, worker: Worker): Peering {
+    const request = connection.apart(Math.max(1000, settings.peering.retryPeriod))
     const parts = {
       clock,
       logger,
-      request: connection.apart(Math.max(1000, settings.peering.retryPeriod)),
+      request,
+      username: (timeout: number) => usernameOf(request, timeout),
       meter: monitoring?.meter,
       home: connection.client.defaultNamespace,
       isDeployed: settings.isDeployed,

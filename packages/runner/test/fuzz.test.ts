@@ -1,4 +1,5 @@
-import { AdmissionError, ReviewError } from '@keelson/contracts'
+import { AdmissionError } from '@keelson/contracts'
+import { ReviewError } from '@keelson/webhooks'
 import * as fc from 'fast-check'
 import { damaged, FUZZ, recordingLogger } from 'test-support'
 import { expect, test } from 'vitest'

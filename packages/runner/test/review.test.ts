@@ -1,5 +1,6 @@
-import { AdmissionError, PermanentError, ReviewError } from '@keelson/contracts'
+import { AdmissionError, PermanentError } from '@keelson/contracts'
 import { defineResource } from '@keelson/schema'
+import { ReviewError } from '@keelson/webhooks'
 import { failureOf, manualClock, WIDGETS } from 'test-support'
 import { describe, expect, test } from 'vitest'
 import { z } from 'zod'

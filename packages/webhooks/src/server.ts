@@ -5,9 +5,10 @@ import { createServer as createPlainServer, type IncomingMessage, type ServerRes
 import { createServer, type Server } from 'node:https'
 import type { AddressInfo, Socket } from 'node:net'
 import type { TLSSocket } from 'node:tls'
-import { listenFailure, type Logger, messageOf, parseJson, ReviewError, stringifyJson } from '@keelson/contracts'
+import { listenFailure, type Logger, messageOf, parseJson, stringifyJson } from '@keelson/contracts'
 import type { TlsPeer } from '@keelson/registry'
 import type { Pair } from './certificates/x509.ts'
+import { ReviewError } from './reviews/review-error.ts'
 import { unknownPath } from './reviews/reviewer.ts'
 import type { Reviewer } from './reviews/types.ts'
 

@@ -1,7 +1,8 @@
 // Turns what went wrong into an error that names the cause and the fix.
 
-import { ApiError, ConnectionError, messageOf, type Status } from '@keelson/contracts'
+import { ApiError, messageOf, type Status } from '@keelson/contracts'
 import type { Endpoint } from '../auth/access.ts'
+import { ConnectionError } from '../connection-error.ts'
 
 /** What a request is for, in RBAC's terms. */
 export interface Action {

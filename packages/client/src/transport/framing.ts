@@ -1,6 +1,7 @@
 // From bytes to values, within limits.
 
-import { ConnectionError, parseJson } from '@keelson/contracts'
+import { parseJson } from '@keelson/contracts'
+import { ConnectionError } from '../connection-error.ts'
 
 export interface Limits {
   /** One watch event. Default: 16 MiB. The API server takes requests of up to 3 MiB. */

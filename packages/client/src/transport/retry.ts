@@ -1,4 +1,5 @@
-import { ApiError, backoffDelay, ConnectionError } from '@keelson/contracts'
+import { ApiError, backoffDelay } from '@keelson/contracts'
+import { ConnectionError } from '../connection-error.ts'
 
 const BACKOFF = { initial: 100, max: 5000 }
 const MAX_TRIES = 4

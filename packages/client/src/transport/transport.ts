@@ -1,7 +1,6 @@
 import {
   type ApiError,
   type Clock,
-  ConnectionError,
   type Fence,
   formatDuration,
   KeelsonError,
@@ -17,6 +16,7 @@ import {
 } from '@keelson/contracts'
 import type { Credentials } from '../auth/access.ts'
 import type { Session } from '../auth/session.ts'
+import { ConnectionError } from '../connection-error.ts'
 import { type Answer, type Fetch, fetchLines, fetchWhole } from './answers.ts'
 import { type Call, openCall } from './call.ts'
 import { createConnections } from './connections.ts'

@@ -2,7 +2,6 @@ import {
   ApiError,
   type ApiResource,
   type Clock,
-  ConnectionError,
   describeSelector,
   type Discovery,
   formatDuration,
@@ -15,6 +14,7 @@ import {
   unlessAborted,
 } from '@keelson/contracts'
 import { isJsonObject, type KubeObject } from '@keelson/patch'
+import { ConnectionError } from '../connection-error.ts'
 import { malformed } from '../transport/framing.ts'
 import type { ApiRequest, Transport } from '../transport/transport.ts'
 

@@ -3,7 +3,6 @@ import {
   type ApiResource,
   checkChoice,
   checkCount,
-  ConnectionError,
   type GetOptions,
   type ListOptions,
   type ObjectList,
@@ -11,6 +10,7 @@ import {
   type Target,
 } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
+import { ConnectionError } from '../connection-error.ts'
 import { malformed } from '../transport/framing.ts'
 import { isUnserved, type Kind, objectOf, resourceOf, send } from './kind.ts'
 import { acceptHeader, checkCall, placeOf, routeOf } from './requests.ts'

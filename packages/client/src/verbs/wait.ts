@@ -1,6 +1,5 @@
 import {
   ConfigError,
-  ConnectionError,
   formatDuration,
   onAbort,
   parseDuration,
@@ -8,6 +7,7 @@ import {
   type Target,
 } from '@keelson/contracts'
 import { type Condition, findCondition, type KubeObject } from '@keelson/patch'
+import { ConnectionError } from '../connection-error.ts'
 import { watch } from '../watch/watcher.ts'
 import { type Kind, resourceOf } from './kind.ts'
 import { checkCall, placeOf } from './requests.ts'

@@ -2,7 +2,6 @@
 
 import {
   type ApiResource,
-  ConnectionError,
   formatDuration,
   onAbort,
   type Query,
@@ -12,6 +11,7 @@ import {
   type WatchOptions,
 } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
+import { ConnectionError } from '../connection-error.ts'
 import { malformed } from '../transport/framing.ts'
 import { type Kind, objectOf } from '../verbs/kind.ts'
 import { acceptHeader, routeOf } from '../verbs/requests.ts'

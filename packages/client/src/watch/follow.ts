@@ -1,7 +1,8 @@
 // Follows the server's history over one connection, and judges from it how the watch is doing.
 
-import { ConnectionError, keyOf, messageOf, type WatchEvent } from '@keelson/contracts'
+import { keyOf, messageOf, type WatchEvent } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
+import { ConnectionError } from '../connection-error.ts'
 import { isWanted, open, trimmed, type Watcher } from './state.ts'
 
 /** A connection that lasts this long has held. One that ends sooner counts as a failure, even if it ends cleanly. */

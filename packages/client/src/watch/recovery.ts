@@ -1,6 +1,7 @@
 // What a watch does about each kind of failure. No I/O.
 
-import { ApiError, ConfigError, ConnectionError, DiscoveryError } from '@keelson/contracts'
+import { ApiError, ConfigError, DiscoveryError } from '@keelson/contracts'
+import { ConnectionError } from '../connection-error.ts'
 
 export interface Recovery {
   /** Whether our place in the history is lost, so that only a new listing can tell what happened. */

@@ -1,8 +1,8 @@
 // Checks what is posted to a webhook. Whatever is not understood is refused, and so is never allowed.
 
-import { ReviewError } from '@keelson/contracts'
 import { deepFreeze, isJsonObject, type Json, type JsonObject } from '@keelson/patch'
 import type { Operation, UserInfo } from '@keelson/registry'
+import { ReviewError } from './review-error.ts'
 import type { AdmissionRequest, Body } from './types.ts'
 
 const GROUPS = { AdmissionReview: 'admission.k8s.io', ConversionReview: 'apiextensions.k8s.io' }

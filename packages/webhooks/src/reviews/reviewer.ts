@@ -1,11 +1,12 @@
 // From a posted review to its answer. It opens no socket, so any server can call it.
 
-import { type ApiResource, matchesSelector, ReviewError } from '@keelson/contracts'
+import { type ApiResource, matchesSelector } from '@keelson/contracts'
 import { type AdmissionHandler, chooseKinds, type Conversion } from '@keelson/registry'
 import { admit, overrunOf, type Verdict } from './admission.ts'
 import { convertAll, failure } from './conversion.ts'
 import { beforeTimeout, OVERRUN } from './deadline.ts'
 import { openReview, readAdmission, readConversion } from './requests.ts'
+import { ReviewError } from './review-error.ts'
 import type { AdmissionRequest, Caller, Reviewer, ReviewParts } from './types.ts'
 
 export interface WebhookHandlers {

@@ -9,12 +9,3 @@ export interface Logger {
   /** A logger that adds these fields to every line. */
   child(fields: LogFields): Logger
 }
-
-/** For a client or cache that was given no logger: problems go to the console, the rest nowhere. */
-export const consoleLogger: Logger = {
-  debug() {},
-  info() {},
-  warn: (message) => console.warn(message),
-  error: (message) => console.error(message),
-  child: () => consoleLogger,
-}

@@ -1,4 +1,4 @@
-import { brand, KeelsonError } from './errors.ts'
+import { brand, KeelsonError } from './base.ts'
 
 /** The API server's account of a failure. */
 export interface Status {
@@ -60,25 +60,6 @@ export class ApiError extends KeelsonError {
   }
   get isThrottled(): boolean {
     return this.code === 429
-  }
-}
-
-/**
- * No usable answer came. Unless the reason is `unreachable`, a write may still have taken effect.
- *
- * @example
- * if (error instanceof ConnectionError && error.reason === 'timeout') logger.warn('The server is slow.')
- */
-export class ConnectionError extends KeelsonError {
-  static {
-    brand(this, 'ConnectionError')
-  }
-
-  readonly reason: 'unreachable' | 'broken' | 'timeout' | 'too-large' | 'malformed'
-
-  constructor(reason: ConnectionError['reason'], message: string, options?: ErrorOptions) {
-    super(message, options)
-    this.reason = reason
   }
 }
 

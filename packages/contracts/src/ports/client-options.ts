@@ -1,4 +1,4 @@
-import type { Duration } from './duration.ts'
+import type { Duration } from '../util/duration.ts'
 
 export interface RequestOptions {
   readonly signal?: AbortSignal

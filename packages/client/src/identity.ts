@@ -1,4 +1,4 @@
-import type { Client } from './client.ts'
+import type { Client } from '@keelson/contracts'
 
 /** Who the API server takes us for. Everyone may ask that. */
 export async function usernameOf(request: Client['request'], timeout?: number): Promise<string | undefined> {

@@ -1,4 +1,5 @@
 import type { DeepReadonly, JsonPatchOperation, KubeObject, MergePatch, Metadata } from '@keelson/patch'
+import type { ApiResource, ResourceRef } from '../kube/resources.ts'
 import type {
   ApplyOptions,
   DeleteCollectionOptions,
@@ -11,7 +12,6 @@ import type {
   WatchOptions,
   WriteOptions,
 } from './client-options.ts'
-import type { ApiResource, ResourceRef } from './resources.ts'
 
 /** An object to send: what the server or the client fills in may be left out. */
 export type Manifest<Body = KubeObject> = {

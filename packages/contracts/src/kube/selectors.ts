@@ -1,5 +1,5 @@
-import { ConfigError } from './errors.ts'
-import { checkOptions } from './options.ts'
+import { ConfigError } from '../errors/base.ts'
+import { checkOptions } from '../util/options.ts'
 import type { ApiResource, ResourceRef, ResourceSelector, TypedResource } from './resources.ts'
 
 const VERSION = /^v\d+((alpha|beta)\d+)?$/

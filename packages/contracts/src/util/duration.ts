@@ -1,5 +1,5 @@
 import { inspect } from 'node:util'
-import { ConfigError } from './errors.ts'
+import { ConfigError } from '../errors/base.ts'
 
 /** `'500ms'`, `'30s'`, `'1h30m'`, `'7d'`, or a number of milliseconds. */
 export type Duration = number | string

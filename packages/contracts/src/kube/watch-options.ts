@@ -1,9 +1,9 @@
 // The checks that the client and the cache both make, each as early as it can.
 
-import type { Selection, WatchTuning } from './client-options.ts'
-import { parseDuration } from './duration.ts'
-import { ConfigError } from './errors.ts'
-import { checkCount } from './options.ts'
+import { ConfigError } from '../errors/base.ts'
+import type { Selection, WatchTuning } from '../ports/client-options.ts'
+import { parseDuration } from '../util/duration.ts'
+import { checkCount } from '../util/options.ts'
 
 export const WATCH_TUNING: readonly (keyof WatchTuning)[] = [
   'idleTimeout',

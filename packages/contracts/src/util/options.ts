@@ -1,6 +1,6 @@
 import { inspect } from 'node:util'
 import { closest, distance } from 'fastest-levenshtein'
-import { ConfigError } from './errors.ts'
+import { ConfigError } from '../errors/base.ts'
 
 /** Refuses an option that is not known, since ignoring a misspelt `dryRun` would write for real. */
 export function checkOptions(options: unknown, known: readonly string[], where: string): void {

@@ -1,4 +1,4 @@
-import { ConfigError } from './errors.ts'
+import { ConfigError } from '../errors/base.ts'
 
 type Labels = Readonly<Record<string, string>>
 

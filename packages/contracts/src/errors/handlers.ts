@@ -1,5 +1,5 @@
-import { type Duration, parseDuration } from './duration.ts'
-import { brand, ConfigError, KeelsonError } from './errors.ts'
+import { type Duration, parseDuration } from '../util/duration.ts'
+import { brand, ConfigError, KeelsonError } from './base.ts'
 
 interface HandlerErrorOptions {
   /** One CamelCase word, for the handler's condition. */
@@ -67,25 +67,6 @@ export class AdmissionError extends KeelsonError {
     const { code = 403 } = options
     if (!Number.isInteger(code) || code < 400 || code > 599)
       throw new ConfigError(`The code of an AdmissionError is ${String(code)}. Use an HTTP status from 400 to 599.`)
-    this.code = code
-  }
-}
-
-/**
- * A request to a webhook that no handler can answer. `code` is the HTTP status to refuse it with.
- *
- * @example
- * if (error instanceof ReviewError) response.writeHead(error.code).end(error.message)
- */
-export class ReviewError extends KeelsonError {
-  static {
-    brand(this, 'ReviewError')
-  }
-
-  readonly code: number
-
-  constructor(code: number, message: string) {
-    super(message)
     this.code = code
   }
 }

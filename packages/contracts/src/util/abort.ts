@@ -1,27 +1,6 @@
-export interface Clock {
-  /** Milliseconds since the epoch. */
-  now(): number
-  /** Milliseconds since some moment, which setting the system's time does not change. Default: `now`. */
-  steady?(): number
-  /** Calls back once after `ms`, unless the returned function is called first. */
-  after(ms: number, callback: () => void): () => void
-}
+// Helpers for waiting under an AbortSignal.
 
-// Node fires a longer timer at once.
-const MAX_TIMER_MS = 2 ** 31 - 1
-
-export const systemClock: Clock = {
-  now: () => Date.now(),
-  steady: () => performance.now(),
-  after(ms, callback) {
-    let timer: NodeJS.Timeout
-    const wait = (left: number): void => {
-      timer = left > MAX_TIMER_MS ? setTimeout(wait, MAX_TIMER_MS, left - MAX_TIMER_MS) : setTimeout(callback, left)
-    }
-    wait(Math.max(0, ms))
-    return () => clearTimeout(timer)
-  },
-}
+import type { Clock } from '../ports/clock.ts'
 
 /** Rejects with the signal's reason if that comes first. */
 export function sleep(clock: Clock, ms: number, signal?: AbortSignal): Promise<void> {

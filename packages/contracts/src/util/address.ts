@@ -1,6 +1,6 @@
 // What the operator's listening ports share.
 
-import { ConfigError, messageOf } from './errors.ts'
+import { ConfigError, messageOf } from '../errors/base.ts'
 
 interface Address {
   readonly port?: number

@@ -1,0 +1,20 @@
+import { brand, KeelsonError } from '@keelson/contracts'
+
+/**
+ * A request to a webhook that no handler can answer. `code` is the HTTP status to refuse it with.
+ *
+ * @example
+ * if (error instanceof ReviewError) response.writeHead(error.code).end(error.message)
+ */
+export class ReviewError extends KeelsonError {
+  static {
+    brand(this, 'ReviewError')
+  }
+
+  readonly code: number
+
+  constructor(code: number, message: string) {
+    super(message)
+    this.code = code
+  }
+}

@@ -16,19 +16,19 @@ export function whileDeleting(situation: Situation, isHeld: boolean, retry: stri
   // Without the finalizer, a cleanup has either ended, or was never promised.
   const cleaners = ofKind(handlers, 'delete').filter((handler) => {
     const { done, owed } = recordOf(named, handler) ?? {}
-    return (isHeld || !handler.holds) && (done || (owed && handler.outlastsMismatch) || matches(handler))
+    return (isHeld || !handler.needsFinalizer) && (done || (owed && handler.outlastsMismatch) || matches(handler))
   })
   const others =
     specProblem === undefined ? handlers.filter((handler) => joinsDeletion(situation, named, handler, isHeld)) : []
   const joining = others.filter(matches)
   const noticed = withResumes(situation, named, joining)
   const first = joining.filter((handler) => handler.kind === 'field' || noticed.resuming?.includes(handler.id))
-  const isWaiting = daemons.length > 0 || stuck?.holds === true
+  const isWaiting = daemons.length > 0 || stuck?.needsFinalizer === true
 
   const hasChildren = isHeld && hasUnowned(situation.state)
   const isOurs = cleaners.length + first.length > 0 || hasChildren
   if (!isOurs) {
-    const cleanupSkipped = ofKind(handlers, 'delete').some((handler) => handler.holds) ? 'mismatch' : undefined
+    const cleanupSkipped = ofKind(handlers, 'delete').some((handler) => handler.needsFinalizer) ? 'mismatch' : undefined
     return {
       isOurs,
       state: situation.state,
@@ -51,12 +51,12 @@ export function whileDeleting(situation: Situation, isHeld: boolean, retry: stri
   // Only a delete handler can hold the object by failing, and an optional one only while it is still retried.
   const isNeeded =
     isWaiting ||
-    unfinished.some((handler) => handler.holds || !recordOf(state, handler)?.work?.failed) ||
+    unfinished.some((handler) => handler.needsFinalizer || !recordOf(state, handler)?.work?.failed) ||
     first.some((handler) => !recordOf(state, handler)?.work)
   // A delete handler may still need the children.
   const prune = isNeeded || !isHeld ? [] : setsIn(state).filter(({ children }) => children.unowned)
   const isCutOff = ofKind(handlers, 'delete').some(
-    (handler) => handler.holds && !cleaners.includes(handler) && (specProblem ?? recordOf(state, handler)?.work),
+    (handler) => handler.needsFinalizer && !cleaners.includes(handler) && (specProblem ?? recordOf(state, handler)?.work),
   )
   // A daemon could undo the cleanup.
   return {

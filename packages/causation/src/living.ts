@@ -21,8 +21,8 @@ export function whileLiving(situation: Situation, retry: string | undefined): In
   )
   const holds =
     hasUnowned(named) ||
-    [...matching, ...outlasting, ...daemons.map(({ handler }) => handler)].some((handler) => handler.holds)
-  const cleanupSkipped = ofKind(handlers, 'delete').some((handler) => handler.holds) ? 'mismatch' : undefined
+    [...matching, ...outlasting, ...daemons.map(({ handler }) => handler)].some((handler) => handler.needsFinalizer)
+  const cleanupSkipped = ofKind(handlers, 'delete').some((handler) => handler.needsFinalizer) ? 'mismatch' : undefined
   if (matching.length === 0 && removedSets(situation, named).length === 0)
     return { isOurs: false, state: situation.state, local: noticed, wanted: [], holds, cleanupSkipped }
 
@@ -147,7 +147,7 @@ export function whileInvalid(situation: Situation, invalid: string): Intent {
     state: isOurs ? { ...state, invalid } : state,
     local,
     wanted: daemons.map(({ handler }) => handler),
-    holds: hasUnowned(state) || handlers.some((handler) => handler.holds) ? undefined : false,
+    holds: hasUnowned(state) || handlers.some((handler) => handler.needsFinalizer) ? undefined : false,
   }
 }
 

@@ -1,10 +1,13 @@
-// Handlers that cannot stand side by side.
+// Refuses sets of handlers that would overwrite each other's records, status or conditions.
 
 import { ConfigError } from '@keelson/contracts'
 import { type Handler, isLevel } from './handlers.ts'
 import type { KindChoice } from './kinds.ts'
 
-/** With the new one. Different spellings of one kind can only be told once discovery has spoken; the runner checks again then. */
+/**
+ * The added handler, and the earlier ones that name their resource in the same way. Only discovery can tell that two
+ * spellings mean one resource, so the runner checks again when it has connected.
+ */
 export function withSameSpelling<Choice extends KindChoice>(earlier: readonly Choice[], added: Choice): Choice[] {
   const spelling = JSON.stringify(added.selector)
   return [...earlier, added].filter(
@@ -12,11 +15,11 @@ export function withSameSpelling<Choice extends KindChoice>(earlier: readonly Ch
   )
 }
 
-/** For the handlers of one resource. */
+/** Checks the handlers of one resource. `owner` names that resource in error messages. */
 export function checkClashes(handlers: readonly Handler[], owner: string): void {
   checkUniqueIds(handlers, owner)
-  // They would share a field manager, and each would remove the status of the other.
-  const declaring = handlers.filter(({ kind }) => kind === 'status' || kind === 'generate')
+  // Two such handlers with one id would share a field manager, and each would remove the other's status.
+  const declaring = handlers.filter(({ traits }) => traits.declaresStatus)
   checkUniqueIds(
     declaring.map(({ id }) => ({ kind: 'status or generate', id })),
     owner,
@@ -35,7 +38,7 @@ function isUnfiltered({ labels, annotations, value, when }: Handler['filters']):
   return labels.length + annotations.length === 0 && value === undefined && !when
 }
 
-/** A former id counts too: two handlers would otherwise go on from one record. */
+/** A former id counts too: two handlers would otherwise continue from the same stored record. */
 export function checkUniqueIds(
   handlers: readonly { kind: string; id: string; formerly?: readonly string[] }[],
   owner: string,

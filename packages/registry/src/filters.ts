@@ -1,8 +1,10 @@
 import { inspect } from 'node:util'
-import { ConfigError, KeelsonError, messageOf } from '@keelson/contracts'
+import { ConfigError, KeelsonError } from '@keelson/contracts'
 import { isEqual, valueAt } from '@keelson/diff'
 import { isJsonObject } from '@keelson/patch'
+import { callOption } from './call-option.ts'
 import type { Change, ObjectContext } from './contexts.ts'
+import type { KindTraits } from './handler-kinds.ts'
 
 /**
  * Matches a label, annotation or field that has any value, the empty string included.
@@ -12,7 +14,7 @@ import type { Change, ObjectContext } from './contexts.ts'
  */
 export const PRESENT: unique symbol = Symbol.for('keelson.PRESENT')
 /**
- * Matches one that is missing or null.
+ * Matches a label, annotation or field that is missing or null.
  *
  * @example
  * operator.on.update(Site, { id: 'open', field: 'spec.host', from: ABSENT }, open)
@@ -36,6 +38,8 @@ interface Filtered {
   readonly id: string
   readonly field: readonly string[]
   readonly filters: FilterSet
+  /** Admission handlers have filters too, but no traits. */
+  readonly traits?: KindTraits
 }
 
 const KEY = /^([a-z\d]([a-z\d.-]{0,251}[a-z\d])?\/)?[A-Za-z\d]([\w.-]{0,61}[A-Za-z\d])?$/
@@ -71,11 +75,12 @@ function tagsOf(options: Readonly<Record<string, unknown>>, name: 'labels' | 'an
   })
 }
 
-export function watchesChanges({ kind }: Pick<Filtered, 'kind'>): boolean {
-  return kind === 'update' || kind === 'field'
+/** Whether the handler is called for changes from its baseline, as update and field handlers are. */
+export function watchesChanges({ traits }: Pick<Filtered, 'kind' | 'traits'>): boolean {
+  return traits?.before === 'baseline'
 }
 
-/** Whether the object is the handler's business. What asks about a change cannot rule an object out. */
+/** Whether the object passes the handler's filters. A filter that reads `before`, `after` or `diff` counts as passed here. */
 export function matchesObject(handler: Filtered, context: ObjectContext): boolean {
   const { field, filters } = handler
   const { when } = filters
@@ -91,11 +96,15 @@ function hasTags(handler: Filtered, which: 'labels' | 'annotations', context: Ob
   return true
 }
 
+/** Whether any filter of the handler could reject a change to an object that matches. */
 export function filtersChanges({ filters: { value, from, to, when } }: Filtered): boolean {
   return (value ?? from ?? to ?? when) !== undefined
 }
 
-/** For an object that matches. `before` is for comparing with a value, as reading the context's can throw. */
+/**
+ * Whether a change to a matching object passes `value`, `from`, `to` and `when`. The old value is passed separately,
+ * because reading `context.before` throws if that value was stored only as a digest.
+ */
 export function matchesChange(
   handler: Filtered,
   context: ObjectContext & Change<unknown, unknown>,
@@ -143,23 +152,7 @@ function ask(handler: Filtered, predicate: () => unknown): boolean {
   return Boolean(callOption(handler, 'A filter', predicate))
 }
 
-/** Calls a function that was given as an option. A promise would always count as true, so it is an error. */
-export function callOption<Result>(
-  { kind, id }: Pick<Filtered, 'kind' | 'id'>,
-  what: string,
-  call: () => Result,
-): Result {
-  try {
-    const result = call()
-    if (!(result instanceof Promise)) return result
-    result.catch(() => {})
-    throw new TypeError('it returns a promise, and must be synchronous')
-  } catch (cause) {
-    throw new KeelsonError(`${what} of the ${kind} handler '${id}' failed: ${messageOf(cause)}`, { cause })
-  }
-}
-
-/** A label selector that lets through every object that any of the handlers could match. Undefined for all objects. */
+/** A label selector that lets through every object that any of the handlers could match. Undefined means all objects. */
 export function sharedLabelSelector(handlers: readonly Filtered[]): string | undefined {
   const terms = (handlers[0]?.filters.labels ?? []).flatMap(([key]) => {
     const criteria = handlers.map(({ filters }) => filters.labels.find(([other]) => other === key)?.[1])

@@ -1,115 +1,52 @@
 // Handlers as the runtime sees them: options checked, defaults filled in, durations in milliseconds.
 
-import {
-  checkChoice,
-  checkCount,
-  checkOptions,
-  ConfigError,
-  type Duration,
-  isTypedResource,
-  parseDuration,
-  type TypedResource,
-} from '@keelson/contracts'
+import { checkCount, checkOptions, ConfigError, isTypedResource, type TypedResource } from '@keelson/contracts'
+import { callOption } from './call-option.ts'
 import type { ObjectContext } from './contexts.ts'
-import { callOption, type FilterSet, filtersOf } from './filters.ts'
+import { type FilterSet, filtersOf } from './filters.ts'
+import { HANDLER_KINDS, type HandlerKind, type KindTraits, type Specifics } from './handler-kinds.ts'
 import { type HandlerResource, type KindChoice, kindChoiceOf } from './kinds.ts'
-import { GENERATE_OPTIONS, type Generating, generatingOf, type Level, LEVEL_OPTIONS, levelOf } from './levels.ts'
-import {
-  checkId,
-  durationOf,
-  FAILURE_OPTIONS,
-  type FailurePolicy,
-  fieldOf,
-  flagOf,
-  type Options,
-  policyOf,
-} from './options.ts'
+import { checkId, type FailurePolicy, fieldOf, flagOf, type Options, policyOf } from './options.ts'
 
 interface Common extends KindChoice {
   readonly id: string
+  /** The row of the handler's kind in `HANDLER_KINDS`. */
+  readonly traits: KindTraits
+  /** The typed resource that the handler was registered on, whose schema parses the spec. */
   readonly typed: TypedResource | undefined
-  /** Empty for the whole object. */
+  /** The path that the option `field` names. It is empty for a handler on the whole object. */
   readonly field: readonly string[]
   readonly filters: FilterSet
   readonly policy: FailurePolicy
   readonly formerly: readonly string[]
   readonly storesResult: boolean
-  /** Needs the finalizer on the objects that it matches. */
-  readonly holds: boolean
+  /** The objects that the handler matches must carry our finalizer. */
+  readonly needsFinalizer: boolean
   readonly concurrency: { readonly keyOf: (context: ObjectContext) => string; readonly limit: number } | undefined
+  /** The user's function, wrapped in the operator's middleware. */
   readonly run: (context: object) => unknown
 }
 
-type Delay = (context: ObjectContext) => number
-
-type Specifics =
-  | { readonly kind: 'create'; readonly onRestore: 'create' | 'adopt' | undefined }
-  | { readonly kind: 'update' }
-  | { readonly kind: 'field' }
-  | { readonly kind: 'delete'; readonly outlastsMismatch: boolean }
-  | { readonly kind: 'resume'; readonly deleted: boolean }
-  | {
-      readonly kind: 'timer'
-      readonly initialDelay: Delay
-      readonly interval: number | undefined
-      readonly idle: number | undefined
-      readonly jitter: number
-      readonly sharp: boolean
-      readonly durable: boolean
-    }
-  | {
-      readonly kind: 'daemon'
-      readonly initialDelay: Delay
-      readonly abortAfter: number
-      readonly abandonAfter: number
-    }
-  | ({ readonly kind: 'reconcile' } & Level)
-  | ({ readonly kind: 'status' } & Level)
-  | ({ readonly kind: 'generate' } & Level & Generating)
-  | { readonly kind: 'event' }
-  | { readonly kind: 'index' }
-
-export type HandlerKind = Specifics['kind']
 export type Handler<Kind extends HandlerKind = HandlerKind> = Common & Specifics & { readonly kind: Kind }
-/** Those that a plan calls, and that can have a record on the object. */
+/** A handler whose calls the planner decides, and that can have a record in the stored state. */
 export type PlannedHandler = Handler<Exclude<HandlerKind, 'event' | 'index'>>
+export type ChangeHandler = Handler<'create' | 'update' | 'field' | 'delete' | 'resume'>
 export type LevelHandler = Handler<'reconcile' | 'status' | 'generate'>
 
-const FILTERS = ['id', 'labels', 'annotations', 'field', 'value', 'when']
-const CALLED = [...FILTERS, ...FAILURE_OPTIONS, 'formerly', 'result', 'concurrency']
-const LEVEL = [...CALLED.filter((option) => option !== 'result'), ...LEVEL_OPTIONS]
-
-export const KNOWN_OPTIONS: Readonly<Record<HandlerKind, readonly string[]>> = {
-  create: [...CALLED, 'onRestore'],
-  update: [...CALLED, 'from', 'to'],
-  field: [...CALLED, 'from', 'to'],
-  delete: [...CALLED, 'optional', 'onMismatch'],
-  resume: [...CALLED, 'deleted'],
-  timer: [...CALLED, 'interval', 'sharp', 'idle', 'initialDelay', 'jitter', 'durable', 'finalizer'],
-  daemon: [
-    ...CALLED.filter((option) => option !== 'timeout' && option !== 'concurrency'),
-    'initialDelay',
-    'abortAfter',
-    'abandonAfter',
-    'finalizer',
-  ],
-  reconcile: LEVEL,
-  status: LEVEL,
-  generate: [...LEVEL, ...GENERATE_OPTIONS],
-  event: [...FILTERS, 'timeout', 'result'],
-  index: [...FILTERS, ...FAILURE_OPTIONS],
-}
-
 export function isPlanned(handler: Handler): handler is PlannedHandler {
-  return handler.kind !== 'event' && handler.kind !== 'index'
+  return handler.traits.family !== 'event' && handler.traits.family !== 'index'
 }
 
-export function isChange(handler: Handler): handler is Handler<'create' | 'update' | 'field' | 'delete' | 'resume'> {
-  return ['create', 'update', 'field', 'delete', 'resume'].includes(handler.kind)
+export function isChange(handler: Handler): handler is ChangeHandler {
+  return handler.traits.family === 'change'
 }
 
 export function isLevel(handler: Handler): handler is LevelHandler {
-  return 'watches' in handler
+  return handler.traits.family === 'level'
+}
+
+export function isCleanup(handler: Handler): handler is Handler<'delete'> {
+  return handler.traits.isCleanup
 }
 
 export function ofKind<Kind extends HandlerKind>(handlers: readonly Handler[], kind: Kind): Handler<Kind>[] {
@@ -123,83 +60,33 @@ export function handlerOf(
   run: Handler['run'],
 ): Handler {
   const { id } = options
+  const traits = HANDLER_KINDS[kind]
   const where = `the ${kind} handler '${id}'`
   const formerly = [options.formerly ?? []].flat() as string[]
   for (const old of formerly) checkId(old, `'formerly' of ${where}`)
-  const holds =
-    kind === 'delete' ? !flagOf(options, 'optional', where) : flagOf(options, 'finalizer', where, kind === 'daemon')
+  const needsFinalizer =
+    traits.finalizer === 'unless-optional'
+      ? !flagOf(options, 'optional', where)
+      : flagOf(options, 'finalizer', where, traits.finalizer === 'by-default')
+  const policy = policyOf(options, where, traits.errors)
   return {
     ...kindChoiceOf(resource),
-    ...specificsOf(kind, options, where),
+    ...({ kind, ...traits.parse(options, where) } as Specifics),
     id,
+    traits,
     typed: isTypedResource(resource) ? resource : undefined,
     field: fieldOf(options.field, where),
     filters: filtersOf(options, where),
-    policy: policyOf(options, where, kind === 'index' ? 'ignored' : 'temporary'),
+    policy: traits.options.includes('timeout') ? policy : { ...policy, timeout: Infinity },
     storesResult: flagOf(options, 'result', where),
     concurrency: concurrencyOf(kind, options, where),
     formerly,
-    holds,
+    needsFinalizer,
     run,
   }
 }
 
-function specificsOf(kind: HandlerKind, options: Options, where: string): Specifics {
-  const flag = (name: string): boolean => flagOf(options, name, where)
-  const wait = (name: string, fallback: Duration): number =>
-    parseDuration((options[name] ?? fallback) as Duration, `'${name}' of ${where}`)
-  switch (kind) {
-    case 'create':
-      checkChoice(options.onRestore, ['create', 'adopt'], `'onRestore' of ${where}`)
-      return { kind, onRestore: options.onRestore as 'create' | 'adopt' | undefined }
-    case 'delete':
-      checkChoice(options.onMismatch, ['release', 'keep'], `'onMismatch' of ${where}`)
-      return { kind, outlastsMismatch: options.onMismatch === 'keep' }
-    case 'resume':
-      return { kind, deleted: flag('deleted') }
-    case 'field':
-      if (options.field !== undefined) return { kind }
-      throw new ConfigError(
-        `There is no field for ${where}. Pass options such as { id: 'resize', field: 'spec.size' }.`,
-      )
-    case 'timer': {
-      const [interval, idle] = [durationOf(options, 'interval', where), durationOf(options, 'idle', where)]
-      if (flag('sharp') && !interval) throw new ConfigError(`'sharp' of ${where} needs an 'interval'. Add one.`)
-      const initialDelay = delayOf(kind, options, where)
-      return {
-        kind,
-        initialDelay,
-        interval,
-        idle,
-        jitter: wait('jitter', 0),
-        sharp: flag('sharp'),
-        durable: flag('durable'),
-      }
-    }
-    case 'daemon': {
-      const initialDelay = delayOf(kind, options, where)
-      return { kind, initialDelay, abortAfter: wait('abortAfter', 0), abandonAfter: wait('abandonAfter', '30s') }
-    }
-    case 'reconcile':
-    case 'status':
-      return { kind, ...levelOf(options, where) }
-    case 'generate':
-      return { kind, ...levelOf(options, where), ...generatingOf(options, where) }
-    case 'update':
-    case 'event':
-    case 'index':
-      return { kind }
-  }
-}
-
-function delayOf(kind: HandlerKind, { id, initialDelay = 0 }: Options, where: string): Delay {
-  const parse = (value: unknown): number => parseDuration(value as Duration, `'initialDelay' of ${where}`)
-  if (typeof initialDelay === 'function')
-    return (context) => parse(callOption({ kind, id }, 'The initial delay', () => (initialDelay as Delay)(context)))
-  const fixed = parse(initialDelay)
-  return () => fixed
-}
-
+/** A key that the user gave starts with `key:`, so that it cannot equal the default key of some handler. */
 function concurrencyOf(kind: HandlerKind, { id, concurrency }: Options, where: string): Common['concurrency'] {
   if (concurrency === undefined) return undefined
   checkOptions(concurrency, ['key', 'limit'], `'concurrency' of ${where}`)

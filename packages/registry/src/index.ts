@@ -10,7 +10,7 @@ export {
   sharedLabelSelector,
   watchesChanges,
 } from './filters.ts'
-export { isChange, isLevel, isPlanned, ofKind } from './handlers.ts'
+export { isChange, isCleanup, isLevel, isPlanned, ofKind } from './handlers.ts'
 export type { Handler, LevelHandler, PlannedHandler } from './handlers.ts'
 export { chooseKinds } from './kinds.ts'
 export type { HandlerResource } from './kinds.ts'

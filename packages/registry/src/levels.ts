@@ -87,6 +87,6 @@ export function generatingOf(options: Options, where: string): Generating {
   checkCount(parallelism, 1, `'parallelism' of ${where}`)
   const applying = { otherNamespaces, clusterScoped, prune, parallelism }
   if (typeof childStatus === 'function') return { childKinds, applying, childStatus }
-  const wakes = flagOf(options, 'childStatus', where, true)
-  return { childKinds, applying, childStatus: () => wakes }
+  const isTrigger = flagOf(options, 'childStatus', where, true)
+  return { childKinds, applying, childStatus: () => isTrigger }
 }

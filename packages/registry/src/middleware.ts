@@ -1,6 +1,6 @@
 import { ConfigError } from '@keelson/contracts'
 import type { AnyMemo, HandlerContext } from './contexts.ts'
-import type { HandlerKind } from './handlers.ts'
+import type { HandlerKind } from './handler-kinds.ts'
 import type { ValidateContext } from './webhook-types.ts'
 
 /** One call of a handler on an object. */

@@ -23,7 +23,7 @@ export interface FailurePolicy {
 
 export interface StepSettings {
   readonly id: string
-  /** Undefined for a step whose failure is its handler's. */
+  /** Undefined if the step has no failure options, so that its failure counts as a failure of its handler. */
   readonly policy: FailurePolicy | undefined
   readonly storesResult: boolean
 }
@@ -38,7 +38,7 @@ export function flagOf(options: Options, name: string, where: string, fallback =
   return value
 }
 
-/** For a duration with which 0 would make a loop. */
+/** Reads a duration that must be above 0, because 0 would make a busy loop. */
 export function durationOf(options: Options, name: string, where: string): number | undefined {
   return options[name] === undefined ? undefined : aboveZero(options[name] as Duration, `'${name}' of ${where}`)
 }
@@ -83,7 +83,7 @@ export function stepOptionsOf(idOrOptions: unknown): StepSettings {
   return { id: options.id, policy: policy && { ...policy, timeout }, storesResult: flagOf(options, 'result', where) }
 }
 
-/** The keys of a field; none for a handler on the whole object. */
+/** Splits the option `field` into keys. The list is empty for a handler on the whole object. */
 export function fieldOf(field: unknown, where: string): readonly string[] {
   if (field === undefined) return []
   const keys: unknown = typeof field === 'string' ? field.split('.') : field
@@ -103,7 +103,7 @@ export function fieldOf(field: unknown, where: string): readonly string[] {
   return [...keys]
 }
 
-/** For handlers and steps alike. */
+/** Checks the id of a handler or of a step. */
 export function checkId(id: unknown, where: string): asserts id is string {
   if (typeof id === 'string' && /^[\p{L}\p{N}][\p{L}\p{N}_./:@-]{0,127}$/u.test(id)) return
   throw new ConfigError(

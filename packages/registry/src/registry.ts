@@ -1,7 +1,8 @@
 import { checkOptions, ConfigError, describeSelector, type Login } from '@keelson/contracts'
 import { checkClashes, checkUniqueIds, withSameSpelling } from './clashes.ts'
 import type { ActivityContext, LoginContext, ProbeContext } from './contexts.ts'
-import { type Handler, type HandlerKind, handlerOf, KNOWN_OPTIONS } from './handlers.ts'
+import { HANDLER_KINDS, type HandlerKind } from './handler-kinds.ts'
+import { type Handler, handlerOf } from './handlers.ts'
 import type { HandlerResource } from './kinds.ts'
 import { callThrough, type HandlerCall, type Middleware } from './middleware.ts'
 import type { On } from './on.ts'
@@ -29,12 +30,12 @@ export interface ProbeHandler {
   readonly run: (context: ProbeContext) => unknown
 }
 
-/** Just under the second that the kubelet waits by default. */
+/** The default timeout of a probe is just under the second that the kubelet waits by default. */
 const PROBE_TIMEOUT_MS = 800
 
 export interface Registry {
   readonly on: On
-  /** In the order of registration. */
+  /** The handlers on objects, in the order of registration. */
   readonly handlers: readonly Handler[]
   readonly activities: readonly Activity[]
   readonly logins: readonly LoginHandler[]
@@ -42,10 +43,10 @@ export interface Registry {
   readonly admissions: readonly AdmissionHandler[]
   readonly conversions: readonly Conversion[]
   use(middleware: Middleware): void
-  /** For tests: the outermost middleware, at any time. Returns the function that removes it. */
+  /** Lets the test kit add an outermost middleware, even after the start. Returns the function that removes it. */
   observe(middleware: Middleware): () => void
   add(kind: HandlerKind, resource: HandlerResource, idOrOptions: unknown, run: unknown): Handler
-  /** Refuses any later handler: objects would already have been handled without it. */
+  /** Refuses any later handler, because objects would already have been handled without it. */
   seal(): void
 }
 
@@ -76,16 +77,21 @@ export function createRegistry(): Registry {
   }
 
   function add(kind: HandlerKind, resource: HandlerResource, idOrOptions: unknown, run: unknown): Handler {
-    const options = declare(kind, idOrOptions, run, KNOWN_OPTIONS[kind])
-    const handler = handlerOf(kind, resource, options, wrap(kind, options.id, run as Handler['run']))
+    const options = declare(kind, idOrOptions, run, HANDLER_KINDS[kind].options)
+    const own = run as Handler['run']
+    const handler = handlerOf(
+      kind,
+      resource,
+      options,
+      HANDLER_KINDS[kind].hasMiddleware ? wrap(kind, options.id, own) : own,
+    )
     checkClashes(withSameSpelling(handlers, handler), describeSelector(handler.selector) || 'several kinds')
     handlers.push(handler)
     return handler
   }
 
-  /** Middleware may be added after the handler. Index functions go without, as they are often synchronous. */
+  /** The list of middleware is read at each call, since middleware may be added after the handler. */
   function wrap(kind: HandlerKind | AdmissionHandler['kind'], id: string, run: Handler['run']): Handler['run'] {
-    if (kind === 'index') return run
     return (context) =>
       middleware.length === 0
         ? run(context)

@@ -14,7 +14,7 @@ export function labelSelectorFor(handlers: readonly Handler[]): string | undefin
   const mayHold = (handler: Handler): boolean =>
     handler.kind === 'generate'
       ? handler.applying.otherNamespaces === true || handler.applying.clusterScoped === true
-      : handler.holds || (handler.kind === 'delete' && handler.outlastsMismatch)
+      : handler.needsFinalizer || (handler.kind === 'delete' && handler.outlastsMismatch)
   return handlers.some(mayHold) ? undefined : sharedLabelSelector(handlers)
 }
 

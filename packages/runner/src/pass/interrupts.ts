@@ -26,7 +26,7 @@ export function noteDeletion({ name }: Runtime, slot: Slot, body: Body): void {
 /** `wake` is called once it is known whether the object was deleted, or has only left the watch's selector. */
 export function noteDeparture(runtime: Runtime, slot: Slot, body: Body, wake: () => void): void {
   const { kind } = slot
-  const hasOptional = kind.handlers.some((handler) => handler.kind === 'delete' && !handler.holds)
+  const hasOptional = kind.handlers.some((handler) => handler.kind === 'delete' && !handler.needsFinalizer)
   const memory = memoryOf(slot, body) ?? (hasOptional ? freshMemory(runtime, slot, body.metadata.uid) : undefined)
   // It takes its place at once, so that a successor is not created before the cleanup.
   const departure: Departure | undefined = hasOptional && memory ? { body, memory } : undefined
@@ -34,7 +34,7 @@ export function noteDeparture(runtime: Runtime, slot: Slot, body: Body, wake: ()
   const conclude = (wasDeleted: boolean): void => {
     const handler = memory?.call?.task.handler
     // An optional cleanup expects the object to go from under it.
-    const isSpared = handler?.kind === 'delete' && !handler.holds
+    const isSpared = handler?.kind === 'delete' && !handler.needsFinalizer
     interrupt(slot, body, isSpared ? undefined : memory, wasDeleted ? 'deleted' : 'mismatch')
     if (departure) departure.wasDeleted = wasDeleted
     wake()

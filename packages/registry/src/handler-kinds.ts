@@ -1,0 +1,200 @@
+// The one table of what differs between the kinds of handler. Other code asks `handler.traits` rather than test the kind.
+
+import { checkChoice, ConfigError, type Duration, parseDuration } from '@keelson/contracts'
+import { callOption } from './call-option.ts'
+import type { ObjectContext } from './contexts.ts'
+import { GENERATE_OPTIONS, type Generating, generatingOf, type Level, LEVEL_OPTIONS, levelOf } from './levels.ts'
+import { durationOf, FAILURE_OPTIONS, type FailurePolicy, flagOf, type Options } from './options.ts'
+
+type Delay = (context: ObjectContext) => number
+
+/** The settings that only some kinds of handler have, as `parse` returns them. Durations are in milliseconds. */
+export type Specifics =
+  | { readonly kind: 'create'; readonly onRestore: 'create' | 'adopt' | undefined }
+  | { readonly kind: 'update' }
+  | { readonly kind: 'field' }
+  | { readonly kind: 'delete'; readonly outlastsMismatch: boolean }
+  | { readonly kind: 'resume'; readonly deleted: boolean }
+  | {
+      readonly kind: 'timer'
+      readonly initialDelay: Delay
+      readonly interval: number | undefined
+      readonly idle: number | undefined
+      readonly jitter: number
+      readonly sharp: boolean
+      readonly durable: boolean
+    }
+  | {
+      readonly kind: 'daemon'
+      readonly initialDelay: Delay
+      readonly abortAfter: number
+      readonly abandonAfter: number
+    }
+  | ({ readonly kind: 'reconcile' } & Level)
+  | ({ readonly kind: 'status' } & Level)
+  | ({ readonly kind: 'generate' } & Level & Generating)
+  | { readonly kind: 'event' }
+  | { readonly kind: 'index' }
+
+export type HandlerKind = Specifics['kind']
+
+export interface KindTraits {
+  /** The family decides when a handler is due and how it is called. docs/architecture.md describes each family. */
+  readonly family: 'change' | 'level' | 'timer' | 'daemon' | 'event' | 'index'
+  /** The names of the options that the kind accepts. Any other option is refused. */
+  readonly options: readonly string[]
+  /** What the context's `before` holds: the value at the handler's last success, the present value, or nothing. */
+  readonly before: 'baseline' | 'present' | 'none'
+  /** Whether the object gets our finalizer. `unless-optional` reads the option `optional`, and the others `finalizer`. */
+  readonly finalizer: 'on-request' | 'by-default' | 'unless-optional'
+  /** The default of the option `errors`. */
+  readonly errors: FailurePolicy['errors']
+  /** The handler runs during deletion. Its work cannot be undone, so each of its steps is checked against the server. */
+  readonly isCleanup: boolean
+  /** The handler is not called until every create handler has succeeded. */
+  readonly waitsForCreation: boolean
+  /** The handler is called even if the spec does not fit its schema. */
+  readonly acceptsInvalidSpec: boolean
+  /** What the handler returns is written to the status by server-side apply. */
+  readonly declaresStatus: boolean
+  /** The level at which a success is logged. */
+  readonly successLevel: 'info' | 'debug'
+  /** The operator's option `events.fromLogs` applies to the handler's logger. */
+  readonly postsLogs: boolean
+  readonly hasMiddleware: boolean
+}
+
+interface Row<Kind extends HandlerKind> extends KindTraits {
+  /** Checks the kind's own options. `where` names the handler in error messages. */
+  readonly parse: (options: Options, where: string) => Omit<Specifics & { readonly kind: Kind }, 'kind'>
+}
+
+const FILTERS = ['id', 'labels', 'annotations', 'field', 'value', 'when']
+const CALL_OPTIONS = [...FILTERS, ...FAILURE_OPTIONS, 'formerly', 'result', 'concurrency']
+const except = (...names: string[]): string[] => CALL_OPTIONS.filter((name) => !names.includes(name))
+
+/** A row lists only the traits in which its kind differs from these. */
+const USUAL = {
+  before: 'present',
+  finalizer: 'on-request',
+  errors: 'temporary',
+  isCleanup: false,
+  waitsForCreation: false,
+  acceptsInvalidSpec: false,
+  declaresStatus: false,
+  successLevel: 'debug',
+  postsLogs: true,
+  hasMiddleware: true,
+  parse: (): object => ({}),
+} as const
+const CHANGE = { ...USUAL, family: 'change', successLevel: 'info' } as const
+const LEVEL = { ...USUAL, family: 'level', options: [...except('result'), ...LEVEL_OPTIONS], parse: levelOf } as const
+
+export const HANDLER_KINDS: { readonly [Kind in HandlerKind]: Row<Kind> } = {
+  create: {
+    ...CHANGE,
+    options: [...CALL_OPTIONS, 'onRestore'],
+    before: 'none',
+    parse({ onRestore }, where) {
+      checkChoice(onRestore, ['create', 'adopt'], `'onRestore' of ${where}`)
+      return { onRestore: onRestore as 'create' | 'adopt' | undefined }
+    },
+  },
+  update: { ...CHANGE, options: [...CALL_OPTIONS, 'from', 'to'], before: 'baseline', waitsForCreation: true },
+  field: {
+    ...CHANGE,
+    options: [...CALL_OPTIONS, 'from', 'to'],
+    before: 'baseline',
+    parse({ field }, where) {
+      if (field !== undefined) return {}
+      throw new ConfigError(
+        `There is no field for ${where}. Pass options such as { id: 'resize', field: 'spec.size' }.`,
+      )
+    },
+  },
+  delete: {
+    ...CHANGE,
+    options: [...CALL_OPTIONS, 'optional', 'onMismatch'],
+    finalizer: 'unless-optional',
+    isCleanup: true,
+    acceptsInvalidSpec: true,
+    parse({ onMismatch }, where) {
+      checkChoice(onMismatch, ['release', 'keep'], `'onMismatch' of ${where}`)
+      return { outlastsMismatch: onMismatch === 'keep' }
+    },
+  },
+  resume: {
+    ...CHANGE,
+    options: [...CALL_OPTIONS, 'deleted'],
+    waitsForCreation: true,
+    parse: (options, where) => ({ deleted: flagOf(options, 'deleted', where) }),
+  },
+  timer: {
+    ...USUAL,
+    family: 'timer',
+    options: [...CALL_OPTIONS, 'interval', 'sharp', 'idle', 'initialDelay', 'jitter', 'durable', 'finalizer'],
+    waitsForCreation: true,
+    parse(options, where) {
+      const [interval, idle] = [durationOf(options, 'interval', where), durationOf(options, 'idle', where)]
+      const sharp = flagOf(options, 'sharp', where)
+      if (sharp && !interval) throw new ConfigError(`'sharp' of ${where} needs an 'interval'. Add one.`)
+      return {
+        interval,
+        idle,
+        sharp,
+        initialDelay: initialDelayOf('timer', options, where),
+        jitter: waitOf(options, 'jitter', where, 0),
+        durable: flagOf(options, 'durable', where),
+      }
+    },
+  },
+  daemon: {
+    ...USUAL,
+    family: 'daemon',
+    options: [...except('timeout', 'concurrency'), 'initialDelay', 'abortAfter', 'abandonAfter', 'finalizer'],
+    finalizer: 'by-default',
+    successLevel: 'info',
+    parse: (options, where) => ({
+      initialDelay: initialDelayOf('daemon', options, where),
+      abortAfter: waitOf(options, 'abortAfter', where, 0),
+      abandonAfter: waitOf(options, 'abandonAfter', where, '30s'),
+    }),
+  },
+  reconcile: LEVEL,
+  status: { ...LEVEL, declaresStatus: true },
+  generate: {
+    ...LEVEL,
+    options: [...LEVEL.options, ...GENERATE_OPTIONS],
+    declaresStatus: true,
+    parse: (options, where) => ({ ...levelOf(options, where), ...generatingOf(options, where) }),
+  },
+  event: {
+    ...USUAL,
+    family: 'event',
+    options: [...FILTERS, 'timeout', 'result'],
+    acceptsInvalidSpec: true,
+    // The handler runs at every change, and may be registered on Events themselves.
+    postsLogs: false,
+  },
+  index: {
+    ...USUAL,
+    family: 'index',
+    options: [...FILTERS, ...FAILURE_OPTIONS],
+    errors: 'ignored',
+    // Middleware is asynchronous, and an index function is often synchronous.
+    hasMiddleware: false,
+  },
+}
+
+/** Reads a duration that may be 0. */
+function waitOf(options: Options, name: string, where: string, fallback: Duration): number {
+  return parseDuration((options[name] ?? fallback) as Duration, `'${name}' of ${where}`)
+}
+
+function initialDelayOf(kind: HandlerKind, { id, initialDelay = 0 }: Options, where: string): Delay {
+  const parse = (value: unknown): number => parseDuration(value as Duration, `'initialDelay' of ${where}`)
+  if (typeof initialDelay === 'function')
+    return (context) => parse(callOption({ kind, id }, 'The initial delay', () => (initialDelay as Delay)(context)))
+  const fixed = parse(initialDelay)
+  return () => fixed
+}

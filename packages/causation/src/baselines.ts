@@ -1,55 +1,56 @@
-// What update and field handlers have seen, and whether they are owed a call.
+// A baseline is the value at the last success of an update or field handler. The handler is due when the value differs.
 
 import { KeelsonError, PermanentError } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
 import { NotKept, type Progress } from '@keelson/progress'
 import { filtersChanges, matchesChange, type PlannedHandler } from '@keelson/registry'
 import { describeChange } from './change.ts'
-import type { Situation } from './situation.ts'
-import { fromSeen, type Subject, targetOf, toSeen, watchedValue } from './watched.ts'
+import type { PlanInput } from './plan-types.ts'
+import { fromSeen, type Snapshot, targetOf, toSeen, watchedValue } from './watched.ts'
 
-export function hasChanged(subject: Subject, progress: Progress): boolean {
-  const current = watchedValue(subject, progress.field ?? [])
-  return !isEqual(fromSeen(subject, progress, current), current)
+export function hasChanged(snapshot: Snapshot, progress: Progress): boolean {
+  const current = watchedValue(snapshot, progress.field ?? [])
+  return !isEqual(fromSeen(snapshot, progress, current), current)
 }
 
-export function isOwed(subject: Subject, progress: Progress): boolean {
-  return progress.owed === true || progress.work !== undefined || hasChanged(subject, progress)
+/** Whether the handler needs a call: its value has changed, or earlier work on it is unfinished. */
+export function isOwed(snapshot: Snapshot, progress: Progress): boolean {
+  return progress.owed === true || progress.work !== undefined || hasChanged(snapshot, progress)
 }
 
-/** The handler takes the body as it is, with no call. */
-export function newBaseline(subject: Subject, { field }: PlannedHandler, old?: Progress): Progress {
+/** Makes the present value the handler's baseline, without calling the handler. */
+export function newBaseline(snapshot: Snapshot, { field }: PlannedHandler, old?: Progress): Progress {
   const fresh = {
     field: field.length > 0 ? field : undefined,
-    seen: toSeen(subject, field, watchedValue(subject, field)),
+    seen: toSeen(snapshot, field, watchedValue(snapshot, field)),
   }
   if (!old) return fresh
   return { ...old, ...fresh, serial: (old.serial ?? 0) + 1, work: undefined, owed: undefined, initial: undefined }
 }
 
-/** A field handler's record on a new object: it has seen nothing. */
-export function emptyBaseline(subject: Subject, { field }: PlannedHandler): Progress {
-  return { field, initial: watchedValue(subject, field) === undefined ? undefined : true }
+/** The record of a field handler on a new object. It has no baseline, so the first value counts as a change. */
+export function emptyBaseline(snapshot: Snapshot, { field }: PlannedHandler): Progress {
+  return { field, initial: watchedValue(snapshot, field) === undefined ? undefined : true }
 }
 
-/** An edit that overtakes an unfinished update starts it afresh. If a step had succeeded, even a revert needs a call. */
-export function unlessOvertaken(subject: Subject, progress: Progress): Progress {
+/** Drops unfinished work if its value has been edited since. If a step had succeeded, even a revert then needs a call. */
+export function unlessOvertaken(snapshot: Snapshot, progress: Progress): Progress {
   const { work, serial = 0, field = [] } = progress
-  if (!work || work.target === targetOf(subject, field)) return progress
+  if (!work || work.target === targetOf(snapshot, field)) return progress
   return { ...progress, serial: serial + 1, work: undefined, owed: work.steps ? true : progress.owed }
 }
 
-/** Whether the handler's filters want the change from what it has seen. One that needs a value that was not kept does. */
-export function wantsChange(situation: Situation, handler: PlannedHandler, progress: Progress): boolean {
+/** Whether the change from the baseline passes the filters. A filter that reads a value stored only as a digest passes. */
+export function wantsChange(input: PlanInput, handler: PlannedHandler, progress: Progress): boolean {
   if (!filtersChanges(handler)) return true
-  const after = watchedValue(situation, handler.field)
-  const before = fromSeen(situation, progress, after)
-  const context = describeChange({ ...situation.contextOf(handler) }, { handler, before, after })
+  const after = watchedValue(input, handler.field)
+  const before = fromSeen(input, progress, after)
+  const context = describeChange({ ...input.contextOf(handler) }, { handler, before, after })
   // A digest can still be compared with a value that the filter spells out.
   const { from, value } = handler.filters
   const named = from ?? value
   const isLiteral = named !== undefined && typeof named !== 'function' && typeof named !== 'symbol'
-  const comparable = before instanceof NotKept && isLiteral ? fromSeen(situation, progress, named) : before
+  const comparable = before instanceof NotKept && isLiteral ? fromSeen(input, progress, named) : before
   try {
     return matchesChange(handler, context, comparable)
   } catch (error) {

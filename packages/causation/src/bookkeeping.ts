@@ -1,4 +1,4 @@
-// Tells what Keelson, Kopf and kubectl keep on an object from what its users have put there.
+// Separates an object's real content from the bookkeeping that Keelson, Kopf and kubectl keep on it.
 
 import { type DeepReadonly, isJsonObject, type KubeObject } from '@keelson/patch'
 import { isStateAnnotation, MARKER, STATUS_MEMBER } from '@keelson/progress'
@@ -23,14 +23,14 @@ export function annotationsOf(body: DeepReadonly<KubeObject>, operator: string):
     if (isStateAnnotation(key) || key === 'kubectl.kubernetes.io/last-applied-configuration') return true
     if (name === MARKER.name || (prefix === operator && OVERRIDES.includes(name))) return true
     if (/(^|\.)kopf\.zalando\.org$/.test(prefix)) return true
-    // Kopf marks its prefix, unless that begins with its own name.
+    // Kopf adds a marker annotation under its prefix, unless the prefix begins with 'kopf.'.
     return (prefix.startsWith('kopf.') || `${prefix}/${MARKER.name}` in all) && isKopfsAnnotation(name, value)
   }
   const kept = Object.entries(all).filter((entry) => !isBookkeeping(entry))
   return kept.length > 0 ? Object.fromEntries(kept) : undefined
 }
 
-/** Tells Kopf's own annotations from a user's under the same prefix: by name, or as a record or an essence on one line. */
+/** Users may share Kopf's prefix. Kopf's own annotations are known by their names, or by the shape of their JSON. */
 export function isKopfsAnnotation(name: string, value: string): boolean {
   return /^(last-handled-configuration|touch-dummy)/.test(name) || /^\{(.*"(retries|success)":|".*\}\n$)/.test(value)
 }

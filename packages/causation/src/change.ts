@@ -4,7 +4,7 @@ import { PermanentError } from '@keelson/contracts'
 import { diff, type DiffItem, formatPath } from '@keelson/diff'
 import { deepFreeze, isJsonObject } from '@keelson/patch'
 import { NotKept } from '@keelson/progress'
-import type { Task } from './situation.ts'
+import type { Task } from './plan-types.ts'
 
 export interface Change {
   readonly before: unknown
@@ -12,7 +12,10 @@ export interface Change {
   readonly diff: readonly DiffItem[]
 }
 
-/** Sets the three members on `target`. A `before` that was not kept is a getter that throws, so copy none of them. */
+/**
+ * Sets `before`, `after` and `diff` on `target`. An old value that was stored only as a digest becomes a getter that
+ * throws, so the result must not be spread into another object.
+ */
 export function describeChange<Target extends object>(
   target: Target,
   { before, after, handler }: Pick<Task, 'before' | 'after' | 'handler'>,

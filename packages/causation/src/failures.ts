@@ -1,16 +1,17 @@
-// Whether and when something that has failed is tried again. Handlers, steps, indexes and startup all go by this.
+// Decides whether and when to retry. Handlers, steps, index functions and startup handlers all follow these rules.
 
 import { backoffDelay } from '@keelson/contracts'
 import type { Failures } from '@keelson/progress'
 import type { FailurePolicy } from '@keelson/registry'
 
 export interface Failure {
-  /** `error` is anything thrown that does not say which it is. */
+  /** `error` stands for anything thrown that is neither a `TemporaryError` nor a `PermanentError`. */
   readonly type: 'error' | 'temporary' | 'permanent' | 'timeout'
   readonly message: string
   readonly delay?: number
 }
 
+/** The time and the randomness that a decision needs. They are passed in, so that the decision stays pure. */
 export interface Moment {
   readonly now: number
   /** From 0 to 1, for jitter. */
@@ -35,7 +36,7 @@ export function afterFailure(
 ): Failures {
   const attempts = before + 1
   const { backoff } = policy
-  // A delay of 0, which a computed wait can come to, would be a loop of calls and writes.
+  // A computed delay can come to 0, which would make a busy loop of calls and writes. The backoff applies instead.
   const retryAt = now + (failure.delay || backoffDelay(backoff, attempts, random))
   const isFinal = isPermanent(failure, policy) || attempts >= policy.maxAttempts || isTooLate(started, retryAt, policy)
   return { started, attempts, error: shorten(failure.message), ...nextAttempt(isFinal ? undefined : retryAt) }

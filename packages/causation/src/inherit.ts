@@ -1,35 +1,35 @@
-// State for an object that has none of its own: from the backup that it came from, or from another operator.
+// Derives a first state for an object that has none of its own, from a backup's state or from another framework's.
 
 import { type KopfPeering, stringifyJson } from '@keelson/contracts'
 import type { JsonObject } from '@keelson/patch'
 import type { Progress, State } from '@keelson/progress'
 import { ofKind, type PlannedHandler } from '@keelson/registry'
 import { newBaseline } from './baselines.ts'
+import type { HandledObject } from './plan-types.ts'
 import { alignEach, recordOf, withRenames } from './records.ts'
-import type { Scene } from './situation.ts'
 
-/** What `fromKopf()` gives, for the option `migrate`. */
+/** The value of the option `migrate`, as `fromKopf()` returns it. */
 export interface Migration {
-  /** Of the framework that is taken over from. */
+  /** The name of the framework that the operator takes over from. */
   readonly name: string
 }
 
-/** Someone whose state on objects this operator goes on from. Users see only a `Migration`, so the rest may change. */
+/** An earlier operator whose stored state this one continues from. Users see only `Migration`, so the rest may change. */
 export interface Predecessor extends Migration {
   readonly finalizer?: string
-  /** It may still be running, and must be paused before we act. */
+  /** Set if the predecessor may still be running. It must then be paused through its peering object before we act. */
   readonly peering?: KopfPeering
-  /** Undefined if it has left nothing on this object. Throws if what it left cannot be read. */
-  readonly read: (scene: Scene) => State | undefined
-  /** The merge patch that removes what it has left, but for the finalizer. */
-  readonly leftovers: (scene: Scene) => JsonObject | undefined
+  /** Returns undefined if the predecessor left nothing on the object, and throws if what it left cannot be read. */
+  readonly read: (object: HandledObject) => State | undefined
+  /** The merge patch that removes everything that the predecessor left on the object, except its finalizer. */
+  readonly leftovers: (object: HandledObject) => JsonObject | undefined
 }
 
-/** With `adopt`, a create handler that had succeeded in the backup is not run again. */
-export function restore(scene: Scene, fresh: State, backup: State, usual: 'create' | 'adopt'): State {
-  const old = withRenames(scene, backup)
-  const creators = ofKind(scene.handlers, 'create')
-  const create = alignEach(scene, fresh, 'create', (_, handler) =>
+/** The state for an object restored from a backup. With `adopt`, a create handler that had succeeded in the backup is not run again. */
+export function restore(object: HandledObject, fresh: State, backup: State, usual: 'create' | 'adopt'): State {
+  const old = withRenames(object, backup)
+  const creators = ofKind(object.handlers, 'create')
+  const create = alignEach(object, fresh, 'create', (_, handler) =>
     (handler.onRestore ?? usual) === 'adopt' && (old.created || recordOf(old, handler)?.done)
       ? { done: true }
       : undefined,
@@ -42,10 +42,10 @@ export function restore(scene: Scene, fresh: State, backup: State, usual: 'creat
     // The backup's digests were salted with its uid, so a value that has one cannot be compared.
     const isPlain =
       old.object.apiVersion === fresh.object.apiVersion && !stringifyJson(seen ?? null).includes('"$digest"')
-    return { ...(isPlain ? { field, seen } : newBaseline(scene, handler)), ...unfinished }
+    return { ...(isPlain ? { field, seen } : newBaseline(object, handler)), ...unfinished }
   }
-  const [update, field] = [alignEach(scene, old, 'update', carried), alignEach(scene, old, 'field', carried)]
-  const owed = alignEach(scene, old, 'delete', (progress) => progress?.owed && { owed: true })
-  const timer = alignEach(scene, old, 'timer', (progress) => (progress?.last ? { last: progress.last } : undefined))
+  const [update, field] = [alignEach(object, old, 'update', carried), alignEach(object, old, 'field', carried)]
+  const owed = alignEach(object, old, 'delete', (progress) => progress?.owed && { owed: true })
+  const timer = alignEach(object, old, 'timer', (progress) => (progress?.last ? { last: progress.last } : undefined))
   return { ...fresh, create, update, field, timer, delete: owed }
 }

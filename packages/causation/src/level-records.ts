@@ -2,14 +2,14 @@
 
 import { entryOf, NO_ENTRIES, type State } from '@keelson/progress'
 import { type LevelHandler, ofKind } from '@keelson/registry'
+import type { Plan, HandledObject } from './plan-types.ts'
 import { alignEach, retriedOnEdit } from './records.ts'
-import type { Plan, Scene } from './situation.ts'
 
-/** The record of a generating handler that is gone stays until its children have been pruned. */
-export function alignLevels(scene: Scene, state: State): Pick<State, LevelHandler['kind']> {
+/** The record of a generate handler that was removed stays until its children have been pruned. */
+export function alignLevels(object: HandledObject, state: State): Pick<State, LevelHandler['kind']> {
   const align = (kind: LevelHandler['kind']): State['status'] =>
-    alignEach(scene, state, kind, (progress) => retriedOnEdit(scene, progress))
-  const removed = removedSets(scene, state).map(({ id, children }) => [id, { children }] as const)
+    alignEach(object, state, kind, (progress) => retriedOnEdit(object, progress))
+  const removed = removedSets(object, state).map(({ id, children }) => [id, { children }] as const)
   return {
     reconcile: align('reconcile'),
     status: align('status'),
@@ -17,21 +17,24 @@ export function alignLevels(scene: Scene, state: State): Pick<State, LevelHandle
   }
 }
 
+/** Every set of children that the state has an inventory of. */
 export function setsIn({ generate }: State): Plan['prune'] {
   if (generate === NO_ENTRIES) return []
   return Object.entries(generate).flatMap(([id, { children }]) => (children ? { id, children } : []))
 }
 
-export function removedSets({ handlers }: Scene, state: State): Plan['prune'] {
+/** The sets of children whose generate handler is no longer registered. */
+export function removedSets({ handlers }: HandledObject, state: State): Plan['prune'] {
   if (state.generate === NO_ENTRIES) return []
   const present = ofKind(handlers, 'generate')
-  // A renamed handler has been given this very inventory.
+  // `withRenames` gives a renamed handler the same inventory object, so that set is not a removed one.
   return setsIn(state).filter(
     ({ id, children }) =>
       !present.some((handler) => handler.id === id || entryOf(state.generate, handler.id)?.children === children),
   )
 }
 
+/** Whether some child has no owner reference, so that only our finalizer can delete it. */
 export function hasUnowned(state: State): boolean {
   return setsIn(state).some(({ children }) => children.unowned)
 }

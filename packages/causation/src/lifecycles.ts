@@ -1,8 +1,8 @@
-// Which of the due handlers is called next.
+// The option `lifecycle`, which chooses among the handlers that are due.
 
 import { ConfigError } from '@keelson/contracts'
 import { isChange, type PlannedHandler } from '@keelson/registry'
-import type { Plan, Task } from './situation.ts'
+import type { Plan, Task } from './plan-types.ts'
 import type { Body } from './watched.ts'
 
 export interface DueHandler {

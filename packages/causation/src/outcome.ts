@@ -1,4 +1,4 @@
-// What a step or a finished call does to the state.
+// Records finished steps and the outcomes of calls in the object's state.
 
 import type { Inventory } from '@keelson/contracts'
 import type { Json } from '@keelson/patch'
@@ -23,10 +23,10 @@ import {
   shorten,
 } from './failures.ts'
 import { withLevelCall } from './levels.ts'
-import { type Local, nameOf } from './local.ts'
+import type { Task } from './plan-types.ts'
 import { recordOf } from './records.ts'
-import type { Task } from './situation.ts'
 import { lastTickOf, tickAfter } from './timers.ts'
+import { type VolatileState, handlerKey } from './volatile.ts'
 import { toSeen } from './watched.ts'
 
 export type Outcome =
@@ -39,10 +39,10 @@ export type Outcome =
   | { readonly type: 'waiting'; readonly message: string; readonly retryAt: number }
   | Failure
 
-/** All that the operator knows of an object's handlers: what is stored, and what is not. */
-export interface Standing {
+/** All that the operator knows of an object's handlers: the state stored on the object, and the state in memory. */
+export interface ObjectState {
   readonly state: State
-  readonly local: Local
+  readonly volatile: VolatileState
 }
 
 export function progressOf(state: State, { handler }: Pick<Task, 'handler'>): Progress {
@@ -54,25 +54,25 @@ function workOf(state: State, task: Task): Work & { readonly started: string } {
   return { ...task.work, ...task.identify(), started: new Date(task.started).toISOString(), steps, failingSteps }
 }
 
-function withRecord({ state, local }: Standing, task: Task, changes: Progress): State {
+function withRecord({ state, volatile }: ObjectState, task: Task, changes: Progress): State {
   const { kind, id } = task.handler
   return withProgress(state, kind, id, {
     ...progressOf(state, task),
-    ...(kind === 'resume' && { run: local.run }),
+    ...(kind === 'resume' && { run: volatile.run }),
     ...changes,
   })
 }
 
-export function recordStep(standing: Standing, task: Task, id: string, result: Json | undefined): State {
-  const work = workOf(standing.state, task)
+export function recordStep(known: ObjectState, task: Task, id: string, result: Json | undefined): State {
+  const work = workOf(known.state, task)
   const failing = withoutEntry(work.failingSteps ?? {}, id)
   const failingSteps = Object.keys(failing).length > 0 ? failing : undefined
-  return withRecord(standing, task, { work: { ...work, steps: { ...work.steps, [id]: { result } }, failingSteps } })
+  return withRecord(known, task, { work: { ...work, steps: { ...work.steps, [id]: { result } }, failingSteps } })
 }
 
-export function recordStepFailure(standing: Standing, task: Task, id: string, failures: Failures): State {
-  const work = workOf(standing.state, task)
-  return withRecord(standing, task, { work: { ...work, failingSteps: { ...work.failingSteps, [id]: failures } } })
+export function recordStepFailure(known: ObjectState, task: Task, id: string, failures: Failures): State {
+  const work = workOf(known.state, task)
+  return withRecord(known, task, { work: { ...work, failingSteps: { ...work.failingSteps, [id]: failures } } })
 }
 
 export function recordInventory(state: State, id: string, children: Inventory | undefined): State {
@@ -80,27 +80,27 @@ export function recordInventory(state: State, id: string, children: Inventory | 
   return withProgress(state, 'generate', id, (children ?? progress?.work) && { ...progress, children })
 }
 
-/** Applying it twice to the same `state` changes `local` no further, so a write that must be repeated does no harm. */
-export function recordOutcome(standing: Standing, task: Task, outcome: Outcome, moment: Moment): Standing {
+/** After a write conflict the same outcome is recorded again, on the same `state`. That must change `volatile` no further. */
+export function recordOutcome(known: ObjectState, task: Task, outcome: Outcome, moment: Moment): ObjectState {
   const { handler } = task
   const { policy } = handler
-  const { state } = standing
-  const name = nameOf(handler)
-  const noted = isLevel(handler) ? withLevelCall(standing.local, task, handler, outcome, moment) : standing.local
-  const local = { ...noted, requeues: withoutEntry(noted.requeues, name) }
-  const store = (changes: Progress): Standing => ({ state: withRecord(standing, task, changes), local })
-  // Nobody knows how far such a call got, so going back to the old value must call it again.
+  const { state } = known
+  const name = handlerKey(handler)
+  const noted = isLevel(handler) ? withLevelCall(known.volatile, task, handler, outcome, moment) : known.volatile
+  const volatile = { ...noted, requeues: withoutEntry(noted.requeues, name) }
+  const store = (changes: Progress): ObjectState => ({ state: withRecord(known, task, changes), volatile })
+  // An unfinished call may have acted on the new value, so even a revert to the baseline must call the handler again.
   const owed: Progress = watchesChanges(handler) ? { owed: true } : {}
 
-  if (outcome.type === 'success' || isIgnored(outcome, policy)) return finish({ state, local }, task, moment)
-  if (outcome.type === 'interrupted') return owed.owed ? store(owed) : standing
-  // Its condition stays as it is, and it is called again soon.
-  if (outcome.type === 'requeue' && isLevel(handler)) return { state, local }
+  if (outcome.type === 'success' || isIgnored(outcome, policy)) return finish({ state, volatile }, task, moment)
+  if (outcome.type === 'interrupted') return owed.owed ? store(owed) : known
+  // A level-triggered handler stores nothing for a requeue: `withLevelCall` has noted when it is due.
+  if (outcome.type === 'requeue' && isLevel(handler)) return { state, volatile }
   const work = workOf(state, task)
   if (outcome.type === 'requeue') {
-    const requeues = { ...local.requeues, [name]: { target: work.target, at: moment.now + outcome.delay } }
+    const requeues = { ...volatile.requeues, [name]: { target: work.target, at: moment.now + outcome.delay } }
     const healthy = { ...work, attempts: undefined, error: undefined, retryAt: undefined }
-    return { state: store({ ...owed, work: healthy }).state, local: { ...local, requeues } }
+    return { state: store({ ...owed, work: healthy }).state, volatile: { ...volatile, requeues } }
   }
 
   const failures =
@@ -110,66 +110,66 @@ export function recordOutcome(standing: Standing, task: Task, outcome: Outcome, 
           ...nextAttempt(isTooLate(work.started, outcome.retryAt, policy) ? undefined : outcome.retryAt),
         }
       : afterFailure(work, outcome, policy, moment)
-  // Each start calls a level-triggered handler, and the same final failure is no news.
-  if (work.failed && failures.failed && failures.error === work.error) return { state, local }
+  // Each start calls a level-triggered handler again. If it fails for good in the same way, no write is needed.
+  if (work.failed && failures.failed && failures.error === work.error) return { state, volatile }
   // A timer that runs out of attempts has lost one tick, not its whole schedule.
   const isLostTick =
     handler.kind === 'timer' && failures.failed && (outcome.type === 'waiting' || !isPermanent(outcome, policy))
-  if (isLostTick) return finishTick({ state, local }, task, handler, moment, failures.error)
+  if (isLostTick) return finishTick({ state, volatile }, task, handler, moment, failures.error)
   return store({ ...(outcome.type === 'timeout' && owed), work: { ...work, ...failures } })
 }
 
-function finish(standing: Standing, task: Task, moment: Moment): Standing {
-  const { state, local } = standing
+function finish(known: ObjectState, task: Task, moment: Moment): ObjectState {
+  const { state, volatile } = known
   const { handler } = task
   const { kind, id } = handler
   switch (handler.kind) {
     case 'create':
     case 'delete':
-      return { local, state: withRecord(standing, task, { done: true, work: undefined }) }
+      return { volatile, state: withRecord(known, task, { done: true, work: undefined }) }
     case 'update':
     case 'field': {
       const seen = toSeen(task, handler.field, task.after)
       const serial = (progressOf(state, task).serial ?? 0) + 1
       return {
-        local,
-        state: withRecord(standing, task, { seen, serial, work: undefined, owed: undefined, initial: undefined }),
+        volatile,
+        state: withRecord(known, task, { seen, serial, work: undefined, owed: undefined, initial: undefined }),
       }
     }
     case 'resume':
       return {
         state: withProgress(state, kind, id, undefined),
-        local: { ...local, resuming: local.resuming?.filter((other) => other !== id) },
+        volatile: { ...volatile, resuming: volatile.resuming?.filter((other) => other !== id) },
       }
     case 'daemon':
       return {
         state: withProgress(state, kind, id, undefined),
-        local: { ...local, ended: [...new Set([...local.ended, id])] },
+        volatile: { ...volatile, ended: [...new Set([...volatile.ended, id])] },
       }
     case 'reconcile':
     case 'status':
     case 'generate': {
       const progress = progressOf(state, task)
-      return { local, state: withProgress(state, kind, id, progress.children && { ...progress, work: undefined }) }
+      return { volatile, state: withProgress(state, kind, id, progress.children && { ...progress, work: undefined }) }
     }
     case 'timer':
-      return finishTick(standing, task, handler, moment, undefined)
+      return finishTick(known, task, handler, moment, undefined)
   }
 }
 
 function finishTick(
-  { state, local }: Standing,
+  { state, volatile }: ObjectState,
   task: Task,
   timer: Handler<'timer'>,
   { now }: Moment,
   gaveUp: string | undefined,
-): Standing {
+): ObjectState {
   const progress = progressOf(state, task)
-  const tick = tickAfter(timer, lastTickOf(timer, progress, local), task.started, now)
+  const tick = tickAfter(timer, lastTickOf(timer, progress, volatile), task.started, now)
   const last = timer.durable ? new Date(tick).toISOString() : undefined
   const record = (last ?? gaveUp) === undefined ? undefined : { ...progress, last, gaveUp, work: undefined }
   return {
     state: withProgress(state, 'timer', timer.id, record),
-    local: { ...local, ticks: { ...local.ticks, [timer.id]: tick } },
+    volatile: { ...volatile, ticks: { ...volatile.ticks, [timer.id]: tick } },
   }
 }

@@ -9,7 +9,7 @@ export interface Overrides {
   readonly retry: string | undefined
   readonly isPaused: boolean
   readonly skipsCleanup: boolean
-  /** An annotation whose value means nothing, and so has no effect. */
+  /** The key of an override annotation whose value is neither "true" nor "false", and so has no effect. */
   readonly unclear: string | undefined
 }
 

@@ -4,15 +4,15 @@ import { applyDiff, diff, type DiffItem, isEqual, valueAt } from '@keelson/diff'
 import { NotKept, type Progress, withProgress } from '@keelson/progress'
 import { type Handler, watchesChanges } from '@keelson/registry'
 import { absorbInLevels } from './levels.ts'
-import { nameOf } from './local.ts'
-import type { Standing } from './outcome.ts'
+import type { ObjectState } from './outcome.ts'
+import type { HandledObject } from './plan-types.ts'
 import { recordOf } from './records.ts'
-import type { Scene } from './situation.ts'
+import { handlerKey } from './volatile.ts'
 import {
   type Body,
   fromSeen,
   sharesEssence,
-  type Subject,
+  type Snapshot,
   targetOf,
   toSeen,
   watchedPath,
@@ -20,7 +20,7 @@ import {
 } from './watched.ts'
 
 export interface OwnPatch {
-  /** Undefined for the operator's own bookkeeping, to which admission may have added a label or annotation. */
+  /** The handler that made the patch. Undefined for a write of the state, to which a webhook may have added a label. */
   readonly writer: Handler | undefined
   /** The body that the write was guarded on, and the server's answer. They differ by this write alone. */
   readonly before: Body
@@ -31,11 +31,11 @@ export interface OwnPatch {
  * Counts a handler's write as seen by the handler itself, and its labels and annotations as seen by every handler
  * on the whole object. To the other handlers, the rest is a change like any other.
  */
-export function absorbOwnPatch(standing: Standing, scene: Omit<Scene, 'body'>, patch: OwnPatch): Standing {
-  const before: Subject = { ...scene, body: patch.before }
-  const after: Subject = { ...scene, body: patch.after }
-  let { state, local } = standing
-  for (const handler of scene.handlers) {
+export function absorbOwnPatch(known: ObjectState, object: Omit<HandledObject, 'body'>, patch: OwnPatch): ObjectState {
+  const before: Snapshot = { ...object, body: patch.before }
+  const after: Snapshot = { ...object, body: patch.after }
+  let { state, volatile } = known
+  for (const handler of object.handlers) {
     const { kind, id } = handler
     const field = watchedPath(handler)
     let progress = recordOf(state, handler)
@@ -49,22 +49,23 @@ export function absorbOwnPatch(standing: Standing, scene: Omit<Scene, 'body'>, p
     if (absorbed.length === changes.length && progress.work?.target === targetOf(before, field)) {
       const target = targetOf(after, field)
       progress = { ...progress, work: { ...progress.work, target } }
-      const requeue = local.requeues[nameOf(handler)]
-      if (requeue) local = { ...local, requeues: { ...local.requeues, [nameOf(handler)]: { ...requeue, target } } }
+      const requeue = volatile.requeues[handlerKey(handler)]
+      if (requeue)
+        volatile = { ...volatile, requeues: { ...volatile.requeues, [handlerKey(handler)]: { ...requeue, target } } }
     }
     state = withProgress(state, kind, id, progress)
   }
-  // An idle timer waits for others to stop editing.
-  if (local.essence && local.essence.target === targetOf(before, []))
-    local = { ...local, essence: { ...local.essence, target: targetOf(after, []) } }
-  return { state, local: absorbInLevels(local, scene, patch) }
+  // An idle timer waits for other writers to stop editing, so our own write does not restart its wait.
+  if (volatile.essence && volatile.essence.target === targetOf(before, []))
+    volatile = { ...volatile, essence: { ...volatile.essence, target: targetOf(after, []) } }
+  return { state, volatile: absorbInLevels(volatile, object, patch) }
 }
 
-function withSeen(progress: Progress, before: Subject, changes: readonly DiffItem[]): Progress {
+function withSeen(progress: Progress, before: Snapshot, changes: readonly DiffItem[]): Progress {
   const { field = [] } = progress
   let seen = fromSeen(before, progress, watchedValue(before, field))
   for (const change of changes) {
-    // Where the handler has yet to see someone else's edit, it is due anyway, and that edit must not be hidden.
+    // If someone else has changed this path since the baseline, the baseline stays, so that their edit is not hidden.
     const isUnseen = !isEqual(valueAt(seen, change.path), change.before)
     const isBlocked = change.path.some((_, depth) => !isOpen(valueAt(seen, change.path.slice(0, depth))))
     if (!isUnseen && !isBlocked) seen = applyDiff(seen, [change])

@@ -3,20 +3,20 @@ import { isEqual } from '@keelson/diff'
 import { deepFreeze, hasFinalizer } from '@keelson/patch'
 import { entryOf, type Progress, type State } from '@keelson/progress'
 import { type Handler, isChange, isLevel, ofKind, type PendingHandler, type PlannedHandler } from '@keelson/registry'
+import { planInvalid, planActive } from './active.ts'
 import { finalizerOf } from './bookkeeping.ts'
-import { whileDeleting } from './deletion.ts'
-import { levelDueAt, noticeLevels } from './levels.ts'
-import { whileInvalid, whileLiving } from './living.ts'
-import { nameOf, NONE } from './local.ts'
+import { planDeleting } from './deleting.ts'
+import { levelDueAt, compactLevels } from './levels.ts'
 import { overridesOf } from './overrides.ts'
+import type { FinalizerAction, Intent, Plan, PlanInput, Task } from './plan-types.ts'
 import { HEALTHY_AFTER_MS, recordOf } from './records.ts'
-import type { FinalizerAction, Intent, Plan, Situation, Task } from './situation.ts'
 import { taskFor } from './task.ts'
 import { nextTickOf } from './timers.ts'
+import { handlerKey, NONE } from './volatile.ts'
 
 /** Decides what an object needs. It throws only if a handler's filter does. */
-export function plan(situation: Situation): Plan {
-  const { body, operator, specProblem, formerFinalizer, state, local } = situation
+export function plan(input: PlanInput): Plan {
+  const { body, operator, specProblem, formerFinalizer, state, volatile } = input
   const { finalizers, deletionTimestamp } = body.metadata
   const hasOwn = hasFinalizer(finalizers, finalizerOf(operator))
   const hasFormer =
@@ -25,60 +25,60 @@ export function plan(situation: Situation): Plan {
     hasFinalizer(finalizers, formerFinalizer)
   const { isPaused, skipsCleanup, retry } = overridesOf(body, operator)
 
-  const nothing = { isOurs: false, state, local, wanted: [] }
+  const nothing = { isHandled: false, state, volatile, wanted: [] }
   let intent: Intent
-  if (deletionTimestamp && skipsCleanup) intent = { ...nothing, holds: false, cleanupSkipped: 'override' }
-  else if (isPaused) intent = { ...nothing, holds: undefined }
-  else if (deletionTimestamp) intent = whileDeleting(situation, hasOwn || hasFormer, retry)
-  else intent = specProblem === undefined ? whileLiving(situation, retry) : whileInvalid(situation, specProblem)
+  if (deletionTimestamp && skipsCleanup) intent = { ...nothing, needsFinalizer: false, cleanupSkipped: 'override' }
+  else if (isPaused) intent = { ...nothing, needsFinalizer: undefined }
+  else if (deletionTimestamp) intent = planDeleting(input, hasOwn || hasFormer, retry)
+  else intent = specProblem === undefined ? planActive(input, retry) : planInvalid(input, specProblem)
 
   let finalizer: FinalizerAction = 'keep'
-  if (intent.holds === true && (!hasOwn || hasFormer)) finalizer = 'add'
-  if (intent.holds === false && (hasOwn || hasFormer)) finalizer = 'remove'
-  return schedule(situation, intent, finalizer, deletionTimestamp ? 'deleted' : isPaused ? 'paused' : 'mismatch')
+  if (intent.needsFinalizer === true && (!hasOwn || hasFormer)) finalizer = 'add'
+  if (intent.needsFinalizer === false && (hasOwn || hasFormer)) finalizer = 'remove'
+  return schedule(input, intent, finalizer, deletionTimestamp ? 'deleted' : isPaused ? 'paused' : 'mismatch')
 }
 
-function schedule(situation: Situation, intent: Intent, finalizer: FinalizerAction, reason: StopReason): Plan {
-  const { now, daemons = [] } = situation
-  const { state, local, wanted, isOurs } = intent
+function schedule(input: PlanInput, intent: Intent, finalizer: FinalizerAction, reason: StopReason): Plan {
+  const { now, daemons = [] } = input
+  const { state, volatile, wanted, isHandled } = intent
   const due: Task[] = []
   const waiting: PlannedHandler[] = []
   const changes = wanted.filter(isChange)
   const pending = changes.length === 0 ? NONE : deepFreeze(changes.flatMap((handler) => pendingOf(state, handler)))
-  let wakeAt = Infinity
+  let requeueAt = Infinity
   for (const handler of wanted) {
     const progress = recordOf(state, handler) ?? {}
     const running = daemons.find((daemon) => daemon.handler === handler)
     if (running) {
       const healthyAt = running.since + HEALTHY_AFTER_MS
-      if (progress.work && healthyAt > now) wakeAt = Math.min(wakeAt, healthyAt)
+      if (progress.work && healthyAt > now) requeueAt = Math.min(requeueAt, healthyAt)
       continue
     }
     const dueAt = isLevel(handler)
-      ? levelDueAt(situation, local, handler, progress, pending)
-      : dueAtOf(situation, intent, handler, progress)
-    if (dueAt <= now) due.push(taskFor(situation, intent, handler, progress, pending))
-    else wakeAt = Math.min(wakeAt, dueAt)
+      ? levelDueAt(input, volatile, handler, progress, pending)
+      : dueAtOf(input, intent, handler, progress)
+    if (dueAt <= now) due.push(taskFor(input, intent, handler, progress, pending))
+    else requeueAt = Math.min(requeueAt, dueAt)
     if (dueAt > now && isChange(handler)) waiting.push(handler)
   }
   const ofLevels = due.filter(({ handler }) => isLevel(handler))
   const ofTimers = due.filter(({ handler }) => handler.kind === 'timer')
   return {
     cause: changes[0]?.kind ?? 'none',
-    isOurs,
-    state: isSameState(state, situation.state) ? situation.state : state,
-    local: noticeLevels(situation, local, due.length > 0),
+    isHandled,
+    state: isSameState(state, input.state) ? input.state : state,
+    volatile: compactLevels(input, volatile, due.length > 0),
     prune: intent.prune ?? [],
     blocked: intent.blocked ?? [],
     finalizer,
     cleanupSkipped:
-      finalizer === 'remove' && ofKind(situation.handlers, 'delete').length > 0 ? intent.cleanupSkipped : undefined,
+      finalizer === 'remove' && ofKind(input.handlers, 'delete').length > 0 ? intent.cleanupSkipped : undefined,
     tasks: [...due.filter(({ handler }) => isChange(handler)), ...ofLevels, ...ofTimers],
     waiting,
     pending,
     start: due.filter((task): task is Task<Handler<'daemon'>> => task.handler.kind === 'daemon'),
     stop: daemons.flatMap(({ handler }) => (wanted.includes(handler) ? [] : { handler, reason })),
-    wakeAt: wakeAt === Infinity ? undefined : wakeAt,
+    requeueAt: requeueAt === Infinity ? undefined : requeueAt,
   }
 }
 
@@ -87,7 +87,7 @@ function pendingOf(state: State, handler: Handler<PendingHandler['kind'] | 'dele
   return kind === 'delete' ? [] : { kind, id, error: recordOf(state, handler)?.work?.error }
 }
 
-/** `state` was made by spreading `old`, so it has all its keys, and mostly the very same members. */
+/** A cheap comparison. `state` was made by spreading `old`, so it has all of its keys, and most members are identical. */
 function isSameState(state: State, old: State): boolean {
   if (state === old) return true
   for (const key in state) {
@@ -97,13 +97,13 @@ function isSameState(state: State, old: State): boolean {
   return true
 }
 
-function dueAtOf(situation: Situation, { local }: Intent, handler: PlannedHandler, progress: Progress): number {
+function dueAtOf(input: PlanInput, { volatile }: Intent, handler: PlannedHandler, progress: Progress): number {
   const { work } = progress
   if (work?.failed) return Infinity
-  const requeue = entryOf(local.requeues, nameOf(handler))
+  const requeue = entryOf(volatile.requeues, handlerKey(handler))
   return Math.max(
     work?.retryAt === undefined ? -Infinity : Date.parse(work.retryAt),
     requeue && requeue.target === work?.target ? requeue.at : -Infinity,
-    handler.kind === 'timer' ? nextTickOf(situation, handler, progress, local) : -Infinity,
+    handler.kind === 'timer' ? nextTickOf(input, handler, progress, volatile) : -Infinity,
   )
 }

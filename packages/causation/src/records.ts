@@ -12,8 +12,8 @@ import {
   type State,
 } from '@keelson/progress'
 import { type Handler, type PlannedHandler } from '@keelson/registry'
-import type { Local } from './local.ts'
-import type { Scene, Situation } from './situation.ts'
+import type { HandledObject, PlanInput } from './plan-types.ts'
+import type { VolatileState } from './volatile.ts'
 import { targetOf } from './watched.ts'
 
 /** A daemon that has run for this long is healthy again, and its failures are forgotten. */
@@ -27,9 +27,9 @@ function mapRecords(state: State, map: (records: Records, kind: RecordKind) => R
   return { ...state, ...Object.fromEntries(RECORD_KINDS.map((kind) => [kind, map(state[kind], kind)])) }
 }
 
-/** The records of one kind of handler, each as `align` gives it. Those of handlers that are gone go too. */
+/** Maps the records of one kind of handler through `align`. Records of handlers that are no longer registered are dropped. */
 export function alignEach<Kind extends RecordKind>(
-  { handlers }: Scene,
+  { handlers }: HandledObject,
   state: State,
   kind: Kind,
   align: (progress: Progress | undefined, handler: Handler<Kind>) => Progress | undefined,
@@ -43,7 +43,7 @@ export function alignEach<Kind extends RecordKind>(
 }
 
 /** Gives a renamed handler the record of its former id. */
-export function withRenames({ handlers }: Scene, state: State): State {
+export function withRenames({ handlers }: HandledObject, state: State): State {
   return handlers.reduce((result, handler) => {
     const { kind, id, formerly } = handler
     if (formerly.length === 0) return result
@@ -53,45 +53,53 @@ export function withRenames({ handlers }: Scene, state: State): State {
 }
 
 /** Forgets the failures, so that the handler is due at once. Finished steps stay finished. */
-function forgiven(progress: Progress, target: string): Progress {
+function withoutFailures(progress: Progress, target: string): Progress {
   const { steps, key, failed } = progress.work ?? {}
   if (!failed) return { ...progress, work: { target, key, steps } }
   // An outside system may remember its refusal under the old idempotency key.
   return { ...progress, serial: (progress.serial ?? 0) + 1, work: { target, steps } }
 }
 
-/** For handlers that do not watch a value: an edit means a retry at once. */
-export function retriedOnEdit(scene: Scene, progress: Progress | undefined): Progress | undefined {
+/** Clears the failures of a handler without a baseline when the object's essence is edited, so that it is retried at once. */
+export function retriedOnEdit(object: HandledObject, progress: Progress | undefined): Progress | undefined {
   if (!progress?.work) return progress
-  const target = targetOf(scene, [])
-  return progress.work.target === target ? progress : forgiven(progress, target)
+  const target = targetOf(object, [])
+  return progress.work.target === target ? progress : withoutFailures(progress, target)
 }
 
-/** The annotation stays, as a tool that applies manifests would put it back. Its value is remembered instead. */
-export function withRetry({ body }: Scene, state: State, local: Local, asked: string | undefined): [State, Local] {
+/**
+ * Acts on a new value of the `<name>/retry` annotation, by clearing all failures and backoffs. The value is remembered
+ * and the annotation is not removed, because a tool that applies manifests would put it back.
+ */
+export function withRetry(
+  { body }: HandledObject,
+  state: State,
+  volatile: VolatileState,
+  asked: string | undefined,
+): [State, VolatileState] {
   const retried = asked === undefined ? undefined : fingerprint(asked, body.metadata.uid)
-  if (retried === state.retried) return [state, local]
-  if (retried === undefined) return [{ ...state, retried }, local]
-  const forgive = (progress: Progress): Progress =>
-    progress.work ? forgiven(progress, progress.work.target) : progress
+  if (retried === state.retried) return [state, volatile]
+  if (retried === undefined) return [{ ...state, retried }, volatile]
+  const reset = (progress: Progress): Progress =>
+    progress.work ? withoutFailures(progress, progress.work.target) : progress
   return [
-    mapRecords({ ...state, retried }, (records) => mapValues(records, forgive)),
-    { ...local, requeues: {}, ended: [], levels: {} },
+    mapRecords({ ...state, retried }, (records) => mapValues(records, reset)),
+    { ...volatile, requeues: {}, ended: [], levels: {} },
   ]
 }
 
-/** A record from an earlier start must not spare a resume handler, or one of its steps, in this one. */
-export function alignResumes(situation: Situation, state: State): Records {
-  return alignEach(situation, state, 'resume', (progress) =>
-    progress?.run === situation.local.run ? retriedOnEdit(situation, progress) : undefined,
+/** Drops resume records from earlier starts, since each start runs a resume handler and all of its steps again. */
+export function alignResumes(input: PlanInput, state: State): Records {
+  return alignEach(input, state, 'resume', (progress) =>
+    progress?.run === input.volatile.run ? retriedOnEdit(input, progress) : undefined,
   )
 }
 
-export function alignDaemons(situation: Situation, state: State): Records {
-  const { daemons = [], now } = situation
-  return alignEach(situation, state, 'daemon', (progress, handler) => {
+export function alignDaemons(input: PlanInput, state: State): Records {
+  const { daemons = [], now } = input
+  return alignEach(input, state, 'daemon', (progress, handler) => {
     const running = daemons.find((daemon) => daemon.handler === handler)
-    if (!running) return retriedOnEdit(situation, progress)
+    if (!running) return retriedOnEdit(input, progress)
     return now - running.since >= HEALTHY_AFTER_MS ? undefined : progress
   })
 }

@@ -3,7 +3,7 @@
 import { isJsonObject } from '@keelson/patch'
 import { type Body, isSecret } from './watched.ts'
 
-/** Longest first, both in base64 and decoded. Values shorter than `minLength` would match ordinary words. */
+/** A Secret's values, in base64 and decoded, longest first. Values shorter than `minLength` would match ordinary words. */
 function valuesOf(body: Body, minLength: number): string[] {
   if (!isSecret(body) || !isJsonObject(body.data)) return []
   return Object.values(body.data)
@@ -18,7 +18,7 @@ export function redact(message: string, body: Body): string {
   return valuesOf(body, 4).reduce((text, value) => text.replaceAll(value, '[redacted]'), message)
 }
 
-/** Less eager than `redact`, since a wrong "yes" fails a handler. */
+/** Whether JSON text contains a Secret's value. It ignores more short values than `redact`, as a match fails a handler. */
 export function quotesSecret(json: string, body: Body): boolean {
   return valuesOf(body, 8).some((value) => json.includes(JSON.stringify(value).slice(1, -1)))
 }

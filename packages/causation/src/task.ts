@@ -1,23 +1,25 @@
 import { fingerprint, type Progress, type State } from '@keelson/progress'
 import { type PlannedHandler, watchesChanges } from '@keelson/registry'
-import type { Local } from './local.ts'
-import type { Situation, Task } from './situation.ts'
+import type { PlanInput, Task } from './plan-types.ts'
 import { lastTickOf } from './timers.ts'
+import type { VolatileState } from './volatile.ts'
 import { fromSeen, targetOf, watchedPath, watchedValue } from './watched.ts'
 
+/** Describes the next call of a handler whose record is `progress`. */
 export function taskFor<Called extends PlannedHandler>(
-  situation: Situation,
-  { state, local }: { readonly state: State; readonly local: Local },
+  input: PlanInput,
+  { state, volatile }: { readonly state: State; readonly volatile: VolatileState },
   handler: Called,
   progress: Progress,
   pending: Task['pending'],
 ): Task<Called> {
-  const { body, operator, digestKey, now } = situation
+  const { body, operator, digestKey, now } = input
   const { kind, id } = handler
-  const value = watchedValue(situation, handler.field)
+  const { before, isCleanup } = handler.traits
+  const value = watchedValue(input, handler.field)
   const identify: Task['identify'] = () => {
-    const target = targetOf(situation, watchedPath(handler))
-    const seed = [operator, kind, id, progress.serial ?? 0, occasionOf(handler, progress, local, target)]
+    const target = targetOf(input, watchedPath(handler))
+    const seed = [operator, kind, id, progress.serial ?? 0, changeIdOf(handler, progress, volatile, target)]
     return { target, key: progress.work?.key ?? fingerprint(seed, body.metadata.uid) }
   }
   let identity: ReturnType<Task['identify']> | undefined
@@ -27,21 +29,22 @@ export function taskFor<Called extends PlannedHandler>(
     body,
     operator,
     digestKey,
-    stirs: situation.stirs?.get(handler) ?? 0,
+    triggers: input.triggers?.get(handler) ?? 0,
     pending,
     reason: kind === 'field' ? cause : kind,
-    before: watchesChanges(handler) ? fromSeen(situation, progress, value) : kind === 'create' ? undefined : value,
-    after: kind === 'delete' ? undefined : value,
+    before: before === 'baseline' ? fromSeen(input, progress, value) : before === 'present' ? value : undefined,
+    after: isCleanup ? undefined : value,
     work: progress.work,
     started: progress.work?.started === undefined ? now : Date.parse(progress.work.started),
     identify: () => (identity ??= identify()),
   }
 }
 
-/** What tells this change from the handler's others, even if a crash has lost its record. */
-function occasionOf(handler: PlannedHandler, progress: Progress, local: Local, target: string): string {
+/** Distinguishes this change from the handler's other changes, for the idempotency key. It must survive a crash. */
+function changeIdOf(handler: PlannedHandler, progress: Progress, volatile: VolatileState, target: string): string {
   if (watchesChanges(handler)) return target
-  if (handler.kind === 'timer') return `${handler.durable ? '' : local.run}/${lastTickOf(handler, progress, local)}`
+  if (handler.kind === 'timer')
+    return `${handler.durable ? '' : volatile.run}/${lastTickOf(handler, progress, volatile)}`
   // A creation or a deletion is one change throughout.
-  return handler.kind === 'resume' ? local.run : ''
+  return handler.kind === 'resume' ? volatile.run : ''
 }

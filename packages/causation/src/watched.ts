@@ -8,7 +8,8 @@ import { annotationsOf, finalizerOf, statusOf } from './bookkeeping.ts'
 
 export type Body = DeepReadonly<KubeObject>
 
-export interface Subject {
+/** One version of an object, with what is needed to tell our bookkeeping in it and to make digests of it. */
+export interface Snapshot {
   readonly body: Body
   /** The operator's name. */
   readonly operator: string
@@ -19,14 +20,14 @@ export function isSecret({ apiVersion, kind }: Body): boolean {
   return apiVersion === 'v1' && kind === 'Secret'
 }
 
-/** The path whose change ends a handler's unfinished work. Only for update and field handlers is that their field. */
+/** The path whose change makes a handler's unfinished work out of date: its field if it has a baseline, or else the essence. */
 export function watchedPath(handler: Handler): readonly string[] {
   return watchesChanges(handler) ? handler.field : []
 }
 
-export function watchedValue(subject: Subject, field: readonly string[]): unknown {
-  const { body, operator } = subject
-  if (field.length === 0) return essenceOf(subject)
+export function watchedValue(snapshot: Snapshot, field: readonly string[]): unknown {
+  const { body, operator } = snapshot
+  if (field.length === 0) return essenceOf(snapshot)
   if (field[0] === 'status') return valueAt(statusOf(body), field.slice(1))
   if (field[0] !== 'metadata') return valueAt(body, field)
   const { resourceVersion: _version, generation: _generation, managedFields: _fields, ...metadata } = body.metadata
@@ -39,7 +40,7 @@ export function watchedValue(subject: Subject, field: readonly string[]): unknow
   return valueAt(withoutUndefined(visible), field.slice(1))
 }
 
-/** A quick test that two bodies have the same essence, since the cache shares equal parts. False proves nothing. */
+/** A quick test for equal essences, which works because the cache shares unchanged parts. False does not prove a difference. */
 export function sharesEssence(left: Body, right: Body): boolean {
   if (left.metadata.labels !== right.metadata.labels || left.metadata.annotations !== right.metadata.annotations)
     return false
@@ -48,9 +49,9 @@ export function sharesEssence(left: Body, right: Body): boolean {
   return true
 }
 
-function essenceOf(subject: Subject): object {
-  const { apiVersion: _apiVersion, kind: _kind, status: _status, metadata, ...content } = subject.body
-  const [labels, annotations] = [metadata.labels, annotationsOf(subject.body, subject.operator)]
+function essenceOf(snapshot: Snapshot): object {
+  const { apiVersion: _apiVersion, kind: _kind, status: _status, metadata, ...content } = snapshot.body
+  const [labels, annotations] = [metadata.labels, annotationsOf(snapshot.body, snapshot.operator)]
   return (labels ?? annotations) ? { ...content, metadata: withoutUndefined({ labels, annotations }) } : content
 }
 
@@ -58,23 +59,24 @@ function withoutUndefined(object: object): object {
   return Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined))
 }
 
-function saltFor({ body, digestKey }: Subject): string {
+function saltFor({ body, digestKey }: Snapshot): string {
   return saltOf(body.metadata.uid, digestKey)
 }
 
-export function targetOf(subject: Subject, field: readonly string[]): string {
-  return fingerprint(watchedValue(subject, field), saltFor(subject))
+/** A digest of the watched value. Unfinished work stores it, to notice when the value has been edited. */
+export function targetOf(snapshot: Snapshot, field: readonly string[]): string {
+  return fingerprint(watchedValue(snapshot, field), saltFor(snapshot))
 }
 
 /** A watched value in the form in which it may be stored. */
-export function toSeen(subject: Subject, field: readonly string[], value: unknown): Json | undefined {
-  // Deployment tools copy a Secret's data into its annotations, so those count too, unless the handler names one.
+export function toSeen(snapshot: Snapshot, field: readonly string[], value: unknown): Json | undefined {
+  // Deployment tools copy a Secret's data into its annotations. Those are hidden too, unless the handler's field names one.
   const isHidden = ([first, second, ...rest]: readonly string[]): boolean =>
     (first === 'data' && second !== undefined) || (second === 'annotations' && rest.length > 0 && field.length < 3)
-  return conceal(value, { salt: saltFor(subject), path: field }, isSecret(subject.body) ? isHidden : () => false)
+  return conceal(value, { salt: saltFor(snapshot), path: field }, isSecret(snapshot.body) ? isHidden : () => false)
 }
 
 /** What an update handler last saw, with digests resolved against the `current` value where they still match. */
-export function fromSeen(subject: Subject, { seen, field = [] }: Progress, current: unknown): unknown {
-  return recall(seen, current, { salt: saltFor(subject), path: field })
+export function fromSeen(snapshot: Snapshot, { seen, field = [] }: Progress, current: unknown): unknown {
+  return recall(seen, current, { salt: saltFor(snapshot), path: field })
 }

@@ -3,7 +3,7 @@ import { readState, writeState } from '@keelson/progress'
 import * as fc from 'fast-check'
 import { damaged, FUZZ } from 'test-support'
 import { expect, test } from 'vitest'
-import { ERROR, scene } from './scene.ts'
+import { ERROR, createWorld } from './world.ts'
 
 const golden = JSON.parse(readFileSync(new URL('../../progress/test/golden/format-1.json', import.meta.url), 'utf8'))
 const HANDLERS = [
@@ -20,7 +20,7 @@ test('damaged state is refused, or else can be planned on, stored again, and set
   const stored = { ...golden, object: { apiVersion: 'example.com/v1', name: 'w', uid: 'u' } }
   let opened = 0
   const property = fc.property(damaged(stored), (state) => {
-    const world = scene(HANDLERS, { spec: { sizeGb: 30, host: 'a' } })
+    const world = createWorld(HANDLERS, { spec: { sizeGb: 30, host: 'a' } })
     const reading = readState(JSON.stringify(state), world.body)
     if (reading.problem) return
     opened++

@@ -1,11 +1,11 @@
 import { writeState } from '@keelson/progress'
 import { expect, test } from 'vitest'
 import { recordInventory, recordStep } from '../src/index.ts'
-import { ERROR, operator, scene } from './scene.ts'
+import { ERROR, operator, createWorld } from './world.ts'
 
 // Objects in users' clusters hold what this file does. Their idempotency keys and digests must never come out differently.
 test('the state that is written through a life, and the keys that are given out, are those of format 1', async () => {
-  const world = scene(
+  const world = createWorld(
     [
       ['create', 'make'],
       ['update', 'audit'],

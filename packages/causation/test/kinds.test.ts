@@ -2,7 +2,7 @@ import { freshState, isBehind } from '@keelson/progress'
 import { ABSENT, PRESENT } from '@keelson/registry'
 import { describe, expect, test } from 'vitest'
 import { nextTask, recordStep, restore } from '../src/index.ts'
-import { ERROR, FINALIZER, idsOf, operator, scene } from './scene.ts'
+import { ERROR, FINALIZER, idsOf, operator, createWorld } from './world.ts'
 
 const held = { finalizers: [FINALIZER] }
 const deleting = { ...held, deletionTimestamp: 'now' }
@@ -11,8 +11,8 @@ const size = (id, options) => ({ id, field: 'spec.size', ...options })
 
 describe('field handlers', () => {
   test('run for the first value and each later one, and need no state until there is one', () => {
-    const world = scene([['field', size('f')]])
-    expect(world.next().isOurs).toBe(false)
+    const world = createWorld([['field', size('f')]])
+    expect(world.next().isHandled).toBe(false)
     expect(world.next({ spec: { size: 1 } }).tasks[0].reason).toBe('create')
     expect(world.settle()).toEqual([['f', undefined, 1]])
     expect(world.next({ spec: {} }).tasks[0].reason).toBe('update')
@@ -20,7 +20,7 @@ describe('field handlers', () => {
   })
 
   test('do not wait for a failing creation', () => {
-    const world = scene(
+    const world = createWorld(
       [
         ['create', 'c'],
         ['field', size('f')],
@@ -32,7 +32,7 @@ describe('field handlers', () => {
   })
 
   test('get one call during deletion, before the cleanup, and cannot hold it up by failing', () => {
-    const world = scene(
+    const world = createWorld(
       [
         ['delete', 'd'],
         ['field', size('f')],
@@ -50,7 +50,7 @@ describe('field handlers', () => {
 
 describe('resume handlers', () => {
   test('run once for each start, and not for an object that this start creates', () => {
-    const world = scene([
+    const world = createWorld([
       ['resume', 'r'],
       ['create', 'c'],
     ])
@@ -62,7 +62,7 @@ describe('resume handlers', () => {
   })
 
   test('follow a creation that an earlier start had begun', () => {
-    const world = scene([
+    const world = createWorld([
       ['resume', 'r'],
       ['create', 'a'],
       ['create', 'b'],
@@ -73,7 +73,7 @@ describe('resume handlers', () => {
   })
 
   test('keep neither a failure nor a step from an earlier start', () => {
-    const world = scene([['resume', 'r']])
+    const world = createWorld([['resume', 'r']])
     world.restart()
     const [first] = world.next().tasks
     world.state = recordStep(world, first, 'connect', 1)
@@ -85,7 +85,7 @@ describe('resume handlers', () => {
   })
 
   test('run for an object that is being deleted only if they ask to', () => {
-    const world = scene([
+    const world = createWorld([
       ['delete', 'd'],
       ['resume', 'plain'],
       ['resume', { id: 'r', deleted: true }],
@@ -129,7 +129,7 @@ describe('filters on changes', () => {
       ],
     ],
   ])('%j skip the others, which still count as seen', (options, expected) => {
-    const world = scene([['update', size('u', options)]])
+    const world = createWorld([['update', size('u', options)]])
     expect(sizes.flatMap((value) => world.settle({ spec: { size: value } })).map((call) => call.slice(1))).toEqual(
       expected,
     )
@@ -140,7 +140,7 @@ describe('filters on changes', () => {
       'update',
       { id: `h${id}`, field: 'data.key', from },
     ])
-    const world = scene(handlers, { apiVersion: 'v1', kind: 'Secret', data: { key: 'old' } })
+    const world = createWorld(handlers, { apiVersion: 'v1', kind: 'Secret', data: { key: 'old' } })
     world.next()
     expect(idsOf(world.next({ data: { key: 'new' } }))).toEqual(['h0', 'h2'])
   })
@@ -150,20 +150,20 @@ describe('filters on objects', () => {
   const labels = { app: 'web' }
 
   test('make the first match a creation, and a return an update from what was last seen', () => {
-    const world = scene([
+    const world = createWorld([
       ['create', { id: 'c', labels }],
       ['update', size('u', { labels })],
       ['delete', { id: 'd', labels }],
     ])
     const { state } = world
-    expect(world.next({ spec: { size: 1 } })).toMatchObject({ isOurs: false, finalizer: 'keep', state })
+    expect(world.next({ spec: { size: 1 } })).toMatchObject({ isHandled: false, finalizer: 'keep', state })
     expect(world.settle({ metadata: { labels } })).toEqual(['c'])
     expect(world.settle({ spec: { size: 2 } })).toEqual([])
     expect(world.settle({ metadata: { labels } })).toEqual([['u', 1, 2]])
   })
 
   test('let a creation that they interrupted go on when the object matches again', () => {
-    const world = scene([
+    const world = createWorld([
       ['create', { id: 'c', labels }],
       ['update', size('u')],
     ])
@@ -180,7 +180,7 @@ describe('filters on objects', () => {
     ['stops matching after it has begun', {}, { spec: { policy: { retain: true } } }],
     ['throws on a spec that does not parse', { specProblem: 'bad' }, { spec: {} }],
   ])('a delete handler whose filter %s is not called, and that is said', (_, extra, changes) => {
-    const world = scene(
+    const world = createWorld(
       [
         ['delete', { id: 'drop', when: ({ spec }) => !spec.policy.retain }],
         ['delete', 'other'],
@@ -194,14 +194,14 @@ describe('filters on objects', () => {
   })
 
   test('release an object that stops matching, and say so', () => {
-    const world = scene([['delete', { id: 'd', labels }]])
+    const world = createWorld([['delete', { id: 'd', labels }]])
     expect(world.next({ metadata: { labels } }).finalizer).toBe('add')
     for (const metadata of [held, deleting])
       expect(world.next({ metadata })).toMatchObject({ finalizer: 'remove', cleanupSkipped: 'mismatch', tasks: [] })
   })
 
   test('keep it for a delete handler that asks to, but only if it has matched', () => {
-    const world = scene([['delete', { id: 'd', labels, onMismatch: 'keep' }]])
+    const world = createWorld([['delete', { id: 'd', labels, onMismatch: 'keep' }]])
     expect(world.next().finalizer).toBe('keep')
     world.next({ metadata: { labels } })
     world.restart()
@@ -212,7 +212,7 @@ describe('filters on objects', () => {
 
 describe('deletion', () => {
   test("an optional handler adds no finalizer, and runs once under someone else's", () => {
-    const world = scene([['delete', { id: 'd', optional: true }]])
+    const world = createWorld([['delete', { id: 'd', optional: true }]])
     expect(world.next().finalizer).toBe('keep')
     expect(world.settle({ metadata: { deletionTimestamp: 'now', finalizers: ['x/y'] } })).toEqual(['d'])
   })
@@ -221,13 +221,13 @@ describe('deletion', () => {
     [true, 'remove'],
     [false, 'keep'],
   ])('after a final failure with optional: %s, the finalizer: %s', (optional, action) => {
-    const world = scene([['delete', { id: 'd', optional }]])
+    const world = createWorld([['delete', { id: 'd', optional }]])
     world.finish(world.next({ metadata: deleting }).tasks[0], PERMANENT)
     expect(world.next({ metadata: deleting }).finalizer).toBe(action)
   })
 
   test('one id for create and delete is two records', () => {
-    const world = scene([
+    const world = createWorld([
       ['create', 'sync'],
       ['create', 'other'],
       ['delete', 'sync'],
@@ -241,7 +241,7 @@ describe('overrides', () => {
   const annotated = (name, value, rest) => ({ metadata: { ...rest, annotations: { [`${operator}/${name}`]: value } } })
 
   test('each new value of `retry` brings one attempt, with a new key and the finished steps', () => {
-    const world = scene([['create', 'c']])
+    const world = createWorld([['create', 'c']])
     const keys = []
     for (const value of ['1', '1', '2']) {
       const [task] = world.next(annotated('retry', value)).tasks
@@ -257,7 +257,7 @@ describe('overrides', () => {
   })
 
   test('`paused` holds back everything, deletion included, and loses no edit', () => {
-    const world = scene(
+    const world = createWorld(
       [
         ['update', size('u')],
         ['delete', 'd'],
@@ -275,7 +275,7 @@ describe('overrides', () => {
   })
 
   test('`skip-cleanup` releases a deleted object, even one on which a filter throws, and no living one', () => {
-    const world = scene([['delete', { id: 'd', when: ({ spec }) => spec.a.b }]], { spec: { a: { b: 1 } } })
+    const world = createWorld([['delete', { id: 'd', when: ({ spec }) => spec.a.b }]], { spec: { a: { b: 1 } } })
     expect(world.next(annotated('skip-cleanup', 'true', held)).finalizer).toBe('keep')
     expect(world.next(annotated('skip-cleanup', 'yes', deleting)).finalizer).toBe('keep')
     expect(world.next({ spec: {}, ...annotated('skip-cleanup', 'true', deleting) })).toMatchObject({
@@ -286,7 +286,7 @@ describe('overrides', () => {
 })
 
 test('a renamed handler goes on from its former record', () => {
-  const world = scene([['update', size('old')]], { spec: { size: 1 } })
+  const world = createWorld([['update', size('old')]], { spec: { size: 1 } })
   world.next()
   world.restart([
     ['update', size('new', { formerly: ['older', 'old'] })],
@@ -297,7 +297,7 @@ test('a renamed handler goes on from its former record', () => {
 })
 
 test('an adopted backup still owes the update that it had not finished', () => {
-  const world = scene(
+  const world = createWorld(
     [
       ['create', 'c'],
       ['update', size('u')],
@@ -311,17 +311,17 @@ test('an adopted backup still owes the update that it had not finished', () => {
 })
 
 test('losing the mark of an owed call counts as a rollback', () => {
-  const world = scene([['update', size('u')]], { spec: { size: 1 } })
+  const world = createWorld([['update', size('u')]], { spec: { size: 1 } })
   const { state } = world.next()
   world.finish(world.next({ spec: { size: 2 } }).tasks[0], { type: 'requeue', delay: 1 })
   expect([isBehind(state, world.state), isBehind(world.state, state)]).toEqual([true, false])
 })
 
 test('a requeue is no failure, changes the state only once, and is cut short by an edit', () => {
-  const world = scene([['create', { id: 'c', retries: 1 }]])
+  const world = createWorld([['create', { id: 'c', retries: 1 }]])
   const states = [1, 2].map((round) => {
     world.finish(world.next().tasks[0], { type: 'requeue', delay: 30 })
-    expect(world.next()).toMatchObject({ tasks: [], wakeAt: round * 30 })
+    expect(world.next()).toMatchObject({ tasks: [], requeueAt: round * 30 })
     if (round === 1) world.now = 30
     return world.state
   })
@@ -332,7 +332,7 @@ test('a requeue is no failure, changes the state only once, and is cut short by 
 describe('lifecycles', () => {
   /** The calls of each turn, with `a` having failed once before. */
   function turnsUnder(lifecycle) {
-    const world = scene([
+    const world = createWorld([
       ['create', 'a'],
       ['create', 'b'],
       ['create', 'c'],
@@ -365,7 +365,7 @@ describe('lifecycles', () => {
 })
 
 test('the end of a creation, but not a new error of it, retries a level-triggered handler that has failed', () => {
-  const world = scene([
+  const world = createWorld([
     ['create', { id: 'make', backoff: 10 }],
     ['status', { id: 'sum', backoff: '1h' }],
   ])

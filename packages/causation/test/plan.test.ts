@@ -1,18 +1,18 @@
 import { describe, expect, test } from 'vitest'
 import { describeChange } from '../src/index.ts'
-import { ERROR, idsOf, operator, scene, SUCCESS } from './scene.ts'
+import { ERROR, idsOf, operator, createWorld, SUCCESS } from './world.ts'
 
 describe('retries', () => {
   /** The waits between attempts, until the handler stops being retried. */
   function waitsFor(options, outcome, most = 11) {
-    const world = scene([['create', { id: 'a', ...options }]])
+    const world = createWorld([['create', { id: 'a', ...options }]])
     const waits = []
     while (waits.length < most) {
       world.finish(world.next().tasks[0], outcome)
-      const { wakeAt, cause, tasks } = world.next()
-      if (wakeAt === undefined) return [...waits, cause === 'none' ? 'done' : `${tasks.length} due`]
-      waits.push((wakeAt - world.now) / 1000)
-      world.now = wakeAt
+      const { requeueAt, cause, tasks } = world.next()
+      if (requeueAt === undefined) return [...waits, cause === 'none' ? 'done' : `${tasks.length} due`]
+      waits.push((requeueAt - world.now) / 1000)
+      world.now = requeueAt
     }
     return waits
   }
@@ -43,7 +43,7 @@ describe('retries', () => {
 })
 
 test('a waiting create handler holds back updates, but not its siblings', () => {
-  const world = scene(
+  const world = createWorld(
     [
       ['create', 'a'],
       ['create', 'b'],
@@ -53,11 +53,11 @@ test('a waiting create handler holds back updates, but not its siblings', () => 
   )
   world.next()
   world.finish(world.next({ spec: 2 }).tasks[0], ERROR)
-  expect(world.next()).toMatchObject({ cause: 'create', wakeAt: 1000, tasks: [{ handler: { id: 'b' } }] })
+  expect(world.next()).toMatchObject({ cause: 'create', requeueAt: 1000, tasks: [{ handler: { id: 'b' } }] })
 })
 
 test('a creation that was refused for good starts over on an edit, with new keys and no update after it', () => {
-  const world = scene(
+  const world = createWorld(
     [
       ['create', 'a'],
       ['update', 'u'],
@@ -73,14 +73,14 @@ test('a creation that was refused for good starts over on an edit, with new keys
 })
 
 test('an update that timed out is called again on a revert', () => {
-  const world = scene([['update', { id: 'u', field: 'spec' }]], { spec: 1 })
+  const world = createWorld([['update', { id: 'u', field: 'spec' }]], { spec: 1 })
   world.next()
   world.finish(world.next({ spec: 2 }).tasks[0], { ...ERROR, type: 'timeout' })
   expect(world.next({ spec: 1 }).tasks).toMatchObject([{ before: 1, after: 1 }])
 })
 
 test('each change has its own key, even to a value that came before', () => {
-  const world = scene([['update', 'u']], { spec: 1 })
+  const world = createWorld([['update', 'u']], { spec: 1 })
   world.next()
   const lost = world.next({ spec: 9 }).tasks[0].identify().key
   const keys = [2, 1, 2].map((spec) => {
@@ -126,7 +126,7 @@ test.each([
   ],
   ['a new API version', { apiVersion: 'example.com/v2', spec: { renamed: 1 } }, []],
 ])('a change to %s calls only the handlers that watch it', (_, changes, ids) => {
-  const world = scene([
+  const world = createWorld([
     ['update', 'all'],
     ['update', { id: 'phase', field: 'status.phase' }],
     ['update', { id: 'status', field: 'status' }],
@@ -137,13 +137,13 @@ test.each([
 })
 
 test('an object that is being deleted without our finalizer is left alone', () => {
-  const world = scene([
+  const world = createWorld([
     ['create', 'a'],
     ['delete', 'd'],
   ])
   const { state } = world
   expect(world.next({ metadata: { deletionTimestamp: 'now' } })).toMatchObject({
-    isOurs: false,
+    isHandled: false,
     cause: 'none',
     state,
     finalizer: 'keep',
@@ -152,7 +152,7 @@ test('an object that is being deleted without our finalizer is left alone', () =
 })
 
 test("of a Secret's old data, what has not changed can be read, and the rest throws", () => {
-  const world = scene([['update', 'u']], {
+  const world = createWorld([['update', 'u']], {
     apiVersion: 'v1',
     kind: 'Secret',
     data: { same: 'a', changed: 'b', removed: 'c' },

@@ -4,8 +4,8 @@
 import { deepStrictEqual, ok } from 'node:assert'
 import { viewOf } from '@keelson/patch'
 import { readState, writeState } from '@keelson/progress'
-import { absorbOwnPatch, freshLocal, plan, recordOutcome, recordStep } from '../src/index.ts'
-import { FINALIZER, handlersOf, operator } from './scene.ts'
+import { absorbOwnPatch, freshVolatile, plan, recordOutcome, recordStep } from '../src/index.ts'
+import { FINALIZER, handlersOf, operator } from './world.ts'
 
 const STATE = `${operator}/keelson-state.0`
 const BACKOFF = 1000
@@ -115,7 +115,7 @@ export function play(history) {
     ledger.outside.set(id, new Set([ledger.confirmed.get(id)]))
   }
 
-  function* call(task, standing) {
+  function* call(task, known) {
     const { id } = task.handler
     const { uid } = task.body.metadata
     const { ending: drawn, step, stamp } = yield
@@ -123,13 +123,13 @@ export function play(history) {
     const ending = id === 'c1' && drawn === 'permanent' ? 'error' : drawn
     checkCall(task)
     const edits = unseen.length > 0 ? -1 : ledger.edits
-    const ended = { task: { ...task, edits }, ending, state: standing.state, writes: [] }
+    const ended = { task: { ...task, edits }, ending, state: known.state, writes: [] }
     if (step && !task.work?.steps) {
       ok(
         uid !== server?.metadata.uid || !ledger.stored.has(task.identify().key),
         `a step of ${id} ran again after it was stored`,
       )
-      ended.state = recordStep(standing, task, 'step', 1)
+      ended.state = recordStep(known, task, 'step', 1)
       for (yield; view?.metadata.uid === uid; yield) {
         if (!write(view, withState(view, ended.state))) continue
         ledger.stored.add(task.identify().key)
@@ -149,25 +149,25 @@ export function play(history) {
   }
 
   function* run() {
-    let [local, uid, ended] = []
+    let [volatile, uid, ended] = []
     const listed = view?.metadata.uid
     for (let choice = yield; ; choice = yield) {
       const body = view
       if (body?.metadata.uid !== uid) [uid, ended] = [body?.metadata.uid]
       isIdle = !body
       if (!body) continue
-      if (local?.uid !== uid) local = { ...freshLocal(`start ${starts}`, now, uid === listed), uid }
-      let standing = { state: ended?.state ?? readState(body.metadata.annotations[STATE], body).state, local }
+      if (volatile?.uid !== uid) volatile = { ...freshVolatile(`start ${starts}`, now, uid === listed), uid }
+      let known = { state: ended?.state ?? readState(body.metadata.annotations[STATE], body).state, volatile }
       if (ended) {
         const outcome = { type: ended.ending, message: 'no' }
-        standing = recordOutcome(standing, ended.task, outcome, { now: ended.task.endedAt, random: 0 })
-        for (const own of ended.writes) standing = absorbOwnPatch(standing, { operator, handlers }, own)
+        known = recordOutcome(known, ended.task, outcome, { now: ended.task.endedAt, random: 0 })
+        for (const own of ended.writes) known = absorbOwnPatch(known, { operator, handlers }, own)
       }
       const context = viewOf(body)
-      const decided = plan({ ...standing, body, operator, handlers, now, contextOf: () => context })
-      local = decided.local
+      const decided = plan({ ...known, body, operator, handlers, now, contextOf: () => context })
+      volatile = decided.volatile
 
-      if (ended || decided.state !== standing.state || decided.finalizer !== 'keep') {
+      if (ended || decided.state !== known.state || decided.finalizer !== 'keep') {
         const others = body.metadata.finalizers.filter((name) => name !== FINALIZER)
         const finalizers = { add: [...others, FINALIZER], remove: others, keep: body.metadata.finalizers }[
           decided.finalizer
@@ -262,7 +262,7 @@ export function play(history) {
   const again = plan({
     body: server,
     state,
-    local: freshLocal('last', now, true),
+    volatile: freshVolatile('last', now, true),
     operator,
     handlers,
     now,

@@ -1,17 +1,17 @@
 import { writeState } from '@keelson/progress'
 import { expect, test } from 'vitest'
-import { ERROR, FINALIZER, idsOf, scene, SUCCESS } from './scene.ts'
+import { ERROR, FINALIZER, idsOf, createWorld, SUCCESS } from './world.ts'
 
 /** The times at which a timer fires before `until`, if each call takes `takes`. `happenings` act at given times. */
 function ticksOf(options, { takes = 0, until = 100, outcomeAt = () => SUCCESS, happenings = {} } = {}) {
-  const world = scene([['timer', { id: 't', ...options }]])
+  const world = createWorld([['timer', { id: 't', ...options }]])
   const ticks = []
   const times = Object.keys(happenings).map(Number)
   while (world.now < until) {
     if (times[0] <= world.now) happenings[times.shift()](world)
-    const { tasks, wakeAt = Infinity } = world.next()
+    const { tasks, requeueAt = Infinity } = world.next()
     if (tasks.length === 0) {
-      world.now = Math.min(wakeAt, times[0] ?? Infinity)
+      world.now = Math.min(requeueAt, times[0] ?? Infinity)
       continue
     }
     ticks.push(world.now)
@@ -70,17 +70,17 @@ test('jitter delays each tick by a different amount within its bound', () => {
 })
 
 test('a timer stores nothing but its failures, and holds the object only on request', () => {
-  const world = scene([['timer', { id: 't', interval: 10, retries: 1 }]])
+  const world = createWorld([['timer', { id: 't', interval: 10, retries: 1 }]])
   expect(world.next().finalizer).toBe('keep')
   expect(world.finish(world.next().tasks[0], ERROR)).toMatchObject({ gaveUp: 'no' })
   world.now += 10
   world.finish(world.next().tasks[0])
   expect(writeState(world.state)).toBeUndefined()
-  expect(scene([['timer', { id: 't', finalizer: true }]]).next().finalizer).toBe('add')
+  expect(createWorld([['timer', { id: 't', finalizer: true }]]).next().finalizer).toBe('add')
 })
 
 test('a timer waits for creation, and does not fire during deletion', () => {
-  const world = scene([
+  const world = createWorld([
     ['timer', { id: 't', interval: 1 }],
     ['create', 'c'],
     ['delete', 'd'],
@@ -91,7 +91,7 @@ test('a timer waits for creation, and does not fire during deletion', () => {
 })
 
 test("a durable tick has the same key after a crash, and another than the next tick's", () => {
-  const world = scene([['timer', { id: 't', interval: 10, durable: true }]])
+  const world = createWorld([['timer', { id: 't', interval: 10, durable: true }]])
   const lost = world.next().tasks[0]
   world.restart()
   const [repeated] = world.next().tasks
@@ -102,12 +102,12 @@ test("a durable tick has the same key after a crash, and another than the next t
 })
 
 test("a daemon's failures are forgotten once it has run for ten minutes", () => {
-  const world = scene([['daemon', 'd']])
+  const world = createWorld([['daemon', 'd']])
   world.finish(world.next().start[0], ERROR)
-  world.now = world.next().wakeAt
+  world.now = world.next().requeueAt
   const [{ handler, work }] = world.next().start
   world.extra = { daemons: [{ handler, since: world.now }] }
-  expect([work.attempts, world.next().wakeAt]).toEqual([1, world.now + 600_000])
+  expect([work.attempts, world.next().requeueAt]).toEqual([1, world.now + 600_000])
   world.now += 600_000
   expect(writeState(world.next().state)).toBeUndefined()
 })

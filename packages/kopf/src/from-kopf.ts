@@ -6,7 +6,7 @@ import {
   newBaseline,
   type Migration,
   type Predecessor,
-  type Scene,
+  type HandledObject,
   shorten,
   targetOf,
   watchedPath,
@@ -39,8 +39,8 @@ export function fromKopf(options: KopfOptions = {}): Migration {
     name: 'Kopf',
     finalizer: layout.finalizer,
     peering: peeringOf(options),
-    read: (scene) => stateFrom(layout, scene),
-    leftovers: (scene) => leftoversOn(layout, scene, scene.handlers.flatMap(kopfIdsOf)),
+    read: (handledObject) => stateFrom(layout, handledObject),
+    leftovers: (handledObject) => leftoversOn(layout, handledObject, handledObject.handlers.flatMap(kopfIdsOf)),
   }
   return kopf
 }
@@ -51,30 +51,30 @@ function kopfIdsOf({ id, formerly, field }: PlannedHandler): string[] {
   return [id, ...formerly].map((name) => (name.endsWith(suffix) ? name : name + suffix))
 }
 
-function stateFrom(layout: Layout, scene: Scene): State | undefined {
-  const { body } = scene
+function stateFrom(layout: Layout, handledObject: HandledObject): State | undefined {
+  const { body } = handledObject
   const essence = lastHandledOf(layout, body)
   const cause = body.metadata.deletionTimestamp ? 'delete' : essence ? 'update' : 'create'
-  const handled = essence && { ...scene, body: bodyFrom(layout, scene, essence) }
+  const handled = essence && { ...handledObject, body: bodyFrom(layout, handledObject, essence) }
   let state: State = { ...freshState(body), created: essence ? true : undefined }
   let hasRecords = false
 
-  for (const handler of scene.handlers) {
+  for (const handler of handledObject.handlers) {
     // Kopf shares one record between the causes of an id, and a success of another cause must not count.
     const isInCycle = handler.kind === cause || handler.kind === 'field'
     const found = isInCycle ? kopfIdsOf(handler).map((id) => recordFor(layout, body, id)) : []
     const record = found.find((candidate) => candidate && (candidate.purpose ?? cause) === cause)
     hasRecords ||= record !== undefined
-    const work = record && !record.success ? workFrom(layout, scene, handler, record) : undefined
+    const work = record && !record.success ? workFrom(layout, handledObject, handler, record) : undefined
     let progress: Progress | undefined = record && (work ? { work } : { done: true })
-    if (watchesChanges(handler)) progress = baselineFrom(scene, handled, handler, record, work)
+    if (watchesChanges(handler)) progress = baselineFrom(handledObject, handled, handler, record, work)
     if (progress) state = withProgress(state, handler.kind, handler.id, progress)
   }
   return essence || hasRecords ? state : undefined
 }
 
 /** The object as Kopf last handled it. */
-function bodyFrom({ ignored }: Layout, { body }: Scene, essence: JsonObject): Scene['body'] {
+function bodyFrom({ ignored }: Layout, { body }: HandledObject, essence: JsonObject): HandledObject['body'] {
   const {
     apiVersion,
     kind,
@@ -90,28 +90,28 @@ function bodyFrom({ ignored }: Layout, { body }: Scene, essence: JsonObject): Sc
   return applyDiff(
     old,
     kept.map((path) => ({ op: 'add', path, before: undefined, after: valueAt(body, path) })),
-  ) as Scene['body']
+  ) as HandledObject['body']
 }
 
 function baselineFrom(
-  scene: Scene,
-  handled: Scene | undefined,
+  handledObject: HandledObject,
+  handled: HandledObject | undefined,
   handler: PlannedHandler,
   record: KopfRecord | undefined,
   work: Work | undefined,
 ): Progress | undefined {
   if (!handled && handler.kind === 'update') return undefined
-  const old = handled ? newBaseline(handled, handler) : emptyBaseline(scene, handler)
+  const old = handled ? newBaseline(handled, handler) : emptyBaseline(handledObject, handler)
   if (!record) return old
   // A record with no change to go with it is from an edit that was reverted, and nothing has undone its work.
-  const isReverted = handled && targetOf(handled, handler.field) === targetOf(scene, handler.field)
+  const isReverted = handled && targetOf(handled, handler.field) === targetOf(handledObject, handler.field)
   if (isReverted) return { ...old, owed: record.success || work?.steps ? true : undefined }
   // Kopf does not record which value a handler saw, so it is taken to be the present one.
-  return record.success ? newBaseline(scene, handler) : { ...old, work }
+  return record.success ? newBaseline(handledObject, handler) : { ...old, work }
 }
 
-function workFrom(layout: Layout, scene: Scene, handler: PlannedHandler, record: KopfRecord): Work {
-  const { body } = scene
+function workFrom(layout: Layout, handledObject: HandledObject, handler: PlannedHandler, record: KopfRecord): Work {
+  const { body } = handledObject
   const children = record.subrefs
     .flatMap((id) => recordFor(layout, body, id) ?? [])
     .filter(({ id, purpose }) => id.startsWith(`${record.id}/`) && (purpose ?? record.purpose) === record.purpose)
@@ -123,26 +123,26 @@ function workFrom(layout: Layout, scene: Scene, handler: PlannedHandler, record:
       ? Object.fromEntries(records.map((child) => [child.id.slice(record.id.length + 1), valueOf(child)]))
       : undefined
   return {
-    target: targetOf(scene, watchedPath(handler)),
-    ...failuresFrom(scene, record),
+    target: targetOf(handledObject, watchedPath(handler)),
+    ...failuresFrom(handledObject, record),
     steps: entries(
       children.filter(({ success }) => success),
-      ({ id }) => ({ result: resultOf(scene, id) }),
+      ({ id }) => ({ result: resultOf(handledObject, id) }),
     ),
     failingSteps: entries(
       children.filter(({ success }) => !success),
-      (child) => failuresFrom(scene, child),
+      (child) => failuresFrom(handledObject, child),
     ),
   }
 }
 
 /** Kopf keeps what a sub-handler returned in the status. A step's result may be 4 KiB. */
-function resultOf({ body }: Scene, id: string): Json | undefined {
+function resultOf({ body }: HandledObject, id: string): Json | undefined {
   const result = valueAt(body, ['status', id]) as Json | undefined
   return Buffer.byteLength(stringifyJson(result ?? null)) <= 4096 ? result : undefined
 }
 
-function failuresFrom({ body }: Scene, { started, retries, message, delayed, failure }: KopfRecord): Failures {
+function failuresFrom({ body }: HandledObject, { started, retries, message, delayed, failure }: KopfRecord): Failures {
   const error = message === undefined ? undefined : isSecret(body) ? 'It failed under Kopf.' : shorten(message)
   return { started, attempts: retries, error, ...(failure ? { failed: true } : { retryAt: delayed }) }
 }

@@ -1,6 +1,6 @@
 // Reads and removes what Kopf stores on an object.
 
-import { isKopfsAnnotation, type Scene } from '@keelson/causation'
+import { isKopfsAnnotation, type HandledObject } from '@keelson/causation'
 import { KeelsonError, parseJson } from '@keelson/contracts'
 import { applyDiff, valueAt } from '@keelson/diff'
 import { isJsonObject, type JsonObject } from '@keelson/patch'
@@ -8,7 +8,7 @@ import { isStateAnnotation, MARKER } from '@keelson/progress'
 import { keysFor } from './keys.ts'
 import type { Layout } from './options.ts'
 
-type Body = Scene['body']
+type Body = HandledObject['body']
 
 export interface KopfRecord {
   /** The id under which it was found. */
@@ -84,7 +84,11 @@ function timeOf(value: unknown): string | undefined {
 }
 
 /** The merge patch that removes it all, the records of handlers that no longer exist included. */
-export function leftoversOn(layout: Layout, { body, operator }: Scene, ids: readonly string[]): JsonObject | undefined {
+export function leftoversOn(
+  layout: Layout,
+  { body, operator }: HandledObject,
+  ids: readonly string[],
+): JsonObject | undefined {
   const paths = [
     ...annotationsLeft(layout, body, operator, ids).map((key) => ['metadata', 'annotations', key]),
     ...fieldsLeft(layout, body),

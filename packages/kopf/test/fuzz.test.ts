@@ -39,11 +39,11 @@ test("whatever is left of Kopf's state is refused, or becomes state of ours that
     const place =
       variant & 2 ? { metadata: { ...metadata, annotations } } : { metadata, status: { kopf: { progress: left } } }
     const body = { apiVersion: 'x.io/v1', kind: 'Widget', spec: { size: 2 }, ...place }
-    const scene = { body, handlers, operator: 'op.example.com' }
-    const { value: state } = outcomeOf(() => fromKopf().read(scene), KeelsonError)
+    const handledObject = { body, handlers, operator: 'op.example.com' }
+    const { value: state } = outcomeOf(() => fromKopf().read(handledObject), KeelsonError)
     if (state) opened++
     expect(readState(state && writeState(state), body).problem).toBeUndefined()
-    expect(applyMergePatch(body, fromKopf().leftovers(scene) ?? {}).spec).toEqual(body.spec)
+    expect(applyMergePatch(body, fromKopf().leftovers(handledObject) ?? {}).spec).toEqual(body.spec)
   })
   await fc.assert(property, FUZZ)
   expect(opened).toBeGreaterThan(FUZZ.numRuns / 10)

@@ -45,12 +45,12 @@ test('a last-handled that cannot be read is an error that does not quote it', ()
 })
 
 test("a creation's success does not stand in for the cleanup of the same id", () => {
-  const scene = sceneOf(
+  const handledObject = sceneOf(
     [['delete', 'sync']],
     { [`${P}/sync`]: record({ purpose: 'create', success: true }) },
     { metadata: { deletionTimestamp: 'now' } },
   )
-  expect(fromKopf().read(scene)).toBeUndefined()
+  expect(fromKopf().read(handledObject)).toBeUndefined()
 })
 
 test('a success left by an edit that was reverted is owed a call', () => {
@@ -65,15 +65,15 @@ test('records are found under former ids, with times that have no zone', () => {
 })
 
 test('fields that Kopf ignored count as handled', () => {
-  const scene = sceneOf([['update', 'sync']], { [LAST]: '{}' })
-  expect(fromKopf({ ignoredFields: ['spec.size'] }).read(scene).update.sync.seen).toEqual({ spec: { size: 1 } })
+  const handledObject = sceneOf([['update', 'sync']], { [LAST]: '{}' })
+  expect(fromKopf({ ignoredFields: ['spec.size'] }).read(handledObject).update.sync.seen).toEqual({ spec: { size: 1 } })
 })
 
 test('other places are read when they are named, and only those', () => {
   const status = { old: { last: '{}' }, kopf: { 'last-handled-configuration': '{}' } }
-  const scene = sceneOf([['create', 'make']], {}, { status })
-  expect(fromKopf({ storage: 'annotations' }).read(scene)).toBeUndefined()
-  expect(fromKopf({ storage: { lastHandledField: 'status.old.last' } }).leftovers(scene)).toEqual({
+  const handledObject = sceneOf([['create', 'make']], {}, { status })
+  expect(fromKopf({ storage: 'annotations' }).read(handledObject)).toBeUndefined()
+  expect(fromKopf({ storage: { lastHandledField: 'status.old.last' } }).leftovers(handledObject)).toEqual({
     status: { old: { last: null } },
   })
 })
@@ -81,10 +81,10 @@ test('other places are read when they are named, and only those', () => {
 test("the records of handlers that are gone go too, but a user's annotation under the prefix stays, and is no change", () => {
   const kept = { 'k.io/tier': 'gold' }
   const left = { 'k.io/kopf-managed': 'yes', 'k.io/forgotten': record({}), 'k.io/last-handled-configuration': '{}' }
-  const scene = sceneOf([['update', 'sync']], { ...kept, ...left })
+  const handledObject = sceneOf([['update', 'sync']], { ...kept, ...left })
   const { read, leftovers } = fromKopf({ prefix: 'k.io' })
-  expect(applyMergePatch(scene.body, leftovers(scene)).metadata.annotations).toEqual(kept)
-  expect(read(scene).update.sync.seen).toEqual({ metadata: { annotations: kept } })
+  expect(applyMergePatch(handledObject.body, leftovers(handledObject)).metadata.annotations).toEqual(kept)
+  expect(read(handledObject).update.sync.seen).toEqual({ metadata: { annotations: kept } })
 })
 
 test('a field handler does not take the record of another handler on the same function', () => {

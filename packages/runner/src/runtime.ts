@@ -3,7 +3,7 @@
 import type { MemberSource } from '@keelson/apply/internal'
 import type { Collection } from '@keelson/cache'
 import type { OperatorCache } from '@keelson/cache/internal'
-import type { Lifecycle, Predecessor, Scene } from '@keelson/causation'
+import type { Lifecycle, Predecessor, HandledObject } from '@keelson/causation'
 import type {
   ApiResource,
   Client,
@@ -137,7 +137,7 @@ export function placeOf(kind: ServedKind, { metadata: { namespace, name } }: Bod
   return { kind, namespace, name }
 }
 
-export function sceneOf({ name, digestKey }: Conduct, { handlers }: ServedKind, body: Body): Scene {
+export function sceneOf({ name, digestKey }: Conduct, { handlers }: ServedKind, body: Body): HandledObject {
   return { operator: name, digestKey, handlers, body }
 }
 

@@ -2,7 +2,7 @@
 
 import type { ChildResult } from '@keelson/apply'
 import type { Change } from '@keelson/cache'
-import type { Local, Moment, Outcome, OwnPatch, RunningDaemon, Task } from '@keelson/causation'
+import type { VolatileState, Moment, Outcome, OwnPatch, RunningDaemon, Task } from '@keelson/causation'
 import type { StopReason } from '@keelson/contracts'
 import type { JsonObject, KubeObject, PendingPatch } from '@keelson/patch'
 import type { Term } from '@keelson/peering'
@@ -56,7 +56,7 @@ interface LevelMemory {
 export interface Memory {
   readonly uid: string
   readonly memo: AnyMemo
-  local: Local
+  volatile: VolatileState
   unsaved?: Unsaved
   /** Daemons that have ended by themselves, and whose outcomes are not stored yet. */
   readonly endedDaemons: EndedCall[]

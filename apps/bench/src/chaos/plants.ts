@@ -5,17 +5,17 @@ export type Plant = readonly [file: string, find: string, replacement: string]
 export const PLANTS: Readonly<Record<string, Plant>> = {
   'forget-steps': ['runner/src/calls/steps.ts', 'entryOf(stored()?.steps, id) ??', 'undefined ??'],
   'swallow-edits': [
-    'causation/src/living.ts',
+    'causation/src/active.ts',
     'if (!old || !isComparable(old, handler) ||',
     'if (!old || !isComparable(old, handler) || old.work?.error ||',
   ],
   'skip-cleanup': [
-    'causation/src/deletion.ts',
+    'causation/src/deleting.ts',
     '!recordOf(state, handler)?.done)',
     '!recordOf(state, handler)?.done && !recordOf(state, handler)?.work?.error)',
   ],
   'keep-finalizer': ['causation/src/plan.ts', "finalizer = 'remove'", "finalizer = 'keep'"],
-  'skip-pruning': ['causation/src/deletion.ts', 'filter(({ children }) => children.unowned)', 'filter(() => false)'],
+  'skip-pruning': ['causation/src/deleting.ts', 'filter(({ children }) => children.unowned)', 'filter(() => false)'],
   'trust-copies': ['apply/src/marks.ts', 'mark?.proof === proofFor(set, refOf(body)) ? mark : undefined', 'mark'],
   'ignore-lease': ['runner/src/options.ts', '= isStandaloneIn(declared, overrides)', '= true'],
   'skip-relist': [

@@ -48,9 +48,9 @@ export async function deliver(mailbox: Mailbox, letter: Letter, wake: () => void
   const hasLeft = letter.type === 'DELETED' && kind.isSelected && !(await isDeleted(shift, kind, letter.object))
   const { resourceVersion } = letter.object.metadata
   // An event can come before the answer to the write that caused it, so bookkeeping is also told by its content.
-  const isOurs =
+  const isHandled =
     mailbox.own.has(resourceVersion) || echoes.has(resourceVersion) || isBookkeeping(shift, mailbox.last, letter.object)
-  if (!isOurs) mailbox.streak = 0
+  if (!isHandled) mailbox.streak = 0
   for (let handler; !hasLeft && !isOver(shift) && (handler = letter.handlers.shift());) {
     await callOne(shift, mailbox, letter, handler, wake)
     if (mailbox.call) return false

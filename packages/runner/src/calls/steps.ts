@@ -38,7 +38,7 @@ const MAX_RESULT_BYTES = 4096
 
 export function createSteps(runtime: Runtime, slot: Slot, task: Task, memory: Memory, journal: Journal): Steps {
   const { clock } = runtime
-  const { local } = memory
+  const { volatile } = memory
   const root = openScope('')
   const running = new Set<Attempt>()
   const begun = new Set<string>()
@@ -119,7 +119,7 @@ export function createSteps(runtime: Runtime, slot: Slot, task: Task, memory: Me
     if (ending.type !== 'returned') judge(id, policy, failures, ending)
 
     const result = ending.type === 'returned' ? (ending.value as Json | undefined) : undefined
-    journal.note(recordStep({ state: journal.state, local }, task, id, result))
+    journal.note(recordStep({ state: journal.state, volatile }, task, id, result))
     await journal.store(`the step '${id}'`, outer)
     if (journal.isClosed) throw outlived(id)
     return result
@@ -143,7 +143,7 @@ export function createSteps(runtime: Runtime, slot: Slot, task: Task, memory: Me
     const failures = policy
       ? afterFailure(before, failure, policy, { now: clock.now(), random: Math.random() })
       : { started: before.started, attempts: (before.attempts ?? 0) + 1 }
-    journal.note(recordStepFailure({ state: journal.state, local }, task, id, failures))
+    journal.note(recordStepFailure({ state: journal.state, volatile }, task, id, failures))
     throw policy ? blame(id, thrown) : thrown
   }
 

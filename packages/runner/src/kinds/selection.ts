@@ -70,7 +70,8 @@ export async function releaseHidden(
 ): Promise<void> {
   const { name: operator, migrate, stopping: signal } = services
   const { api, objects, resource } = kind
-  const isOurs = (finalizer: string): boolean => finalizer === finalizerOf(operator) || finalizer === migrate?.finalizer
+  const isHandled = (finalizer: string): boolean =>
+    finalizer === finalizerOf(operator) || finalizer === migrate?.finalizer
 
   const serving = (): Shift[] => shifts.filter(({ stopping }) => !stopping.aborted)
 
@@ -79,7 +80,7 @@ export async function releaseHidden(
     const held: Body[] = []
     for await (const body of api.iterate({ namespace, metadataOnly: true, signal })) {
       if (
-        body.metadata.finalizers?.some(isOurs) &&
+        body.metadata.finalizers?.some(isHandled) &&
         !objects.get(body.metadata.name, body.metadata) &&
         !overridesOf(body, operator).isPaused
       )
@@ -91,7 +92,7 @@ export async function releaseHidden(
       try {
         const left = await writerFor(shift, kind).object.update(
           body,
-          ({ metadata }) => void (metadata.finalizers &&= metadata.finalizers.filter((name) => !isOurs(name))),
+          ({ metadata }) => void (metadata.finalizers &&= metadata.finalizers.filter((name) => !isHandled(name))),
           { signal },
         )
         reportSkippedCleanup(services, placeOf(kind, left), left, 'mismatch')

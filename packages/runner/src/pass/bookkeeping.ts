@@ -73,8 +73,8 @@ export async function saveBookkeeping(
   const { memory } = slot
   if (state && memory?.uid === body.metadata.uid) {
     // Admission may stamp every write. That is no edit, and storing that it is none would only be stamped again.
-    const absorbed = absorbOwnPatch({ state, local: memory.local }, sceneOf(runtime, slot.kind, body), write)
-    memory.local = absorbed.local
+    const absorbed = absorbOwnPatch({ state, volatile: memory.volatile }, sceneOf(runtime, slot.kind, body), write)
+    memory.volatile = absorbed.volatile
     memory.known =
       text === undefined ? undefined : { text, state: absorbed.state === state ? undefined : absorbed.state }
   }

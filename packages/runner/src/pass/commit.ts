@@ -15,7 +15,7 @@ export async function commit(
   decision: Decision,
 ): Promise<'unchanged' | 'changed' | 'conflict'> {
   const { body, plan, ended } = decision
-  memory.local = plan.local
+  memory.volatile = plan.volatile
   const isIdle = decision.toStore === undefined && plan.finalizer === 'keep'
   const saved = isIdle ? 'unchanged' : await saveBookkeeping(runtime, slot, body, decision.toStore, plan.finalizer)
   if (saved === 'conflict') return saved
@@ -35,5 +35,5 @@ export async function commit(
   if (saved !== 'unchanged') return 'changed'
   const mayHaveLeftovers =
     runtime.migrate !== undefined || slot.kind.formerStorages.some((old) => old.read(body) !== undefined)
-  return plan.isOurs && mayHaveLeftovers ? sweepLeftovers(runtime, slot, memory, body) : 'unchanged'
+  return plan.isHandled && mayHaveLeftovers ? sweepLeftovers(runtime, slot, memory, body) : 'unchanged'
 }

@@ -1,6 +1,6 @@
 // Gathers what a plan needs, and makes it. Nothing is written or called here.
 
-import { absorbOwnPatch, plan, type Plan, recordOutcome, shorten, type Standing } from '@keelson/causation'
+import { absorbOwnPatch, plan, type Plan, recordOutcome, shorten, type ObjectState } from '@keelson/causation'
 import { KeelsonError, type SpecResult } from '@keelson/contracts'
 import type { State } from '@keelson/progress'
 import type { Handler, ObjectContext } from '@keelson/registry'
@@ -48,7 +48,7 @@ export async function decide(
   if (recalled instanceof KeelsonError) return recalled
   const scene = sceneOf(runtime, kind, body)
   const ended = unsaved ? [unsaved, ...memory.endedDaemons] : memory.endedDaemons.slice()
-  let standing: Standing = { state: recalled.state, local: memory.local }
+  let standing: ObjectState = { state: recalled.state, volatile: memory.volatile }
   for (const { task, outcome, moment } of ended) standing = recordOutcome(standing, task, outcome, moment)
   for (const write of unsaved?.writes ?? []) standing = absorbOwnPatch(standing, scene, write)
 
@@ -58,17 +58,17 @@ export async function decide(
     handlers: scene.handlers,
     body,
     state: standing.state,
-    local: standing.local,
+    volatile: standing.volatile,
     contextOf,
     specProblem,
     now: runtime.clock.now(),
     daemons: slot.daemons.filter(({ uid, isAbandoned }) => uid === memory.uid && !isAbandoned),
-    stirs: slot.stirs,
+    triggers: slot.stirs,
     isOrphaning: slot.orphaning === memory.uid,
     stuck: memory.call?.task.handler,
     formerFinalizer: memory.hasSwapped && !body.metadata.deletionTimestamp ? undefined : runtime.migrate?.finalizer,
   })
-  const source = decided.isOurs ? recalled.source : undefined
+  const source = decided.isHandled ? recalled.source : undefined
   const { wasRolledBack } = recalled
   const isNew = ended.length > 0 || wasRolledBack || source !== undefined || decided.state !== standing.state
   return {

@@ -1,6 +1,6 @@
 // One pass over one object: plan, store what the plan asks for, call one handler, and round again.
 
-import { freshLocal, nextTask, overridesOf } from '@keelson/causation'
+import { freshVolatile, nextTask, overridesOf } from '@keelson/causation'
 import { backoffDelay, KeelsonError } from '@keelson/contracts'
 import { isLevel, type PlannedHandler } from '@keelson/registry'
 import { superviseDaemons } from '../beside/daemons.ts'
@@ -28,12 +28,12 @@ interface Rest {
 }
 
 export function freshMemory(runtime: Runtime, slot: Slot, uid: string): Memory {
-  const local = freshLocal(runtime.run, runtime.clock.now(), slot.wasListed)
+  const volatile = freshVolatile(runtime.run, runtime.clock.now(), slot.wasListed)
   const memo = memoFor(runtime, slot.kind, uid)
   // Members that every object gets are set here, so that all share one shape.
   return {
     uid,
-    local,
+    volatile,
     memo,
     endedDaemons: [],
     failures: 0,
@@ -103,7 +103,7 @@ async function advance(runtime: Runtime, slot: Slot, memory: Memory): Promise<Re
       await publishInvalid(runtime, slot, decision.plan.blocked, body, decision.specProblem)
     if (isOver(runtime)) return {}
     superviseDaemons(runtime, slot, memory, decision)
-    const { wakeAt } = decision.plan
+    const wakeAt = decision.plan.requeueAt
     if (memory.call) return { wakeAt }
     const task = nextTask(runtime.lifecycle, decision.plan, round)
     if (task === 'later') memory.round = round.called
@@ -165,7 +165,7 @@ function reportStandingProblems(
   { body, plan, specProblem }: Decision,
 ): void {
   const { unclear } = overridesOf(body, runtime.name)
-  if (specProblem !== undefined && plan.isOurs)
+  if (specProblem !== undefined && plan.isHandled)
     reportProblem(runtime, slot, memory, `The spec does not fit its schema, so edit it: ${specProblem}`)
   else if (unclear)
     reportProblem(runtime, slot, memory, `The annotation ${unclear} has no effect. Set it to "true" or "false".`)

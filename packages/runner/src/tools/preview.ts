@@ -3,7 +3,7 @@
 import type { ChildResult } from '@keelson/apply'
 import { openApplySet } from '@keelson/apply/internal'
 import { openCache } from '@keelson/cache/internal'
-import { freshLocal, overridesOf, redact } from '@keelson/causation'
+import { freshVolatile, overridesOf, redact } from '@keelson/causation'
 import { connect } from '@keelson/client/internal'
 import { type Client, ConfigError, fieldManagerOf, KeelsonError, messageOf } from '@keelson/contracts'
 import { createPatch } from '@keelson/patch'
@@ -104,8 +104,8 @@ async function previewOne(
     undefined,
     async (signal): Promise<Partial<Preview> | undefined> => {
       const { uid } = body.metadata
-      const local = freshLocal('plan', clock.now(), false)
-      const memory = { uid, local, memo: memoFor(services, kind, uid), endedDaemons: [], failures: 0 }
+      const volatile = freshVolatile('plan', clock.now(), false)
+      const memory = { uid, volatile, memo: memoFor(services, kind, uid), endedDaemons: [], failures: 0 }
       const decision = await decide(services, { kind, daemons: [] }, memory, body, undefined)
       if (decision instanceof KeelsonError) return { error: decision.message }
       const { plan, specProblem, contextOf } = decision

@@ -1,7 +1,7 @@
 import { viewOf } from '@keelson/patch'
 import { freshState, readState, writeState } from '@keelson/progress'
 import { createRegistry } from '@keelson/registry'
-import { freshLocal, plan, progressOf, recordOutcome } from '../src/index.ts'
+import { freshVolatile, plan, progressOf, recordOutcome } from '../src/index.ts'
 
 export const operator = 'op.example.com'
 export const FINALIZER = `${operator}/finalizer`
@@ -15,22 +15,22 @@ export function handlersOf(declarations) {
 }
 
 /** One object under a set of handlers, each given as `[kind, options]`. Its state passes through the stored form. */
-export function scene(declarations, content = {}) {
+export function createWorld(declarations, content = {}) {
   const metadata = { name: 'w', uid: 'u', creationTimestamp: new Date(0).toISOString() }
   let starts = 0
   const world = {
     now: 0,
     handlers: handlersOf(declarations),
     body: { apiVersion: 'example.com/v1', kind: 'Widget', metadata, ...content },
-    local: freshLocal('first', 0, false),
+    volatile: freshVolatile('first', 0, false),
     extra: {},
     /** Plans for the body with these changes. Metadata that is not given again goes. */
     next(changes = {}) {
       const body = (world.body = { ...world.body, ...changes, metadata: { ...metadata, ...changes.metadata } })
       const { state } = readState(writeState(world.state), body)
-      const { handlers, local, now, extra } = world
-      const decided = plan({ body, state, local, handlers, operator, now, contextOf: () => viewOf(body), ...extra })
-      Object.assign(world, { state: decided.state, local: decided.local })
+      const { handlers, volatile, now, extra } = world
+      const decided = plan({ body, state, volatile, handlers, operator, now, contextOf: () => viewOf(body), ...extra })
+      Object.assign(world, { state: decided.state, volatile: decided.volatile })
       return decided
     },
     finish(task, outcome = SUCCESS) {
@@ -45,7 +45,7 @@ export function scene(declarations, content = {}) {
       return calls
     },
     restart(newDeclarations) {
-      world.local = freshLocal(`start ${++starts}`, world.now, true)
+      world.volatile = freshVolatile(`start ${++starts}`, world.now, true)
       if (newDeclarations) world.handlers = handlersOf(newDeclarations)
     },
   }

@@ -3,10 +3,10 @@
 import type { Inventory, StopReason } from '@keelson/contracts'
 import type { State, Work } from '@keelson/progress'
 import type { Handler, ObjectContext, PendingHandler, PlannedHandler } from '@keelson/registry'
-import type { Local } from './local.ts'
-import type { Subject } from './watched.ts'
+import type { VolatileState } from './volatile.ts'
+import type { Snapshot } from './watched.ts'
 
-export interface Scene extends Subject {
+export interface HandledObject extends Snapshot {
   /** All the handlers of the object's kind, in the order of registration. */
   readonly handlers: readonly PlannedHandler[]
 }
@@ -16,9 +16,9 @@ export interface RunningDaemon {
   readonly since: number
 }
 
-export interface Situation extends Scene {
+export interface PlanInput extends HandledObject {
   readonly state: State
-  readonly local: Local
+  readonly volatile: VolatileState
   readonly now: number
   /** What a handler's filters are given. */
   readonly contextOf: (handler: PlannedHandler) => ObjectContext
@@ -31,19 +31,19 @@ export interface Situation extends Scene {
   /** The finalizer of the operator that this one replaces. It counts as ours until it is swapped. */
   readonly formerFinalizer?: string
   /** How often something that a level-triggered handler depends on, beside the object, has changed. */
-  readonly stirs?: ReadonlyMap<PlannedHandler, number>
+  readonly triggers?: ReadonlyMap<PlannedHandler, number>
   /** The object was deleted with the request to leave its children. */
   readonly isOrphaning?: boolean
 }
 
 /** One call of one handler. */
-export interface Task<Called extends PlannedHandler = PlannedHandler> extends Subject {
+export interface Task<Called extends PlannedHandler = PlannedHandler> extends Snapshot {
   readonly handler: Called
   readonly reason: PlannedHandler['kind']
   /** May hold `NotKept` parts. */
   readonly before: unknown
   readonly after: unknown
-  readonly stirs: number
+  readonly triggers: number
   readonly pending: readonly PendingHandler[]
   /** The unfinished work that this call continues. */
   readonly work: Work | undefined
@@ -59,12 +59,12 @@ export interface Plan {
   /** The kind of change handler that has work left, now or later. */
   readonly cause: 'create' | 'update' | 'field' | 'delete' | 'resume' | 'none'
   /** Some handler matches the object. If none does, nothing is written to it but the finalizer's removal. */
-  readonly isOurs: boolean
+  readonly isHandled: boolean
   /** While the spec does not parse: the handlers that it keeps from running. */
   readonly blocked: readonly PlannedHandler[]
-  /** The state to store before any task runs. It is the situation's own object when nothing needs storing. */
+  /** The state to store before any task runs. It is the input's own object when nothing needs storing. */
   readonly state: State
-  readonly local: Local
+  readonly volatile: VolatileState
   /** To be done in the same write. */
   readonly finalizer: FinalizerAction
   /** Set when the finalizer goes although a delete handler has not run. */
@@ -80,15 +80,15 @@ export interface Plan {
   /** The sets of children to delete once no task is due: of removed handlers, or of an object that is being deleted. */
   readonly prune: readonly { readonly id: string; readonly children: Inventory }[]
   /** When the earliest waiting handler falls due. */
-  readonly wakeAt: number | undefined
+  readonly requeueAt: number | undefined
 }
 
 /** What should become of an object, before the clock says what is due. */
-export interface Intent extends Pick<Plan, 'isOurs' | 'state' | 'local'> {
+export interface Intent extends Pick<Plan, 'isHandled' | 'state' | 'volatile'> {
   /** The handlers with work left, and the timers and daemons that should be at work. */
   readonly wanted: readonly PlannedHandler[]
   /** Undefined leaves the finalizer as it is. */
-  readonly holds: boolean | undefined
+  readonly needsFinalizer: boolean | undefined
   readonly cleanupSkipped?: Plan['cleanupSkipped']
   readonly prune?: Plan['prune']
   readonly blocked?: Plan['blocked']

@@ -7,20 +7,20 @@ interface LevelCall {
   readonly body: Body
   readonly at: number
   /** How often something related had changed. */
-  readonly stirs: number
+  readonly triggers: number
   readonly pending: readonly PendingHandler[]
   /** When it asked to be called again, or its resync is due. */
   readonly againAt?: number
   /** It returned its children. */
   readonly isDeclared?: boolean
   /** How many calls in a row were caused by the operator's own writes, and whether the next one is. */
-  readonly echoes: number
-  readonly isEchoed?: boolean
+  readonly selfTriggered: number
+  readonly isSelfTriggered?: boolean
   readonly hasFailed: boolean
 }
 
 /** What only the running operator knows of an object. A restart begins it afresh, which is why it costs no write. */
-export interface Local {
+export interface VolatileState {
   /** Differs for each start of the operator. */
   readonly run: string
   /** When the object was first seen. */
@@ -44,11 +44,11 @@ export interface Local {
 export const NONE: readonly never[] = Object.freeze([])
 
 /** A handler's key in `requeues` and `levels`. */
-export function nameOf({ kind, id }: { readonly kind: string; readonly id: string }): string {
+export function handlerKey({ kind, id }: { readonly kind: string; readonly id: string }): string {
   return `${kind}/${id}`
 }
 
-export function freshLocal(run: string, since: number, wasListed: boolean): Local {
+export function freshVolatile(run: string, since: number, wasListed: boolean): VolatileState {
   return {
     run,
     since,

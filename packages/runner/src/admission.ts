@@ -1,4 +1,4 @@
-// Gives the webhooks what they need of one life of the operator.
+// Gives the webhooks what they need of one manager of the operator.
 
 import { chooseNamespaces } from '@keelson/cache/internal'
 import { finalizerOf } from '@keelson/causation'
@@ -8,16 +8,16 @@ import type { JsonObject } from '@keelson/patch'
 import type { Worker } from '@keelson/peering'
 import { isPlanned, type Registry } from '@keelson/registry'
 import { createReviewer, type Reviewer, type ReviewParts, startWebhooks, type Webhooks } from '@keelson/webhooks'
-import { copyOfMemo } from './calls/context.ts'
-import { readerFor } from './calls/reader.ts'
-import { storagesFor } from './kinds/follow.ts'
+import { storagesFor } from './controller/kinds.ts'
+import { readerFor } from './invoke/cache-reader.ts'
+import { copyOfMemo } from './invoke/context.ts'
+import type { Controllers } from './manager/controllers.ts'
 import type { Settings } from './options.ts'
-import type { Serving } from './serving.ts'
 
 export interface Admission {
   readonly review: Reviewer
   /** Undefined if the built-in server is not wanted. */
-  open(connection: Connection, serving: Serving, meter: Meter | undefined): Promise<Webhooks | undefined>
+  open(connection: Connection, controllers: Controllers, meter: Meter | undefined): Promise<Webhooks | undefined>
   /** The same worker, which also keeps the configuration while it holds the first shard. */
   around(worker: Worker, leaseNamespace: () => string | undefined): Worker
   /** Resolves once a replica that leads has tried to register. */
@@ -32,13 +32,13 @@ export function createAdmission(
   registry: Registry,
   { willOpen }: { willOpen: boolean },
 ): Admission {
-  const { conduct } = settings
-  const { name, clock, logger, migrate, digestKey } = conduct
+  const { config } = settings
+  const { name, clock, logger, migrate, digestKey } = config
   const hasHandlers = registry.admissions.length + registry.conversions.length > 0
   const scope = settings.cache.namespaces && chooseNamespaces(settings.cache.namespaces)
   const planned = registry.handlers.filter(isPlanned)
   const filled = Promise.withResolvers<void>()
-  let serving: Serving | undefined
+  let controllers: Controllers | undefined
   let webhooks: Webhooks | undefined
   let fenced: Connection['fenced'] | undefined
   let registered = Promise.resolve()
@@ -51,12 +51,12 @@ export function createAdmission(
     finalizers: [finalizerOf(name), migrate?.finalizer ?? []].flat(),
     stateRemovals: (body, resource): JsonObject[] =>
       [
-        ...storagesFor(conduct, resource).map((storage) => storage.patchFor(undefined, body)),
+        ...storagesFor(config, resource).map((storage) => storage.patchFor(undefined, body)),
         migrate?.leftovers({ operator: name, digestKey, handlers: planned, body }),
       ].filter((patch) => patch !== undefined),
     serves: (namespace) => !scope || scope.names.includes(namespace) || scope.matches?.(namespace) === true,
-    memoOf: (uid) => serving?.memoOf(uid) ?? copyOfMemo(conduct),
-    cacheFor: (handler) => readerFor(serving?.readable ?? new Set(), handler),
+    memoOf: (uid) => controllers?.memoOf(uid) ?? copyOfMemo(config),
+    cacheFor: (handler) => readerFor(controllers?.readable ?? new Set(), handler),
   }
   const review = createReviewer(registry, parts)
 
@@ -64,7 +64,7 @@ export function createAdmission(
     review,
     async open(connection, served, meter): Promise<Webhooks | undefined> {
       const { client } = connection
-      serving = served
+      controllers = served
       fenced = connection.fenced
       Object.assign(parts, {
         client,

@@ -1,14 +1,14 @@
-export type { Health } from './health.ts'
+export type { Health } from './manager/health.ts'
 export { createOperator } from './operator.ts'
 export type { Operator } from './operator.ts'
 export type { OperatorOptions, RunOptions } from './options.ts'
 export type { Permission } from './permissions.ts'
 
 // For the command and the test kit.
-export { copyOfMemo, objectContext, parseSpec } from './calls/context.ts'
-export { putInStatus, storable } from './calls/returned.ts'
+export { copyOfMemo, objectContext, parseSpec } from './invoke/context.ts'
+export { putInStatus, storable } from './invoke/returned.ts'
 export { type Internals, internalsOf } from './internals.ts'
-export { declarationOf } from './levels/declaration.ts'
+export { declarationOf } from './invoke/declaration.ts'
 export { needsLeases, type Settings } from './options.ts'
 export { pendingIn } from './tools/pending.ts'
 export { type Preview, previewChildren } from './tools/preview.ts'

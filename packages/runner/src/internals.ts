@@ -2,8 +2,8 @@
 
 import { ConfigError } from '@keelson/contracts'
 import type { Handler, Registry } from '@keelson/registry'
-import type { IndexStore } from './beside/index-store.ts'
-import type { Life } from './lifecycle.ts'
+import type { Manager } from './manager/manager.ts'
+import type { IndexStore } from './model/index-store.ts'
 import type { RunOptions, Settings } from './options.ts'
 
 export interface Internals {
@@ -11,7 +11,7 @@ export interface Internals {
   readonly indexes: ReadonlyMap<Handler, IndexStore>
   readonly settings: (overrides?: RunOptions) => Settings
   /** Undefined while it is not running. */
-  readonly life: () => Life | undefined
+  readonly manager: () => Manager | undefined
 }
 
 /** Shared, as the operator may come from another copy of Keelson. */

@@ -12,10 +12,10 @@ import {
 } from '@keelson/registry'
 import type { Caller, Review } from '@keelson/webhooks'
 import { createAdmission } from './admission.ts'
-import { createIndexStore, type IndexStore } from './beside/index-store.ts'
-import { type Health, healthOf } from './health.ts'
 import { INTERNALS, type Internals } from './internals.ts'
-import { beginLife, type Life } from './lifecycle.ts'
+import { type Health, healthOf } from './manager/health.ts'
+import { startManager, type Manager } from './manager/manager.ts'
+import { createIndexStore, type IndexStore } from './model/index-store.ts'
 import { type OperatorOptions, type RunOptions, type Settings, settingsOf } from './options.ts'
 import { ownProcess } from './process.ts'
 
@@ -68,17 +68,17 @@ export interface Operator<Memo = AnyMemo> {
  * await operator.run()
  */
 export function createOperator<Memo extends object = AnyMemo>(declared: OperatorOptions<Memo>): Operator<Memo> {
-  const { name, memo } = settingsOf(declared).conduct
+  const { name, memo } = settingsOf(declared).config
   const options = { ...declared, memo }
   const indexes = new Map<Handler, IndexStore>()
   const registry = createRegistry()
-  let current: { life: Life; ended: PromiseWithResolvers<void> } | undefined
+  let current: { manager: Manager; ended: PromiseWithResolvers<void> } | undefined
 
   function begin(settings: Settings): NonNullable<typeof current> {
     if (current) throw new ConfigError(`The operator ${name} is running already. Start it only once, or stop it first.`)
     registry.seal()
-    const begun = { life: beginLife(settings, registry, indexes), ended: Promise.withResolvers<void>() }
-    begun.life.started.catch(() => (current = undefined))
+    const begun = { manager: startManager(settings, registry, indexes), ended: Promise.withResolvers<void>() }
+    begun.manager.started.catch(() => (current = undefined))
     return (current = begun)
   }
 
@@ -86,7 +86,7 @@ export function createOperator<Memo extends object = AnyMemo>(declared: Operator
     registry,
     indexes,
     settings: (overrides) => settingsOf(options, overrides),
-    life: () => current?.life,
+    manager: () => current?.manager,
   }
   const operator: Operator<Memo> = {
     name,
@@ -111,20 +111,20 @@ export function createOperator<Memo extends object = AnyMemo>(declared: Operator
       return [...new Set([...versions, ...handled, ...children])]
     },
     async run(overrides): Promise<void> {
-      const { life, ended } = begin(settingsOf(options, overrides))
-      await ownProcess(life, ended.promise)
+      const { manager, ended } = begin(settingsOf(options, overrides))
+      await ownProcess(manager, ended.promise)
     },
-    start: async (overrides) => begin(settingsOf(options, overrides)).life.started,
+    start: async (overrides) => begin(settingsOf(options, overrides)).manager.started,
     async stop(): Promise<void> {
       const stopping = current
       stopping?.ended.resolve()
-      await stopping?.life.stop()
+      await stopping?.manager.stop()
       if (current === stopping) current = undefined
     },
     review: (...request) =>
-      (current?.life ?? createAdmission(settingsOf(options), registry, { willOpen: false })).review(...request),
-    enqueue: (resource, ref) => current?.life.enqueue(resource, ref),
-    health: () => current?.life.health() ?? healthOf({ phase: 'stopped' }),
+      (current?.manager ?? createAdmission(settingsOf(options), registry, { willOpen: false })).review(...request),
+    enqueue: (resource, ref) => current?.manager.enqueue(resource, ref),
+    health: () => current?.manager.health() ?? healthOf({ phase: 'stopped' }),
   }
   return Object.assign(operator, { [INTERNALS]: internals })
 }

@@ -18,9 +18,9 @@ import { annotationStorage, statusStorage, type StorageFactory } from '@keelson/
 import type { AnyMemo, Registry } from '@keelson/registry'
 import { checkMonitoringOptions, createLogging, type LoggingOptions, type MonitoringOptions } from '@keelson/telemetry'
 import { type WebhookOptions, type WebhookSettings, webhookSettingsOf } from '@keelson/webhooks'
+import type { OperatorConfig } from './model/context.ts'
 import { checkPermissions, type Permission } from './permissions.ts'
 import { redacting, redactionOf } from './redaction.ts'
-import type { Conduct } from './runtime.ts'
 
 /** What may also be given to `start()` and `run()`, and there takes precedence, option by option. */
 export interface RunOptions
@@ -72,7 +72,7 @@ export interface OperatorOptions<Memo extends object = object> extends RunOption
 }
 
 export interface Settings {
-  readonly conduct: Conduct
+  readonly config: OperatorConfig
   readonly concurrency: number
   readonly shutdownGrace: number
   readonly postsEvents: boolean
@@ -156,7 +156,7 @@ export function settingsOf(declared: OperatorOptions, overrides: RunOptions = {}
   checkCacheOptions(cache)
   const shutdownGrace = parseDuration(options.shutdownGrace ?? '25s', 'shutdownGrace')
   return {
-    conduct: { ...handlingOf(declared), name, clock, logger, redact, eventsFromLogs },
+    config: { ...handlingOf(declared), name, clock, logger, redact, eventsFromLogs },
     concurrency,
     shutdownGrace,
     postsEvents: events !== false,
@@ -202,7 +202,7 @@ function isStandaloneIn(declared: OperatorOptions, overrides: RunOptions): boole
 
 function handlingOf(
   options: OperatorOptions,
-): Omit<Conduct, 'name' | 'clock' | 'logger' | 'redact' | 'eventsFromLogs'> {
+): Omit<OperatorConfig, 'name' | 'clock' | 'logger' | 'redact' | 'eventsFromLogs'> {
   const {
     memo = {},
     lifecycle = 'all-at-once',

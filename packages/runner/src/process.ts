@@ -2,13 +2,13 @@
 
 import { constants } from 'node:os'
 import { KeelsonError } from '@keelson/contracts'
-import type { Life } from './lifecycle.ts'
+import type { Manager } from './manager/manager.ts'
 
 const SIGNALS = ['SIGTERM', 'SIGINT'] as const
 /** How long the code after `await operator.run()` has, if handles of the user's keep the process alive. */
 const LINGER_MS = 4000
 
-export async function ownProcess(life: Life, ended: Promise<void>): Promise<void> {
+export async function ownProcess(manager: Manager, ended: Promise<void>): Promise<void> {
   let isStopping = false
   const asked = Promise.withResolvers<void>()
   const onSignal = (signal: (typeof SIGNALS)[number]): void => {
@@ -18,8 +18,8 @@ export async function ownProcess(life: Life, ended: Promise<void>): Promise<void
   }
   for (const signal of SIGNALS) process.on(signal, onSignal)
   try {
-    const stopped = Promise.race([asked.promise, ended]).then(() => life.stop())
-    await life.started
+    const stopped = Promise.race([asked.promise, ended]).then(() => manager.stop())
+    await manager.started
     if (!(await stopped)) process.exit(1)
     if (isStopping) setTimeout(() => process.exit(), LINGER_MS).unref()
   } catch (error) {

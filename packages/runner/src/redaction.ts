@@ -2,7 +2,7 @@
 
 import { ConfigError, type LogFields, type Logger, type LogLevel, messageOf } from '@keelson/contracts'
 import { mapValues } from '@keelson/progress'
-import { isA } from './calls/attempt.ts'
+import { isA } from './invoke/attempt.ts'
 
 type Redact = (text: string) => string
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { createLimiter } from '../src/limiter.ts'
+import { createLimiter } from '../src/queue/limiter.ts'
 
 function setup() {
   const woken = []

@@ -54,7 +54,7 @@ export async function callHandler(
 ): Promise<CallResult> {
   checkOptions(options, OPTIONS, 'callHandler')
   const internals = internalsOf(operator)
-  if (internals.life())
+  if (internals.manager())
     throw new ConfigError('callHandler would empty the indexes of the running operator. Stop that first.')
   const handler = find(internals, id, object)
   const body = bodyOf(object, handler.typed)
@@ -80,7 +80,7 @@ export async function callHandler(
     warnings: [],
     logs: [],
   }
-  const memo = Object.assign(copyOfMemo(internals.settings().conduct), options.memo)
+  const memo = Object.assign(copyOfMemo(internals.settings().config), options.memo)
   const known = objectContext({ resource: resourceOf(body, handler.typed) }, body, parsed, memo)
   const patch = createPatch()
   const change = changeOf(operator.name, handler, body, options)

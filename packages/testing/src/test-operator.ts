@@ -62,8 +62,8 @@ export async function testOperator(
   operator: Tested,
   { plane: shared, ...overrides }: TestOptions = {},
 ): Promise<TestOperator> {
-  const { registry, life, settings } = internalsOf(operator)
-  const { conduct, webhooks, monitoring } = settings(overrides)
+  const { registry, manager, settings } = internalsOf(operator)
+  const { config, webhooks, monitoring } = settings(overrides)
   if (webhooks && webhooks.url !== undefined)
     throw new KeelsonError(
       "A test cannot be reached at the operator's webhooks.url. Take it out of the file, and pass it as --webhook-url.",
@@ -76,7 +76,7 @@ export async function testOperator(
   stack.defer(registry.observe(recordingInto(calls)))
 
   const options: RunOptions = {
-    standalone: !conduct.migrate?.peering && overrides.shards === undefined && overrides.peering === undefined,
+    standalone: !config.migrate?.peering && overrides.shards === undefined && overrides.peering === undefined,
     logging: { logger: loggerInto(logs) },
     shutdownGrace: '5s',
     watching: { maxBackoff: '200ms' },
@@ -99,7 +99,7 @@ export async function testOperator(
   }
 
   await installCrds(client, operator.resources)
-  if (life()) throw new KeelsonError('The operator is running already. Stop the test that runs it first.')
+  if (manager()) throw new KeelsonError('The operator is running already. Stop the test that runs it first.')
   stack.defer(() => operator.stop())
   await start()
   const owned = stack.move()
@@ -125,7 +125,7 @@ export async function testOperator(
       const deadline = Date.now() + timeout
       // One look is not enough: a write can land between its listing and its end.
       for (let quiet = 0; quiet < 2; await sleep(systemClock, 10)) {
-        const running = life()
+        const running = manager()
         if (!running) throw new KeelsonError('The operator is not running, so it cannot settle.')
         const pending = await pendingIn(running, client, { retries })
         quiet = pending.length > 0 ? 0 : quiet + 1

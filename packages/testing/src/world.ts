@@ -135,7 +135,7 @@ export async function fillIndexes({ registry, indexes, settings }: Internals, ob
         { resource },
         body,
         await parseSpec(handler.typed, body),
-        copyOfMemo(settings().conduct),
+        copyOfMemo(settings().config),
       )
       if (matchesObject(handler, object)) store?.put(body.metadata.uid, await handler.run({ ...object, ...tools }))
     }

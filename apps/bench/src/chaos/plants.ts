@@ -3,7 +3,7 @@
 export type Plant = readonly [file: string, find: string, replacement: string]
 
 export const PLANTS: Readonly<Record<string, Plant>> = {
-  'forget-steps': ['runner/src/calls/steps.ts', 'entryOf(stored()?.steps, id) ??', 'undefined ??'],
+  'forget-steps': ['runner/src/invoke/steps.ts', 'entryOf(stored()?.steps, id) ??', 'undefined ??'],
   'swallow-edits': [
     'causation/src/active.ts',
     'if (!old || !isComparable(old, handler) ||',
@@ -25,7 +25,7 @@ export const PLANTS: Readonly<Record<string, Plant>> = {
   ],
   'keep-writing': ['causation/src/outcome.ts', 'const last = timer.durable ?', 'const last = true ?'],
   leak: [
-    'runner/src/calls/call.ts',
+    'runner/src/invoke/task.ts',
     'memory.call = running',
     'memory.call = running; (globalThis.leak ??= []).push(Array(4000).fill(0))',
   ],

@@ -67,12 +67,12 @@ async function runInside(files: string[], flags: Values<typeof RUN_FLAGS>, plane
   })
   const operator = await loadOperator(files, flags.module)
   const options = optionsOf(plane ? { ...flags, kubeconfig: plane } : flags)
-  const { conduct, isStandalone } = internalsOf(operator).settings(options)
+  const { config, isStandalone } = internalsOf(operator).settings(options)
   // On a plane of its own there is nobody to take over from, and a crash need not cost the wait for a Lease.
   const isAlone =
     isStandalone ||
     (plane !== '' &&
-      !conduct.migrate?.peering &&
+      !config.migrate?.peering &&
       options.shards === undefined &&
       options.peering?.priority === undefined)
   const installed = await withClient(options, (client) => installCrds(client, operator.resources))

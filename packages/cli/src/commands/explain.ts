@@ -51,10 +51,10 @@ async function explanationOf(
   body: KubeObject,
   internals: Internals | undefined,
 ): Promise<Explanation> {
-  const conduct = internals?.settings().conduct
+  const config = internals?.settings().config
   const operators: Explanation['operators'][number][] = []
-  for (const operator of new Set([conduct?.name ?? [], operatorsOn(resource, body)].flat())) {
-    const own = operator === conduct?.name ? conduct : undefined
+  for (const operator of new Set([config?.name ?? [], operatorsOn(resource, body)].flat())) {
+    const own = operator === config?.name ? config : undefined
     const text = own?.storage(operator, resource).read(body) ?? storedText(operator, resource, body)
     const { report, state } = reportOn(operator, text, body, own?.digestKey)
     const whole =
@@ -103,7 +103,7 @@ async function withDeclared(
     const recorded = handlers.findIndex((other) => other.kind === kind && other.id === id)
     const matches = matchesObject(
       handler,
-      objectContext({ resource }, body, await parseSpec(typed, body), copyOfMemo(settings().conduct)),
+      objectContext({ resource }, body, await parseSpec(typed, body), copyOfMemo(settings().config)),
     )
     if (matches && recorded >= 0) continue
     const usual: Partial<Record<string, string>> = {

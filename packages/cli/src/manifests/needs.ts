@@ -93,7 +93,7 @@ function kindOf(group: string, kind: string, scope: 'Cluster' | 'Namespaced' = '
   return { ...ConfigMap, group, kind, scope, plural: `${kind.toLowerCase()}s` }
 }
 
-function kopfNeeds({ conduct: { migrate }, cache }: Settings): Need[] {
+function kopfNeeds({ config: { migrate }, cache }: Settings): Need[] {
   if (!migrate?.peering) return []
   const { name, namespaces = cache.namespaces?.filter(isName) ?? 'all' } = migrate.peering
   return ['kopf.dev', 'zalando.org'].map((group) => ({
@@ -105,10 +105,10 @@ function kopfNeeds({ conduct: { migrate }, cache }: Settings): Need[] {
 }
 
 function webhookNeeds({ settings, registry, namespace, endpoint }: Install): Need[] {
-  const { webhooks, conduct } = settings
+  const { webhooks, config } = settings
   if (!webhooks || !endpoint) return []
   const needs: Need[] = []
-  const secret = caSecretOf(webhooks, endpoint, conduct.name)
+  const secret = caSecretOf(webhooks, endpoint, config.name)
   if (secret) {
     const namespaces = [
       (webhooks.certificate as { namespace?: string } | undefined)?.namespace ?? endpoint.namespace ?? namespace,

@@ -11,7 +11,7 @@ export async function installCrds(client: Client, resources: readonly TypedResou
   const crds = crdsOf(resources)
   for (const crd of crds) {
     const live = valueAt(await api.find(crd), 'spec.conversion')
-    // Another replica may be serving it.
+    // Another replica may be controllers it.
     const conversion = crd.spec.conversion && valueAt(live, 'strategy') === 'Webhook' ? live : crd.spec.conversion
     await api.apply({ ...crd, spec: { ...crd.spec, conversion } }, { fieldManager: 'keelson', force: true })
     await api.waitFor(crd, 'Established', { signal })

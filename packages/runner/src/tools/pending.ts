@@ -2,25 +2,25 @@
 
 import type { Client } from '@keelson/contracts'
 import { readState, RECORD_KINDS } from '@keelson/progress'
-import type { Life } from '../lifecycle.ts'
-import { bodyIn, labelOf } from '../runtime.ts'
-import type { Slot } from '../slot.ts'
+import type { Manager } from '../manager/manager.ts'
+import { bodyIn, labelOf } from '../model/context.ts'
+import type { TrackedObject } from '../model/tracked-object.ts'
 
 /** Empty once it has seen all that `reader` can list, and nothing runs or is queued. With `retries`, nothing waits for one either. */
 export async function pendingIn(
-  life: Life,
+  manager: Manager,
   reader: Client,
   { retries }: { readonly retries: boolean },
 ): Promise<string[]> {
-  const insides = life.insides()
+  const insides = manager.insides()
   if (!insides) return ['the operator has not started']
-  const { cache, serving, events } = insides
+  const { cache, controllers, events } = insides
   const busy = (): string[] => [
-    ...life.health().problems,
-    ...serving
+    ...manager.health().problems,
+    ...controllers
       .readings()
       .runs.map(({ name, isRunning }) => `a pass over ${name} is ${isRunning ? 'running' : 'queued'}`),
-    ...serving
+    ...controllers
       .kinds()
       .flatMap(
         ({ kind, slots }) =>
@@ -34,7 +34,7 @@ export async function pendingIn(
   return [...lagging.map((resource) => `the watch on ${resource} is behind`), ...busy()]
 }
 
-function unsettled(slot: Slot, retries: boolean): string[] {
+function unsettled(slot: TrackedObject, retries: boolean): string[] {
   const { memory, departed, kind } = slot
   const [label, body] = [labelOf(slot), bodyIn(slot)]
   if (memory?.call) return [`'${memory.call.task.handler.id}' is running on ${label}`]

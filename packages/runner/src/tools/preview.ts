@@ -9,15 +9,15 @@ import { type Client, ConfigError, fieldManagerOf, KeelsonError, messageOf } fro
 import { createPatch } from '@keelson/patch'
 import { entryOf } from '@keelson/progress'
 import { type Handler, isChange, matchesObject, ofKind } from '@keelson/registry'
-import { loginThrough } from '../activities.ts'
-import { attempt } from '../calls/attempt.ts'
-import { memoFor, toolsFor } from '../calls/context.ts'
 import type { Internals } from '../internals.ts'
-import { declarationOf } from '../levels/declaration.ts'
+import { loginThrough } from '../invoke/activities.ts'
+import { attempt } from '../invoke/attempt.ts'
+import { memoFor, toolsFor } from '../invoke/context.ts'
+import { declarationOf } from '../invoke/declaration.ts'
+import { serve } from '../manager/controllers.ts'
+import { type Body, labelOf, objectKeyOf, type ServedKind, type OperatorContext } from '../model/context.ts'
 import type { RunOptions } from '../options.ts'
-import { decide } from '../pass/decide.ts'
-import { type Body, labelOf, placeOf, type ServedKind, type Services } from '../runtime.ts'
-import { serve } from '../serving.ts'
+import { decide } from '../sync/decide.ts'
 
 export interface Preview {
   readonly object: string
@@ -32,7 +32,7 @@ export async function previewChildren(
   overrides: RunOptions,
 ): Promise<Preview[]> {
   const settings = settingsWith(overrides)
-  const { conduct, concurrency } = settings
+  const { config, concurrency } = settings
   // The change handlers are not called, but make up `pending`.
   const handlers = registry.handlers.filter(
     (handler) => ['generate', 'index'].includes(handler.kind) || isChange(handler),
@@ -42,8 +42,8 @@ export async function previewChildren(
   await settings.loadLogging()
   const { client, fenced } = await connect({
     ...settings.client,
-    login: loginThrough(conduct, registry.logins),
-    fieldManager: fieldManagerOf(conduct.name),
+    login: loginThrough(config, registry.logins),
+    fieldManager: fieldManagerOf(config.name),
   })
   const cache = openCache(client, settings.cache)
   const stopping = new AbortController()
@@ -51,7 +51,7 @@ export async function previewChildren(
     new ConfigError('A plan writes nothing, and this handler writes through its client.'),
   )
   const parts = {
-    ...conduct,
+    ...config,
     cache,
     client: fenced({ closed, check(): void {} }),
     events: undefined,
@@ -61,7 +61,7 @@ export async function previewChildren(
   }
   try {
     await client.discovery.refresh()
-    const serving = serve(parts, {
+    const controllers = serve(parts, {
       handlers,
       indexes,
       concurrency,
@@ -70,15 +70,15 @@ export async function previewChildren(
       discoveryInterval: 3_600_000,
       conflict(): void {},
     })
-    await serving.start()
+    await controllers.start()
     const down = cache.health().find(({ error }) => error)
     if (down) throw new ConfigError(`A plan needs every watch. ${down.error}`)
-    const services = { ...parts, readable: serving.readable, keeps: undefined }
+    const context = { ...parts, readable: controllers.readable, keeps: undefined }
     const previews: Preview[] = []
-    for (const { kind } of serving.kinds())
+    for (const { kind } of controllers.kinds())
       for (const body of kind.objects.list())
         for (const handler of ofKind(kind.handlers, 'generate'))
-          previews.push(...(await previewOne(services, client, kind, body, handler)))
+          previews.push(...(await previewOne(context, client, kind, body, handler)))
     return previews
   } finally {
     stopping.abort()
@@ -88,16 +88,16 @@ export async function previewChildren(
 }
 
 async function previewOne(
-  services: Services,
+  context: OperatorContext,
   client: Client,
   kind: ServedKind,
   body: Body,
   handler: Handler<'generate'>,
 ): Promise<Preview[]> {
-  const { name, digestKey, clock, onRestore } = services
+  const { name, digestKey, clock, onRestore } = context
   const { id, formerly } = handler
   if (body.metadata.deletionTimestamp || overridesOf(body, name).isPaused) return []
-  const place = placeOf(kind, body)
+  const key = objectKeyOf(kind, body)
   const call = attempt(
     clock,
     handler.policy.timeout,
@@ -105,8 +105,8 @@ async function previewOne(
     async (signal): Promise<Partial<Preview> | undefined> => {
       const { uid } = body.metadata
       const volatile = freshVolatile('plan', clock.now(), false)
-      const memory = { uid, volatile, memo: memoFor(services, kind, uid), endedDaemons: [], failures: 0 }
-      const decision = await decide(services, { kind, daemons: [] }, memory, body, undefined)
+      const memory = { uid, volatile, memo: memoFor(context, kind, uid), endedDaemons: [], failures: 0 }
+      const decision = await decide(context, { kind, daemons: [] }, memory, body, undefined)
       if (decision instanceof KeelsonError) return { error: decision.message }
       const { plan, specProblem, contextOf } = decision
       if (specProblem !== undefined) return { error: `The spec does not fit its schema: ${specProblem}` }
@@ -136,7 +136,7 @@ async function previewOne(
       }
       const { children } = declarationOf(
         handler,
-        await handler.run({ ...object, ...toolsFor(services, place, handler, () => body), ...own }),
+        await handler.run({ ...object, ...toolsFor(context, key, handler, () => body), ...own }),
         body,
       )
       return { results: children && (await set.plan(children)).results }
@@ -146,6 +146,6 @@ async function previewOne(
   const outcome =
     ending.type === 'returned'
       ? (ending.value as Partial<Preview> | undefined)
-      : { error: services.redact(redact(messageOf(ending.thrown), body)) }
-  return outcome ? [{ object: labelOf(place), handler: id, ...outcome }] : []
+      : { error: context.redact(redact(messageOf(ending.thrown), body)) }
+  return outcome ? [{ object: labelOf(key), handler: id, ...outcome }] : []
 }

@@ -1,0 +1,130 @@
+// Keeps one watch open for each kind that has handlers, as CRDs come and go.
+
+import { type ApiResource, ConfigError, describeResource, DiscoveryError, messageOf, sleep } from '@keelson/contracts'
+import { annotationStorage, type StateStorage, statusStorage } from '@keelson/progress'
+import { type Handler, isPlanned, ofKind } from '@keelson/registry'
+import type { Body, OperatorConfig, ServedKind, OperatorContext } from '../model/context.ts'
+import { type Found, type Survey, surveyKinds } from './discovery.ts'
+import { labelSelectorFor } from './label-selector.ts'
+
+export interface Follower {
+  /** How often to look for new kinds, if a handler is for many. */
+  readonly interval: number
+  /** Returns the function to call when the kind has gone. */
+  serve(kind: ServedKind): () => void
+  /** For a conflict between handlers that shows only after the start. */
+  conflict(error: ConfigError): void
+}
+
+/** Resolves once the kinds that exist are served, and the missing ones have been logged. Rejects on a conflict. */
+export async function followKinds(
+  context: OperatorContext,
+  handlers: readonly Handler[],
+  follower: Follower,
+): Promise<Survey['missing']> {
+  const { client, cache, clock, logger, stopping } = context
+  const served = new Map<string, Found & { readonly kind: ServedKind; readonly forget: () => void }>()
+  let updating = Promise.resolve()
+
+  function open({ kinds }: Survey): void {
+    for (const [name, found] of kinds) {
+      const known = served.get(name)
+      if (found instanceof ConfigError) follower.conflict(found)
+      else if (known && found.handlers.some((handler) => !known.handlers.includes(handler)))
+        follower.conflict(
+          new ConfigError(`More handlers now select ${name} than when its watch began. Restart the operator.`),
+        )
+      else if (!known && !stopping.aborted) {
+        const kind = openKind(context, found)
+        served.set(name, { ...found, kind, forget: follower.serve(kind) })
+      }
+    }
+  }
+
+  /** A kind that was named stays, and shows as missing. One that merely fitted a description goes with its CRD. */
+  async function closeRemoved({ kinds }: Survey): Promise<void> {
+    for (const [name, { resource, handlers: own, kind, forget }] of served) {
+      if (kinds.has(name) || own.some(({ many }) => !many) || kind.objects.list().length > 0) continue
+      const failure: unknown = await client.discovery
+        .find({ group: resource.group, plural: resource.plural })
+        .catch((error: unknown) => error)
+      if (!(failure instanceof DiscoveryError && failure.reason === 'unknown')) continue
+      kind.objects.close()
+      served.delete(name)
+      forget()
+    }
+  }
+
+  function update(before?: () => Promise<unknown>): Promise<void> {
+    return (updating = updating.then(async () => {
+      try {
+        await before?.()
+        const survey = await surveyKinds(client, handlers)
+        open(survey)
+        await closeRemoved(survey)
+      } catch (error) {
+        if (error instanceof ConfigError) follower.conflict(error)
+        else logger.debug(`Cannot look for new kinds. ${messageOf(error)}`)
+      }
+    }))
+  }
+
+  async function poll(): Promise<void> {
+    for (;;) {
+      await sleep(clock, follower.interval, stopping)
+      await update(() => client.discovery.refresh())
+    }
+  }
+
+  const first = await surveyKinds(client, handlers)
+  for (const found of first.kinds.values()) if (found instanceof ConfigError) throw found
+  stopping.throwIfAborted()
+  open(first)
+  if (handlers.some(({ many }) => many)) poll().catch(() => {})
+  const spellings = new Map(first.missing.map(({ handler: { selector } }) => [JSON.stringify(selector), selector]))
+  const reported = [...spellings.values()].map(
+    (selector) => new Promise<void>((resolve) => void cache.lookUp(selector, resolve).then(() => update(), resolve)),
+  )
+  await Promise.all(reported)
+  return first.missing
+}
+
+/** The one in use, and then those where an earlier release may have kept the state. */
+export function storagesFor(
+  { name, storage: makeStorage }: OperatorConfig,
+  resource: ApiResource,
+): [StateStorage, ...StateStorage[]] {
+  const storage = makeStorage(name, resource)
+  const usual = [annotationStorage, statusStorage].map((make) => make(name, resource))
+  return [storage, ...usual.filter(({ location }) => location !== storage.location)]
+}
+
+function openKind(context: OperatorContext, { resource, handlers: all }: Found): ServedKind {
+  const { cache, client, keeps } = context
+  const selector = { apiVersion: resource.apiVersion, plural: resource.plural }
+  const labelSelector = labelSelectorFor(all)
+  const handlers = all.filter(isPlanned)
+  // They tell which fields of the status a handler has declared before.
+  const managedFields = handlers.some(({ kind }) => kind === 'status' || kind === 'generate')
+  const [storage, ...formerStorages] = storagesFor(context, resource)
+  const indexes = ofKind(all, 'index')
+  // An index answers for the whole kind.
+  const filter = keeps && indexes.length === 0 ? ({ metadata }: Body): boolean => keeps(metadata) : undefined
+  const controller = describeResource(resource)
+  return {
+    resource,
+    handlers,
+    storage,
+    api: client.resource(selector),
+    objects: cache.watch(selector, { labelSelector, managedFields, filter }),
+    isSharded: filter !== undefined,
+    queues: { syncs: { controller, name: controller }, events: { controller, name: `${controller}/events` } },
+    isSelected: labelSelector !== undefined,
+    eventHandlers: ofKind(all, 'event'),
+    indexes,
+    schemas: [...new Set(handlers.flatMap(({ typed }) => typed ?? []))],
+    formerStorages,
+    memos: new Map(),
+    warned: new Set(),
+  }
+}

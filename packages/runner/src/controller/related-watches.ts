@@ -1,0 +1,112 @@
+// The `watches` of level-triggered handlers.
+
+import type { Change, Collection } from '@keelson/cache'
+import { redact } from '@keelson/causation'
+import { messageOf } from '@keelson/contracts'
+import type { KubeObject } from '@keelson/patch'
+import { isLevel, type LevelHandler, type ObjectRef, type RelatedWatch } from '@keelson/registry'
+import { memoFor, objectContext, parseSpec } from '../invoke/context.ts'
+import type { Body, ServedKind, OperatorContext } from '../model/context.ts'
+import { nameIn } from './triggers.ts'
+
+export interface Related {
+  readonly objects: Collection
+  /** Begins to wake objects. What is there by then needs no waking, as every object is called at the start. */
+  follow(stir: (handler: LevelHandler, namespace: string | undefined, name: string) => void): void
+}
+
+export function watchRelated(context: OperatorContext, kind: ServedKind): Related[] {
+  return kind.handlers
+    .filter(isLevel)
+    .flatMap((handler) =>
+      handler.watches.map((watch, index) =>
+        watchOne(context, kind, handler, watch, `${handler.kind}/${handler.id}/${index}`),
+      ),
+    )
+}
+
+function watchOne(
+  context: OperatorContext,
+  kind: ServedKind,
+  handler: LevelHandler,
+  watch: RelatedWatch,
+  indexName: string,
+): Related {
+  const { selector, labelSelector, fieldSelector, metadataOnly, namespaces, map, references, changed } = watch
+  const objects = context.cache.watch(selector, { labelSelector, fieldSelector, metadataOnly, namespaces })
+  context.readable.add({
+    objects,
+    selector,
+    owner: handler,
+    isNarrowed: Boolean(labelSelector ?? fieldSelector ?? metadataOnly),
+  })
+
+  function referencesOf(body: Body): string[] {
+    const parsed = parseSpec(handler.typed, body)
+    if (!references || (!(parsed instanceof Promise) && parsed.problem !== undefined)) return []
+    const object = objectContext(
+      kind,
+      body,
+      parsed instanceof Promise ? undefined : parsed,
+      memoFor(context, kind, body.metadata.uid),
+    )
+    // The related kind may turn out to be cluster-scoped, and is then looked up by name alone.
+    return listOf(references(object))
+      .map((ref) => nameIn(ref, body.metadata.namespace))
+      .flatMap(({ namespace = '', name }) => [`${namespace}/${name}`, name])
+  }
+
+  function dependantsOf(related: Body): readonly ObjectRef[] {
+    const { namespace, name, ownerReferences = [] } = related.metadata
+    const keys = namespace ? [`${namespace}/${name}`, `/${name}`] : [name]
+    if (map ?? references)
+      return [
+        ...listOf(map?.(related)),
+        ...(references ? keys.flatMap((key) => kind.objects.byIndex(indexName, key)) : []),
+      ]
+    return ownerReferences.flatMap((owner) => {
+      const body = kind.resource.namespaced && !namespace ? undefined : kind.objects.get(owner.name, { namespace })
+      return body?.metadata.uid === owner.uid ? [body] : []
+    })
+  }
+
+  function guarded<Result>(related: Body, fallback: Result, call: () => Result): Result {
+    try {
+      return call()
+    } catch (error) {
+      const message = `A watch failed on the ${related.kind} '${related.metadata.name}': ${redact(messageOf(error), related)}`
+      context.logger.child({ handler: handler.id }).error(message)
+      return fallback
+    }
+  }
+
+  return {
+    objects,
+    follow(stir): void {
+      if (references) kind.objects.addIndex(indexName, referencesOf)
+      let isFollowing = false
+      objects.subscribe(({ before, after }: Change<KubeObject>) => {
+        if (
+          !isFollowing ||
+          (before && after && changed && !guarded(after, true as unknown, () => changed(before, after)))
+        )
+          return
+        for (const related of [before, after].filter((side) => side !== undefined)) {
+          const names = guarded(related, [], () =>
+            dependantsOf(related).map((ref) => nameIn(ref, related.metadata.namespace)),
+          )
+          for (const { namespace, name } of names) stir(handler, namespace, name)
+        }
+      })
+      isFollowing = true
+    },
+  }
+}
+
+function listOf(refs: ReturnType<NonNullable<RelatedWatch['map']>>): ObjectRef[] {
+  if (refs instanceof Promise) {
+    refs.catch(() => {})
+    throw new TypeError('its function returns a promise, and must be synchronous')
+  }
+  return [refs].flat().filter((ref): ref is ObjectRef => Boolean(ref))
+}

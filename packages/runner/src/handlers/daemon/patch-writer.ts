@@ -1,0 +1,44 @@
+import type { Task } from '@keelson/causation'
+import { KeelsonError } from '@keelson/contracts'
+import { createPatch, type Patch } from '@keelson/patch'
+import type { SyncContext } from '../../model/context.ts'
+import type { TrackedObject } from '../../model/tracked-object.ts'
+import { sendPatch } from '../../write/background-patch.ts'
+
+const MAX_UNSENT_EDITS = 1000
+
+/** A daemon may never end, so its edits are written as it makes them: one batch at a time, and in order. */
+export function openOutbox(
+  runtime: SyncContext,
+  slot: TrackedObject,
+  { handler, body }: Task,
+  signal: AbortSignal,
+): { patch: Patch; close(): Promise<void> } {
+  let next = createPatch()
+  let unsent = 0
+  let sending = Promise.resolve()
+  let isClosed = false
+
+  async function send(): Promise<void> {
+    const patch = next
+    next = createPatch()
+    unsent = 0
+    await sendPatch(runtime, slot, { uid: body.metadata.uid, handler, patch, signal, tries: Infinity })
+  }
+
+  function add(edit: () => void): void {
+    if (isClosed) return
+    if (unsent >= MAX_UNSENT_EDITS)
+      throw new KeelsonError(`${unsent} edits of this daemon are waiting to be written. Patch less often.`)
+    edit()
+    if (unsent++ === 0) sending = sending.then(send)
+  }
+
+  return {
+    patch: { merge: (partial) => add(() => next.merge(partial)), transform: (edit) => add(() => next.transform(edit)) },
+    close(): Promise<void> {
+      isClosed = true
+      return sending
+    },
+  }
+}

@@ -1,0 +1,84 @@
+// Startup, cleanup, login and probe handlers.
+
+import { afterFailure, isIgnored } from '@keelson/causation'
+import { ConfigError, formatDuration, KeelsonError, type LoginFunction, sleep, unlessAborted } from '@keelson/contracts'
+import type { Failures } from '@keelson/progress'
+import type { Activity, LoginHandler, ProbeHandler } from '@keelson/registry'
+import type { Probe } from '@keelson/telemetry'
+import type { OperatorConfig } from '../model/context.ts'
+import { attempt, failureOf } from './attempt.ts'
+
+/**
+ * Runs each in order. One that must be retried comes again after the rest. A startup handler's final failure rejects at
+ * once; those of cleanup handlers are logged, and make the result false. It also rejects when the signal aborts.
+ */
+export async function runActivities(
+  { clock, logger: parent, memo, redact }: OperatorConfig,
+  activities: readonly Activity[],
+  outer: AbortSignal,
+): Promise<boolean> {
+  const queue = activities.map((activity) => ({
+    activity,
+    dueAt: -Infinity,
+    failures: {} as Failures,
+    ended: Promise.resolve<unknown>(undefined),
+  }))
+  let isClean = true
+  for (let next; (next = queue.sort((left, right) => left.dueAt - right.dueAt || 0).shift());) {
+    const { kind, id, policy, run } = next.activity
+    const logger = parent.child({ handler: id })
+    if (next.dueAt > clock.now()) await sleep(clock, next.dueAt - clock.now(), outer)
+    // An attempt that has timed out must not run beside its retry.
+    await unlessAborted(next.ended, outer)
+    const before = { started: new Date(clock.now()).toISOString(), ...next.failures }
+    const call = attempt(clock, policy.timeout, outer, (signal) =>
+      run({ logger, memo, signal, retry: before.attempts ?? 0, started: new Date(before.started) }),
+    )
+    const ending = await unlessAborted(call.ending, outer).finally(call.forget)
+    if (ending.type === 'returned') continue
+
+    const failure = failureOf(ending)
+    const subject = `The ${kind} handler '${id}' failed`
+    const fields = failure.type === 'error' ? { error: ending.thrown } : undefined
+    const failures = afterFailure(before, failure, policy, { now: clock.now(), random: Math.random() })
+    if (isIgnored(failure, policy)) {
+      logger.warn(`${subject}, which is ignored: ${failure.message}`, fields)
+    } else if (failures.retryAt) {
+      const dueAt = Date.parse(failures.retryAt)
+      logger.warn(
+        `${subject} (attempt ${failures.attempts}, next in ${formatDuration(dueAt - clock.now())}): ${failure.message}`,
+        fields,
+      )
+      queue.push({ activity: next.activity, dueAt, failures, ended: call.ended })
+    } else if (kind === 'startup') {
+      const message = redact(failure.message)
+      throw new KeelsonError(`${subject}: ${message}`, message === failure.message ? { cause: ending.thrown } : {})
+    } else {
+      logger.error(`${subject}: ${failure.message}`, fields)
+      isClean = false
+    }
+  }
+  return isClean
+}
+
+export function loginThrough(
+  { logger, memo }: OperatorConfig,
+  handlers: readonly LoginHandler[],
+): LoginFunction | undefined {
+  if (handlers.length === 0) return undefined
+  return async (context) => {
+    for (const { id, run } of handlers) {
+      const login = await run({ ...context, memo, logger: logger.child({ handler: id }) })
+      if (login) return login
+    }
+    throw new ConfigError('No login handler returned credentials. Return { token } or { cert, key } from one of them.')
+  }
+}
+
+export function probesOf({ memo }: OperatorConfig, handlers: readonly ProbeHandler[]): Probe[] {
+  return handlers.map(({ id, timeout, run }) => ({
+    id,
+    timeout,
+    run: (signal, logger) => run({ signal, logger, memo }),
+  }))
+}

@@ -1,0 +1,97 @@
+// Checks what a level-triggered handler has returned.
+
+import { type Child, ConfigError, nearest, type Readiness } from '@keelson/contracts'
+import { isEqual, valueAt } from '@keelson/diff'
+import { type ConditionUpdate, isJsonObject, type JsonObject, withCondition } from '@keelson/patch'
+import { STATUS_MEMBER } from '@keelson/progress'
+import type { LevelHandler } from '@keelson/registry'
+import type { Body } from '../model/context.ts'
+import { storable } from './returned.ts'
+
+export interface Declaration {
+  readonly children?: readonly Child[]
+  /** Without its conditions. Undefined leaves the status as it is. */
+  readonly status?: JsonObject
+  readonly conditions: readonly ConditionUpdate[]
+  /** The types that it returned last time and no longer does. In a plain list, the server does not record whose each is. */
+  readonly dropped?: readonly string[]
+  readonly readiness: Readiness
+  /** The handler itself has said whether it is ready. */
+  readonly hasVerdict: boolean
+}
+
+interface Returned {
+  readonly children?: unknown
+  readonly status?: unknown
+  readonly ready?: unknown
+}
+
+export function declarationOf(handler: LevelHandler, returned: unknown, body: Body): Declaration {
+  if (handler.kind === 'generate' && returned === undefined) {
+    const readiness = { ready: false, reason: 'Waiting', message: 'The handler has not declared its children.' }
+    return { conditions: [], readiness, hasVerdict: false }
+  }
+  const { children, status, ready } = partsOf(handler, returned)
+  const readiness = readinessFrom(ready)
+  const stored = storable(status, `The handler '${handler.id}'`, body)
+  if (stored !== undefined && !isJsonObject(stored))
+    throw new ConfigError("The returned 'status' must be an object. Leave it out to change nothing.")
+  const { conditions = [], [STATUS_MEMBER]: _state, ...rest } = stored ?? {}
+  if (!Array.isArray(conditions)) throw new ConfigError('status.conditions must be a list.')
+  const updates = conditions.map((entry) => ({ reason: 'Unspecified', ...(entry as object) }) as ConditionUpdate)
+  // A bad one must fail the handler now, not the write later.
+  for (const update of updates) withCondition([], update, new Date(0))
+  if (typeof ready === 'object')
+    withCondition([], { reason: 'Any', ...readiness, type: 'Ready', status: true }, new Date(0))
+  return {
+    children: children as Child[] | undefined,
+    status: stored && rest,
+    conditions: updates,
+    readiness,
+    hasVerdict: ready !== undefined,
+  }
+}
+
+function partsOf({ kind, condition }: LevelHandler, returned: unknown): Returned {
+  // Arrow functions return things by accident.
+  if (kind === 'reconcile')
+    return { ready: isJsonObject(returned) && isVerdict(returned.ready) ? returned.ready : undefined }
+  if (kind === 'status') {
+    if (returned === undefined) return {}
+    if (!isJsonObject(returned))
+      throw new ConfigError('A status handler must return an object, or undefined to change nothing.')
+    const isWrapped = Object.keys(returned).every((key) => key === 'status' || key === 'ready')
+    const hasStatus = 'status' in returned && (returned.status === undefined || isJsonObject(returned.status))
+    const isBareVerdict = condition !== undefined && 'ready' in returned && !('status' in returned)
+    if (isWrapped && (hasStatus || isBareVerdict)) return returned
+    return { status: returned, ready: returned.ready === false ? false : undefined }
+  }
+  if (!isJsonObject(returned) || !Array.isArray(returned.children))
+    throw new ConfigError('A generate handler must return { children: [...] }, or undefined to change nothing.')
+  const unknown = Object.keys(returned).find((key) => !['children', 'status', 'ready'].includes(key))
+  if (unknown)
+    throw new ConfigError(
+      `A generate handler cannot return '${unknown}'. Use '${nearest(unknown, ['ready']) ?? 'status'}'.`,
+    )
+  return returned
+}
+
+function isVerdict(ready: unknown): ready is boolean | Readiness {
+  return typeof ready === 'boolean' || (isJsonObject(ready) && typeof ready.ready === 'boolean')
+}
+
+function readinessFrom(ready: unknown = true): Readiness {
+  if (!isVerdict(ready)) throw new ConfigError("The returned 'ready' must be a boolean, or { ready, reason, message }.")
+  const {
+    reason,
+    message,
+    ready: isReady,
+  } = typeof ready === 'boolean' ? { ready, reason: undefined, message: undefined } : ready
+  return { ready: isReady, reason: reason ?? (isReady ? 'Succeeded' : 'NotReady'), message: String(message ?? '') }
+}
+
+/** A condition that the handler has merely copied from the status is its writer's. */
+export function isPassedThrough(update: ConditionUpdate, body: Body): boolean {
+  const conditions = valueAt(body, 'status.conditions')
+  return Array.isArray(conditions) && conditions.some((condition) => isEqual(condition, update))
+}

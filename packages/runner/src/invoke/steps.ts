@@ -1,0 +1,175 @@
+import {
+  afterFailure,
+  isIgnored,
+  type Outcome,
+  progressOf,
+  recordStep,
+  recordStepFailure,
+  redact,
+  shorten,
+  type Task,
+} from '@keelson/causation'
+import { ConfigError, KeelsonError, PermanentError, StopError, TemporaryError } from '@keelson/contracts'
+import type { Json } from '@keelson/patch'
+import { entryOf, type Failures, fingerprint } from '@keelson/progress'
+import { type Step, type StepContext, stepOptionsOf, type StepSettings } from '@keelson/registry'
+import { objectionToStep } from '../handlers/task/checkpoint-writer.ts'
+import { loggerFor, type SyncContext } from '../model/context.ts'
+import type { Memory, TrackedObject } from '../model/tracked-object.ts'
+import { type Attempt, attempt, type Ending, failureOf } from './attempt.ts'
+import type { Checkpoint } from './checkpoint.ts'
+import { copyOf, putInStatus, storable } from './returned.ts'
+import { openScope, type Scope } from './step-scope.ts'
+
+export interface Steps {
+  /** The `step` function of a handler with this signal. */
+  under(signal: AbortSignal): Step
+  /** Runs the handler. It lasts until its steps have ended too, or a retry would run beside them. */
+  around(handler: () => unknown): Promise<unknown>
+  /** The handler's outcome, if what it threw came from a step that counts its own attempts. */
+  outcomeOf(thrown: unknown): Outcome | undefined
+  /** The work of steps that has not ended. After the handler's end, that is what has outlived a timeout. */
+  readonly running: ReadonlySet<Attempt>
+}
+
+type Work = (context: StepContext) => unknown
+
+const MAX_RESULT_BYTES = 4096
+
+export function createSteps(
+  runtime: SyncContext,
+  slot: TrackedObject,
+  task: Task,
+  memory: Memory,
+  checkpoint: Checkpoint,
+): Steps {
+  const { clock } = runtime
+  const { volatile } = memory
+  const root = openScope('')
+  const running = new Set<Attempt>()
+  const begun = new Set<string>()
+  /** The steps that have timed out, and may still be running. */
+  const overdue = new Map<string, Promise<unknown>>()
+  /** What steps with their own options have thrown, and the id of each. */
+  const blamed = new Map<unknown, string>()
+
+  const stored = (): Task['work'] => progressOf(checkpoint.state, task).work
+  const failuresOf = (id: string): Failures => entryOf(stored()?.failingSteps, id) ?? {}
+  const outlived = (id: string): KeelsonError =>
+    new KeelsonError(`The step '${id}' outlived its handler, so it does not count.`)
+
+  function blame(id: string, thrown: unknown): unknown {
+    blamed.set(thrown, id)
+    return thrown
+  }
+
+  function stepIn(scope: Scope, signal: AbortSignal): Step {
+    return (idOrOptions, work) => scope.add(step(scope, signal, idOrOptions, work), signal) as Promise<never>
+  }
+
+  async function step(scope: Scope, signal: AbortSignal, idOrOptions: unknown, work: Work): Promise<unknown> {
+    const settings = stepOptionsOf(idOrOptions)
+    const id = scope.prefix + settings.id
+    if (typeof work !== 'function') throw new ConfigError(`There is no function for the step '${id}'. Pass it last.`)
+    if (scope.isOver || checkpoint.isClosed) throw outlived(id)
+    if (begun.has(id)) throw new ConfigError(`Two steps have the id '${id}'. Give each its own id.`)
+    begun.add(id)
+    try {
+      const { result } = entryOf(stored()?.steps, id) ?? { result: await perform(id, settings, signal, work) }
+      return copyOf(result)
+    } catch (error) {
+      // The handler may catch this and try the step again, and with it those within.
+      for (const other of begun) if (other === id || other.startsWith(`${id}/`)) begun.delete(other)
+      throw error
+    }
+  }
+
+  async function perform(
+    id: string,
+    { policy, storesResult }: StepSettings,
+    outer: AbortSignal,
+    work: Work,
+  ): Promise<Json | undefined> {
+    await overdue.get(id)
+    const objection = await objectionToStep(runtime, slot, task, checkpoint, outer)
+    if (objection && !checkpoint.isClosed) memory.call?.abort(new StopError(objection))
+    runtime.fence.check()
+    outer.throwIfAborted()
+    const failures = { started: new Date(clock.now()).toISOString(), ...failuresOf(id) }
+    const { error = 'It is waiting.', retryAt, failed, attempts: retry = 0 } = failures
+    if (failed) throw blame(id, new PermanentError(error))
+    if (retryAt && Date.parse(retryAt) > clock.now()) throw blame(id, new TemporaryError(error))
+
+    const scope = openScope(`${id}/`)
+    const { edits } = checkpoint
+    const call = attempt(clock, policy?.timeout ?? Infinity, outer, async (signal) => {
+      const context = {
+        key: fingerprint(id, task.identify().key),
+        step: stepIn(scope, signal),
+        signal,
+        retry,
+        started: new Date(failures.started),
+      }
+      const result = storable(await scope.around(() => work(context)), `The step '${id}'`, task.body, MAX_RESULT_BYTES)
+      if (storesResult) putInStatus(checkpoint.patch, `${task.handler.id}/${id}`, result, task.body)
+      // A finished step is not run again, so what it has patched must land before its success does.
+      if (checkpoint.edits !== edits) await checkpoint.flush(signal)
+      return result
+    })
+    running.add(call)
+    void call.ended.then(() => running.delete(call))
+    const ending = await call.ending
+    if (ending.type === 'timeout') overdue.set(id, call.ended)
+    else running.delete(call)
+    if (checkpoint.isClosed) throw outlived(id)
+    if (ending.type !== 'returned') judge(id, policy, failures, ending)
+
+    const result = ending.type === 'returned' ? (ending.value as Json | undefined) : undefined
+    checkpoint.note(recordStep({ state: checkpoint.state, volatile }, task, id, result))
+    await checkpoint.store(`the step '${id}'`, outer)
+    if (checkpoint.isClosed) throw outlived(id)
+    return result
+  }
+
+  /** Throws what the step threw, unless that is to be ignored. */
+  function judge(
+    id: string,
+    policy: StepSettings['policy'],
+    before: Failures & { started: string },
+    ending: Exclude<Ending, { type: 'returned' }>,
+  ): void {
+    const { thrown } = ending
+    if (ending.type === 'interrupted' || blamed.has(thrown)) throw thrown
+    const raw = failureOf(ending)
+    const failure = { ...raw, message: runtime.redact(redact(raw.message, task.body)) }
+    if (policy && isIgnored(failure, policy))
+      return loggerFor(runtime, slot, task.handler).warn(
+        `The step '${id}' failed, which is ignored: ${failure.message}`,
+      )
+    const failures = policy
+      ? afterFailure(before, failure, policy, { now: clock.now(), random: Math.random() })
+      : { started: before.started, attempts: (before.attempts ?? 0) + 1 }
+    checkpoint.note(recordStepFailure({ state: checkpoint.state, volatile }, task, id, failures))
+    throw policy ? blame(id, thrown) : thrown
+  }
+
+  return {
+    under: (signal) => stepIn(root, signal),
+    around: (handler) => root.around(handler),
+    running,
+    outcomeOf(thrown): Outcome | undefined {
+      if (!blamed.has(thrown)) return undefined
+      // Of steps that ran side by side, the handler throws for one, but all count.
+      const ids = [...new Set(blamed.values())].filter((id) => failuresOf(id).failed ?? failuresOf(id).retryAt)
+      const dueAt = (id: string): number => Date.parse(failuresOf(id).retryAt ?? '')
+      const own = blamed.get(thrown) as string
+      const [id] = failuresOf(own).failed
+        ? [own]
+        : ids.filter((other) => dueAt(other)).toSorted((left, right) => dueAt(left) - dueAt(right))
+      if (id === undefined) return undefined
+      const { error = 'It is waiting.', failed } = failuresOf(id)
+      const message = shorten(`In the step '${id}': ${error}`)
+      return failed ? { type: 'permanent', message } : { type: 'waiting', message, retryAt: dueAt(id) }
+    },
+  }
+}

@@ -1,0 +1,86 @@
+import { manualClock } from 'test-support'
+import { expect, test } from 'vitest'
+import { createWorkQueue } from '../src/queue/work-queue.ts'
+
+function setup(concurrency) {
+  const clock = manualClock()
+  const [started, idle, running] = [[], [], new Map()]
+  const run = (item) => new Promise((resolve) => (started.push(item), running.set(item, resolve)))
+  const refused = new Set()
+  const rest = {
+    accepts: (item) => !refused.has(item),
+    queueOf: (name) => ({ name }),
+    onIdle: (item) => idle.push(item),
+  }
+  const queue = createWorkQueue({ clock, concurrency, run, ...rest })
+  const wake = (items, priority) => (items.forEach((item) => queue.wake(item, priority)), clock.advance(0))
+  const finish = (item, wakeAt) => (running.get(item)(wakeAt), clock.advance(0).then(() => clock.advance(0)))
+  return { clock, queue, started, idle, wake, finish, refused }
+}
+
+test('wake-ups during a run collapse into one more run, after it', async () => {
+  const { started, idle, wake, finish } = setup(4)
+  await wake(['a', 'a'])
+  await wake(['a', 'a', 'a'])
+  expect(started).toEqual(['a'])
+  await finish('a')
+  await finish('a')
+  expect([started, idle]).toEqual([['a', 'a'], ['a']])
+})
+
+test('an item that waits for a deadline holds no worker, and a wake-up replaces the deadline', async () => {
+  const { clock, started, wake, finish } = setup(1)
+  await wake(['a', 'b'])
+  await finish('a', 100)
+  await finish('b', 500)
+  await clock.advance(99)
+  expect(started).toEqual(['a', 'b'])
+  await clock.advance(1)
+  await finish('a')
+  await wake(['b'])
+  expect([started, clock.pending]).toEqual([['a', 'b', 'a', 'b'], 0])
+})
+
+test('fresh work overtakes the backlog without starving it', async () => {
+  const { started, wake, finish } = setup(1)
+  await wake(['old1', 'old2', 'old3'], 'backlog')
+  await wake(['n1', 'n2', 'n3', 'n4', 'n5'])
+  while (started.length < 8) await finish(started.at(-1))
+  expect(started).toEqual(['old1', 'n1', 'n2', 'n3', 'old2', 'n4', 'n5', 'old3'])
+})
+
+test('slow fresh work leaves the backlog a quarter of the time', async () => {
+  const { clock, started, wake, finish } = setup(1)
+  await wake(['slow', 'next'])
+  await wake(['b1', 'b2', 'b3', 'b4', 'b5', 'b6'], 'backlog')
+  while (started.at(-1) !== 'next') {
+    await clock.advance(started.at(-1) === 'slow' ? 120 : 10)
+    await finish(started.at(-1))
+  }
+  expect(started).toEqual(['slow', 'b1', 'b2', 'b3', 'b4', 'next'])
+})
+
+test('withdrawing waits for running work, starts none and leaves no timer, while other items go on', async () => {
+  const { clock, queue, started, wake, finish, refused } = setup(1)
+  await wake(['waiting', 'running', 'queued', 'other'])
+  await finish('waiting', 100)
+  let isOver = false
+  const items = ['waiting', 'running', 'queued']
+  void Promise.all(items.map(async (item) => (refused.add(item), queue.withdraw(item)))).then(() => (isOver = true))
+  await wake(items)
+  expect(isOver).toBe(false)
+  await finish('running', 100)
+  expect([isOver, started, clock.pending]).toEqual([true, ['waiting', 'running', 'other'], 0])
+})
+
+test('a queued item has waited since its first wake-up, even if it has moved up from the backlog', async () => {
+  const { clock, queue, wake } = setup(1)
+  await wake(['running', 'queued'], 'backlog')
+  await clock.advance(30)
+  await wake(['queued'])
+  await clock.advance(10)
+  expect(queue.runs()).toEqual([
+    { name: 'queued', isRunning: false, ms: 40 },
+    { name: 'running', isRunning: true, ms: 40 },
+  ])
+})

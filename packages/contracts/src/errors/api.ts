@@ -1,6 +1,6 @@
 import { brand, KeelsonError } from './base.ts'
 
-/** The API server's account of a failure. */
+/** The Kubernetes `Status` object with which the API server describes a failed request. */
 export interface Status {
   readonly code: number
   readonly reason?: string
@@ -46,7 +46,7 @@ export class ApiError extends KeelsonError {
   get isAlreadyExists(): boolean {
     return this.code === 409 && this.status.reason === 'AlreadyExists'
   }
-  /** The object changed since it was read, a precondition failed, or another manager owns a field. */
+  /** The object changed since it was read, a precondition failed, or another field manager owns a field. */
   get isConflict(): boolean {
     return this.code === 409 && !this.isAlreadyExists
   }
@@ -54,7 +54,7 @@ export class ApiError extends KeelsonError {
   get isExpired(): boolean {
     return this.code === 410
   }
-  /** What was sent is malformed, too large or against the rules, so sending it again cannot help. */
+  /** The request is malformed, too large or fails validation, so sending it again cannot help. */
   get isInvalid(): boolean {
     return this.code === 400 || this.code === 413 || this.code === 422
   }
@@ -64,7 +64,8 @@ export class ApiError extends KeelsonError {
 }
 
 /**
- * A name leads to no kind, to several, or to an API group that is not answering.
+ * API discovery could not resolve a resource name. The name matches no kind (`unknown`), matches several kinds
+ * (`ambiguous`), or may belong to an API group that is not responding (`unavailable`).
  *
  * @example
  * const isNotInstalled = error instanceof DiscoveryError && error.reason === 'unknown'

@@ -1,8 +1,8 @@
 const BRANDS = new WeakMap<object, symbol>()
 
 /**
- * Makes `instanceof` hold between copies of a class. The facade bundles its own copy of every package,
- * so a user who also installs one of them has two.
+ * Names an error class, and makes `instanceof` work between copies of that class. The `keelson` package bundles its own
+ * copy of every other package, so a user who also installs one of those has two copies of each error class.
  */
 export function brand(errorClass: { readonly prototype: Error }, name: string): void {
   const symbol = Symbol.for(`keelson.${name}`)
@@ -12,7 +12,8 @@ export function brand(errorClass: { readonly prototype: Error }, name: string): 
 }
 
 /**
- * An expected failure. Its message names the cause and the fix, so it is shown without a stack trace.
+ * The base class of the failures that Keelson expects. The message names the cause and the fix, so the error is shown
+ * without a stack trace.
  *
  * @example
  * console.error(error instanceof KeelsonError ? error.message : error)
@@ -24,14 +25,14 @@ export class KeelsonError extends Error {
 
   static override [Symbol.hasInstance](value: unknown): boolean {
     const symbol = BRANDS.get(this)
-    // A user's subclass has no brand of its own.
+    // A subclass that a user defines has no brand of its own, so the ordinary prototype check applies.
     if (symbol === undefined) return Function.prototype[Symbol.hasInstance].call(this, value)
     return typeof value === 'object' && value !== null && symbol in value
   }
 }
 
 /**
- * Keelson was given something that it cannot use: an option, an id, a schema, a kubeconfig.
+ * Keelson was given something that it cannot use, such as an invalid option, id, schema or kubeconfig.
  *
  * @example
  * process.exitCode = error instanceof ConfigError ? 2 : 1
@@ -42,7 +43,7 @@ export class ConfigError extends KeelsonError {
   }
 }
 
-/** The text of anything that can be thrown. It never throws itself. */
+/** Returns a message for any thrown value, whether or not it is an `Error`. This function never throws. */
 export function messageOf(thrown: unknown): string {
   try {
     if (thrown instanceof AggregateError && !thrown.message) return messageOf(thrown.errors[0])

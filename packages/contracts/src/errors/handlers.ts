@@ -2,13 +2,13 @@ import { type Duration, parseDuration } from '../util/duration.ts'
 import { brand, ConfigError, KeelsonError } from './base.ts'
 
 interface HandlerErrorOptions {
-  /** One CamelCase word, for the handler's condition. */
+  /** The `reason` to put in the handler's status condition: one CamelCase word. */
   readonly reason?: string
   readonly cause?: unknown
 }
 
 /**
- * Thrown by a handler to be tried again after `delay`, or after the usual backoff.
+ * Throw this from a handler to have the handler retried after `delay`. Without a `delay`, the usual backoff applies.
  *
  * @example
  * throw new TemporaryError('the server is still starting', { delay: '30s' })
@@ -18,7 +18,7 @@ export class TemporaryError extends KeelsonError {
     brand(this, 'TemporaryError')
   }
 
-  /** In milliseconds. */
+  /** The time until the retry, in milliseconds. */
   readonly delay: number | undefined
   readonly reason: string | undefined
 
@@ -30,7 +30,7 @@ export class TemporaryError extends KeelsonError {
 }
 
 /**
- * Thrown by a handler to stop retrying until what it watches changes.
+ * Throw this from a handler to stop its retries. The handler runs again when the data that it watches changes.
  *
  * @example
  * throw new PermanentError('a database cannot shrink')
@@ -49,7 +49,7 @@ export class PermanentError extends KeelsonError {
 }
 
 /**
- * Thrown by a validate or mutate handler to deny the request. Whoever made it sees the message.
+ * Throw this from a validate or mutate handler to deny the admission request. The requester sees the message.
  *
  * @example
  * throw new AdmissionError('a database cannot shrink', { code: 422 })
@@ -84,7 +84,7 @@ const STOP_MESSAGES: Readonly<Record<StopReason, string>> = {
 }
 
 /**
- * What a handler's signal aborts with.
+ * The abort reason of a handler's `signal`. Its `reason` says why Keelson asks the handler to stop.
  *
  * @example
  * if (signal.reason instanceof StopError && signal.reason.reason === 'deleted') await flush()

@@ -1,4 +1,4 @@
-// The vocabulary of declared children, which handlers, the stored state and `@keelson/apply` share.
+// The types of declared child objects. Handlers, the stored state and `@keelson/apply` all use them.
 
 import type { DeepReadonly, KubeObject, Metadata } from '@keelson/patch'
 
@@ -12,39 +12,45 @@ export interface ChildManifest {
 
 export interface ChildPolicy {
   /**
-   * Creates it if it is absent, and never changes its content. With paths, such as `['spec.replicas']`, that goes for those
-   * fields alone: they keep whatever value they have, and others may change them. A path whose keys hold dots is an array.
+   * With `true`, Keelson creates the child if it is absent, and never changes its content afterwards.
+   *
+   * With a list of paths, such as `['spec.replicas']`, only those fields are set once, at creation. They then keep
+   * whatever value they have, and others may change them. If a key contains a dot, write the path as an array of keys.
    */
   readonly createOnly?: boolean | readonly (string | readonly string[])[]
-  /** Leaves it as it is, or absent, for now. */
+  /** Skips the child for now: Keelson does not create, update or delete it. */
   readonly hold?: boolean
-  /** Never deletes it: not when it is no longer wanted, and not with its owner. */
+  /** Never deletes the child, neither when it is no longer declared nor when its owner is deleted. */
   readonly keep?: boolean
-  /** Deletes and creates it when the server refuses to change it, but would take it as a new object. */
+  /**
+   * Deletes and recreates the child when the API server rejects an update but would accept the manifest as a new
+   * object, as with a change to an immutable field.
+   */
   readonly replace?: boolean
-  /** Takes over an existing object of that name, unless another owner controls it. */
+  /** Takes over an existing object that has the child's name, unless another owner controls that object. */
   readonly adopt?: boolean
 }
 
-/** What `child()` returns. */
+/** A child's manifest together with its policy, as `child()` returns it. */
 export interface ChildWithPolicy {
   readonly manifest: ChildManifest
   readonly policy: ChildPolicy
 }
 
-/** `false` is skipped, so that `isWanted && manifest` can stand in a list. */
+/** An entry in a list of children. `false` is skipped, so that you can write `isWanted && manifest` in the list. */
 export type Child = ChildManifest | ChildWithPolicy | false
 
+/** The children that exist in the cluster. */
 export interface ObservedChildren extends ReadonlyArray<DeepReadonly<KubeObject>> {
-  /** False if some place could not be listed, so that a child may exist and not be here. */
+  /** False if listing some kind or namespace failed. A child may then exist and yet be missing from this array. */
   readonly isComplete: boolean
-  /** The first of this kind and name, in any namespace unless one is given. */
+  /** Returns the first child with this kind and name. Without `namespace`, a child in any namespace matches. */
   get(kind: string, name: string, namespace?: string): DeepReadonly<KubeObject> | undefined
 }
 
 export interface Readiness {
   readonly ready: boolean
-  /** One CamelCase word. */
+  /** Why the object is or is not ready, as one CamelCase word. */
   readonly reason?: string
   readonly message?: string
 }
@@ -52,13 +58,16 @@ export interface Readiness {
 export interface InventoryEntry {
   readonly apiVersion: string
   readonly kind: string
-  /** Absent for the whole cluster. */
+  /** The namespaces that may hold children of this kind. Absent means the whole cluster. */
   readonly namespaces?: readonly string[]
 }
 
-/** Where a set's children may be. */
+/** The kinds and namespaces in which an apply set may have children. Keelson lists these to find what to prune. */
 export interface Inventory {
   readonly kinds: readonly InventoryEntry[]
-  /** Some can carry no owner reference, so a finalizer must hold their owner until they are deleted. */
+  /**
+   * Set if some children cannot have an owner reference. The garbage collector will not delete those children, so a
+   * finalizer must hold the owner until Keelson has deleted them.
+   */
   readonly unowned?: true
 }

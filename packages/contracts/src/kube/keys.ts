@@ -3,7 +3,7 @@ export interface Named {
   readonly name: string
 }
 
-/** Tells an object from the others of its kind. */
+/** Returns `<namespace>/<name>`, which identifies an object among the objects of its kind. */
 export function keyOf({ namespace = '', name }: Named): string {
   return `${namespace}/${name}`
 }

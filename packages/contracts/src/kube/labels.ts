@@ -8,7 +8,10 @@ interface Requirement {
   readonly values?: readonly string[]
 }
 
-/** As a query takes it, as labels that must all be equal, or as Kubernetes objects hold one. */
+/**
+ * A label selector in one of three forms: a query string such as `'app=web'`, a map of labels that must all be equal,
+ * or the `matchLabels` and `matchExpressions` form that Kubernetes objects use.
+ */
 export type LabelSelector =
   | string
   | Labels
@@ -18,7 +21,7 @@ const TERM = /^\s*(!?)\s*([\w./-]+)\s*(?:(==?|!=|<|>)\s*([\w.-]*)|\s(in|notin)\s
 const OPERATORS: Labels = { '=': 'In', '==': 'In', in: 'In', '!=': 'NotIn', notin: 'NotIn', '<': 'Lt', '>': 'Gt' }
 
 /**
- * Whether labels fit a selector. An empty one selects everything.
+ * Whether the labels match the selector. An empty selector matches everything.
  *
  * @example
  * matchesLabels('tier in (web,db),!canary', { tier: 'web' }) // true

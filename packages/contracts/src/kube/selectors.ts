@@ -10,7 +10,7 @@ export function isTypedResource(ref: unknown): ref is TypedResource {
   return typeof ref === 'object' && ref !== null && 'parseSpec' in ref
 }
 
-/** Any way to name a kind, as a selector without `apiVersion`. */
+/** Converts any reference to a kind into a selector. An `apiVersion` is split into `group` and `version`. */
 export function selectorOf(ref: ResourceRef<unknown>): ResourceSelector {
   if (typeof ref === 'string') return parseSelector(ref)
   if (isTypedResource(ref)) return { group: ref.group, version: ref.version, kind: ref.kind }
@@ -25,7 +25,7 @@ export function selectorOf(ref: ResourceRef<unknown>): ResourceSelector {
   return { ...rest, group: apiVersion.slice(0, Math.max(cut, 0)), version: apiVersion.slice(cut + 1) }
 }
 
-/** As `selectorOf`, where one kind is wanted and a whole group will not do. */
+/** Like `selectorOf`, but throws if the selector names no kind, as when it gives only an API group. */
 export function namedSelectorOf(ref: ResourceRef<unknown>): ResourceSelector {
   const selector = selectorOf(ref)
   if (NAMING.some((key) => selector[key])) return selector
@@ -62,13 +62,13 @@ export function matchesSelector(resource: ApiResource, selector: ResourceSelecto
   )
 }
 
-/** In kubectl's form: `widgets.v1.example.com`. */
+/** Formats a selector as kubectl does: `widgets.v1.example.com`. */
 export function describeSelector(selector: ResourceSelector): string {
   const name = NAMING.map((key) => selector[key]).find(Boolean)
   return [name, selector.version, selector.group].filter(Boolean).join('.')
 }
 
-/** As RBAC and CRDs name a kind: `widgets.example.com`. */
+/** Formats a kind as RBAC and CRDs name it: `widgets.example.com`. */
 export function describeResource({ plural, group }: Pick<ApiResource, 'plural' | 'group'>): string {
   return group ? `${plural}.${group}` : plural
 }

@@ -1,8 +1,10 @@
 const DECIMAL = /^[1-9]\d*$/
 
 /**
- * Whether one resourceVersion of a kind is known to come before another. They are decimals of any length, so they are
- * never made numbers. An aggregated API may use other strings, of which nothing is known.
+ * Whether `version` is known to be older than `than`. Both must be resourceVersions of the same kind.
+ *
+ * A resourceVersion is a decimal of any length, so converting it to a number could lose precision. An aggregated API
+ * may use other strings. Their order is unknown, so the result for them is false.
  */
 export function isOlderVersion(version: string, than: string): boolean {
   if (!DECIMAL.test(version) || !DECIMAL.test(than)) return false
@@ -13,7 +15,10 @@ interface Versioned {
   readonly metadata: { readonly uid: string; readonly resourceVersion: string }
 }
 
-/** Whether both are known to be one version of one object. An aggregated API may serve objects with no version. */
+/**
+ * Whether two bodies have the same uid and resourceVersion. An aggregated API may serve objects without a
+ * resourceVersion, and such objects never count as the same.
+ */
 export function isSameVersion(held: Versioned | undefined, { metadata }: Versioned): boolean {
   const { uid, resourceVersion } = metadata
   return !!resourceVersion && held?.metadata.resourceVersion === resourceVersion && held.metadata.uid === uid

@@ -1,4 +1,4 @@
-// The checks that the client and the cache both make, each as early as it can.
+// Validation of watch options. The client and the cache both run it, so that each reports a bad option early.
 
 import { ConfigError } from '../errors/base.ts'
 import type { Selection, WatchTuning } from '../ports/client-options.ts'
@@ -13,7 +13,7 @@ export const WATCH_TUNING: readonly (keyof WatchTuning)[] = [
   'pageSize',
 ]
 
-/** The durations of a watch, in milliseconds and with defaults. */
+/** Validates the tuning options of a watch, and returns their durations in milliseconds, with defaults filled in. */
 export function watchTimesOf(tuning: WatchTuning): Record<'idleTimeout' | 'relistInterval' | 'maxBackoff', number> {
   checkCount(tuning.pageSize, 1, 'The pageSize')
   const positive = (key: 'idleTimeout' | 'relistInterval' | 'maxBackoff', fallback: string): number => {
@@ -28,12 +28,12 @@ export function watchTimesOf(tuning: WatchTuning): Record<'idleTimeout' | 'relis
   }
 }
 
-/** Both selectors as the server takes them, or undefined where they select everything. */
+/** Returns the label and field selectors as query parameters. A selector that matches everything becomes undefined. */
 export function selectionQuery({
   labelSelector = '',
   fieldSelector = '',
 }: Selection): Partial<Record<keyof Selection, string>> {
-  // A Map has no entries of its own, and so would select everything.
+  // Only plain objects are accepted. `Object.entries` finds nothing in a Map, so a Map would select everything.
   const isRecord = Object.prototype.toString.call(labelSelector) === '[object Object]'
   const labels = isRecord ? Object.entries(labelSelector).map(labelTerm).join(',') : labelSelector
   if (typeof labels !== 'string') throw new ConfigError("A labelSelector must be like 'app=web' or { app: 'web' }.")

@@ -2,29 +2,37 @@ import type { Duration } from '../util/duration.ts'
 
 export interface RequestOptions {
   readonly signal?: AbortSignal
-  /** For the whole call, retries included; for each page of a list. Default: the client's, one minute. */
+  /**
+   * The deadline for the whole call, including retries. For a list, the deadline applies to each page.
+   * Default: the client's `timeout`, which is one minute unless configured.
+   */
   readonly timeout?: Duration
 }
 
 export interface ScopedOptions extends RequestOptions {
-  /** Falls back to the body's. For lists and watches, none means all. Ignored for cluster-scoped kinds. */
+  /**
+   * The namespace of the object. Default: the `metadata.namespace` of the body that is passed. A list or watch without
+   * a namespace covers all namespaces. Ignored for cluster-scoped kinds.
+   */
   readonly namespace?: string
 }
 
 export interface GetOptions extends ScopedOptions {
   readonly resourceVersion?: string
-  /** Asks for nothing but `metadata`. */
+  /** Fetches only the `metadata` of each object. */
   readonly metadataOnly?: boolean
 }
 
 export interface Selection {
-  /** A selector such as `'tier in (a,b),!canary'`, or labels that must all be equal. */
+  /** A selector string such as `'tier in (a,b),!canary'`, or a map of labels that must all be equal. */
   readonly labelSelector?: string | Readonly<Record<string, string>>
   readonly fieldSelector?: string
 }
 
 export interface ListOptions extends GetOptions, Selection {
-  /** Asks for one page of at most this size, whose `metadata.continue` leads to the next. */
+  /**
+   * Fetches a single page of at most this many objects. Pass its `metadata.continue` as `continue` for the next page.
+   */
   readonly limit?: number
   readonly continue?: string
   readonly resourceVersionMatch?: 'Exact' | 'NotOlderThan'
@@ -34,18 +42,21 @@ export interface ListOptions extends GetOptions, Selection {
 
 export interface WriteOptions extends ScopedOptions {
   readonly dryRun?: boolean
-  /** Default: the client's. */
+  /** The field manager that the API server records for this write. Default: the client's `fieldManager`. */
   readonly fieldManager?: string
   readonly fieldValidation?: 'Ignore' | 'Warn' | 'Strict'
 }
 
 export interface PatchOptions extends WriteOptions {
-  /** Default: `json` for an array and `merge` for an object. Custom resources do not take `strategic`. */
+  /**
+   * The patch format. Default: `json` for an array and `merge` for an object. Custom resources do not support
+   * `strategic`.
+   */
   readonly type?: 'merge' | 'json' | 'strategic'
 }
 
 export interface ApplyOptions extends WriteOptions {
-  /** Takes over fields that another manager owns. */
+  /** Takes over fields that another field manager owns, instead of failing with a conflict. */
   readonly force?: boolean
 }
 
@@ -61,18 +72,18 @@ export interface DeleteOptions extends Deletion {
 }
 
 export interface DeleteCollectionOptions extends Deletion, Selection {
-  /** Needed when there is no selector, so that an undefined variable cannot delete everything. */
+  /** Must be true to delete without a selector. This keeps an undefined selector variable from deleting everything. */
   readonly all?: boolean
 }
 
 export interface WatchTuning {
-  /** Reconnects after this long without an event or bookmark. Default: 75 s. */
+  /** The watch reconnects after this long without an event or bookmark. Default: 75 s. */
   readonly idleTimeout?: Duration
-  /** Lists again about this often, which bounds what an etcd restore can hide. Default: 1 h. */
+  /** Roughly how often the watch relists. This limits how long an etcd restore can go unnoticed. Default: 1 h. */
   readonly relistInterval?: Duration
-  /** The longest wait between attempts. Default: 30 s. */
+  /** The longest wait between retries of a failing watch. Default: 30 s. */
   readonly maxBackoff?: Duration
-  /** Gets the initial objects as a stream where the server can, and in pages where not. */
+  /** Fetches the initial objects as a streaming list. Falls back to a paged list if the server cannot stream. */
   readonly streamingList?: boolean
   readonly pageSize?: number
 }
@@ -86,17 +97,26 @@ export type WatchState =
 
 export interface WatchOptions<Body> extends Selection, WatchTuning {
   readonly namespace?: string
-  /** Aborting ends the iteration, without an error. */
+  /** Aborting this signal ends the iteration, without an error. */
   readonly signal?: AbortSignal
-  /** Reports only later changes. Once that history has expired the watch throws, as it cannot know what it missed. */
+  /**
+   * Skips the initial list, and reports only the changes after this resourceVersion. If the resourceVersion has
+   * expired, the watch throws, because it cannot know what it missed.
+   */
   readonly resourceVersion?: string
   readonly metadataOnly?: boolean
-  /** Trims each object before it is kept. Name, namespace, uid and resourceVersion must survive. */
+  /**
+   * Trims each object before the watch stores and reports it. The result must keep the name, namespace, uid and
+   * resourceVersion.
+   */
   readonly transform?: (body: Body) => Body
-  /** Drops objects on arrival, as a selector would on the server. If its verdicts change, call `relist`. */
+  /**
+   * A client-side selector: the watch drops each object for which this returns false. If the function starts to give
+   * other results for the same objects, call the watch's `relist`.
+   */
   readonly filter?: (body: Body) => boolean
-  /** Also retries what only a person can mend, such as a 403 or a missing CRD, rather than throw. */
+  /** Keeps retrying, instead of throwing, after errors that a person must fix, such as a 403 or a missing CRD. */
   readonly persistent?: boolean
-  /** Takes the place of the warnings in the log. */
+  /** Called when the state of the watch changes. If this is set, the watch does not log warnings about its failures. */
   readonly onState?: (state: WatchState) => void
 }

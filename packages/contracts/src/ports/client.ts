@@ -13,7 +13,7 @@ import type {
   WriteOptions,
 } from './client-options.ts'
 
-/** An object to send: what the server or the client fills in may be left out. */
+/** An object to send to the API server. You may leave out the fields that the server or the client fills in. */
 export type Manifest<Body = KubeObject> = {
   readonly [Key in keyof Body as Key extends 'metadata' ? never : Key]?: DeepReadonly<Body[Key]>
 } & { readonly metadata?: DeepReadonly<Metadata> }
@@ -29,7 +29,7 @@ export interface ObjectList<Body> {
 }
 
 export interface WatchEvent<Body> {
-  /** An object that leaves the selector is also `DELETED`. */
+  /** The type is also `DELETED` when an object still exists but no longer matches the selector. */
   readonly type: 'ADDED' | 'MODIFIED' | 'DELETED'
   readonly object: Body
 }
@@ -41,9 +41,9 @@ export interface Validation {
 }
 
 export interface SubresourceClient<Body = KubeObject> {
-  /** Gives a string where the subresource is text, as `log` is. */
+  /** Reads the subresource. Returns a string if the subresource is text, as `log` is. */
   get(target: Target, options?: ScopedOptions & { readonly query?: Query }): Promise<Body>
-  /** Posts to the named object, as `token` and `eviction` need. */
+  /** Sends a POST to the subresource of the target object, as `token` and `eviction` require. */
   create(target: Target, body: Manifest<Body>, options?: WriteOptions): Promise<Body>
   replace(body: Manifest<Body>, options?: WriteOptions): Promise<Body>
   patch(target: Target, patch: PatchBody<Body>, options?: PatchOptions): Promise<Body>
@@ -54,33 +54,44 @@ export interface ResourceClient<Body = KubeObject> extends Pick<
   SubresourceClient<Body>,
   'replace' | 'patch' | 'apply'
 > {
-  /** What discovery says of the kind. */
+  /** Looks up the kind in API discovery. */
   describe(): Promise<ApiResource>
   get(target: Target, options?: GetOptions): Promise<Body>
-  /** As `get`, but undefined when there is no such object. */
+  /** Like `get`, but returns undefined if the object does not exist. */
   find(target: Target, options?: GetOptions): Promise<Body | undefined>
-  /** One consistent snapshot, fetched in pages. */
+  /** Lists the objects as one consistent snapshot, which the client fetches in pages. */
   list(options?: ListOptions): Promise<ObjectList<Body>>
-  /** The same objects, holding one page at a time. Throws if the snapshot expires on the way. */
+  /**
+   * Yields the same objects as `list`, but keeps only one page in memory at a time. Throws if the snapshot expires
+   * before the last page.
+   */
   iterate(options?: Omit<ListOptions, 'limit'>): AsyncIterable<Body>
   create(body: Manifest<Body>, options?: WriteOptions): Promise<Body>
-  /** Reads the object, lets `edit` change it in place, and writes the difference; on a conflict, starts over. */
+  /**
+   * Reads the object, lets `edit` change it in place, and writes the difference. On a conflict, starts again with a
+   * fresh read.
+   */
   update(target: Target, edit: (body: Body) => unknown, options?: WriteOptions): Promise<Body>
-  /** Gives the object's last state where the server sends it, as it does while finalizers hold the object. */
+  /** Deletes the object. Returns its last state if the server sends that, as it does while finalizers remain. */
   delete(target: Target, options?: DeleteOptions): Promise<Body | undefined>
   deleteCollection(options: DeleteCollectionOptions): Promise<void>
-  /** Every object as `ADDED`, then every change. It reconnects by itself and reports what it missed. */
+  /**
+   * Reports every existing object as `ADDED`, and then every change. The watch reconnects by itself, and reports the
+   * changes that it missed in the meantime.
+   */
   watch(options?: WatchOptions<Body>): Watch<Body>
   /**
-   * Waits until `until` holds for the object, which is undefined while absent.
-   * A string names a condition that must be True for the current generation.
+   * Waits until the function `until` returns a truthy value for the object. The function receives undefined while the
+   * object does not exist.
+   *
+   * If `until` is a string, waits until the condition of that type is True for the object's current generation.
    */
   waitFor(
     target: Target,
     until: string | ((body: Body | undefined) => unknown),
     options?: ScopedOptions,
   ): Promise<Body | undefined>
-  /** Asks the server whether it would store the object, counting unknown fields as errors. Writes nothing. */
+  /** Asks the server, with a dry run, whether it would store the object. Unknown fields count as errors. */
   validate(body: Manifest<Body>, options?: ScopedOptions): Promise<Validation>
   subresource(name: 'status'): SubresourceClient<Body>
   subresource<Part = KubeObject>(name: string): SubresourceClient<Part>
@@ -94,9 +105,15 @@ export interface ServerVersion {
 }
 
 export interface Discovery {
-  /** The one kind meant. On a miss it asks the server once more before throwing a `DiscoveryError`. */
+  /**
+   * Resolves a reference to exactly one kind. If that fails, refreshes discovery and tries once more before throwing a
+   * `DiscoveryError`.
+   */
   find(ref: ResourceRef<unknown>): Promise<ApiResource>
-  /** All kinds that match, leaving out groups that do not answer. With no selector, everything, loaded eagerly. */
+  /**
+   * Returns all kinds that match, leaving out API groups that do not respond. Without a selector, loads every API group
+   * and returns all kinds.
+   */
   search(ref?: ResourceRef<unknown>, options?: { readonly allVersions?: boolean }): Promise<ApiResource[]>
   refresh(): Promise<void>
   serverVersion(): Promise<ServerVersion>
@@ -105,9 +122,15 @@ export interface Discovery {
 export type Query = Readonly<Record<string, string | number | boolean | undefined>>
 
 export interface Watch<Body> extends AsyncIterable<WatchEvent<Body>> {
-  /** When the server last sent a listing, an event or a bookmark. Undefined before the first. */
+  /**
+   * When the server last sent a list, an event or a bookmark, in milliseconds since the epoch. Undefined until the
+   * first of them arrives.
+   */
   readonly heardAt: number | undefined
-  /** Lists again at once, and reports the differences. Not for a watch from a given `resourceVersion`. */
+  /**
+   * Lists the objects again now, and reports the differences as events. Throws if the watch was started from a given
+   * `resourceVersion`.
+   */
   relist(): void
 }
 
@@ -116,14 +139,14 @@ export interface RawRequest extends RequestOptions {
   readonly path: string
   readonly query?: Query
   readonly headers?: Readonly<Record<string, string>>
-  /** Sent as it is if a string or bytes, and otherwise as JSON. */
+  /** The request body. A string or bytes are sent unchanged. Any other value is sent as JSON. */
   readonly body?: unknown
 }
 
 export interface RawResponse {
   readonly status: number
   readonly headers: Readonly<Record<string, string | string[] | undefined>>
-  /** Parsed if the server calls it JSON, and otherwise text. */
+  /** The response body: parsed if its content type is JSON, and otherwise text. */
   readonly body: unknown
 }
 
@@ -140,7 +163,10 @@ export type BatchResult =
   | { readonly ok: true; readonly manifest: Manifest; readonly object: KubeObject | undefined }
   | { readonly ok: false; readonly manifest: Manifest; readonly error: Error }
 
-/** What this client did to an object. `gone` means that the server removed it at once. */
+/**
+ * The result of a write by this client. The type is `stored` if the object exists after the write, and `gone` if the
+ * server removed the object at once.
+ */
 export type OwnWrite =
   | { readonly type: 'stored'; readonly resource: ApiResource; readonly object: KubeObject }
   | {
@@ -153,39 +179,48 @@ export type OwnWrite =
 
 export interface Client {
   readonly server: string
-  /** The namespace of the kubeconfig's context, or the Pod's own. No call assumes it. */
+  /** The namespace of the kubeconfig's context, or of the Pod. No call uses this namespace unless you pass it. */
   readonly defaultNamespace: string
   readonly discovery: Discovery
   /** Aborts when the client is closed. */
   readonly closed: AbortSignal
   /**
-   * The verbs for one kind, which is looked up on first use.
+   * Returns a client for one kind. The kind is looked up in API discovery on first use.
    *
    * @example
    * const map = await client.resource('v1/configmaps').get('settings', { namespace: 'default' })
    */
   resource<Body = KubeObject>(ref: ResourceRef<Body>): ResourceClient<Body>
-  /** One verb on each object of a List or array of mixed kinds, in order. A failure does not stop the rest. */
+  /**
+   * Runs one verb on each object of an array or a List, in order. The objects may be of different kinds. A failure on
+   * one object does not stop the rest.
+   */
   batch<Verb extends keyof BatchOptions>(
     verb: Verb,
     objects: readonly Manifest[] | { readonly items: readonly Manifest[] },
     options?: BatchOptions[Verb],
   ): Promise<BatchResult[]>
   request(request: RawRequest): Promise<RawResponse>
-  /** Tells the listener of each write before the writer hears of it, which is how a cache stays ahead of its watch. */
+  /**
+   * Calls the listener after each write by this client, before the write's promise resolves. A cache uses this to show
+   * a write before its watch delivers it. Returns a function that removes the listener.
+   */
   onWrite(listener: (write: OwnWrite) => void): () => void
   /** Ends all requests, watches and connections. */
   close(): Promise<void>
 }
 
-/** A way to prove who we are, and optionally to whom. PEM values are the text itself. */
+/** Credentials for the API server, and optionally its address. `cert`, `key` and `ca` are PEM text, not paths. */
 export interface Login {
   readonly token?: string
   readonly cert?: string
   readonly key?: string
-  /** When to ask again. A 401 also asks again. */
+  /** When the client should call the login function again. A 401 response also makes the client call it again. */
   readonly expiresAt?: Date
-  /** Default: the cluster of the kubeconfig or Pod, with its CA. Only the first login can set it. */
+  /**
+   * The URL of the API server. Only the first login can set it.
+   * Default: the cluster of the kubeconfig or the Pod, with that cluster's CA.
+   */
   readonly server?: string
   readonly ca?: string
 }
@@ -193,6 +228,6 @@ export interface Login {
 export type LoginFunction = (context: {
   /** Aborts when the login takes too long or the client closes. */
   readonly signal: AbortSignal
-  /** What the server has just refused, if that is why we ask. */
+  /** The credentials that the server has just rejected, if a 401 is the reason for this call. */
   readonly rejected: Login | undefined
 }) => Login | Promise<Login>

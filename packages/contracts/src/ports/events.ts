@@ -5,7 +5,7 @@ export interface PostOptions {
   readonly regarding?: Referable | readonly Referable[]
 }
 
-/** Posts Kubernetes Events in the background. It never throws, and a failure to post is only logged. */
+/** Posts Kubernetes Events in the background. The methods never throw: a failure to post is only logged. */
 export interface EventPoster {
   /** `reason` is one word in CamelCase, such as `Provisioned`. */
   normal(reason: string, message: string, options?: PostOptions): void

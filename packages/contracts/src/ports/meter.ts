@@ -1,26 +1,27 @@
-// What the layers tell the metrics. Every string here becomes a label, so none may come from an object.
+// The interface through which the other packages report metrics. Every string argument becomes a metric label. To keep
+// the number of series bounded, no such string may come from an object in the cluster.
 
 export type CallResult = 'success' | 'requeue' | 'error' | 'permanent' | 'timeout' | 'interrupted'
 
 export type ReviewResult = 'allowed' | 'denied' | 'error' | 'timeout'
 
-/** `controller` is a kind, and `name` one of its queues. */
+/** Identifies a work queue. `controller` names the kind, and `name` names one of that controller's queues. */
 export interface QueueName {
   readonly controller: string
   readonly name: string
 }
 
 export interface Meter {
-  /** `code` is undefined if no answer came. */
+  /** Records a request to the API server. `code` is the HTTP status, or undefined if no response came. */
   request(host: string, method: string, code: number | undefined, ms: number): void
   listed(resource: string): void
   queued(queue: QueueName): void
-  /** A run has ended. */
+  /** Records that a worker has finished an item, which waited in the queue for `waitedMs` and then took `ms`. */
   worked(queue: QueueName, waitedMs: number, ms: number): void
   called(controller: string, handler: string, result: CallResult, ms: number): void
-  /** An object cannot be handled, for a reason outside the handlers. */
+  /** Records that an object cannot be processed for a reason outside the handlers, such as a failed write. */
   problem(controller: string): void
   leaseLost(): void
-  /** `webhook` is the path of a handler. */
+  /** Records an answered webhook review. `webhook` is the URL path of the handler. */
   reviewed(webhook: string, result: ReviewResult, ms: number): void
 }

@@ -1,16 +1,22 @@
-/** Stands between a replica and its writes, once its right to act has ended. */
+/** Stops a replica from writing once it has lost the right to act, as when its Lease has expired. */
 export interface Fence {
+  /** Aborts when the replica must no longer write. */
   readonly closed: AbortSignal
-  /** Closes the fence if its deadline has passed. After a stall of the process, no timer has done that yet. */
+  /**
+   * Closes the fence if its deadline has passed. Call this just before a write: after the process has been suspended,
+   * the timer that closes the fence may not have fired yet.
+   */
   check(): void
 }
 
-/** The peering objects through which a Kopf operator is kept paused. */
+/** Describes the Kopf peering objects through which Keelson keeps a Kopf operator paused. */
 export interface KopfPeering {
   readonly name: string
-  /** Undefined for those of the operator. */
+  /**
+   * The namespaces with a KopfPeering, or `'all'` for the ClusterKopfPeering. Undefined means the operator's own scope.
+   */
   readonly namespaces: readonly string[] | 'all' | undefined
   readonly priority: number
-  /** How long Kopf's running handlers get to end, in milliseconds. */
+  /** How long to wait for Kopf's running handlers to finish, in milliseconds. */
   readonly wait: number
 }

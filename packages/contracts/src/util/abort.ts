@@ -2,13 +2,13 @@
 
 import type { Clock } from '../ports/clock.ts'
 
-/** Rejects with the signal's reason if that comes first. */
+/** Resolves after `ms`. Rejects with the signal's reason if the signal aborts first. */
 export function sleep(clock: Clock, ms: number, signal?: AbortSignal): Promise<void> {
   const { promise, resolve } = Promise.withResolvers<void>()
   return unlessAborted(promise, signal).finally(clock.after(ms, resolve))
 }
 
-/** Stops waiting for a promise when the signal aborts. The work behind it goes on. */
+/** Waits for a promise, but rejects as soon as the signal aborts. The work behind the promise is not cancelled. */
 export function unlessAborted<T>(promise: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
   if (!signal) return promise
   return new Promise<T>((resolve, reject) => {
@@ -17,7 +17,10 @@ export function unlessAborted<T>(promise: Promise<T>, signal: AbortSignal | unde
   })
 }
 
-/** Every request and call listens to the same few signals, and a Set is much cheaper for that than their own lists. */
+/**
+ * The property under which `onAbort` keeps a signal's listeners. Every request and handler call listens to the same few
+ * signals, and a Set is much cheaper for that than the signal's own listener list.
+ */
 const LISTENERS = Symbol('keelson.listeners')
 type Listeners = Set<(reason: unknown) => void>
 type Listened = AbortSignal & { [LISTENERS]?: Listeners }
@@ -27,7 +30,7 @@ function tellListeners(this: Listened): void {
     try {
       listener(this.reason)
     } catch (error) {
-      // As the signal itself would: the others still hear of it.
+      // Like a native AbortSignal, report the error as uncaught and still call the remaining listeners.
       process.nextTick(() => {
         throw error
       })
@@ -36,12 +39,12 @@ function tellListeners(this: Listened): void {
   this[LISTENERS]?.clear()
 }
 
-/** Calls back when the signal aborts, or now if it has. Returns the function that stops listening. */
+/** Calls back when the signal aborts, or at once if it already has. Returns a function that stops listening. */
 export function onAbort(signal: AbortSignal | undefined, callback: (reason: unknown) => void): () => void {
   if (signal?.aborted) callback(signal.reason)
   else if (signal) {
     const listeners = ((signal as Listened)[LISTENERS] ??= new Set())
-    // Its own function, since one callback may be given twice.
+    // The wrapper makes each registration distinct in the Set, because one callback may be registered twice.
     const listener = (reason: unknown): void => callback(reason)
     if (listeners.add(listener).size === 1) signal.addEventListener('abort', tellListeners, { once: true })
     return () => {

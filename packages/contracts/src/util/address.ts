@@ -1,4 +1,4 @@
-// What the operator's listening ports share.
+// Validation and error messages for the addresses on which the operator listens.
 
 import { ConfigError, messageOf } from '../errors/base.ts'
 
@@ -7,7 +7,7 @@ interface Address {
   readonly host?: string
 }
 
-/** `option` names the one that holds the address. */
+/** Throws a `ConfigError` for an invalid port or host. `option` is the option's name, for the error message. */
 export function checkAddress(given: Address & { readonly address?: string }, option: string): void {
   const { port } = given
   if (port !== undefined && !(Number.isInteger(port) && port >= 0 && port <= 65_535))

@@ -4,8 +4,11 @@ export interface Backoff {
 }
 
 /**
- * The wait after the nth failure in a row: it doubles up to `max`, unless it is a fixed number.
- * `random`, from 0 to 1, shortens it by up to a fifth, so that those who failed together do not retry together.
+ * Returns the delay after `failures` consecutive failures. The delay starts at `initial` and doubles up to `max`. If
+ * `backoff` is a number, that number is the delay, with no jitter.
+ *
+ * `random`, from 0 to 1, is the jitter. It shortens the delay by up to a fifth, so that callers that failed together do
+ * not retry together.
  */
 export function backoffDelay(backoff: Backoff | number, failures: number, random: number): number {
   if (typeof backoff === 'number') return backoff

@@ -6,10 +6,10 @@ export type Duration = number | string
 
 const UNITS = { d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000, ms: 1 } as const
 const PART = /(\d+(?:\.\d+)?)(ms|[dhms])/gy
-// A century: any date computed from a duration stays valid.
+// Durations are limited to a century, so that any date computed from one stays valid.
 const MAX_MS = 36_500 * UNITS.d
 
-/** A duration in milliseconds. `what` names it in the error. */
+/** Converts a duration to milliseconds. `what` names the value in the error message if the duration is invalid. */
 export function parseDuration(duration: Duration, what = 'A duration'): number {
   const ms = typeof duration === 'string' ? sumOfParts(duration) : duration
   if (typeof ms === 'number' && ms >= 0 && ms <= MAX_MS) return ms
@@ -26,7 +26,7 @@ function sumOfParts(text: string): number {
   return read > 0 && read === text.length ? ms : NaN
 }
 
-/** Milliseconds rounded for people: `250ms`, `1.5s`, `5m`. */
+/** Formats milliseconds as a rounded, readable duration: `250ms`, `1.5s`, `5m`. */
 export function formatDuration(ms: number): string {
   const [unit, size] = Object.entries(UNITS).find(([, length]) => ms >= length) ?? ['ms', 1]
   return `${Number((ms / size).toFixed(size === 1 ? 0 : 1))}${unit}`

@@ -2,7 +2,7 @@ import { inspect } from 'node:util'
 import { closest, distance } from 'fastest-levenshtein'
 import { ConfigError } from '../errors/base.ts'
 
-/** Refuses an option that is not known, since ignoring a misspelt `dryRun` would write for real. */
+/** Throws a `ConfigError` for an unknown option. Silently ignoring a misspelt `dryRun` would cause a real write. */
 export function checkOptions(options: unknown, known: readonly string[], where: string): void {
   if (typeof options !== 'object' || options === null || Array.isArray(options)) {
     throw new ConfigError(`The options of ${where} must be an object. It takes: ${known.join(', ')}.`)
@@ -22,7 +22,7 @@ export function checkCount(value: unknown, least: number, what: string): void {
   throw new ConfigError(`${what} is ${inspect(value)}. Use a whole number, ${least} or more.`)
 }
 
-/** A sentence that offers the nearest choice, or all of them when none is near. */
+/** Returns a sentence that suggests the choice closest to `word`, or that lists all choices if none is close. */
 export function suggest(word: string, choices: readonly string[]): string {
   const near = nearest(word, choices)
   return near === undefined ? `The choices are: ${choices.join(', ') || 'none'}.` : `Did you mean '${near}'?`

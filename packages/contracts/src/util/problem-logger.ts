@@ -1,6 +1,6 @@
 import type { Logger } from '../ports/logger.ts'
 
-/** A logger that passes the messages of warnings and errors to `sink`, such as the console, and drops all other lines. */
+/** A logger that passes warning and error messages to `sink`, such as the console, and drops all other lines. */
 export function problemLogger(sink: Record<'warn' | 'error', (message: string) => void>): Logger {
   const logger: Logger = {
     debug() {},

@@ -1,6 +1,6 @@
 import type { Clock } from '../ports/clock.ts'
 
-// Node fires a longer timer at once.
+// The longest delay that setTimeout supports. Node fires a timer with a longer delay at once.
 const MAX_TIMER_MS = 2 ** 31 - 1
 
 export const systemClock: Clock = {

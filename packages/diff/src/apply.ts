@@ -4,8 +4,8 @@ import { formatPath } from './format.ts'
 import type { DiffItem } from './types.ts'
 
 /**
- * Gives each path of the diff its `after` value, creating missing parents. It does not check `before`.
- * The input is not changed; the result shares its untouched parts.
+ * Returns a copy of `value` in which each path of the diff has its `after` value. Missing parents are created. The
+ * `before` values are not checked. The input is not changed, and the result shares the untouched parts with it.
  *
  * @example
  * applyDiff({ a: 1, b: 1 }, diff({ a: 1 }, { a: 2 })) // { a: 2, b: 1 }

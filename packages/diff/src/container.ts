@@ -1,13 +1,13 @@
 import type { Field } from './types.ts'
 
-/** The two things that a diff descends into. Everything else compares whole. */
+/** The values that a diff descends into: plain objects and Maps. Every other value is compared as a whole. */
 export type Container = Record<string, unknown> | Map<unknown, unknown>
 
 export function isContainer(value: unknown): value is Container {
   if (typeof value !== 'object' || value === null) return false
   const prototype: unknown = Object.getPrototypeOf(value)
   if (prototype === Object.prototype || prototype === null || value instanceof Map) return true
-  // A plain object from another realm, such as a `vm` context.
+  // Also accept a plain object from another realm, such as a `vm` context, which has its own Object.prototype.
   return Object.getPrototypeOf(prototype) === null
 }
 
@@ -15,16 +15,18 @@ export function keysOf(container: Container): Iterable<unknown> {
   return container instanceof Map ? container.keys() : Object.keys(container)
 }
 
-/** Reads own members only, so that `constructor` is data, and gives null as `undefined`. */
+/**
+ * Reads an own property or a Map entry, so that a key such as `constructor` is ordinary data. Null becomes undefined.
+ */
 export function memberOf(container: Container, key: unknown): unknown {
   if (container instanceof Map) return container.get(key) ?? undefined
   return typeof key === 'string' && Object.hasOwn(container, key) ? (container[key] ?? undefined) : undefined
 }
 
-/** A copy with one member set, or left out when `value` is undefined. */
+/** Returns a copy of the container with `key` set to `value`, or without `key` if `value` is undefined. */
 export function withMember(container: Container, key: unknown, value: unknown): Container {
   if (!(container instanceof Map) && typeof key === 'string') {
-    // A computed key defines a member, whereas assigning to `__proto__` would set the prototype.
+    // A computed key always defines a property, whereas assigning to `__proto__` would set the prototype.
     const copy = { ...container, [key]: value }
     if (value === undefined) delete copy[key]
     return copy
@@ -41,7 +43,7 @@ export function pathOf<Key>(field: Field<Key>): readonly unknown[] {
 }
 
 /**
- * The value at a field, or `undefined` if it is null or absent.
+ * Returns the value at a path, or `undefined` if that value is null or absent.
  *
  * @example
  * valueAt({ spec: { size: 2 } }, 'spec.size') // 2

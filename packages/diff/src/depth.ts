@@ -2,7 +2,10 @@ import { isContainer } from './container.ts'
 
 const MAX_DEPTH = 1000
 
-/** A cycle is endless depth, so one counter catches both, at no cost to ordinary input. */
+/**
+ * Throws if a value is nested too deeply. A cyclic value is infinitely deep, so this check also catches cycles, without
+ * the cost of tracking visited objects.
+ */
 export function checkDepth(depth: number): void {
   if (depth > MAX_DEPTH) {
     throw new RangeError(
@@ -11,7 +14,7 @@ export function checkDepth(depth: number): void {
   }
 }
 
-/** Checks a value that the comparison itself has no reason to enter. */
+/** Runs `checkDepth` on all levels of a value that the comparison does not descend into, such as an added subtree. */
 export function checkNesting(value: unknown, depth: number): void {
   if (typeof value !== 'object' || value === null) return
   checkDepth(depth)

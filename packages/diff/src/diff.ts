@@ -5,14 +5,15 @@ import type { DiffItem, DiffOptions } from './types.ts'
 
 interface Walk {
   readonly scope: NonNullable<DiffOptions['scope']>
-  /** The keys down to the value in hand. One array serves the whole walk; only reported paths are copied. */
+  /** The path to the value being compared. The whole walk reuses this array, and copies it only to report a change. */
   readonly path: unknown[]
   readonly items: DiffItem<unknown>[]
 }
 
 /**
- * Lists what changed between two values. Plain objects and Maps are descended; arrays and scalars compare whole.
- * Key order is irrelevant, and null is the same as absent. Items refer to parts of the input, not to copies.
+ * Lists what changed between two values. Plain objects and Maps are compared key by key. Arrays and scalars are
+ * compared as a whole. Key order does not matter, and null is the same as absent. The `before` and `after` of each item
+ * are parts of the input, not copies.
  *
  * @example
  * diff({ spec: { size: 1 } }, { spec: { size: 2 } })
@@ -58,7 +59,7 @@ function compareMembers(before: Container, after: Container, walk: Walk): void {
   }
 }
 
-/** The same for plain objects, where most time goes. */
+/** A faster form of `compareMembers` for two plain objects, which is the case that takes most of the time. */
 function compareObjects(before: Record<string, unknown>, after: Record<string, unknown>, walk: Walk): void {
   let shared = 0
   for (const key in before) {

@@ -3,7 +3,7 @@ import { type Container, isContainer, keysOf, memberOf } from './container.ts'
 import { checkDepth } from './depth.ts'
 
 /**
- * Whether `diff` would find nothing. Stops at the first difference.
+ * Whether two values are equal by the rules of `diff`. Stops at the first difference.
  *
  * @example
  * isEqual({ a: 1, b: null }, { a: 1 }) // true
@@ -43,7 +43,10 @@ function equalContainers(left: Container, right: Container, depth: number): bool
   return true
 }
 
-/** The same for plain objects, where most time goes. `for in` with this guard is what V8 runs fastest. */
+/**
+ * A faster form of `equalContainers` for two plain objects, which is the case that takes most of the time. V8 runs
+ * `for in` with a `hasOwnProperty` guard faster than the alternatives.
+ */
 function equalObjects(left: Record<string, unknown>, right: Record<string, unknown>, depth: number): boolean {
   let shared = 0
   for (const key in left) {

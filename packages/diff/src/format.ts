@@ -3,7 +3,7 @@ import { checkNesting } from './depth.ts'
 import type { DiffItem } from './types.ts'
 
 /**
- * Prints a diff for people, one line an item. Long values are cut short.
+ * Formats a diff as readable text, with one line for each item. Long values are truncated.
  *
  * @example
  * formatDiff(diff({ size: 1, old: true }, { size: 2, tier: 'gold' }))
@@ -22,7 +22,7 @@ function formatItem({ op, path, before, after }: DiffItem<unknown>): string {
 }
 
 /**
- * Prints a path, with brackets around any key that dots would make ambiguous.
+ * Formats a path with dots, and puts brackets around any key that would otherwise be ambiguous.
  *
  * @example
  * formatPath(['metadata', 'labels', 'example.com/tier']) // metadata.labels['example.com/tier']

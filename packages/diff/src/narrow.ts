@@ -3,8 +3,8 @@ import { diff } from './diff.ts'
 import type { DiffItem, Field } from './types.ts'
 
 /**
- * The part of a diff that concerns one field, with paths relative to that field.
- * A change above the field, such as its parent being added, is opened up to show what it did to the field.
+ * Returns the part of a diff that concerns one field, with paths relative to that field. A change higher up, such as
+ * the addition of the field's parent, is reported as its effect on the field.
  *
  * @example
  * narrowDiff(diff({}, { spec: { size: 2 } }), 'spec.size')

@@ -1,4 +1,6 @@
-/** One difference. The side on which the value is null or absent is `undefined`. */
+/**
+ * One difference between two values. `before` or `after` is `undefined` if the value is null or absent on that side.
+ */
 export interface DiffItem<Key = string> {
   readonly op: 'add' | 'change' | 'remove'
   /** The keys from the root to the value. They are strings unless you compare Maps with other keys. */
@@ -8,9 +10,12 @@ export interface DiffItem<Key = string> {
 }
 
 export interface DiffOptions {
-  /** `left` ignores keys that only the new value has, `right` those that only the old one has. Default: `full`. */
+  /**
+   * Which keys to compare. `left` ignores keys that only the new value has. `right` ignores keys that only the old
+   * value has. Default: `full`, which compares all keys.
+   */
   readonly scope?: 'full' | 'left' | 'right'
 }
 
-/** A dotted path such as `'spec.size'`, or an array of keys when a key holds a dot. */
+/** A dotted path such as `'spec.size'`. If a key contains a dot, use an array of keys. */
 export type Field<Key = string> = string | readonly Key[]

@@ -9,7 +9,7 @@ export interface OwnerReference {
   blockOwnerDeletion?: boolean
 }
 
-/** Object metadata as it is on the wire: times are strings. */
+/** Object metadata as the API server sends it. Timestamps are strings, not Dates. */
 export interface Metadata {
   name?: string
   generateName?: string
@@ -27,7 +27,7 @@ export interface Metadata {
   managedFields?: unknown[]
 }
 
-/** The members that the server fills in on everything it stores. */
+/** The metadata of a stored object, in which the API server has filled in `name`, `uid` and `resourceVersion`. */
 export interface StoredMetadata extends Metadata {
   name: string
   uid: string
@@ -63,7 +63,8 @@ export interface BodyView {
 const EMPTY = Object.freeze({})
 
 /**
- * The parts of a body, with `{}` for a missing stanza. It freezes the body in place rather than copy it.
+ * Returns the commonly used parts of an object. A missing `spec`, `status`, `labels` or `annotations` becomes `{}`. The
+ * body is frozen in place, not copied.
  *
  * @example
  * const { name, labels, spec } = viewOf(body)

@@ -34,8 +34,8 @@ export function findCondition(conditions: Conditions, type: string): Readonly<Co
 }
 
 /**
- * The list with one condition set in place. `lastTransitionTime` becomes `now` only when the status changes,
- * so reporting the same thing again gives an equal list and causes no write.
+ * Returns a copy of the list with one condition added, or replaced at its position. `lastTransitionTime` is set to
+ * `now` only when the status changes. So setting the same condition again gives an equal list, and causes no write.
  *
  * @example
  * withCondition(status.conditions, { type: 'Ready', status: true, reason: 'Provisioned' }, new Date())
@@ -65,7 +65,7 @@ export function withCondition(conditions: Conditions, update: ConditionUpdate, n
 }
 
 /**
- * The list without the condition of this type.
+ * Returns a copy of the list without the condition of this type.
  *
  * @example
  * withoutCondition(status.conditions, 'Degraded')

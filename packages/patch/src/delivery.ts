@@ -1,16 +1,18 @@
-// Getting a merge patch to the API server: which endpoint takes which part, the guard, and what arrived.
+// Helpers for sending a merge patch: splitting it between an object and its status subresource, adding a
+// resourceVersion precondition, and checking what the API server stored.
 
 import { isJsonObject, type Json, type JsonObject, memberOf, toJson } from './json.ts'
 
 export interface SplitPatch {
-  /** For the object's own endpoint. Undefined when there is nothing to send. */
+  /** The patch for the object's main endpoint. Undefined when there is nothing to send. */
   readonly object: JsonObject | undefined
-  /** For `/status`. Undefined when there is nothing to send. */
+  /** The patch for the `/status` subresource. Undefined when there is nothing to send. */
   readonly status: JsonObject | undefined
 }
 
 /**
- * Splits a merge patch between an object and its `/status`, each of which silently drops the other's part.
+ * Splits a merge patch into a part for the object and a part for its `/status` subresource. If a kind has that
+ * subresource, each of the two endpoints silently ignores the other's part.
  *
  * @example
  * splitPatch({ spec: { a: 1 }, status: { b: 2 } }, { statusSubresource: true })
@@ -27,8 +29,10 @@ function unlessEmpty(patch: JsonObject): JsonObject | undefined {
 }
 
 /**
- * Makes a merge patch fail with 409 unless the object is still as in `body`. This also keeps it from a successor
- * of the same name, which a uid in the patch would not do on a custom resource's `/status`.
+ * Adds the resourceVersion of `body` to a merge patch, so that the patch fails with a 409 if the object has changed.
+ *
+ * This also keeps the patch from reaching a new object of the same name. A uid in the patch would not do that on the
+ * `/status` of a custom resource.
  *
  * @example
  * await maps.patch(map, guardPatch({ data: { visits: '2' } }, map))
@@ -43,8 +47,9 @@ export function guardPatch(
 }
 
 /**
- * The paths of a merge patch that the server's answer does not bear out, as when a schema prunes a field.
- * Members that the server added are no loss, and neither are empty or zero values, which built-in kinds omit.
+ * Returns the paths in a merge patch whose values the API server did not store, as when a CRD's schema prunes a field.
+ * `stored` is the server's response to the patch. Fields that the server added are ignored. So are missing empty or
+ * zero values, because built-in kinds omit them.
  *
  * @example
  * findUnkept({ status: { a: 1, typo: 2 } }, { status: { a: 1 } }) // [['status', 'typo']]

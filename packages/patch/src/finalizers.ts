@@ -1,9 +1,10 @@
-// A merge patch replaces the list whole, so send the result under `guardPatch` or through `patch.transform`.
+// Helpers for lists of finalizers. A merge patch replaces the whole list, and so could undo another controller's
+// change. Send the result with `guardPatch`, or compute it inside `patch.transform`.
 
 type Finalizers = readonly string[] | null | undefined
 
 /**
- * Whether the list, which may be absent, holds `name`.
+ * Whether a list of finalizers contains `name`. The list may be null or undefined.
  *
  * @example
  * hasFinalizer(metadata.finalizers, 'example.com/cleanup')
@@ -13,7 +14,7 @@ export function hasFinalizer(finalizers: Finalizers, name: string): boolean {
 }
 
 /**
- * The list with `name` at its end, unless it is there already.
+ * Returns a copy of the list with `name` appended, unless the list already contains it.
  *
  * @example
  * withFinalizer(undefined, 'example.com/cleanup') // ['example.com/cleanup']
@@ -24,7 +25,7 @@ export function withFinalizer(finalizers: Finalizers, name: string): string[] {
 }
 
 /**
- * The list without `name`. The others keep their order.
+ * Returns a copy of the list without `name`. The other finalizers keep their order.
  *
  * @example
  * withoutFinalizer(['a/x', 'b/y'], 'a/x') // ['b/y']

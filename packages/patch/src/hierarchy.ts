@@ -1,4 +1,4 @@
-// Ties a manifest to its owner. Each function returns a copy, and calls no API.
+// Helpers that relate a manifest to its owner. Each function returns a copy, and makes no API request.
 
 import type { DeepReadonly, Metadata, OwnerReference } from './body.ts'
 import { isJsonObject, type JsonObject, memberOf, toJson } from './json.ts'
@@ -23,23 +23,23 @@ export interface ObjectReference {
 }
 
 export interface OwnerOptions {
-  /** An object can have one controller. Default: true. */
+  /** Marks the owner as the object's controller. An object can have only one controller. Default: true. */
   readonly controller?: boolean
-  /** Default: true. */
+  /** Makes a foreground deletion of the owner wait until this object is gone. Default: true. */
   readonly blockOwnerDeletion?: boolean
 }
 
 export interface HierarchyOptions {
-  /** Overwrites what the manifest has already. */
+  /** Overwrites a name, namespace or label that the manifest already has. */
   readonly force?: boolean
-  /** Uses the name as it is, in place of a generated one that begins with it. */
+  /** Sets `metadata.name` to the exact name. By default the name becomes the prefix in `metadata.generateName`. */
   readonly strict?: boolean
-  /** Paths of templates to label too, where they exist, such as `'spec.template'`. */
+  /** The paths of nested templates that get the labels too, such as `'spec.template'`. Missing paths are skipped. */
   readonly nested?: string | readonly string[]
 }
 
 /**
- * Names an object as an Event's subject does.
+ * Returns a reference to an object, in the form that an Event uses for the object that it is about.
  *
  * @example
  * referenceTo(pod) // { apiVersion, kind, namespace, name, uid }
@@ -50,7 +50,7 @@ export function referenceTo({ apiVersion, kind, metadata }: Referable): ObjectRe
 }
 
 /**
- * An entry for `ownerReferences`. The owner must be stored, so that it has a uid.
+ * Returns an entry for `ownerReferences`. The owner must come from the API server, so that it has a uid.
  *
  * @example
  * const metadata = { name, ownerReferences: [ownerReferenceTo(body)] }
@@ -67,7 +67,9 @@ export function ownerReferenceTo(owner: Referable, options: OwnerOptions = {}): 
 }
 
 /**
- * Adds an owner reference, unless it is there. Refuses one that the server or the garbage collector would not honour.
+ * Returns a copy of the manifest with an owner reference added, unless it already has one to this owner. Throws if the
+ * API server or the garbage collector would not honour the reference: the owner is in another namespace, or the object
+ * already has a controller.
  *
  * @example
  * withOwner(manifest, body, { controller: false })
@@ -79,25 +81,27 @@ export function withOwner<Child extends object>(
 ): WithMetadata<Child> {
   const reference = ownerReferenceTo(owner, options)
   return edit(child, (metadata) => {
-    const home = owner.metadata?.namespace
-    if (home && metadata.namespace && metadata.namespace !== home) {
+    const ownerNamespace = owner.metadata?.namespace
+    if (ownerNamespace && metadata.namespace && metadata.namespace !== ownerNamespace) {
       throw new TypeError(
-        `An owner in namespace '${home}' cannot own an object in '${metadata.namespace}': ` +
+        `An owner in namespace '${ownerNamespace}' cannot own an object in '${metadata.namespace}': ` +
           'the garbage collector would delete that object. Label it, and delete it in a delete handler.',
       )
     }
     const others = metadata.ownerReferences ?? []
     if (others.some(({ uid }) => uid === reference.uid)) return
-    const rival = reference.controller ? others.find(({ controller }) => controller) : undefined
-    if (rival) {
-      throw new TypeError(`The ${rival.kind} '${rival.name}' controls this object already. Pass { controller: false }.`)
+    const otherController = reference.controller ? others.find(({ controller }) => controller) : undefined
+    if (otherController) {
+      throw new TypeError(
+        `The ${otherController.kind} '${otherController.name}' controls this object already. Pass { controller: false }.`,
+      )
     }
     metadata.ownerReferences = [...others, reference]
   })
 }
 
 /**
- * Removes the reference to this owner, and keeps the others.
+ * Returns a copy of the manifest without its owner reference to this owner. Other owner references stay.
  *
  * @example
  * await maps.replace(withoutOwner(map, body))
@@ -110,7 +114,7 @@ export function withoutOwner<Child extends object>(child: Child, owner: Referabl
 }
 
 /**
- * Adds labels. The manifest's own win, unless `force`.
+ * Returns a copy of the manifest with labels added. A label that the manifest already has wins, unless `force` is set.
  *
  * @example
  * withLabels(deployment, { app: 'shop' }, { nested: 'spec.template' })
@@ -131,7 +135,8 @@ export function withLabels<Child extends object>(
 }
 
 /**
- * Names a manifest that has no name: `<name>-` and a suffix of the server's, or with `strict` just `<name>`.
+ * Returns a copy of the manifest with `generateName` set to `<name>-`, to which the API server appends a suffix. With
+ * `strict`, sets `name` to exactly `<name>`. A manifest that already has either field keeps it, unless `force` is set.
  *
  * @example
  * withName(job, 'backup').metadata.generateName // 'backup-'
@@ -151,7 +156,7 @@ export function withName<Child extends object>(
 }
 
 /**
- * Sets the namespace of a manifest that has none, or with `force` of any.
+ * Returns a copy of the manifest with its namespace set. An existing namespace is kept, unless `force` is set.
  *
  * @example
  * withNamespace(manifest, 'shop')
@@ -167,7 +172,8 @@ export function withNamespace<Child extends object>(
 }
 
 /**
- * Gives a manifest its owner's namespace, name and labels, and an owner reference.
+ * Returns a copy of the manifest with its owner's namespace and labels, a name based on the owner's name, and an owner
+ * reference.
  *
  * @example
  * await client.resource('v1/configmaps').apply(adopt({ data }, body, { strict: true }))

@@ -1,5 +1,5 @@
 import library from 'fast-json-patch'
-import { disguise, disguiseKey, reveal, revealKey } from './disguise.ts'
+import { encodeValue, encodeKey, decodeValue, decodeKey } from './encoding.ts'
 import { isJsonObject, type Json, jsonEqual, memberOf, toJson } from './json.ts'
 
 export type JsonPatchOperation =
@@ -8,15 +8,15 @@ export type JsonPatchOperation =
   | { readonly op: 'move' | 'copy'; readonly path: string; readonly from: string }
 
 /**
- * Applies an RFC 6902 patch, wholly or not at all. The result shares nothing with the input.
- * An error names the operation that failed and never quotes a value, which may be secret.
+ * Applies an RFC 6902 JSON patch atomically: either all operations apply, or the function throws. The result is a deep
+ * copy. An error names the operation that failed, but never quotes a value, because values may be secret.
  *
  * @example
  * applyJsonPatch({ a: [1] }, [{ op: 'add', path: '/a/-', value: 2 }]) // { a: [1, 2] }
  */
 export function applyJsonPatch(doc: unknown, operations: readonly JsonPatchOperation[]): Json {
   if (!Array.isArray(operations as unknown)) throw new TypeError('A JSON patch must be an array of operations.')
-  let result = disguise(toJson(doc))
+  let result = encodeValue(toJson(doc))
   for (const [index, operation] of operations.entries()) {
     try {
       result = applyOperation(result, operation)
@@ -25,22 +25,22 @@ export function applyJsonPatch(doc: unknown, operations: readonly JsonPatchOpera
       throw new Error(`The JSON patch fails at operation ${index}: ${message}`, { cause: error })
     }
   }
-  return toJson(reveal(result))
+  return toJson(decodeValue(result))
 }
 
 /**
- * An RFC 6902 patch that turns `from` into `to`. Arrays are compared by index.
+ * Returns an RFC 6902 JSON patch that turns `from` into `to`. Arrays are compared by index.
  *
  * @example
  * createJsonPatch({ 'a/b': 1 }, { 'a/b': 2 }) // [{ op: 'replace', path: '/a~1b', value: 2 }]
  */
 export function createJsonPatch(from: unknown, to: unknown): JsonPatchOperation[] {
-  // The library compares only like containers at the root, so both sides go one level down.
-  const operations = library.compare([disguise(toJson(from))], [disguise(toJson(to))])
+  // The library needs two containers of the same type at the root, so both values are wrapped in an array.
+  const operations = library.compare([encodeValue(toJson(from))], [encodeValue(toJson(to))])
   return operations.map((operation) => {
-    const path = operation.path.slice('/0'.length).split('/').map(revealKey).join('/')
+    const path = operation.path.slice('/0'.length).split('/').map(decodeKey).join('/')
     if (!('value' in operation)) return { op: 'remove', path }
-    return { op: operation.op === 'add' ? 'add' : 'replace', path, value: reveal(operation.value as Json) }
+    return { op: operation.op === 'add' ? 'add' : 'replace', path, value: decodeValue(operation.value as Json) }
   })
 }
 
@@ -88,14 +88,16 @@ function remove(doc: Json, path: string): Json {
 }
 
 function edit(doc: Json, op: 'add' | 'remove' | 'replace', path: string, value: Json): Json {
-  return library.applyOperation(doc, { op, path: path.split('/').map(disguiseKey).join('/'), value }).newDocument
+  return library.applyOperation(doc, { op, path: path.split('/').map(encodeKey).join('/'), value }).newDocument
 }
 
-/** Stricter than the library, which accepts indexes such as `01` and descends into strings. */
+/**
+ * Reads the value at a JSON pointer. The library is too lenient: it accepts the index `01`, and descends into strings.
+ */
 function read(doc: Json, pointer: string): Json {
   let value = doc
   for (const token of pointer.split('/').slice(1)) {
-    const key = disguiseKey(library.unescapePathComponent(token))
+    const key = encodeKey(library.unescapePathComponent(token))
     const next = Array.isArray(value) ? value[indexOf(key)] : isJsonObject(value) ? memberOf(value, key) : undefined
     if (next === undefined) throw new Error(`'${pointer}' does not exist.`)
     value = next
@@ -114,5 +116,5 @@ function checkPointer(pointer: unknown, member: string): string {
 
 function valueOf({ value }: { readonly value: unknown }): Json {
   if (value === undefined) throw new Error("'value' is missing.")
-  return disguise(toJson(value))
+  return encodeValue(toJson(value))
 }

@@ -16,7 +16,7 @@ export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
 
-/** Reads own members only, so that `constructor` and `__proto__` are data. */
+/** Reads own properties only, so that keys such as `constructor` and `__proto__` are ordinary data. */
 export function memberOf(object: JsonObject, key: string): Json | undefined {
   return Object.hasOwn(object, key) ? object[key] : undefined
 }
@@ -26,7 +26,7 @@ export function setMember(object: JsonObject, key: string, value: Json): void {
   else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true })
 }
 
-/** A cycle is endless depth, so one counter catches both. */
+/** Throws if a value is nested too deeply. A cyclic value is infinitely deep, so this check also catches cycles. */
 export function checkDepth(depth: number): void {
   if (depth > MAX_DEPTH) {
     throw new RangeError(
@@ -36,8 +36,9 @@ export function checkDepth(depth: number): void {
 }
 
 /**
- * A deep copy that holds what `JSON.stringify` would send: dates become strings and undefined members go.
- * It refuses what JSON would silently turn into something else: a Map, a Set, a promise, NaN and Infinity.
+ * Returns a deep copy that holds what `JSON.stringify` would send: Dates become strings, and undefined properties are
+ * dropped. Throws for values that JSON would silently turn into something else: a Map, a Set, a promise, NaN and
+ * Infinity.
  *
  * @example
  * toJson({ at: new Date(0), none: undefined }) // { at: '1970-01-01T00:00:00.000Z' }

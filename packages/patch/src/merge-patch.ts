@@ -1,8 +1,8 @@
 import { isJsonObject, type Json, jsonEqual, type JsonObject, memberOf, setMember, toJson } from './json.ts'
 
 /**
- * Applies an RFC 7386 merge patch: objects merge, null removes a member, anything else replaces.
- * The result shares nothing with the input.
+ * Applies an RFC 7386 merge patch: objects are merged, null removes a field, and any other value replaces the old one.
+ * The result is a deep copy.
  *
  * @example
  * applyMergePatch({ a: 1, b: 2 }, { a: null, c: 3 }) // { b: 2, c: 3 }
@@ -24,8 +24,8 @@ export function mergeInto(target: Json | undefined, patch: Json): Json {
 }
 
 /**
- * The smallest merge patch that turns `from` into `to`. The format cannot store a null in an object,
- * so a member that becomes null is removed.
+ * Returns the smallest merge patch that turns `from` into `to`. A merge patch cannot set a field to null, so a field
+ * that becomes null is removed.
  *
  * @example
  * createMergePatch({ a: 1, b: 2 }, { b: 3 }) // { a: null, b: 3 }

@@ -1,15 +1,17 @@
-// Reads `metadata.managedFields`, in which the server records who set which field. Changing or removing a field takes it
-// from its owner, so drift shows there without comparing values that the server may have defaulted or normalised.
+// Reads `metadata.managedFields`, in which the API server records which field manager set which field. When someone
+// changes or removes a field, its previous manager loses it. So drift shows in `managedFields`, and there is no need to
+// compare values that the server may have defaulted or normalised.
 
 import type { Referable } from './hierarchy.ts'
 import { isJsonObject, type Json, type JsonObject, jsonEqual, memberOf } from './json.ts'
 
-/** A tree whose keys are `f:<member>`, `k:<keys of a list item>`, `v:<list item>` and `.`. */
+/** A `fieldsV1` tree. Its keys are `f:<field name>`, `k:<keys of a list item>`, `v:<list item>` and `.`. */
 export type FieldSet = { readonly [key: string]: FieldSet }
 
 export interface Ownership {
-  /** What this manager set by server-side apply. Undefined if it never has. */
+  /** The fields that our field manager owns through server-side apply. Undefined if it owns none. */
   readonly ours: FieldSet | undefined
+  /** The fields of every other entry in `managedFields`. */
   readonly others: readonly FieldSet[]
 }
 
@@ -34,22 +36,23 @@ export function ownershipAt({ ours, others }: Ownership, key: string): Ownership
 
 const membersOf = (fields: FieldSet | undefined): string[] => Object.keys(fields ?? {}).filter((key) => key !== '.')
 
-/** Whether the server merges this list item by item, as far as its records tell. */
+/** Whether the server merges this list item by item, as far as `managedFields` shows. Otherwise the list is atomic. */
 export function isMergedList({ ours, others }: Ownership): boolean {
   return [ours, ...others].some((fields) => membersOf(fields).length > 0)
 }
 
-/** Whether the manager still owns every field of what it applied. */
+/** Whether our field manager still owns every field of the manifest that it applied. */
 export function ownsAll(applied: Json | undefined, live: Json | undefined, ownership: Ownership): boolean {
   if (applied === null || applied === undefined) return true
   const { ours } = ownership
   if (Array.isArray(applied)) {
     const items = Array.isArray(live) ? live : []
-    // The server does not record an empty list that it merges.
+    // The server records no owner for an empty list if it merges that list item by item.
     if (applied.length === 0) return ours !== undefined || items.length === 0 || isMergedList(ownership)
     if (!isMergedList(ownership)) return ours !== undefined && items.length > 0
     return applied.every((item) => {
-      // Of two ports that differ only in protocol, the one that spells it out has the better claim to that key.
+      // A key can fit two items, such as two ports that differ only in that one omits its protocol. The key then
+      // belongs to the item that matches it exactly.
       const isItsKey = (key: string): boolean =>
         isKeyOf(key, item) && (isKeyOf(key, item, true) || !applied.some((other) => isKeyOf(key, other, true)))
       const key = membersOf(ours).find(isItsKey)
@@ -72,7 +75,8 @@ export function ownsAll(applied: Json | undefined, live: Json | undefined, owner
       (isJsonObject(live) &&
         (Object.keys(live).length === 0 || ownership.others.length === 0 || isMergedList(ownership)))
     )
-  // With no members listed, it is either owned as one value, or all its members have been taken or removed.
+  // If our entry lists no fields below this object, there are two possibilities. Either we own the object as one atomic
+  // value, or all of its fields have been taken over or removed.
   const isWhole = ours !== undefined && membersOf(ours).length === 0
   return members.every(([key, value]) => {
     const below = ownershipAt(ownership, `f:${key}`)
@@ -81,7 +85,7 @@ export function ownsAll(applied: Json | undefined, live: Json | undefined, owner
   })
 }
 
-/** Whether the manager owns a field that `wanted` lacks, which applying that would remove. */
+/** Whether our field manager owns a field that `wanted` lacks. Applying `wanted` would remove such a field. */
 export function ownsMore(wanted: Json | undefined, ours: FieldSet | undefined): boolean {
   if (!ours) return false
   if (wanted === undefined) return true
@@ -96,8 +100,9 @@ export function ownsMore(wanted: Json | undefined, ours: FieldSet | undefined): 
 }
 
 /**
- * The merge patch that removes the manager's own members from the maps that `wanted` has emptied.
- * An apply that empties a map stores null in its place, which a custom resource's schema refuses.
+ * Returns a merge patch that removes our own keys from each map that is empty in `wanted`, or undefined if there are no
+ * such keys. A server-side apply cannot do this for a custom resource: an apply that empties a map stores null in its
+ * place, and the CRD's schema rejects the null.
  */
 export function emptiedBy(wanted: JsonObject, ownership: Ownership): JsonObject | undefined {
   const isEmpty = Object.keys(wanted).length === 0
@@ -112,7 +117,10 @@ export function emptiedBy(wanted: JsonObject, ownership: Ownership): JsonObject 
   return entries.length > 0 ? Object.fromEntries(entries) : undefined
 }
 
-/** A key that an item leaves out, such as a port's protocol, is one that the server defaults. */
+/**
+ * Whether a `k:` or `v:` key of a field set identifies this list item. If the item omits a key field, such as a port's
+ * protocol, the server has defaulted that field. So an omitted field matches any value, unless `exactly` is set.
+ */
 function isKeyOf(key: string, item: Json, exactly = false): boolean {
   if (key.startsWith('v:')) return jsonEqual(JSON.parse(key.slice(2)) as Json, item)
   if (!key.startsWith('k:') || !isJsonObject(item)) return false
@@ -121,7 +129,7 @@ function isKeyOf(key: string, item: Json, exactly = false): boolean {
   )
 }
 
-/** Built-in kinds do not store these. */
+/** Whether a value is zero or empty, or contains only such values. Built-in kinds do not store these values. */
 function isBlank(value: Json): boolean {
   return typeof value === 'object' && value !== null ? Object.values(value).every(isBlank) : !value
 }

@@ -2,25 +2,25 @@ import type { DeepReadonly, KubeObject } from './body.ts'
 import { isJsonObject, type JsonObject, toJson } from './json.ts'
 import { mergeInto, patchBetween } from './merge-patch.ts'
 
-/** A part of `T` in which null removes a member. Arrays are replaced whole. */
+/** A merge patch for `T`: every field is optional, null removes a field, and arrays are replaced as a whole. */
 export type MergePatch<T> = T extends readonly unknown[]
   ? DeepReadonly<T>
   : T extends object
     ? { readonly [Key in keyof T]?: MergePatch<T[Key]> | null }
     : T
 
-/** Collects edits to one object. They take effect later, in order, on the freshest body. */
+/** Collects edits to one object. The edits are applied later, in order, to the latest version of the object. */
 export interface Patch<Body = KubeObject> {
   /**
-   * Adds a merge patch: objects merge, null removes, undefined is ignored, arrays are replaced.
+   * Adds a merge patch. Objects are merged, null removes a field, undefined is ignored, and arrays are replaced.
    *
    * @example
    * patch.merge({ status: { host, lastError: null } })
    */
   merge(partial: MergePatch<Body>): void
   /**
-   * Adds a function that edits a copy of the body in place; its return value is ignored.
-   * It runs again after each write conflict, so it must be synchronous and have no other effect.
+   * Adds a function that edits a copy of the body in place. Its return value is ignored. The function runs again after
+   * each write conflict, so it must be synchronous and have no side effects.
    *
    * @example
    * patch.transform((body) => { body.metadata.finalizers = withoutFinalizer(body.metadata.finalizers, 'old/name') })
@@ -30,12 +30,12 @@ export interface Patch<Body = KubeObject> {
 
 export interface PendingPatch<Body = KubeObject> extends Patch<Body> {
   readonly isEmpty: boolean
-  /** The smallest merge patch that carries out the edits on this body: `{}` if they change nothing. */
+  /** Returns the smallest merge patch that carries out the edits on this body, or `{}` if the edits change nothing. */
   resolve(body: DeepReadonly<Body>): JsonObject
 }
 
 /**
- * An empty patch to collect edits in.
+ * Creates an empty patch in which to collect edits.
  *
  * @example
  * const patch = createPatch()
@@ -43,9 +43,10 @@ export interface PendingPatch<Body = KubeObject> extends Patch<Body> {
  * patch.resolve(body) // { status: { ready: true } }, or {} if it is ready already
  */
 export function createPatch<Body = KubeObject>(): PendingPatch<Body> {
-  // Kept as a list, since two merge patches cannot always be made one: "remove a" and then "set a.b".
+  // The edits are kept as a list, because two merge patches cannot always be combined into one. An example is "remove
+  // a" followed by "set a.b".
   const edits: ((draft: JsonObject) => void)[] = []
-  /** Undefined once there is a transform. */
+  /** The top-level fields that the merges touch. Undefined once there is a transform, which could touch any field. */
   let named: Set<string> | undefined = new Set()
   return {
     get isEmpty(): boolean {
@@ -63,7 +64,7 @@ export function createPatch<Body = KubeObject>(): PendingPatch<Body> {
       edits.push((draft) => refusePromise(edit(draft as Body)))
     },
     resolve(body: DeepReadonly<Body>): JsonObject {
-      // Merges reach only the members that they name, and a status is a small part of a body.
+      // Copy only the top-level fields that the merges touch. That is often just the status, a small part of the body.
       const isReached = ([key]: [string, unknown]): boolean => named?.has(key) ?? true
       const before = Object.fromEntries(Object.entries(body as object).filter(isReached)) as JsonObject
       const draft = toJson(before) as JsonObject
@@ -75,7 +76,7 @@ export function createPatch<Body = KubeObject>(): PendingPatch<Body> {
 
 function refusePromise(result: unknown): void {
   if (!(result instanceof Promise)) return
-  // The error below reports the mistake; a rejection on top of it would end the process.
+  // The error below reports the mistake. An unhandled rejection on top of that would end the process.
   result.catch(() => {})
   throw new TypeError('A function given to patch.transform must be synchronous. Await what it needs beforehand.')
 }

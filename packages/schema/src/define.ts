@@ -21,14 +21,17 @@ export interface ResourceNames {
 
 export interface ResourceDefinition<Spec extends Schema, Status extends Schema | undefined>
   extends ResourceNames, Extras {
-  /** Its CRD is someone else's, so the operator's manifests leave it out. */
+  /** Set this if someone else installs the CRD. The operator's generated manifests then leave the CRD out. */
   readonly foreign?: boolean
   readonly spec: Spec
-  /** Its members are all optional, as handlers fill them in one by one, and `conditions` is added. Default: anything may be stored. */
+  /**
+   * The schema of the status. Its top-level fields all become optional, because handlers fill them in one by one. A
+   * `conditions` field is added. Default: the status may hold anything.
+   */
   readonly status?: Status
 }
 
-/** An object of a defined resource, as it is on the wire. */
+/** An object of a defined resource, as the API server sends it. */
 export type ResourceBody<Spec, Status> = {
   apiVersion: string
   kind: string
@@ -39,14 +42,17 @@ export type ResourceBody<Spec, Status> = {
 
 export interface Resource<Body = unknown, Spec = unknown> extends TypedResource<Body, Spec> {
   readonly apiVersion: string
-  /** The CustomResourceDefinition, with a status subresource. Throws if a CRD cannot express the schemas. */
+  /** Returns the CustomResourceDefinition, with a status subresource. Throws if a CRD cannot express the schemas. */
   crd(): Crd
-  /** The rules of the schemas that the CRD lacks, each with its path. Only the operator checks those. */
+  /**
+   * Lists the schema rules that the CRD cannot express, each with its path. The API server does not enforce these
+   * rules. Only the operator checks them.
+   */
   unchecked(): string[]
   readonly isForeign: boolean
 }
 
-/** Zod types an object with no members as one that can have none, which would rule out `conditions`. */
+/** Zod infers `Record<string, never>` for an empty object schema. That type would forbid `conditions`, so widen it. */
 type UnlessEmpty<Members> = Members extends Record<string, never> ? object : Members
 type StatusOf<Status> = Status extends Schema
   ? UnlessEmpty<StandardSchemaV1.InferInput<Status>>
@@ -58,7 +64,7 @@ const NAMES = ['group', 'version', 'kind', 'plural', 'scope']
 const EXTRAS = ['shortNames', 'categories', 'columns', 'scale', 'rules', 'deprecated']
 
 /**
- * A custom resource with types, validation and a CRD, all from its schemas.
+ * Defines a custom resource. Its TypeScript types, its validation and its CRD are all derived from its schemas.
  *
  * @example
  * const Database = defineResource({
@@ -83,7 +89,7 @@ export function defineResource<Spec extends Schema, Status extends Schema | unde
     crd: () => crdOf(names, definition).crd,
     unchecked: () => crdOf(names, definition).unchecked,
     parseSpec(value): SpecResult | Promise<SpecResult> {
-      // A copy, since some libraries fill in defaults in place.
+      // Validate a copy, since some libraries fill in defaults in place.
       const result = spec['~standard'].validate(toJson(value ?? {}))
       return result instanceof Promise ? result.then(specResultOf) : specResultOf(result)
     },
@@ -99,7 +105,7 @@ type Stored<Shape> = {
   metadata: StoredMetadata
 }
 
-/** A kind with types and no schema. */
+/** A kind that has TypeScript types but no schema, so that nothing is validated at run time. */
 export interface KnownResource<Shape> extends TypedResource<
   Stored<Shape>,
   'spec' extends keyof Shape ? NonNullable<Shape['spec']> : Record<string, never>
@@ -113,10 +119,13 @@ export function knownResource<Shape>(names: Names): KnownResource<Shape> {
 }
 
 /**
- * Types someone else's custom resource by your word: nothing is checked at run time.
+ * Gives TypeScript types to a custom resource that someone else defines. Keelson trusts the type that you pass, and
+ * checks no object against it at run time.
  *
  * @example
- * const Certificate = foreignResource<{ spec: { secretName: string } }>({ group: 'cert-manager.io', version: 'v1', kind: 'Certificate' })
+ * const Certificate = foreignResource<{ spec: { secretName: string } }>({
+ *   group: 'cert-manager.io', version: 'v1', kind: 'Certificate',
+ * })
  */
 export function foreignResource<Shape>(names: ResourceNames): KnownResource<Shape> {
   checkOptions(names, NAMES, 'foreignResource')

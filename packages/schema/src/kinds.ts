@@ -1,4 +1,5 @@
-// The common built-in kinds. Their types are generated from the OpenAPI document, and so are those of the wire.
+// The common built-in kinds. Their types are generated from the Kubernetes OpenAPI document, so they describe the JSON
+// that the API server sends.
 
 import type * as apiextensions from 'kubernetes-types/apiextensions/v1.d.ts'
 import type * as apps from 'kubernetes-types/apps/v1.d.ts'

@@ -4,29 +4,35 @@ import type { JsonObject } from '@keelson/patch'
 import type { Crd } from './crd/crd.ts'
 import type { Resource } from './define.ts'
 
-/** Until the operator has named itself, a conversion fails. With no webhook, the server would relabel objects and prune their fields. */
-const NOT_YET = { url: 'https://127.0.0.1:0/the-operator-has-not-registered-its-conversion-webhook' }
+/**
+ * An unreachable webhook, which makes conversions fail until the operator registers its own address. Failing is safer
+ * than having no webhook: the server would then only change each object's apiVersion, and prune its fields.
+ */
+const PLACEHOLDER_WEBHOOK = { url: 'https://127.0.0.1:0/the-operator-has-not-registered-its-conversion-webhook' }
 
-/** Whether the operator installs its CRD. */
+/** Whether the operator installs this resource's CRD. */
 export function isOwn(resource: TypedResource): resource is Resource {
   return 'crd' in resource && !(resource as Resource).isForeign
 }
 
 /**
- * One CRD for each kind among the resources. Of several versions the first is stored, and a webhook converts them.
- * `clientConfigOf` says where that is, by the CRD's name. It should be what the operator will register.
+ * Returns one CRD for each kind that the operator defines among `resources`. If a kind has several versions, the first
+ * is the storage version, and a conversion webhook converts between them.
+ *
+ * `clientConfigOf` takes a CRD's name and returns the `clientConfig` of its webhook. The result should equal the
+ * `clientConfig` that the operator will register.
  *
  * @example
  * await client.batch('apply', crdsOf(operator.resources))
  */
 export function crdsOf(
   resources: readonly TypedResource[],
-  clientConfigOf: (name: string) => JsonObject = () => NOT_YET,
+  clientConfigOf: (name: string) => JsonObject = () => PLACEHOLDER_WEBHOOK,
 ): Crd[] {
   return [...Map.groupBy(resources.filter(isOwn), describeResource)].map(([name, same]) => {
-    const distinct = [...Map.groupBy(same, ({ version }) => version).values()].map(([resource, ...twins]) => {
+    const distinct = [...Map.groupBy(same, ({ version }) => version).values()].map(([resource, ...duplicates]) => {
       const crd = (resource as Resource).crd()
-      if (twins.every((twin) => isEqual(twin.crd(), crd))) return crd
+      if (duplicates.every((duplicate) => isEqual(duplicate.crd(), crd))) return crd
       throw new ConfigError(
         `The version ${resource?.version} of ${name} is defined twice, with different schemas. Define it once.`,
       )

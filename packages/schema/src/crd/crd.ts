@@ -5,7 +5,7 @@ import type { StandardJSONSchemaV1 } from '@standard-schema/spec'
 import { columnsOf, type Extras, scaleOf } from './extras.ts'
 import { jsonSchemaOf } from './source.ts'
 import { toStructural } from './structural.ts'
-import { ANYTHING, type Site } from './unions.ts'
+import { PRESERVE_UNKNOWN, type SchemaContext } from './unions.ts'
 
 export interface Names {
   readonly group: string
@@ -15,7 +15,7 @@ export interface Names {
   readonly scope: 'Namespaced' | 'Cluster'
 }
 
-export interface Blueprint extends Extras {
+export interface CrdDefinition extends Extras {
   readonly spec: StandardJSONSchemaV1
   readonly status?: StandardJSONSchemaV1
 }
@@ -27,24 +27,28 @@ export type Crd = {
   spec: JsonObject
 }
 
-/** With it come the rules of the schemas that the server will not check. */
-export function crdOf(names: Names, blueprint: Blueprint): { crd: Crd; unchecked: string[] } {
+/** Builds the CRD of a resource. `unchecked` lists the schema rules that the API server will not enforce. */
+export function crdOf(names: Names, definition: CrdDefinition): { crd: Crd; unchecked: string[] } {
   const unchecked = new Set<string>()
   try {
-    const crd = build(names, blueprint, (path, what) => void unchecked.add(`${formatPath(path)}: ${what}`))
+    const crd = build(names, definition, (path, what) => void unchecked.add(`${formatPath(path)}: ${what}`))
     return { crd, unchecked: [...unchecked] }
   } catch (error) {
     throw new ConfigError(`Cannot make the CRD of ${names.kind}: ${messageOf(error)}.`, { cause: error })
   }
 }
 
-function build({ group, version, kind, plural, scope }: Names, blueprint: Blueprint, note: Site['note']): Crd {
-  const { shortNames = [], categories = [], rules = [], columns = [], scale, deprecated } = blueprint
-  const spec = partOf(blueprint.spec, 'spec', note)
-  const { required: _filledInLater, ...status } = blueprint.status
-    ? withConditions(partOf(blueprint.status, 'status', note))
-    : { type: 'object', ...ANYTHING, required: [] }
-  // The server applies the defaults inside a spec only if there is one.
+function build(
+  { group, version, kind, plural, scope }: Names,
+  definition: CrdDefinition,
+  onUnchecked: SchemaContext['onUnchecked'],
+): Crd {
+  const { shortNames = [], categories = [], rules = [], columns = [], scale, deprecated } = definition
+  const spec = partOf(definition.spec, 'spec', onUnchecked)
+  const { required: _filledInLater, ...status } = definition.status
+    ? withConditions(partOf(definition.status, 'status', onUnchecked))
+    : { type: 'object', ...PRESERVE_UNKNOWN, required: [] }
+  // The server applies the defaults inside `spec` only if `spec` exists, so an optional `spec` defaults to `{}`.
   const needsSpec = Boolean(spec.required ?? spec.anyOf ?? spec['x-kubernetes-validations'] ?? spec.minProperties)
   const openAPIV3Schema: JsonObject = {
     type: 'object',
@@ -95,14 +99,17 @@ const CONDITIONS = {
   },
 }
 
-/** A status that is a map of anything has room for them already, and cannot also have named members. */
+/**
+ * Adds `conditions` to a status schema. A status with `additionalProperties` is left alone, because a CRD does not
+ * allow named properties beside those.
+ */
 function withConditions(status: JsonObject): JsonObject {
   if (status.additionalProperties) return status
   return { ...status, properties: { conditions: CONDITIONS, ...(status.properties as JsonObject | undefined) } }
 }
 
-function partOf(schema: StandardJSONSchemaV1, part: string, note: Site['note']): JsonObject {
-  const structural = toStructural(jsonSchemaOf(schema), [part], note)
+function partOf(schema: StandardJSONSchemaV1, part: string, onUnchecked: SchemaContext['onUnchecked']): JsonObject {
+  const structural = toStructural(jsonSchemaOf(schema), [part], onUnchecked)
   if (structural.type !== 'object') throw new Error(`the ${part} must be an object`)
   return structural
 }

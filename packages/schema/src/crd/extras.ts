@@ -1,4 +1,4 @@
-// What a CRD says beside its schema.
+// The parts of a CRD other than its schema, such as printer columns and the scale subresource.
 
 import { checkOptions } from '@keelson/contracts'
 import type { JsonObject } from '@keelson/patch'
@@ -8,7 +8,7 @@ export type Column = { readonly name?: string; /** Shown only by `kubectl get -o
   | { /** The type of a condition, such as `Ready`. */ readonly condition: string }
 )
 
-/** A CEL rule. */
+/** A CEL validation rule, as in `x-kubernetes-validations`. */
 interface Rule {
   readonly rule: string
   readonly message?: string
@@ -20,19 +20,28 @@ interface Rule {
 
 export interface Extras {
   readonly shortNames?: readonly string[]
-  /** The groups that `kubectl get` finds it in, such as `all`. */
+  /** The categories under which `kubectl get` lists the resource, such as `all`. */
   readonly categories?: readonly string[]
-  /** For `kubectl get`. The age follows them. */
+  /** The columns that `kubectl get` prints. An Age column is added after them. */
   readonly columns?: readonly Column[]
-  /** The dotted paths behind the scale subresource. `selector` leads to a label selector as a string, which autoscalers need. */
+  /**
+   * Enables the scale subresource. `spec` and `status` are the dotted paths of the desired and the observed number of
+   * replicas. `selector` is the path of a label selector in string form, which autoscalers need.
+   */
   readonly scale?: { readonly spec: string; readonly status: string; readonly selector?: string }
-  /** On the whole object. For one field, put `x-kubernetes-validations` in its schema's metadata. */
+  /**
+   * CEL rules on the whole object. For a rule on one field, put `x-kubernetes-validations` in that field's schema
+   * metadata.
+   */
   readonly rules?: readonly Rule[]
-  /** Makes the server warn whoever uses this version. */
+  /** Marks this version as deprecated, so that the API server warns its users. A string is the text of the warning. */
   readonly deprecated?: boolean | string
 }
 
-/** Undefined within a part that may hold anything. */
+/**
+ * Returns the schema of a field, or undefined if the field is inside a part that has no schema. Throws if the field
+ * cannot exist.
+ */
 function schemaAt(root: JsonObject, field: string, what: string): JsonObject | undefined {
   if (typeof field !== 'string') throw new Error(`${what} needs a path such as 'spec.size'`)
   let schema = root

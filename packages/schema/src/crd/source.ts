@@ -1,12 +1,12 @@
-// Gets JSON Schema out of a library, with a mark wherever that leaves something out.
+// Gets JSON Schema from a validation library such as zod, and marks each place where the conversion loses something.
 
 import { isEqual } from '@keelson/diff'
 import type { Json, JsonObject } from '@keelson/patch'
 import type { StandardJSONSchemaV1 } from '@standard-schema/spec'
 
-/** On a type that JSON cannot hold. */
-export const UNFIT = 'x-keelson-unfit'
-/** On a rule that only the schema's own code can check. */
+/** Marks a type or pattern that a CRD cannot express, such as a Date. Building the CRD then fails. */
+export const UNSUPPORTED = 'x-keelson-unfit'
+/** Marks a rule that only the validation library can check, so that the API server will not enforce it. */
 export const UNCHECKED = 'x-keelson-unchecked'
 
 interface ZodDefinition {
@@ -42,16 +42,17 @@ const RULES = 'x-kubernetes-validations'
 function markZod({ zodSchema, jsonSchema }: Visit & { zodSchema: ZodNode }): void {
   const { def } = zodSchema._zod
   const checks = [def, ...(def.checks ?? []).map(({ _zod }) => _zod.def)]
-  if (NOT_JSON.includes(def.type)) jsonSchema[UNFIT] = `the type ${def.type}`
+  if (NOT_JSON.includes(def.type)) jsonSchema[UNSUPPORTED] = `the type ${def.type}`
   if (checks.some(({ format, pattern }) => format === 'regex' && /[ims]/.test(pattern?.flags ?? '')))
-    jsonSchema[UNFIT] = 'a pattern with flags'
+    jsonSchema[UNSUPPORTED] = 'a pattern with flags'
   if (def.type === 'pipe' || checks.some(({ check }) => check === 'overwrite')) jsonSchema[UNCHECKED] = 'a transform'
   if (def.type === 'custom' || checks.some(({ check }) => check === 'custom')) jsonSchema[UNCHECKED] = 'a refinement'
   if (checks.some((check) => 'protocol' in check || 'hostname' in check)) jsonSchema[UNCHECKED] = 'a rule for a URL'
   if (def.inclusive === false && !def.discriminator) jsonSchema[UNCHECKED] = 'that only one branch of a union fits'
-  // Each reading calls the function, if it is one.
+  // If the default is a function, zod calls it at each read. Two reads that differ show that it is not a constant.
   if (def.type === 'default' && !isEqual(def.defaultValue, def.defaultValue)) withoutDefault(jsonSchema)
-  // The metadata of a wrapper, such as optional, would replace that of what it wraps.
+  // Collect the CEL rules of all layers. Otherwise the metadata of a wrapper, such as `optional`, would replace the
+  // metadata of the schema inside it.
   const rules: Json[] = []
   for (let node: ZodNode | undefined = zodSchema; node; node = node._zod.def.innerType)
     rules.unshift(node.meta?.()?.[RULES] ?? [])
@@ -68,8 +69,8 @@ function markValibotAction({
   errors,
   valibotAction: { type },
 }: Visit & { valibotAction: ValibotNode }): JsonObject | undefined {
-  if (errors && type === 'regex') return { ...jsonSchema, [UNFIT]: 'a pattern with flags, or two' }
-  // These allow what the server's formats of the same name do not.
+  if (errors && type === 'regex') return { ...jsonSchema, [UNSUPPORTED]: 'a pattern with flags, or two' }
+  // Drop the format of these two actions, because they accept values that the server's format of that name rejects.
   const { format: _format, ...formless } = jsonSchema
   if (['iso_date_time', 'iso_time'].includes(type)) return { ...formless, [UNCHECKED]: `the action ${type}` }
   return (errors ?? type === 'base64') ? { ...jsonSchema, [UNCHECKED]: `the action ${type}` } : undefined
@@ -82,18 +83,21 @@ function markValibotSchema({
 }: Visit & { valibotSchema: ValibotNode }): JsonObject | undefined {
   const { type } = valibotSchema
   if (errors && type === 'record') return { ...jsonSchema, [UNCHECKED]: 'a rule for its keys' }
-  if (errors) return { ...jsonSchema, [type === 'custom' ? UNCHECKED : UNFIT]: `the type ${type}` }
+  if (errors) return { ...jsonSchema, [type === 'custom' ? UNCHECKED : UNSUPPORTED]: `the type ${type}` }
   if (typeof valibotSchema.default === 'function') return withoutDefault({ ...jsonSchema })
   return type === 'loose_object' ? { ...jsonSchema, additionalProperties: true } : undefined
 }
 
-/** By vendor. With any other library, what it throws is reported for the schema as a whole. */
+/**
+ * The conversion options of each library that we know. With any other library, a conversion error is reported for the
+ * schema as a whole, without a path.
+ */
 const LIBRARY_OPTIONS: Readonly<Record<string, Record<string, unknown>>> = {
   zod: { unrepresentable: 'any', override: markZod },
   valibot: { overrideAction: markValibotAction, overrideSchema: markValibotSchema },
 }
 
-/** The input side, as that is what users write and the server stores. */
+/** Returns the JSON Schema of the schema's input type, because the input is what users write and the server stores. */
 export function jsonSchemaOf(schema: StandardJSONSchemaV1): JsonObject {
   const { vendor, jsonSchema } = schema['~standard']
   if (!(jsonSchema as object | undefined)) {

@@ -9,17 +9,20 @@ import { CONDA_PACKAGES, installFromArchive, installFromConda, type Report } fro
 export interface Binaries {
   readonly etcd: string
   readonly apiServer: string
-  /** Absent from the envtest archive. Without it nothing collects garbage or empties deleted namespaces. */
+  /**
+   * The path of kube-controller-manager, which the envtest archive does not include. Without this program, there is no
+   * garbage collection, and deleted namespaces are not emptied.
+   */
   readonly controllerManager: string | undefined
   readonly kubectl: string | undefined
 }
 
 export interface BinarySources {
-  /** Where KUBEBUILDER_ASSETS, PATH and XDG_CACHE_HOME are read. Default: `process.env`. */
+  /** The environment from which KUBEBUILDER_ASSETS, PATH and XDG_CACHE_HOME are read. Default: `process.env`. */
   readonly env?: Readonly<Record<string, string | undefined>>
-  /** A mirror of the envtest archive. Default: the official one. */
+  /** A mirror from which to download the envtest archive. Default: the official release. */
   readonly archive?: Archive
-  /** Takes the progress of an installation. Default: standard error. */
+  /** Receives the progress messages of an installation. Default: they are printed on standard error. */
   readonly report?: Report
 }
 
@@ -29,7 +32,7 @@ type Installer = readonly [name: string, install: (scratch: string) => Promise<s
 export async function ensureBinaries(sources: BinarySources = {}): Promise<Binaries> {
   const { env = process.env, archive = envtestArchive(), report = (line): void => console.error(line) } = sources
   if (env.KUBEBUILDER_ASSETS) {
-    // An explicit choice that is wrong must not quietly become another version.
+    // If KUBEBUILDER_ASSETS is wrong, fail. A fallback could silently run another Kubernetes version.
     const chosen = findBinaries([env.KUBEBUILDER_ASSETS])
     if (chosen) return chosen
     throw unavailable([`KUBEBUILDER_ASSETS is ${env.KUBEBUILDER_ASSETS}, which does not hold both as executables`])
@@ -60,8 +63,9 @@ export async function ensureBinaries(sources: BinarySources = {}): Promise<Binar
 }
 
 /**
- * Programs enter the cache whole, the API server last, and nothing is ever removed from it.
- * So an interrupted installation counts as none, and concurrent ones cannot undo each other.
+ * Installs into a scratch folder, and then moves each program into the cache atomically. kube-apiserver is moved last,
+ * so an interrupted installation is not mistaken for a complete one. Nothing is ever removed from the cache, so
+ * concurrent installations cannot undo each other.
  */
 async function installInto(cache: string, install: Installer[1]): Promise<Binaries> {
   await mkdir(dirname(cache), { recursive: true })

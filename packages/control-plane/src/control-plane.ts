@@ -9,22 +9,22 @@ import { type Program, supervise, type Supervisor } from './processes.ts'
 import { freePorts, waitUntilReady } from './readiness.ts'
 
 export interface ControlPlaneOptions {
-  /** Default: what `ensureBinaries()` gives. */
+  /** The programs to run. Default: the result of `ensureBinaries()`. */
   readonly binaries?: Binaries
-  /** Added after the usual flags, which they override. */
+  /** Extra flags for kube-apiserver. They come after the default flags, and so override them. */
   readonly apiServerFlags?: readonly string[]
-  /** False leaves out kube-controller-manager even where it is present. */
+  /** Set this to false to run without kube-controller-manager, even if that program is installed. */
   readonly controllerManager?: boolean
 }
 
-/** An administrator's way into a running control plane, as plain data. */
+/** The address and administrator credentials of a running control plane, as plain data. */
 export interface ControlPlaneInfo extends Access {
-  /** The path of a kubeconfig for it. */
+  /** The path of a kubeconfig with the administrator's credentials. */
   readonly kubeconfig: string
-  /** The temporary folder with its data, keys and logs. */
+  /** The temporary folder that holds the control plane's data, keys and logs. */
   readonly folder: string
   readonly kubectl: string | undefined
-  /** Whether owned objects are collected and deleted namespaces disappear. */
+  /** Whether kube-controller-manager runs, so that garbage collection works and deleted namespaces disappear. */
   readonly hasControllerManager: boolean
 }
 
@@ -32,14 +32,19 @@ export interface ControlPlane {
   readonly info: ControlPlaneInfo
   /** Kills the API server and starts it again at the same address, on the same data. */
   restartApiServer(): Promise<void>
-  /** Copies etcd's data, and gives the function that goes back to the copy. Both restart etcd and the API server. */
+  /**
+   * Copies etcd's data, and returns a function that restores the copy. Taking and restoring a snapshot both restart
+   * etcd and the API server.
+   */
   snapshot(): Promise<() => Promise<void>>
-  /** Ends the processes and removes the folder. This also happens by itself when this process ends, however it does. */
+  /**
+   * Stops the processes and removes the folder. The same happens automatically when this process exits or is killed.
+   */
   stop(): Promise<void>
 }
 
 /**
- * Starts a real etcd and kube-apiserver on loopback. It reads and writes no kubeconfig but its own.
+ * Starts a real etcd and kube-apiserver on the loopback interface. Your own kubeconfig is neither read nor changed.
  *
  * @example
  * const plane = await startControlPlane()
@@ -85,7 +90,7 @@ async function launch(
 
   async function copyWhileStopped(from: string, to: string): Promise<void> {
     await apiServer.stop()
-    // It runs without fsync, so it must be left to close its files.
+    // etcd runs without fsync, so it needs a graceful stop to finish writing its files.
     await etcd.stop('SIGTERM')
     rmSync(to, { recursive: true, force: true })
     cpSync(from, to, { recursive: true })
@@ -114,7 +119,9 @@ async function launch(
   }
 }
 
-/** Writes the administrator's token and the key that signs service-account tokens, and returns the former. */
+/**
+ * Writes the administrator's token and the key that signs service-account tokens. Returns the administrator's token.
+ */
 function writeCredentials(folder: string): string {
   const token = randomUUID()
   writeFileSync(join(folder, FILES.tokens), `${token},admin,admin,system:masters\n`, { mode: 0o600 })

@@ -1,4 +1,4 @@
-/** All that a client needs to reach a server. Plain data, so it can be handed to test workers. */
+/** Everything that a client needs to reach an API server. This is plain data, so it can be passed to test workers. */
 export interface Access {
   readonly server: string
   /** The certificate authority, as PEM. */
@@ -6,7 +6,7 @@ export interface Access {
   readonly token: string
 }
 
-/** The text of a kubeconfig with one context. It is JSON, which every YAML reader takes. */
+/** Returns the text of a kubeconfig with one context. The text is JSON, which is also valid YAML. */
 export function kubeconfigFor({ server, ca, token }: Access): string {
   const name = 'keelson-local'
   const config = {

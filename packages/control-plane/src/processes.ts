@@ -7,7 +7,7 @@ import { basename, join } from 'node:path'
 export interface Program {
   readonly name: string
   readonly isRunning: boolean
-  /** The last lines that it printed. */
+  /** Returns the last lines that the program printed. */
   logTail(): string
   stop(signal?: NodeJS.Signals): Promise<void>
 }
@@ -18,8 +18,9 @@ export interface Supervisor {
   close(): Promise<void>
 }
 
-// No exit hook runs after SIGKILL or a native crash, but the system always closes a dead process's pipes.
-// So a second process waits for the end of its input, and then cleans up.
+// The script of the process that cleans up after this one. No exit hook runs after SIGKILL or a native crash, but the
+// system always closes a dead process's pipes. So the reaper waits for the end of its standard input, and then kills
+// the programs and removes the folder.
 const REAPER = `
 const pids = new Set()
 require('node:readline').createInterface({ input: process.stdin })
@@ -29,16 +30,17 @@ require('node:readline').createInterface({ input: process.stdin })
     require('node:fs').rmSync(process.argv[1], { recursive: true, force: true, maxRetries: 10 })
   })`
 
-/** Runs programs that cannot outlive this process, and do not keep it alive. Their logs go into `folder`. */
+/** Runs programs that cannot outlive this process and do not keep it alive. Their logs go into `folder`. */
 export function supervise(folder: string): Supervisor {
-  // All are detached, so that Ctrl-C reaches only their user, which may still need the server while it stops.
+  // The reaper and the programs are detached, so that Ctrl-C reaches only this process. This process may still need the
+  // API server while it shuts down.
   const reaper = spawn(process.execPath, ['--input-type=commonjs', '-e', REAPER, folder], {
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
     env: {},
   })
   reaper.unref()
-  const orders = (reaper.stdin as Socket).unref().on('error', () => {})
+  const reaperInput = (reaper.stdin as Socket).unref().on('error', () => {})
   const programs: Program[] = []
 
   return {
@@ -46,15 +48,15 @@ export function supervise(folder: string): Supervisor {
       const name = basename(path)
       const logFile = join(folder, `${name}.log`)
       const log = openSync(logFile, 'a')
-      // Not our environment, because etcd reads ETCD_* variables and Go honours proxy settings.
-      // Collecting garbage less often leaves more of a small machine to the tests.
+      // The program does not inherit our environment, because etcd reads ETCD_* variables and Go honours proxy
+      // settings. GOGC makes Go collect garbage less often, which leaves more of a small machine's CPU to the tests.
       const env = { GOGC: '400', GOMEMLIMIT: '1500MiB' }
       const child = spawn(path, args, { cwd: folder, detached: true, stdio: ['ignore', log, log], env })
       closeSync(log)
       child.unref()
       let spawnError: Error | undefined
-      child.on('error', (error) => (spawnError = error)).on('exit', () => orders.write(`-${child.pid}\n`))
-      if (child.pid !== undefined) orders.write(`+${child.pid}\n`)
+      child.on('error', (error) => (spawnError = error)).on('exit', () => reaperInput.write(`-${child.pid}\n`))
+      if (child.pid !== undefined) reaperInput.write(`+${child.pid}\n`)
 
       const program: Program = {
         name,
@@ -70,7 +72,7 @@ export function supervise(folder: string): Supervisor {
 
     async close(): Promise<void> {
       await Promise.all(programs.map((program) => program.stop()))
-      await end(reaper, () => orders.end())
+      await end(reaper, () => reaperInput.end())
     },
   }
 }

@@ -8,7 +8,7 @@ import type { Program } from './processes.ts'
 
 const READY_TIMEOUT_MS = 90_000
 
-/** All are held open together, so that no two are the same. */
+/** Finds free ports. All of the ports are held open at the same time, so that no two are the same. */
 export async function freePorts(count: number): Promise<number[]> {
   const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'))
   await Promise.all(servers.map((server) => once(server, 'listening')))
@@ -17,7 +17,10 @@ export async function freePorts(count: number): Promise<number[]> {
   return ports
 }
 
-/** Waits until the API server is ready, and fails at once if a program ends. `access` throws until it has its files. */
+/**
+ * Waits until the API server is ready, and fails at once if either program exits. `access` may throw until the API
+ * server has written its certificate.
+ */
 export async function waitUntilReady(etcd: Program, apiServer: Program, access: () => Access): Promise<void> {
   const deadline = performance.now() + READY_TIMEOUT_MS
   // The default namespace is created a moment after /readyz turns green.

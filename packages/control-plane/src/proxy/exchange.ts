@@ -1,4 +1,4 @@
-// One request on its way through the proxy.
+// Forwards one request through the fault proxy, and applies a fault to it if there is one.
 
 import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http'
 import { constants, type Http2ServerResponse } from 'node:http2'
@@ -10,7 +10,7 @@ import type { Fault, ProxiedRequest } from './faults.ts'
 export interface Exchange {
   readonly request: ProxiedRequest
   readonly response: Http2ServerResponse
-  /** The response's body flows only once these have resolved. */
+  /** The proxy holds back the response body until all of these promises have resolved. */
   readonly stalls: Promise<void>[]
 }
 
@@ -22,12 +22,13 @@ export interface Upstream {
 const HOP_BY_HOP = /^(:|host$|connection$|keep-alive$|transfer-encoding$|content-length$|accept-encoding$)/
 
 export function cut({ response }: Exchange): void {
-  // Under HTTP/1.1 this is a plain ServerResponse. Under HTTP/2, `destroy()` would look like a clean end.
+  // Under HTTP/2, reset the stream, because `destroy()` would look like a clean end to the client. Under HTTP/1.1,
+  // `response` is a plain ServerResponse.
   if (response.req.httpVersionMajor === 2) response.stream.close(constants.NGHTTP2_INTERNAL_ERROR)
   else response.destroy()
 }
 
-export async function carryOut(exchange: Exchange, upstream: Upstream, fault: Fault | undefined): Promise<void> {
+export async function handleExchange(exchange: Exchange, upstream: Upstream, fault: Fault | undefined): Promise<void> {
   if (fault?.type === 'cut') return cut(exchange)
   if (fault?.type === 'replace') {
     const { status, headers, body = '' } = fault
@@ -70,7 +71,7 @@ async function relay(answer: IncomingMessage, { response, stalls }: Exchange, pi
 function writeHead({ request, response }: Exchange, status: number, headers: OutgoingHttpHeaders): void {
   request.status = status
   response.writeHead(status, headers)
-  // A quiet watch has only its headers to show that it has begun, and HTTP/1.1 would keep them back.
+  // Under HTTP/1.1, Node holds the headers back until the first write. A quiet watch would then not seem to have begun.
   if (response.req.httpVersionMajor === 1) (response as unknown as { flushHeaders(): void }).flushHeaders()
 }
 

@@ -5,13 +5,13 @@ export interface ProxiedRequest {
   readonly query: URLSearchParams
   readonly headers: Readonly<Record<string, string | string[] | undefined>>
   readonly body: string
-  /** The status that the client was given, once it has one. */
+  /** The HTTP status that was sent to the client. Undefined until the response has begun. */
   status: number | undefined
-  /** False once the response has ended or the client has gone. */
+  /** False once the response has ended or the client has disconnected. */
   open: boolean
 }
 
-/** Chooses requests, by their kind or by anything else. */
+/** Selects requests, either by their kind (`read`, `watch` or `write`) or with a predicate. */
 export type RequestMatch = ProxiedRequest['kind'] | ((request: ProxiedRequest) => boolean)
 
 export type Fault =
@@ -36,7 +36,7 @@ export type Fault =
     }
 
 export interface InjectedFault {
-  /** How many requests it has met. */
+  /** How many requests the fault has affected. */
   readonly hits: number
   remove(): void
 }

@@ -9,7 +9,7 @@ import { text } from 'node:stream/consumers'
 import type { ControlPlaneInfo } from '../control-plane.ts'
 import { FILES } from '../flags.ts'
 import { kubeconfigFor } from '../kubeconfig.ts'
-import { carryOut, cut, type Exchange } from './exchange.ts'
+import { handleExchange, cut, type Exchange } from './exchange.ts'
 import { type Fault, type InjectedFault, matches, type ProxiedRequest, type RequestMatch } from './faults.ts'
 
 export interface FaultProxy {
@@ -18,14 +18,17 @@ export interface FaultProxy {
   readonly kubeconfig: string
   /** Every request so far, in order of arrival. */
   readonly requests: readonly ProxiedRequest[]
-  /** How many connections clients hold. */
+  /** The number of client connections that are open. */
   readonly connections: number
   count(match: RequestMatch): number
-  /** Meets later requests with a fault, `times` times or until removed. Of several that match, the oldest wins. */
+  /**
+   * Applies a fault to later requests that match, either `times` times or until the fault is removed. If several faults
+   * match a request, the oldest fault applies.
+   */
   inject(match: RequestMatch, fault: Fault, options?: { readonly times?: number }): InjectedFault
-  /** Holds back the bytes of the responses that are open now. New requests are not affected. */
+  /** Holds back the bodies of the matching responses that are open now. New requests are not affected. */
   stallOpen(match: RequestMatch): InjectedFault
-  /** Breaks off the responses that are open now. */
+  /** Aborts the matching responses that are open now. */
   cutOpen(match: RequestMatch): void
   stop(): Promise<void>
 }
@@ -39,8 +42,8 @@ interface Rule {
 }
 
 /**
- * A loopback proxy in front of a control plane, which records requests and injects faults.
- * It offers HTTP/2 as the real server does, unless `http2` is false.
+ * Starts a loopback proxy in front of a control plane. The proxy records requests and injects faults. It offers HTTP/2
+ * as the real server does, unless `http2` is false.
  *
  * @example
  * const proxy = await startFaultProxy(plane.info)
@@ -65,10 +68,10 @@ export async function startFaultProxy(plane: ControlPlaneInfo, { http2 = true } 
     const rule = [...rules].find(({ match, hits, times }) => hits < times && matches(match, request))
     if (rule) rule.hits++
     if (rule?.fault.type === 'stall') exchange.stalls.push(rule.removal.promise)
-    await carryOut(exchange, upstream, rule?.fault).catch(() => cut(exchange))
+    await handleExchange(exchange, upstream, rule?.fault).catch(() => cut(exchange))
   }
 
-  // The server's own certificate, so that its kubeconfig needs only another port.
+  // The proxy uses the API server's own certificate, so its kubeconfig differs from the server's only in the port.
   const tls = { cert: plane.ca, key: readFileSync(join(plane.folder, FILES.certificateKey)) }
   const listener = http2 ? createSecureServer({ ...tls, allowHTTP1: true }) : createServer(tls)
   listener.on('request', (incoming: Http2ServerRequest, response: Http2ServerResponse) => {

@@ -23,17 +23,21 @@ import { createTransport, type Transport, type TransportSettings } from './trans
 import { batch } from './verbs/batch.ts'
 import { createResourceClient } from './verbs/resource-client.ts'
 
-/** One login to a cluster, and the clients that an operator needs on it. They all close with the first. */
+/** One login to a cluster, and the clients that an operator builds on it. Closing `client` closes all of them. */
 export interface Connection {
   readonly client: Client
-  /** Shares all with the first, and writes only until the fence closes. */
+  /** Returns a client that shares everything with `client`, but whose writes fail once the fence has closed. */
   readonly fenced: (fence: Fence) => Client
-  /** Raw requests on connections of their own and under no rate limit, so that no other traffic can delay them. */
+  /**
+   * Returns a `request` function with its own HTTP connections and no rate limit, so that no other traffic can delay
+   * its requests. Lease renewals need this.
+   */
   apart(pingInterval: number): Client['request']
 }
 
 /**
- * A client for the cluster of the kubeconfig, or of the Pod. It gets credentials now, and talks to the server on first use.
+ * Creates a client for the cluster of the kubeconfig, or of the Pod that the process runs in. The credentials are
+ * loaded now. The API server is not contacted until the first call.
  *
  * @example
  * const client = await createClient()
@@ -48,7 +52,7 @@ export async function connect(options: ClientOptions, meter?: Meter): Promise<Co
   const { clock, logger, fieldManager } = settings
   const closing = new AbortController()
   const closed = closing.signal
-  // Every request in flight listens.
+  // Every request in flight listens to this signal, so turn off Node's warning about too many listeners.
   setMaxListeners(0, closed)
   const markClosed = (): void => closing.abort(new KeelsonError('The client is closed.'))
   onAbort(closed, onAbort(options.signal, markClosed))
@@ -84,7 +88,7 @@ export async function connect(options: ClientOptions, meter?: Meter): Promise<Co
       defaultNamespace: namespace,
       closed,
       discovery,
-      // The body's type is the caller's word; the verbs are the same for every kind.
+      // The cast trusts the caller's `Body` type. At run time, the verbs are the same for every kind.
       resource: <Body>(ref: ResourceRef<Body>) =>
         createResourceClient({
           ...parts,

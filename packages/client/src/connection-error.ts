@@ -1,7 +1,7 @@
 import { brand, KeelsonError } from '@keelson/contracts'
 
 /**
- * No usable answer came. Unless the reason is `unreachable`, a write may still have taken effect.
+ * A request got no usable response. Unless the reason is `unreachable`, a write may still have taken effect.
  *
  * @example
  * if (error instanceof ConnectionError && error.reason === 'timeout') logger.warn('The server is slow.')

@@ -1,6 +1,6 @@
 import type { Client } from '@keelson/contracts'
 
-/** Who the API server takes us for. Everyone may ask that. */
+/** Asks the API server which user we are authenticated as. Default RBAC lets every user ask this. */
 export async function usernameOf(request: Client['request'], timeout?: number): Promise<string | undefined> {
   const kind = { apiVersion: 'authentication.k8s.io/v1', kind: 'SelfSubjectReview' }
   const { body } = await request({

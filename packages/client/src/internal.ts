@@ -1,4 +1,4 @@
-// For Keelson's other packages. The tarball does not export it.
+// Exports for Keelson's other packages only. The published package does not include this entry point.
 
 export { connect } from './client.ts'
 export type { Connection } from './client.ts'

@@ -17,25 +17,34 @@ import type { RateLimit } from './transport/rate-limit.ts'
 import type { TransportSettings } from './transport/transport.ts'
 
 export interface ClientOptions extends LocateOptions {
-  /** Supplies credentials in place of the kubeconfig's, and is asked again when they expire or are refused. */
+  /**
+   * Supplies credentials in place of the kubeconfig's. The client calls this function again when the credentials expire
+   * or are rejected.
+   */
   readonly login?: LoginFunction
   /** How long a login, exec plugin or OIDC refresh may take. Default: one minute. */
   readonly loginTimeout?: Duration
-  /** The name under which the server records our writes. Default: `keelson`. */
+  /** The field manager name under which the API server records this client's writes. Default: `keelson`. */
   readonly fieldManager?: string
-  /** The deadline of a call. Default: one minute. */
+  /** The deadline of each call, including its retries. Default: one minute. */
   readonly timeout?: Duration
-  /** An HTTP/2 connection is dropped when a ping is still unanswered at the next one. Default: 15 s. */
+  /**
+   * How often to ping each HTTP/2 connection. A connection is dropped if a ping is still unanswered when the next ping
+   * is due. Default: 15 s.
+   */
   readonly pingInterval?: Duration
-  /** Default: none, since the server throttles by itself. Watches are exempt. */
+  /**
+   * A client-side rate limit, from which watches are exempt. Default: none, since the API server throttles by itself.
+   */
   readonly rateLimit?: RateLimit
+  /** The largest response and the largest watch event that the client accepts. */
   readonly limits?: Partial<Limits>
-  /** Keeps discovery on disk between runs. Default: in memory only. */
+  /** Caches API discovery on disk between runs. Default: discovery is cached in memory only. */
   readonly discoveryCache?: DiscoveryCacheOptions
-  /** Gets the server's warnings. Default: the console. */
+  /** Receives the API server's warnings. Default: the console. */
   readonly logger?: Logger
   readonly clock?: Clock
-  /** Aborting it closes the client, even while it is still logging in. */
+  /** Aborting this signal closes the client, even while the client is still logging in. */
   readonly signal?: AbortSignal
 }
 
@@ -81,7 +90,7 @@ export function settingsOf(options: ClientOptions): Settings {
     clock: options.clock ?? systemClock,
     logger: options.logger ?? problemLogger(console),
     fieldManager,
-    // The audit log and the server's metrics tell clients apart by this.
+    // The audit log and the API server's metrics tell clients apart by their user agent.
     userAgent: `${encodeURIComponent(fieldManager)} (keelson)`,
     timeout: parseDuration(options.timeout ?? '1m', 'The timeout'),
     loginTimeout: parseDuration(options.loginTimeout ?? '1m', 'loginTimeout'),

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { ConfigError, type Login } from '@keelson/contracts'
 
-/** Where the API server is. */
+/** The address of the API server, and the settings for connecting to it. */
 export interface Endpoint {
   readonly server: string
   readonly namespace: string
@@ -10,12 +10,12 @@ export interface Endpoint {
   readonly insecure?: boolean
   readonly serverName?: string
   readonly proxy?: string
-  /** Impersonation. */
+  /** The impersonation headers to send with every request. */
   readonly headers?: Readonly<Record<string, string | string[]>>
 }
 
 export interface Credentials extends Omit<Login, 'server'> {
-  /** `user:password` */
+  /** Credentials for basic authentication, as `user:password`. */
   readonly basic?: string
 }
 
@@ -27,6 +27,7 @@ export interface LoadContext {
 
 export type LoadCredentials = (context: LoadContext) => Promise<Credentials>
 
+/** An API server's endpoint, with the functions that load its CA and our credentials for it. */
 export interface Access {
   readonly endpoint: Endpoint
   readonly loadCa: () => Promise<string | undefined>
@@ -39,7 +40,7 @@ export const REREAD_MS = 60_000
 export async function readText(path: string, what: string): Promise<string> {
   try {
     const bytes = await readFile(path)
-    // PowerShell's `>` writes UTF-16. Either decoder drops the byte order mark.
+    // PowerShell's `>` writes UTF-16, so both encodings are accepted. Either decoder drops the byte order mark.
     return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes)
   } catch (error) {
     const { code = 'unreadable' } = error as NodeJS.ErrnoException
@@ -48,7 +49,7 @@ export async function readText(path: string, what: string): Promise<string> {
   }
 }
 
-/** PEM that a kubeconfig gives either inline, in base64, or as a path. */
+/** Reads PEM text that a kubeconfig gives either inline as base64 (`data`) or as a file (`path`). */
 export async function readPem(
   data: string | undefined,
   path: string | undefined,

@@ -22,7 +22,7 @@ interface ExecStatus {
 
 const MAX_OUTPUT = 2 ** 20
 
-/** Runs a credential plugin. What it prints on standard output is secret, so no error quotes it. */
+/** Runs an exec credential plugin. The plugin's standard output is secret, so no error message quotes it. */
 export async function runExecPlugin(
   config: ExecConfig,
   { folder, clusterInfo, signal }: { folder: string; clusterInfo: object; signal: AbortSignal },
@@ -38,7 +38,7 @@ export async function runExecPlugin(
   const failed = (problem: string, fix = 'Run it by hand to see why; you may need to log in again.'): ConfigError =>
     new ConfigError(`The credential plugin '${command}' ${problem}. ${fix}`)
 
-  // Standard error is the user's, as in kubectl: plugins print login prompts and their own errors there.
+  // The plugin inherits standard error, as in kubectl, because plugins print login prompts and their errors there.
   const child = spawn(/[/\\]/.test(command) ? resolve(folder, command) : command, config.args ?? [], {
     env,
     signal,

@@ -4,7 +4,9 @@ import { type Access, readText, REREAD_MS } from './access.ts'
 
 export const SERVICE_ACCOUNT_DIR = '/var/run/secrets/kubernetes.io/serviceaccount'
 
-/** The Pod's own service account. The kubelet rotates these files, so they are read again and again. */
+/**
+ * Authenticates as the Pod's service account. The kubelet rotates the token and the CA, so both are reread regularly.
+ */
 export async function inClusterAccess(host: string, port: string, folder: string): Promise<Access> {
   const namespace = await readText(join(folder, 'namespace'), 'the namespace').catch(() => 'default')
   return {

@@ -1,4 +1,4 @@
-// Reads kubeconfig files into the one cluster and user that a context names.
+// Reads kubeconfig files, and selects the cluster and the user that a context names.
 
 import { dirname, resolve } from 'node:path'
 import { ConfigError, messageOf, suggest } from '@keelson/contracts'
@@ -7,7 +7,7 @@ import type { Cluster, User } from '@kubernetes/client-node/dist/config_types.js
 import { loadAll, YAMLException } from 'js-yaml'
 import { readText } from './access.ts'
 
-/** The members of a user that KubeConfig drops. */
+/** The fields of a kubeconfig user that the `KubeConfig` class drops when it parses a file. */
 interface UserExtras {
   readonly tokenFile?: string
   readonly 'as-uid'?: string
@@ -19,7 +19,7 @@ export interface SelectedContext {
   readonly source: string
   readonly namespace: string | undefined
   readonly cluster: Cluster
-  /** What an exec plugin is told as the cluster's `config`. */
+  /** The cluster's exec extension, which an exec plugin receives as `spec.cluster.config`. */
   readonly execExtension: unknown
   readonly user: (User & UserExtras & { readonly folder: string }) | undefined
 }
@@ -35,7 +35,10 @@ interface ConfigFile {
   readonly raw: RawConfig
 }
 
-/** As in kubectl, the first file that defines a name wins. (`KubeConfig.mergeConfig` throws on a repeated name.) */
+/**
+ * Selects the context `wanted`, or the current context, from several kubeconfig files. As in kubectl, the first file
+ * that defines a name wins. `KubeConfig.mergeConfig` is not used because it throws on a repeated name.
+ */
 export async function selectContext(paths: readonly string[], wanted: string | undefined): Promise<SelectedContext> {
   const files = await Promise.all(paths.map(readConfigFile))
   const where = paths.join(', ')
@@ -74,7 +77,7 @@ async function readConfigFile(path: string): Promise<ConfigFile> {
   const text = await readText(path, 'the kubeconfig')
   const config = new KubeConfig()
   try {
-    // As kubectl does, read the first document, and let the last of a repeated key win.
+    // As kubectl does, read only the first YAML document, and use the last value of a repeated key.
     const raw: unknown = loadAll(text, { json: true })[0] ?? {}
     if (typeof raw !== 'object' || raw === null || Array.isArray(raw)) throw new Error('it is not a YAML mapping')
     config.loadFromString(JSON.stringify(raw))

@@ -34,7 +34,8 @@ export async function kubeconfigAccess(paths: readonly string[], context: string
     async load(loading): Promise<Credentials> {
       if (!user) return {}
       const own = await ownCredentials(user, loading)
-      // As in kubectl, a token that is given outright spares the plugin; a certificate is sent as well as its token.
+      // As in kubectl, the plugin does not run if the kubeconfig gives a token directly. A client certificate from the
+      // kubeconfig is sent together with the plugin's token.
       return provider && !own.token ? { ...own, expiresAt: undefined, ...(await provider(loading)) } : own
     },
   }

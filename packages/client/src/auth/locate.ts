@@ -6,22 +6,28 @@ import type { Access } from './access.ts'
 import { inClusterAccess, SERVICE_ACCOUNT_DIR } from './in-cluster.ts'
 
 export interface LocateOptions {
-  /** A path, or a list of paths as in KUBECONFIG. Default: KUBECONFIG, then `~/.kube/config`, then the Pod's account. */
+  /**
+   * The path of a kubeconfig, or a list of paths as in KUBECONFIG.
+   * Default: KUBECONFIG, then `~/.kube/config`, then the Pod's service account.
+   */
   readonly kubeconfig?: string
-  /** Default: the kubeconfig's current context. */
+  /** The kubeconfig context to use. Default: the current context. */
   readonly context?: string
   /** Where the Pod's `token`, `ca.crt` and `namespace` are mounted, if not in the usual place. */
   readonly serviceAccountDir?: string
 }
 
-/** Finds the cluster as kubectl does. A kubeconfig that was asked for and is missing never leads to another cluster. */
+/**
+ * Finds the cluster as kubectl does. If a kubeconfig was named explicitly and does not exist, this throws instead of
+ * falling back to another cluster.
+ */
 export async function locateCluster(options: LocateOptions, env: NodeJS.ProcessEnv): Promise<Access> {
   if (options.kubeconfig === '') throw new ConfigError('The kubeconfig path is empty. Give a path, or leave it out.')
   const named = options.kubeconfig ?? env.KUBECONFIG
   const paths = named ? named.split(delimiter).filter(Boolean) : [join(env.HOME || homedir(), '.kube', 'config')]
   const present = [...new Set(paths)].filter((path) => existsSync(path))
   if (present.length > 0) {
-    // Loaded late: an operator in a Pod needs neither KubeConfig nor a YAML parser.
+    // Imported lazily, because an operator in a Pod needs neither KubeConfig nor a YAML parser.
     const { kubeconfigAccess } = await import('./kubeconfig.ts')
     return kubeconfigAccess(present, options.context)
   }

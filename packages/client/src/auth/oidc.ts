@@ -1,4 +1,5 @@
-// The `oidc` auth-provider. KubeConfig's own does not send the client secret, and refreshes on every request.
+// The `oidc` auth-provider. The implementation in KubeConfig is not used because it does not send the client secret,
+// and it refreshes the token on every request.
 
 import { resolve } from 'node:path'
 import { ConfigError, messageOf } from '@keelson/contracts'
@@ -50,12 +51,12 @@ async function refreshed(config: OidcConfig, folder: string, signal: AbortSignal
     caFile && resolve(folder, caFile),
     "the issuer's CA",
   )
-  const [{ request }, { agentFor }] = await Promise.all([import('undici'), import('../transport/undici-line.ts')])
+  const [{ request }, { agentFor }] = await Promise.all([import('undici'), import('../transport/undici-connection.ts')])
   const dispatcher = agentFor(proxyFromEnv(issuer, process.env), { ca })
   const ask = async (url: string, options: Parameters<typeof request>[1] = {}): Promise<Record<string, string>> => {
     const { statusCode, body } = await request(url, { ...options, dispatcher, signal })
     if (statusCode !== 200) throw new Error(`${url} answered ${statusCode}`)
-    // A JSON error would quote the tokens.
+    // Discard a JSON parse error, because its message would quote the tokens.
     return body.json().catch(() => ({})) as Promise<Record<string, string>>
   }
   try {

@@ -1,4 +1,4 @@
-// Holds the current credentials and renews them: one renewal at a time, whoever asks.
+// Holds the current credentials and renews them. Concurrent callers share a single renewal.
 
 import { createSecureContext } from 'node:tls'
 import {
@@ -17,10 +17,10 @@ import type { Access, Credentials, Endpoint, LoadContext } from './access.ts'
 
 export interface Session {
   readonly endpoint: Endpoint
-  /** The current credentials, if they need no renewal. */
+  /** Returns the current credentials without waiting, or undefined if they are due for renewal or being renewed. */
   ready(): Credentials | undefined
   current(): Promise<Credentials>
-  /** After a 401. Gives new credentials, or undefined if the source has none better. */
+  /** Renews credentials that got a 401. Returns undefined if their source gives the same credentials again. */
   replace(rejected: Credentials): Promise<Credentials | undefined>
 }
 
@@ -32,7 +32,10 @@ export interface SessionOptions {
   readonly closed: AbortSignal
 }
 
-/** A source that fails, or gives what is already expired or refused, is not asked again sooner than this. */
+/**
+ * The shortest time between two renewals. This limits the load on a credential source that fails, or that returns
+ * credentials which are already expired or rejected.
+ */
 const MIN_INTERVAL_MS = 1000
 
 export async function openSession({ locate, login, timeout, clock, closed }: SessionOptions): Promise<Session> {
@@ -69,7 +72,7 @@ export async function openSession({ locate, login, timeout, clock, closed }: Ses
         (credentials) => {
           const now = clock.now()
           const life = (credentials.expiresAt?.getTime() ?? Infinity) - now
-          // A little early, so that none expires on its way to the server.
+          // Renew a little early, so that credentials do not expire while a request is on its way to the server.
           renewAt = now + Math.max(MIN_INTERVAL_MS, life - Math.min(10_000, life / 10) || 0)
           if (rejected && isSame(credentials, rejected)) retryAt = now + MIN_INTERVAL_MS
           failure = undefined
@@ -137,7 +140,7 @@ function checked(credentials: Credentials, { server, source }: Endpoint): Creden
   if (token && /[^\x21-\x7e]/.test(token)) {
     throw new ConfigError(`The token from ${source} holds spaces or special characters. Copy it again, whole.`)
   }
-  // Plain HTTP is how `kubectl proxy` is reached, and that adds the credentials itself.
+  // Plain HTTP needs no credentials: it is how `kubectl proxy` is reached, and that proxy adds them itself.
   if (!token && !cert && !basic && !server.startsWith('http:')) {
     throw new ConfigError(
       `There are no credentials in ${source}, and Keelson does not connect anonymously. ` +

@@ -9,7 +9,10 @@ import {
 } from '@keelson/contracts'
 import { apiVersionOf, type GroupVersion } from './documents.ts'
 
-/** Preference goes by kind, not by group, so a kind that only an alpha version serves is still found. */
+/**
+ * Lists all kinds in the catalog, and marks the preferred version of each. The preferred version is chosen per kind and
+ * not per API group, so that a kind which only an alpha version serves is still found.
+ */
 export function resourcesIn(catalog: readonly GroupVersion[]): ApiResource[] {
   const seen = new Set<string>()
   return catalog
@@ -21,7 +24,7 @@ export function resourcesIn(catalog: readonly GroupVersion[]): ApiResource[] {
     })
 }
 
-/** The one kind that a selector means, or the reason why there is none. */
+/** Returns the single kind that a selector matches, or an error that says why there is no single match. */
 export function choose(catalog: readonly GroupVersion[], selector: ResourceSelector): ApiResource | DiscoveryError {
   const resources = resourcesIn(catalog)
   const matches = resources.filter((resource) => matchesSelector(resource, selector))
@@ -35,12 +38,12 @@ export function choose(catalog: readonly GroupVersion[], selector: ResourceSelec
     const candidates = matches.map(({ apiVersion, plural }) => `'${apiVersion}/${plural}'`).join(', ')
     return new DiscoveryError('ambiguous', `'${name}' could mean several kinds. Use one of: ${candidates}.`)
   }
-  const silent = catalog.filter(
+  const unavailable = catalog.filter(
     ({ group, version, kinds }) =>
       !kinds && group === (selector.group ?? group) && version === (selector.version ?? version),
   )
-  if (silent.length > 0) {
-    const problem = `Cannot tell whether '${name}' exists: ${silent.map(apiVersionOf).join(', ')} is not answering.`
+  if (unavailable.length > 0) {
+    const problem = `Cannot tell whether '${name}' exists: ${unavailable.map(apiVersionOf).join(', ')} is not answering.`
     return new DiscoveryError('unavailable', `${problem} Check it with \`kubectl get apiservices\`.`)
   }
   return new DiscoveryError('unknown', `The cluster does not serve '${name}'. ${adviceFor(selector, resources)}`)

@@ -25,16 +25,26 @@ import {
 } from './documents.ts'
 
 const AGGREGATED = 'application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList,application/json'
-/** An aggregated API that hangs must not hold up the other groups for long. */
+/**
+ * The timeout for fetching one group version. It is short so that a hung aggregated API does not hold up the others.
+ */
 const GROUP_TIMEOUT_MS = 5000
 
+/** The result of one discovery fetch, with the lookups that have been answered from it. */
 interface Snapshot {
   readonly catalog: GroupVersion[]
-  /** Counts the fetches begun before this one, to tell whether it can have seen a recent change. 0: from disk. */
+  /**
+   * The sequence number of the fetch, assigned when the fetch began. It tells whether the snapshot can include a recent
+   * change. A snapshot from the disk cache has 0.
+   */
   readonly serial: number
+  /** Successful lookups, by the JSON of the selector. */
   readonly found: Map<string, ApiResource>
-  /** The same, for the frozen selectors with which the verbs ask before each request. */
-  readonly answers: WeakMap<object, Promise<ApiResource>>
+  /**
+   * Successful lookups, by the identity of a frozen selector. This is the fast path for the verbs, which look up their
+   * kind before each request.
+   */
+  readonly foundByIdentity: WeakMap<object, Promise<ApiResource>>
   readonly fetching: Map<GroupVersion, Promise<void>>
 }
 
@@ -53,7 +63,7 @@ export function createDiscovery(transport: Transport, disk: DiskCache | undefine
     catalog,
     serial,
     found: new Map(),
-    answers: new WeakMap(),
+    foundByIdentity: new WeakMap(),
     fetching: new Map(),
   })
 
@@ -67,7 +77,7 @@ export function createDiscovery(transport: Transport, disk: DiskCache | undefine
     return current
   }
 
-  /** A snapshot fetched after `serial`. Callers that miss at the same time share one fetch. */
+  /** Returns a snapshot whose fetch began after the fetch numbered `serial`. Concurrent callers share one fetch. */
   async function newerThan(serial: number): Promise<Snapshot> {
     for (;;) {
       if (current && current.serial > serial) return current
@@ -81,20 +91,26 @@ export function createDiscovery(transport: Transport, disk: DiskCache | undefine
     return current ?? newerThan(0)
   }
 
-  /** Fetches the group versions that the selector could match and that the root documents did not spell out. */
+  /** Fetches the kinds of each group version that the selector could match, unless `/api` or `/apis` listed them. */
   async function complete({ catalog, fetching }: Snapshot, { group }: ResourceSelector): Promise<GroupVersion[]> {
-    const fetchKinds = async (place: GroupVersion): Promise<void> => {
+    const fetchKinds = async (groupVersion: GroupVersion): Promise<void> => {
       try {
         const options = { timeout: GROUP_TIMEOUT_MS, retry: false }
-        place.kinds = readResourceList(place, await get<ResourceListDocument>(pathOf(place), options))
+        groupVersion.kinds = readResourceList(
+          groupVersion,
+          await get<ResourceListDocument>(pathOf(groupVersion), options),
+        )
       } catch (error) {
-        // Otherwise the kinds stay unknown, which `choose` reports as unavailable.
-        if (error instanceof ApiError && error.isNotFound) place.kinds = []
+        // After any error but a 404 the kinds stay unknown, which `choose` reports as unavailable.
+        if (error instanceof ApiError && error.isNotFound) groupVersion.kinds = []
       }
     }
-    const wanted = catalog.filter((place) => !place.kinds && place.group === (group ?? place.group))
-    for (const place of wanted) if (!fetching.has(place)) fetching.set(place, fetchKinds(place))
-    await Promise.all(wanted.map((place) => fetching.get(place) ?? Promise.resolve()))
+    const wanted = catalog.filter(
+      (groupVersion) => !groupVersion.kinds && groupVersion.group === (group ?? groupVersion.group),
+    )
+    for (const groupVersion of wanted)
+      if (!fetching.has(groupVersion)) fetching.set(groupVersion, fetchKinds(groupVersion))
+    await Promise.all(wanted.map((groupVersion) => fetching.get(groupVersion) ?? Promise.resolve()))
     return catalog
   }
 
@@ -112,7 +128,8 @@ export function createDiscovery(transport: Transport, disk: DiskCache | undefine
     const selector = namedSelectorOf(ref)
     const key = JSON.stringify(selector)
     const known = current?.found.get(key)
-    if (known && typeof ref === 'object' && Object.isFrozen(ref)) current?.answers.set(ref, Promise.resolve(known))
+    if (known && typeof ref === 'object' && Object.isFrozen(ref))
+      current?.foundByIdentity.set(ref, Promise.resolve(known))
     if (known) return known
     const serial = begun
     let result = await findIn(await any(), selector, key)
@@ -122,7 +139,7 @@ export function createDiscovery(transport: Transport, disk: DiskCache | undefine
   }
 
   return {
-    find: (ref) => current?.answers.get(ref as object) ?? find(ref),
+    find: (ref) => current?.foundByIdentity.get(ref as object) ?? find(ref),
 
     async search(ref = {}, options = {}): Promise<ApiResource[]> {
       checkOptions(options, ['allVersions'], 'discovery.search')

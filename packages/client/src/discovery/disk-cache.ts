@@ -7,7 +7,7 @@ import type { GroupVersion } from './documents.ts'
 
 export interface DiscoveryCacheOptions {
   readonly dir: string
-  /** Default: 10 minutes. */
+  /** How long the cached discovery data stays valid. Default: 10 minutes. */
   readonly ttl?: Duration
 }
 
@@ -16,7 +16,10 @@ export interface DiskCache {
   write(catalog: readonly GroupVersion[]): Promise<void>
 }
 
-/** It only saves time, so a file that is missing, old, damaged or unwritable is never an error. */
+/**
+ * Caches discovery on disk. The cache only saves time, so a file that is missing, old, damaged or unwritable is never
+ * an error.
+ */
 export function createDiskCache(
   options: DiscoveryCacheOptions,
   server: string,

@@ -1,4 +1,4 @@
-// The server's two discovery formats, read into one.
+// Parses the API server's two discovery formats, aggregated and legacy, into one representation.
 
 import type { ApiResource } from '@keelson/contracts'
 
@@ -7,7 +7,10 @@ export type ServedKind = Omit<ApiResource, 'preferred'>
 export interface GroupVersion {
   readonly group: string
   readonly version: string
-  /** Undefined until fetched: the older format lists kinds apart, and a stale group must be asked itself. */
+  /**
+   * The kinds in this group version. Undefined if they still need a request of their own, which is the case in the
+   * legacy format, and for a group version that aggregated discovery marks as stale.
+   */
   kinds?: ServedKind[]
 }
 
@@ -32,7 +35,7 @@ interface LegacyResource extends Names {
   readonly singularName?: string
 }
 
-/** What `/api` or `/apis` answers, in any of its forms. */
+/** The response of `/api` or `/apis`, in either discovery format. */
 export interface RootDocument {
   readonly kind?: string
   readonly versions?: string[]
@@ -47,12 +50,14 @@ export interface ResourceListDocument {
   readonly resources?: LegacyResource[]
 }
 
-/** Within a group, the most preferred version comes first. */
+/** Lists the group versions in a root document. Within a group, the most preferred version comes first. */
 export function readRoot({ items, groups, versions }: RootDocument): GroupVersion[] {
   const aggregated = (items ?? []).flatMap(({ metadata, versions: served }) =>
     (served ?? []).map(({ version, freshness, resources }): GroupVersion => {
-      const place = { group: metadata?.name ?? '', version }
-      return freshness === 'Stale' ? place : { ...place, kinds: readAggregated(place, resources ?? []) }
+      const groupVersion = { group: metadata?.name ?? '', version }
+      return freshness === 'Stale'
+        ? groupVersion
+        : { ...groupVersion, kinds: readAggregated(groupVersion, resources ?? []) }
     }),
   )
   const named = (groups ?? []).flatMap(({ name, versions: served, preferredVersion }) => {
@@ -62,10 +67,10 @@ export function readRoot({ items, groups, versions }: RootDocument): GroupVersio
   return [...aggregated, ...named, ...(versions ?? []).map((version) => ({ group: '', version }))]
 }
 
-function readAggregated(place: GroupVersion, resources: readonly AggregatedResource[]): ServedKind[] {
+function readAggregated(groupVersion: GroupVersion, resources: readonly AggregatedResource[]): ServedKind[] {
   return resources.flatMap((entry) =>
     servedKind(
-      place,
+      groupVersion,
       {
         ...entry,
         name: entry.resource,
@@ -78,24 +83,27 @@ function readAggregated(place: GroupVersion, resources: readonly AggregatedResou
   )
 }
 
-export function readResourceList(place: GroupVersion, { resources }: ResourceListDocument): ServedKind[] {
+export function readResourceList(groupVersion: GroupVersion, { resources }: ResourceListDocument): ServedKind[] {
   const names = (resources ?? []).map(({ name }) => name ?? '')
   return (resources ?? []).flatMap((entry) => {
     const prefix = `${entry.name}/`
     const subresources = names.filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length))
-    return servedKind(place, entry, subresources)
+    return servedKind(groupVersion, entry, subresources)
   })
 }
 
-/** Nothing for an entry that is a subresource, or that lacks a name or a kind: aggregated servers send odd things. */
-function servedKind(place: GroupVersion, entry: LegacyResource, subresources: string[]): ServedKind[] {
+/**
+ * Converts a discovery entry into an array of one kind. The array is empty if the entry is a subresource, or if it
+ * lacks a name or a kind, as entries from aggregated API servers sometimes do.
+ */
+function servedKind(groupVersion: GroupVersion, entry: LegacyResource, subresources: string[]): ServedKind[] {
   const { name: plural, kind } = entry
   if (!plural || !kind || plural.includes('/')) return []
   return [
     {
-      group: place.group,
-      version: place.version,
-      apiVersion: apiVersionOf(place),
+      group: groupVersion.group,
+      version: groupVersion.version,
+      apiVersion: apiVersionOf(groupVersion),
       kind,
       plural,
       singular: entry.singularName || kind.toLowerCase(),
@@ -112,6 +120,6 @@ export function apiVersionOf({ group, version }: GroupVersion): string {
   return group ? `${group}/${version}` : version
 }
 
-export function pathOf(place: GroupVersion): string {
-  return `${place.group ? '/apis' : '/api'}/${apiVersionOf(place)}`
+export function pathOf(groupVersion: GroupVersion): string {
+  return `${groupVersion.group ? '/apis' : '/api'}/${apiVersionOf(groupVersion)}`
 }

@@ -1,11 +1,12 @@
-// The ways in which a request can be cut short. Most never are, so a signal is made only for one that has to wait.
+// Cancellation of one request, by its deadline or by any of several signals. Most requests are never cancelled, so the
+// call's own AbortSignal is created only when the request has to wait for something.
 
 import { onAbort } from '@keelson/contracts'
 
 export interface Call {
-  /** Makes the error for the caller from whatever the request has failed with. */
+  /** Converts whatever the request failed with into the error that the caller should see. */
   readonly explain: (error: unknown) => unknown
-  /** Breaks off the exchange in progress. */
+  /** Aborts the HTTP request that is in flight. */
   interrupt: ((reason: unknown) => void) | undefined
   isAborted: boolean
   signal(): AbortSignal

@@ -1,13 +1,13 @@
-// Turns what went wrong into an error that names the cause and the fix.
+// Turns failed requests into errors whose messages name the cause and the fix.
 
 import { ApiError, messageOf, type Status } from '@keelson/contracts'
 import type { Endpoint } from '../auth/access.ts'
 import { ConnectionError } from '../connection-error.ts'
 
-/** What a request is for, in RBAC's terms. */
+/** What a request does, in RBAC terms. Error messages are built from this. */
 export interface Action {
   readonly verb: string
-  /** With its subresource, as in `widgets/status`; or the path of a raw request. */
+  /** The plural with any subresource, as in `widgets/status`. For a raw request, this is the URL path. */
   readonly resource: string
   /** Undefined for a raw request. */
   readonly group?: string
@@ -36,7 +36,10 @@ function advice({ code, message = '' }: Status, action: Action, endpoint: Endpoi
   return ` Grant the verb '${refused[1]}' on '${refused[2]}' (API group '${refused[3]}') with ${scope}, and bind it.`
 }
 
-/** A rejection can quote the whole object that was sent, so for Secrets only the fields and reasons are kept. */
+/**
+ * Removes the server's messages from a Status about a Secret, and keeps only the field paths and reasons. The messages
+ * of a rejection can quote the whole object that was sent.
+ */
 function withoutValues(status: Status): Status {
   if (![400, 422, 500].includes(status.code)) return status
   const causes = (status.details?.causes ?? []).map(({ field, reason }) => ({ field, reason }))
@@ -46,7 +49,7 @@ function withoutValues(status: Status): Status {
   return { code: status.code, reason: status.reason, message, details: { causes } }
 }
 
-/** The Status in an error response, or one made up for an answer that came from something in between. */
+/** Returns the Status in an error response. If the body is not a Status, as when a proxy answered, builds one. */
 export function statusOf(code: number, text: string, retryAfter: unknown): Status {
   let status: Status = { code, message: `the server answered ${code}` }
   try {

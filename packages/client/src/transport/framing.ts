@@ -1,25 +1,30 @@
-// From bytes to values, within limits.
+// Splits response bytes into lines and parses them as JSON, within size limits.
 
 import { parseJson } from '@keelson/contracts'
 import { ConnectionError } from '../connection-error.ts'
 
 export interface Limits {
-  /** One watch event. Default: 16 MiB. The API server takes requests of up to 3 MiB. */
+  /**
+   * The maximum size of one watch event. Default: 16 MiB. For comparison, the API server takes requests up to 3 MiB.
+   */
   readonly eventBytes: number
-  /** One response. Default: 128 MiB. A list whose page is larger goes on with smaller pages. */
+  /**
+   * The maximum size of one response. Default: 128 MiB. If a page of a list is larger, the client continues with
+   * smaller pages.
+   */
   readonly responseBytes: number
 }
 
 export const DEFAULT_LIMITS: Limits = { eventBytes: 16 * 2 ** 20, responseBytes: 128 * 2 ** 20 }
 
 export interface Splitter {
-  /** Blank lines are dropped. */
+  /** Adds a chunk, and reports each line that the chunk completes. Blank lines are dropped. */
   push(chunk: Buffer): void
-  /** Throws if the last line is not whole. */
+  /** Ends the input. Throws if the last line is incomplete. */
   end(): void
 }
 
-/** Splits on bytes, not text, since a chunk can end inside a character. */
+/** Splits a byte stream into lines. Decoding comes after splitting, since a chunk can end inside a UTF-8 character. */
 export function splitLines(limit: number, onLine: (line: string) => void): Splitter {
   let parts: Buffer[] = []
   let size = 0

@@ -1,6 +1,9 @@
 import { BlockList, isIP } from 'node:net'
 
-/** The proxy that kubectl would take from the environment. undici's own reading has no CIDR ranges, which Pods need. */
+/**
+ * Returns the proxy that kubectl would take from the environment. undici can read these variables too, but does not
+ * support CIDR ranges in NO_PROXY, which Pods need.
+ */
 export function proxyFromEnv(server: string, env: NodeJS.ProcessEnv): string | undefined {
   const url = new URL(server)
   const proxy = url.protocol === 'http:' ? env.HTTP_PROXY || env.http_proxy : env.HTTPS_PROXY || env.https_proxy

@@ -6,7 +6,7 @@ export interface RateLimit {
   readonly burst?: number
 }
 
-/** A token bucket. Each call waits for one request's turn, and gives the turn back if it is aborted. */
+/** A token bucket. The returned function waits for a token, and gives the token back if the wait is aborted. */
 export function createRateLimiter(
   { perSecond, burst = Math.ceil(perSecond) }: RateLimit,
   clock: Clock,

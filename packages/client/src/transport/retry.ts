@@ -6,8 +6,8 @@ const MAX_TRIES = 4
 const MAX_THROTTLED_TRIES = 10
 
 /**
- * How long to wait before sending a failed request again, or undefined to give up.
- * A write is repeated only when it certainly did nothing: it was throttled, or never left this machine.
+ * Returns how long to wait before retrying a failed request, or undefined to give up. A write is retried only if it
+ * certainly had no effect: the server throttled it, or it was never sent.
  */
 export function retryDelay(error: unknown, method: string, failures: number, random: number): number | undefined {
   const delay = backoffDelay(BACKOFF, failures, random)

@@ -17,31 +17,35 @@ import {
 import type { Credentials } from '../auth/access.ts'
 import type { Session } from '../auth/session.ts'
 import { ConnectionError } from '../connection-error.ts'
-import { type Answer, type Fetch, fetchLines, fetchWhole } from './answers.ts'
 import { type Call, openCall } from './call.ts'
-import { createConnections } from './connections.ts'
 import { type Action, apiError, connectionError, describeAction, statusOf } from './failures.ts'
 import { decode, type Limits, malformed } from './framing.ts'
-import type { Outgoing } from './line.ts'
+import type { HttpRequest } from './http-connection.ts'
+import { createConnectionPool } from './pool.ts'
 import { createRateLimiter, type RateLimit } from './rate-limit.ts'
+import { type HttpResponse, type Fetch, fetchLines, fetchWhole } from './responses.ts'
 import { retryDelay } from './retry.ts'
 import { warnOnce } from './warnings.ts'
 
 export interface ApiRequest extends RawRequest {
   readonly action: Action
-  /** False for a caller that has a backoff of its own. */
+  /** False turns retries off, for a caller that has its own backoff. */
   readonly retry?: boolean
 }
 
 export interface Transport {
   /**
-   * Sends a request within its deadline, again where that is safe, and throws on any answer but 2xx and 304.
-   * The fence is asked last thing before each try, as a request can wait long for its turn.
+   * Sends a request, and retries it within its deadline where that is safe. Throws on any status but 2xx and 304. The
+   * fence is checked immediately before each attempt, because a request can wait a long time for the rate limiter or
+   * for a connection.
    */
   send(request: ApiRequest, fence?: Fence): Promise<RawResponse>
-  /** Opens a response of one JSON value a line. It has no deadline, retry or rate limit: abort the signal to end it. */
+  /**
+   * Opens a streaming response that has one JSON value per line. No deadline, retry or rate limit applies. Abort the
+   * signal to end the stream.
+   */
   stream(request: ApiRequest & { readonly signal: AbortSignal }): Promise<AsyncIterable<unknown>>
-  /** The error for a Status that arrived inside a stream. */
+  /** Builds the error for a Status that arrived inside a stream, as in the ERROR event of a watch. */
   errorFor(status: Status, action: Action): ApiError
   destroy(): Promise<void>
 }
@@ -64,13 +68,13 @@ export function createTransport(session: Session, settings: TransportSettings): 
   const { host, pathname } = new URL(endpoint.server)
   // Rancher and others serve the API below a path.
   const prefix = pathname.replace(/\/$/, '')
-  const connections = createConnections(endpoint, settings.pingInterval, closed)
-  const awaitTurn = settings.rateLimit && createRateLimiter(settings.rateLimit, clock)
+  const pool = createConnectionPool(endpoint, settings.pingInterval, closed)
+  const awaitRateLimit = settings.rateLimit && createRateLimiter(settings.rateLimit, clock)
   const warn = warnOnce(settings.logger)
-  let common: { readonly credentials: Credentials; readonly headers: Outgoing['headers'] } | undefined
+  let common: { readonly credentials: Credentials; readonly headers: HttpRequest['headers'] } | undefined
 
-  function outgoing(request: ApiRequest, credentials: Credentials): Outgoing {
-    const { method = 'GET', body } = request as Partial<Outgoing>
+  function httpRequestFor(request: ApiRequest, credentials: Credentials): HttpRequest {
+    const { method = 'GET', body } = request as Partial<HttpRequest>
     if (credentials !== common?.credentials) {
       const headers = { accept: 'application/json', 'user-agent': settings.userAgent }
       common = {
@@ -85,26 +89,26 @@ export function createTransport(session: Session, settings: TransportSettings): 
     return { method, path, headers, body }
   }
 
-  /** One try, and a second if the credentials were refused and there are better ones. */
-  async function ask(request: ApiRequest, call: Call, fetch: Fetch, fence?: Fence): Promise<Answer> {
+  /** Sends the request once. After a 401, sends it a second time if renewing the credentials gave different ones. */
+  async function attempt(request: ApiRequest, call: Call, fetch: Fetch, fence?: Fence): Promise<HttpResponse> {
     let credentials = session.ready() ?? (await unlessAborted(session.current(), call.signal()))
     for (let mayRenew = true; ; mayRenew = false) {
-      const sent = outgoing(request, credentials)
+      const sent = httpRequestFor(request, credentials)
       const began = clock.now()
-      let answer: Answer | undefined
+      let response: HttpResponse | undefined
       try {
-        let line
-        while (!(line = connections.lineFor(credentials)))
-          await unlessAborted(connections.grow(credentials), call.signal())
+        let connection
+        while (!(connection = pool.connectionFor(credentials)))
+          await unlessAborted(pool.grow(credentials), call.signal())
         fence?.check()
         if (call.isAborted) throw call.signal().reason
-        answer = await fetch(line, sent, call, limits)
+        response = await fetch(connection, sent, call, limits)
       } finally {
-        meter?.request(host, sent.method, answer?.status, clock.now() - began)
+        meter?.request(host, sent.method, response?.status, clock.now() - began)
       }
-      const { status, headers, text } = answer
+      const { status, headers, text } = response
       if (headers.warning) warn(headers.warning)
-      if (status < 300 || status === 304) return answer
+      if (status < 300 || status === 304) return response
       if (status !== 401 || !mayRenew)
         throw apiError(statusOf(status, text, headers['retry-after']), request.action, endpoint)
       const renewed = await unlessAborted(session.replace(credentials), call.signal())
@@ -130,10 +134,10 @@ export function createTransport(session: Session, settings: TransportSettings): 
       const deadline = clock.now() + timeout
       const cancel = clock.after(timeout, () => call.abort(timedOut(request.action, endpoint.server, timeout)))
       try {
-        if (awaitTurn) await awaitTurn(call.signal())
+        if (awaitRateLimit) await awaitRateLimit(call.signal())
         for (let failures = 1; ; failures++) {
           try {
-            const { status, headers, text } = await ask(request, call, fetchWhole, fence)
+            const { status, headers, text } = await attempt(request, call, fetchWhole, fence)
             const isJson = text !== '' && String(headers['content-type']).includes('json')
             return { status, headers, body: isJson ? decode(text) : text }
           } catch (thrown) {
@@ -153,7 +157,7 @@ export function createTransport(session: Session, settings: TransportSettings): 
     async stream(request): Promise<AsyncIterable<unknown>> {
       const call = callFor(request)
       try {
-        const { values } = await ask(request, call, fetchLines)
+        const { values } = await attempt(request, call, fetchLines)
         if (!values) throw malformed('no stream of events')
         return values
       } catch (error) {
@@ -162,7 +166,7 @@ export function createTransport(session: Session, settings: TransportSettings): 
     },
 
     errorFor: (status, action) => apiError(status, action, endpoint),
-    destroy: () => connections.destroy(),
+    destroy: () => pool.destroy(),
   }
 }
 

@@ -2,7 +2,7 @@ import type { Logger } from '@keelson/contracts'
 
 const MAX_REMEMBERED = 1000
 
-/** The texts of `Warning: 299 - "text"` headers. */
+/** Extracts the texts from `Warning: 299 - "text"` headers. */
 export function warningsIn(header: string | string[] | undefined): string[] {
   const matches = [header ?? []].flat().flatMap((line) => [...line.matchAll(/299 \S+ "((?:[^"\\]|\\.)*)"/g)])
   return matches.map(([, text = '']) => text.replaceAll(/\\(.)/g, '$1'))

@@ -9,27 +9,31 @@ import {
   type Target,
 } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
-import { announceWrite, type Kind, objectOf, resourceOf, send } from './kind.ts'
+import { announceWrite, type KindContext, objectOf, resourceOf, send } from './kind.ts'
 import { isAbsent } from './read.ts'
-import { checkCall, namespaceOf, placeOf, routeOf } from './requests.ts'
+import { checkCall, namespaceOf, addressOf, routeOf } from './requests.ts'
 
-export async function remove(kind: Kind, target: Target, options: DeleteOptions = {}): Promise<KubeObject | undefined> {
+export async function remove(
+  kind: KindContext,
+  target: Target,
+  options: DeleteOptions = {},
+): Promise<KubeObject | undefined> {
   checkCall('delete', options)
   const { preconditions, signal, timeout } = options
   checkOptions(preconditions ?? {}, ['uid', 'resourceVersion'], 'preconditions')
   const resource = await resourceOf(kind, options)
-  const place = placeOf(resource, target, options.namespace)
+  const address = addressOf(resource, target, options.namespace)
   const body = { ...deleteOptionsOf(options), preconditions }
   try {
     const answer = (
-      await send(kind, { ...routeOf(resource, 'delete', place), method: 'DELETE', body, signal, timeout })
+      await send(kind, { ...routeOf(resource, 'delete', address), method: 'DELETE', body, signal, timeout })
     ).body
     const status = Object(answer) as { kind?: string; details?: { uid?: string } }
     const object = status.kind === 'Status' ? undefined : objectOf(resource, answer)
     const uid = object?.metadata.uid ?? status.details?.uid
     if (options.dryRun) return object
     if (object?.metadata.deletionTimestamp) announceWrite(kind, resource, object, 'delete')
-    else if (uid) kind.announce({ type: 'gone', resource, namespace: place.namespace, name: place.name, uid })
+    else if (uid) kind.announce({ type: 'gone', resource, namespace: address.namespace, name: address.name, uid })
     return object
   } catch (error) {
     if (options.ignoreNotFound && isAbsent(error)) return undefined
@@ -37,7 +41,7 @@ export async function remove(kind: Kind, target: Target, options: DeleteOptions 
   }
 }
 
-export async function removeCollection(kind: Kind, options: DeleteCollectionOptions): Promise<void> {
+export async function removeCollection(kind: KindContext, options: DeleteCollectionOptions): Promise<void> {
   checkCall('deleteCollection', options)
   const query = selectionQuery(options)
   if (!query.labelSelector && !query.fieldSelector && options.all !== true) {
@@ -58,7 +62,9 @@ export async function removeCollection(kind: Kind, options: DeleteCollectionOpti
   await send(kind, { ...route, method: 'DELETE', query, body: deleteOptionsOf(options), signal, timeout })
 }
 
-/** With a body, the server ignores the query's options, `dryRun` included. */
+/**
+ * Builds the body of a DELETE. `dryRun` must go here: when there is a body, the server ignores options in the query.
+ */
 function deleteOptionsOf({ dryRun, propagationPolicy, gracePeriodSeconds }: DeleteOptions): object {
   checkChoice(propagationPolicy, ['Background', 'Foreground', 'Orphan'], 'propagationPolicy')
   checkCount(gracePeriodSeconds, 0, 'gracePeriodSeconds')

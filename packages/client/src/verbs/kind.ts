@@ -18,7 +18,7 @@ import { ConnectionError } from '../connection-error.ts'
 import { malformed } from '../transport/framing.ts'
 import type { ApiRequest, Transport } from '../transport/transport.ts'
 
-/** What all the verbs of a client share. */
+/** The dependencies that all verbs of a client share. */
 interface ClientParts {
   readonly transport: Transport
   readonly discovery: Discovery
@@ -29,13 +29,17 @@ interface ClientParts {
   readonly announce: (write: OwnWrite) => void
 }
 
-export interface Kind extends ClientParts {
+/** What a verb needs to act on one kind: the client's dependencies, and the selector that names the kind. */
+export interface KindContext extends ClientParts {
   readonly selector: ResourceSelector
 }
 
-/** Discovery is shared between calls, so one call's signal and timeout end only its own wait for it. */
+/**
+ * Waits for a discovery lookup under one call's signal and timeout. Other calls share the lookup, so an abort or a
+ * timeout ends only this call's wait and not the lookup.
+ */
 async function withinCall<Result>(
-  kind: Kind,
+  kind: KindContext,
   { signal, timeout }: RequestOptions,
   lookup: Promise<Result>,
 ): Promise<Result> {
@@ -48,13 +52,13 @@ async function withinCall<Result>(
   return promise.finally(kind.clock.after(ms, () => reject(new ConnectionError('timeout', late))))
 }
 
-export function resourceOf(kind: Kind, options: RequestOptions): Promise<ApiResource> {
+export function resourceOf(kind: KindContext, options: RequestOptions): Promise<ApiResource> {
   const lookup = kind.discovery.find(kind.selector)
   return options.signal || options.timeout !== undefined ? withinCall(kind, options, lookup) : lookup
 }
 
-/** As `resourceOf`, when what discovery said earlier may no longer hold. */
-export function freshResourceOf(kind: Kind, options: RequestOptions): Promise<ApiResource> {
+/** Like `resourceOf`, but refreshes discovery first. Use it when the cached discovery data may be out of date. */
+export function freshResourceOf(kind: KindContext, options: RequestOptions): Promise<ApiResource> {
   return withinCall(
     kind,
     options,
@@ -62,13 +66,13 @@ export function freshResourceOf(kind: Kind, options: RequestOptions): Promise<Ap
   )
 }
 
-/** A 404 for the path itself, not for an object: the kind or the subresource is not served. */
+/** Whether an error is a 404 because the kind or subresource is not served, and not because an object is missing. */
 export function isUnserved(error: unknown): boolean {
   return error instanceof ApiError && error.isNotFound && !error.status.details?.name
 }
 
-/** Sends a request. If its kind has gone, that is reported as such, and not as a missing object. */
-export async function send(kind: Kind, request: ApiRequest): Promise<RawResponse> {
+/** Sends a request. If the kind is no longer served, throws a `DiscoveryError` in place of the 404. */
+export async function send(kind: KindContext, request: ApiRequest): Promise<RawResponse> {
   try {
     return await kind.transport.send(request)
   } catch (error) {
@@ -77,7 +81,10 @@ export async function send(kind: Kind, request: ApiRequest): Promise<RawResponse
   }
 }
 
-/** Items of lists have no apiVersion and kind, and metadata-only objects have the wrong ones. */
+/**
+ * Checks that a value is an object, and sets its `apiVersion` and `kind`. The items of a list can lack both fields, and
+ * a metadata-only object has those of PartialObjectMetadata.
+ */
 export function objectOf(resource: ApiResource, value: unknown): KubeObject {
   if (!isJsonObject(value) || !isJsonObject(value.metadata)) throw malformed(`something other than a ${resource.kind}`)
   value.apiVersion = resource.apiVersion
@@ -85,13 +92,14 @@ export function objectOf(resource: ApiResource, value: unknown): KubeObject {
   return value as unknown as KubeObject
 }
 
-/** Tells the client's listeners what a write has left of an object. */
-export function announceWrite(kind: Kind, resource: ApiResource, object: KubeObject, verb?: 'delete'): void {
+/** Tells the client's `onWrite` listeners the result of a write: the stored object, or that the object is gone. */
+export function announceWrite(kind: KindContext, resource: ApiResource, object: KubeObject, verb?: 'delete'): void {
   const { namespace, name, uid, deletionTimestamp, deletionGracePeriodSeconds: grace, finalizers } = object.metadata
-  // Namespaces and CRDs have no grace period, and go with an update. A Namespace has finalizers in its spec too.
+  // Namespaces and CRDs have no grace period. They are removed by a later update, and not by the delete request itself.
+  // A Namespace also has finalizers in its spec.
   const spec = object.spec as { finalizers?: unknown[] } | undefined
   const isDue = grace === undefined ? verb !== 'delete' && !spec?.finalizers?.length : grace === 0
-  // With nothing left to wait for, the server removes the object, though its answer still shows it.
+  // With no finalizer or grace period left, the server removes the object, although the response still shows it.
   const isGone = deletionTimestamp !== undefined && isDue && !finalizers?.length
   kind.announce(isGone ? { type: 'gone', resource, namespace, name, uid } : { type: 'stored', resource, object })
 }

@@ -12,22 +12,22 @@ import {
 import type { KubeObject } from '@keelson/patch'
 import { ConnectionError } from '../connection-error.ts'
 import { malformed } from '../transport/framing.ts'
-import { isUnserved, type Kind, objectOf, resourceOf, send } from './kind.ts'
-import { acceptHeader, checkCall, placeOf, routeOf } from './requests.ts'
+import { isUnserved, type KindContext, objectOf, resourceOf, send } from './kind.ts'
+import { acceptHeader, checkCall, addressOf, routeOf } from './requests.ts'
 
 const PAGE_SIZE = 500
 const MAX_RESTARTS = 3
 
-export async function get(kind: Kind, target: Target, options: GetOptions = {}): Promise<KubeObject> {
+export async function get(kind: KindContext, target: Target, options: GetOptions = {}): Promise<KubeObject> {
   checkCall('get', options)
   const { signal, timeout, resourceVersion } = options
   const resource = await resourceOf(kind, options)
-  const route = routeOf(resource, 'get', placeOf(resource, target, options.namespace))
+  const route = routeOf(resource, 'get', addressOf(resource, target, options.namespace))
   const headers = acceptHeader(options.metadataOnly, '')
   return objectOf(resource, (await send(kind, { ...route, query: { resourceVersion }, headers, signal, timeout })).body)
 }
 
-export async function find(kind: Kind, target: Target, options?: GetOptions): Promise<KubeObject | undefined> {
+export async function find(kind: KindContext, target: Target, options?: GetOptions): Promise<KubeObject | undefined> {
   try {
     return await get(kind, target, options)
   } catch (error) {
@@ -40,7 +40,7 @@ export function isAbsent(error: unknown): boolean {
   return error instanceof ApiError && error.isNotFound && !isUnserved(error)
 }
 
-export async function list(kind: Kind, options: ListOptions = {}): Promise<ObjectList<KubeObject>> {
+export async function list(kind: KindContext, options: ListOptions = {}): Promise<ObjectList<KubeObject>> {
   checkCall('list', options)
   checkCount(options.limit, 1, 'The limit')
   if (options.limit !== undefined) return fetchPage(kind, await resourceOf(kind, options), options)
@@ -54,22 +54,23 @@ export async function list(kind: Kind, options: ListOptions = {}): Promise<Objec
       }
       return { items, metadata: { resourceVersion } }
     } catch (error) {
-      // The token that comes with a 410 would go on in another snapshot, so the pages so far are dropped.
+      // Start over if the snapshot expired. The continue token in a 410 would mix pages from two snapshots.
       const expiredOnTheWay = error instanceof ApiError && error.isExpired && resourceVersion !== ''
       if (!expiredOnTheWay || restarts === MAX_RESTARTS) throw error
     }
   }
 }
 
-export async function* iterate(kind: Kind, options: ListOptions = {}): AsyncGenerator<KubeObject> {
+export async function* iterate(kind: KindContext, options: ListOptions = {}): AsyncGenerator<KubeObject> {
   checkCall('iterate', options)
   for await (const page of pages(kind, options)) yield* page.items
 }
 
-export async function* pages(kind: Kind, options: ListOptions): AsyncGenerator<ObjectList<KubeObject>> {
+export async function* pages(kind: KindContext, options: ListOptions): AsyncGenerator<ObjectList<KubeObject>> {
   checkCount(options.pageSize, 1, 'The pageSize')
   const resource = await resourceOf(kind, options)
-  // With a limit, a bare resourceVersion would mean exactly that version. Without one it means at least as fresh.
+  // With a limit, a resourceVersion alone means exactly that version. Without a limit, it means at least that fresh.
+  // Paging adds a limit that the caller did not ask for, so the second meaning is requested explicitly.
   const resourceVersionMatch = options.resourceVersionMatch ?? (options.resourceVersion ? 'NotOlderThan' : undefined)
   let next = { ...options, resourceVersionMatch, limit: options.pageSize ?? PAGE_SIZE }
   for (;;) {
@@ -87,7 +88,11 @@ export async function* pages(kind: Kind, options: ListOptions): AsyncGenerator<O
   }
 }
 
-async function fetchPage(kind: Kind, resource: ApiResource, options: ListOptions): Promise<ObjectList<KubeObject>> {
+async function fetchPage(
+  kind: KindContext,
+  resource: ApiResource,
+  options: ListOptions,
+): Promise<ObjectList<KubeObject>> {
   const { namespace, limit, resourceVersion, resourceVersionMatch, signal, timeout } = options
   checkChoice(resourceVersionMatch, ['Exact', 'NotOlderThan'], 'resourceVersionMatch')
   const { body } = await send(kind, {
@@ -101,7 +106,7 @@ async function fetchPage(kind: Kind, resource: ApiResource, options: ListOptions
     items?: unknown[] | null
     metadata?: ObjectList<KubeObject>['metadata']
   }
-  // Taking anything else for an empty list would report every object as deleted.
+  // Check the shape strictly. If another response passed for an empty list, a watch would report all objects deleted.
   if (!metadata || (items !== null && !Array.isArray(items)))
     throw malformed(`something other than a list of ${resource.plural}`)
   return { items: (items ?? []).map((item) => objectOf(resource, item)), metadata }

@@ -1,4 +1,4 @@
-// From a call's arguments to the parts of a request. No I/O.
+// Builds the parts of a request from the arguments of a call. This module does no I/O.
 
 import {
   type ApiResource,
@@ -55,13 +55,15 @@ export function checkCall(verb: keyof typeof OPTIONS, options: object): void {
   checkOptions(options, OPTIONS[verb], verb)
 }
 
-export interface Place {
+export interface ObjectAddress {
   readonly namespace: string | undefined
   readonly name?: string
   readonly subresource?: string
 }
 
-/** The namespace of one object. The option and the body may both give it, but must then agree. */
+/**
+ * Returns the namespace for a call on one object. If both the option and the body give a namespace, they must agree.
+ */
 export function namespaceOf(
   resource: ApiResource,
   option: string | undefined,
@@ -79,20 +81,20 @@ export function namespaceOf(
   )
 }
 
-export function placeOf(
+export function addressOf(
   resource: ApiResource,
   target: Target,
   option: string | undefined,
   subresource?: string,
-): Place & { name: string } {
+): ObjectAddress & { name: string } {
   const name = typeof target === 'string' ? target : target?.metadata?.name
   if (!name) throw new ConfigError(`The ${resource.kind} has no name. Pass a name, or set metadata.name.`)
   return { name, namespace: namespaceOf(resource, option, target), subresource }
 }
 
-export function routeOf(resource: ApiResource, verb: string, place: Place): { path: string; action: Action } {
-  const { name, subresource } = place
-  const namespace = resource.namespaced ? place.namespace : undefined
+export function routeOf(resource: ApiResource, verb: string, address: ObjectAddress): { path: string; action: Action } {
+  const { name, subresource } = address
+  const namespace = resource.namespaced ? address.namespace : undefined
   let path = pathOf(resource)
   if (namespace !== undefined) path += `/namespaces/${segment(namespace, 'namespace')}`
   path += `/${resource.plural}`
@@ -102,7 +104,10 @@ export function routeOf(resource: ApiResource, verb: string, place: Place): { pa
   return { path, action: { verb, resource: plural, group: resource.group, namespace, name } }
 }
 
-/** Escaping is not enough: the server decodes `%2F` before it routes. No valid name holds what is refused here. */
+/**
+ * Validates and escapes one segment of a URL path. Escaping alone is not enough, because the server decodes `%2F`
+ * before it routes a request. No valid Kubernetes name contains what is rejected here.
+ */
 function segment(text: string, what: string): string {
   if (typeof text === 'string' && !/^\.{0,2}$|[/%]/.test(text) && text.isWellFormed()) return encodeURIComponent(text)
   throw new ConfigError(

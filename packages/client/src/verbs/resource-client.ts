@@ -2,15 +2,15 @@ import type { ResourceClient, SubresourceClient } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
 import { watch } from '../watch/watcher.ts'
 import { remove, removeCollection } from './delete.ts'
-import { type Kind, resourceOf, send } from './kind.ts'
+import { type KindContext, resourceOf, send } from './kind.ts'
 import { find, get, iterate, list } from './read.ts'
-import { checkCall, placeOf, routeOf } from './requests.ts'
+import { checkCall, addressOf, routeOf } from './requests.ts'
 import { update } from './update.ts'
 import { validate } from './validate.ts'
 import { waitFor } from './wait.ts'
 import { apply, create, createUnder, patch, replace } from './write.ts'
 
-export function createResourceClient(kind: Kind): ResourceClient {
+export function createResourceClient(kind: KindContext): ResourceClient {
   return {
     describe: () => kind.discovery.find(kind.selector),
     get: get.bind(null, kind),
@@ -31,14 +31,14 @@ export function createResourceClient(kind: Kind): ResourceClient {
   }
 }
 
-function createSubresourceClient(kind: Kind, subresource: string): SubresourceClient {
+function createSubresourceClient(kind: KindContext, subresource: string): SubresourceClient {
   const to = { ...kind, subresource }
   return {
     async get(target, options = {}): Promise<KubeObject> {
       checkCall('subresource get', options)
       const { namespace, query, signal, timeout } = options
       const resource = await resourceOf(kind, options)
-      const route = routeOf(resource, 'get', placeOf(resource, target, namespace, subresource))
+      const route = routeOf(resource, 'get', addressOf(resource, target, namespace, subresource))
       const headers = { accept: 'application/json, */*' }
       return (await send(kind, { ...route, query, headers, signal, timeout })).body as KubeObject
     },

@@ -8,7 +8,7 @@ import {
   splitPatch,
   toJson,
 } from '@keelson/patch'
-import { freshResourceOf, type Kind, resourceOf } from './kind.ts'
+import { freshResourceOf, type KindContext, resourceOf } from './kind.ts'
 import { get } from './read.ts'
 import { checkCall } from './requests.ts'
 import { patch } from './write.ts'
@@ -16,9 +16,9 @@ import { patch } from './write.ts'
 const BACKOFF = { initial: 10, max: 1000 }
 const MAX_TRIES = 15
 
-/** Read, modify, write. One request carries the edit, so that it takes effect exactly once. */
+/** Reads an object, edits it and writes it back. The edit is sent in one request, so it takes effect exactly once. */
 export async function update(
-  kind: Kind,
+  kind: KindContext,
   target: Target,
   edit: (body: KubeObject) => unknown,
   options: WriteOptions = {},
@@ -51,8 +51,11 @@ export async function update(
   }
 }
 
-/** A "no" is checked with the server: if the CRD has gained the subresource since, the status would be dropped silently. */
-async function hasStatusSubresource(kind: Kind, options: WriteOptions): Promise<boolean> {
+/**
+ * Whether the kind has a status subresource. If cached discovery says no, discovery is refreshed. The CRD may have
+ * gained the subresource since, and the server would then silently drop a status sent to the main endpoint.
+ */
+async function hasStatusSubresource(kind: KindContext, options: WriteOptions): Promise<boolean> {
   if ((await resourceOf(kind, options)).subresources.includes('status')) return true
   return (await freshResourceOf(kind, options)).subresources.includes('status')
 }

@@ -1,12 +1,19 @@
 import { ApiError, type Manifest, type RawResponse, type ScopedOptions, type Validation } from '@keelson/contracts'
 import { warningsIn } from '../transport/warnings.ts'
-import { type Kind, resourceOf } from './kind.ts'
+import { type KindContext, resourceOf } from './kind.ts'
 import { find } from './read.ts'
 import { checkCall, namespaceOf, withType } from './requests.ts'
 import { sendWrite, type Write } from './write.ts'
 
-/** A strict dry run: of an update where the object exists, so that immutable fields count, and else of a create. */
-export async function validate(kind: Kind, manifest: Manifest, options: ScopedOptions = {}): Promise<Validation> {
+/**
+ * Validates a manifest with a strict dry run. If the object exists, the dry run is an update, so that changes to
+ * immutable fields are caught. Otherwise the dry run is a create.
+ */
+export async function validate(
+  kind: KindContext,
+  manifest: Manifest,
+  options: ScopedOptions = {},
+): Promise<Validation> {
   checkCall('validate', options)
   const resource = await resourceOf(kind, options)
   const body = withType(resource, manifest)
@@ -23,8 +30,8 @@ export async function validate(kind: Kind, manifest: Manifest, options: ScopedOp
     const live = name ? await find(kind, name, { ...options, namespace, metadataOnly: true }) : undefined
     try {
       const { headers } = await (live
-        ? dryRun({ verb: 'update', place: { namespace, name }, body: at(live.metadata.resourceVersion) })
-        : dryRun({ verb: 'create', place: { namespace }, body: at(undefined) }))
+        ? dryRun({ verb: 'update', address: { namespace, name }, body: at(live.metadata.resourceVersion) })
+        : dryRun({ verb: 'create', address: { namespace }, body: at(undefined) }))
       return { valid: true, errors: [], warnings: warningsIn(headers.warning) }
     } catch (error) {
       if (!(error instanceof ApiError)) throw error

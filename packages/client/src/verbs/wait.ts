@@ -9,13 +9,13 @@ import {
 import { type Condition, findCondition, type KubeObject } from '@keelson/patch'
 import { ConnectionError } from '../connection-error.ts'
 import { watch } from '../watch/watcher.ts'
-import { type Kind, resourceOf } from './kind.ts'
-import { checkCall, placeOf } from './requests.ts'
+import { type KindContext, resourceOf } from './kind.ts'
+import { checkCall, addressOf } from './requests.ts'
 
 type Until = (body: KubeObject | undefined) => unknown
 
 export async function waitFor(
-  kind: Kind,
+  kind: KindContext,
   target: Target,
   until: string | Until,
   options: ScopedOptions = {},
@@ -24,7 +24,7 @@ export async function waitFor(
   const holds = typeof until === 'string' ? conditionIsTrue(until) : synchronous(until)
   const timeout = parseDuration(options.timeout ?? '1m', 'The timeout')
   const resource = await resourceOf(kind, options)
-  const { name, namespace } = placeOf(resource, target, options.namespace)
+  const { name, namespace } = addressOf(resource, target, options.namespace)
 
   const ended = new AbortController()
   const ABSENT = Symbol('the object is absent, as wanted')
@@ -40,7 +40,7 @@ export async function waitFor(
     namespace,
     fieldSelector: `metadata.name=${name.replaceAll(/[\\,=]/g, '\\$&')}`,
     signal: ended.signal,
-    // An absent object causes no event, so the end of the listing is the only sign of it.
+    // An object that does not exist causes no event, so its absence shows only when the list has finished.
     onState: ({ phase }) => phase === 'listed' && !body && holds(undefined) && ended.abort(ABSENT),
   })
   try {
@@ -55,7 +55,7 @@ export async function waitFor(
   }
 }
 
-/** A promise is truthy, and so would end the wait at once. */
+/** Wraps a predicate so that it throws if it is async. A promise is truthy, and so would end the wait at once. */
 function synchronous(until: Until): Until {
   const misuse = (): ConfigError =>
     new ConfigError("waitFor needs a condition's type, or a function that is not async.")

@@ -11,17 +11,17 @@ import {
   type WriteOptions,
 } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
-import { announceWrite, type Kind, objectOf, resourceOf, send } from './kind.ts'
-import { checkCall, namespaceOf, type Place, placeOf, routeOf, withType, writeQuery } from './requests.ts'
+import { announceWrite, type KindContext, objectOf, resourceOf, send } from './kind.ts'
+import { checkCall, namespaceOf, type ObjectAddress, addressOf, routeOf, withType, writeQuery } from './requests.ts'
 
-/** A kind, or one of its subresources. */
-export interface Destination extends Kind {
+/** The target of a write: a kind, or one of its subresources. */
+export interface Destination extends KindContext {
   readonly subresource?: string
 }
 
 export interface Write {
   readonly verb: 'create' | 'update' | 'patch'
-  readonly place: Place
+  readonly address: ObjectAddress
   readonly body: unknown
   readonly contentType?: string
 }
@@ -33,12 +33,12 @@ const PATCH_TYPES = {
   strategic: 'application/strategic-merge-patch+json',
 }
 
-export async function create(kind: Kind, body: Manifest, options: WriteOptions = {}): Promise<KubeObject> {
+export async function create(kind: KindContext, body: Manifest, options: WriteOptions = {}): Promise<KubeObject> {
   checkCall('create', options)
   const resource = await resourceOf(kind, options)
   const typed = withType(resource, body)
-  const place = { namespace: namespaceOf(resource, options.namespace, body) }
-  return write(kind, resource, { verb: 'create', place, body: typed }, options)
+  const address = { namespace: namespaceOf(resource, options.namespace, body) }
+  return write(kind, resource, { verb: 'create', address, body: typed }, options)
 }
 
 export async function createUnder(
@@ -49,15 +49,20 @@ export async function createUnder(
 ): Promise<KubeObject> {
   checkCall('create', options)
   const resource = await resourceOf(to, options)
-  const place = placeOf(resource, target, options.namespace, to.subresource)
-  return write(to, resource, { verb: 'create', place, body }, options)
+  const address = addressOf(resource, target, options.namespace, to.subresource)
+  return write(to, resource, { verb: 'create', address, body }, options)
 }
 
 export async function replace(to: Destination, body: Manifest, options: WriteOptions = {}): Promise<KubeObject> {
   checkCall('replace', options)
   const resource = await resourceOf(to, options)
-  const place = placeOf(resource, body, options.namespace, to.subresource)
-  return write(to, resource, { verb: 'update', place, body: isWhole(place) ? withType(resource, body) : body }, options)
+  const address = addressOf(resource, body, options.namespace, to.subresource)
+  return write(
+    to,
+    resource,
+    { verb: 'update', address, body: servesFullObject(address) ? withType(resource, body) : body },
+    options,
+  )
 }
 
 export async function patch(
@@ -74,23 +79,28 @@ export async function patch(
   }
   const resource = await resourceOf(to, options)
   const namespace = options.namespace ?? (body as Manifest).metadata?.namespace
-  const place = placeOf(resource, target, namespace, to.subresource)
-  return write(to, resource, { verb: 'patch', place, body, contentType: PATCH_TYPES[type] }, options)
+  const address = addressOf(resource, target, namespace, to.subresource)
+  return write(to, resource, { verb: 'patch', address, body, contentType: PATCH_TYPES[type] }, options)
 }
 
 export async function apply(to: Destination, manifest: Manifest, options: ApplyOptions = {}): Promise<KubeObject> {
   checkCall('apply', options)
   const resource = await resourceOf(to, options)
-  const place = placeOf(resource, manifest, options.namespace, to.subresource)
-  const typed = isWhole(place) ? withType(resource, manifest) : manifest
-  // The server refuses managedFields here, and any object that was read from it has them.
+  const address = addressOf(resource, manifest, options.namespace, to.subresource)
+  const typed = servesFullObject(address) ? withType(resource, manifest) : manifest
+  // The server rejects managedFields in an apply, and any object that was read from the server has them.
   const body = { ...typed, metadata: { ...typed.metadata, managedFields: undefined } }
-  return write(to, resource, { verb: 'patch', place, body, contentType: 'application/apply-patch+yaml' }, options)
+  return write(to, resource, { verb: 'patch', address, body, contentType: 'application/apply-patch+yaml' }, options)
 }
 
-export function sendWrite(kind: Kind, resource: ApiResource, what: Write, options: ApplyOptions): Promise<RawResponse> {
-  const { verb, place, body, contentType = 'application/json' } = what
-  const { path, action } = routeOf(resource, verb, place)
+export function sendWrite(
+  kind: KindContext,
+  resource: ApiResource,
+  what: Write,
+  options: ApplyOptions,
+): Promise<RawResponse> {
+  const { verb, address, body, contentType = 'application/json' } = what
+  const { path, action } = routeOf(resource, verb, address)
   const query = writeQuery(options, kind.fieldManager)
   return send(kind, {
     path,
@@ -104,15 +114,20 @@ export function sendWrite(kind: Kind, resource: ApiResource, what: Write, option
   })
 }
 
-async function write(kind: Kind, resource: ApiResource, what: Write, options: ApplyOptions): Promise<KubeObject> {
+async function write(
+  kind: KindContext,
+  resource: ApiResource,
+  what: Write,
+  options: ApplyOptions,
+): Promise<KubeObject> {
   const { body } = await sendWrite(kind, resource, what, options)
-  if (!isWhole(what.place)) return body as KubeObject
+  if (!servesFullObject(what.address)) return body as KubeObject
   const object = objectOf(resource, body)
   if (!options.dryRun) announceWrite(kind, resource, object)
   return object
 }
 
-/** Whether the endpoint takes and gives the object itself, as `status` does and `scale` does not. */
-function isWhole({ subresource }: Place): boolean {
+/** Whether the endpoint accepts and returns the full object. The `status` subresource does, and `scale` does not. */
+function servesFullObject({ subresource }: ObjectAddress): boolean {
   return subresource === undefined || subresource === 'status'
 }

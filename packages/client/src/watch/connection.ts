@@ -1,4 +1,4 @@
-// One watch request, from its opening to its end.
+// Runs a single watch request, and yields what arrives on it.
 
 import {
   type ApiResource,
@@ -13,7 +13,7 @@ import {
 import type { KubeObject } from '@keelson/patch'
 import { ConnectionError } from '../connection-error.ts'
 import { malformed } from '../transport/framing.ts'
-import { type Kind, objectOf } from '../verbs/kind.ts'
+import { type KindContext, objectOf } from '../verbs/kind.ts'
 import { acceptHeader, routeOf } from '../verbs/requests.ts'
 
 export type Frame =
@@ -21,7 +21,7 @@ export type Frame =
   | { readonly type: 'BOOKMARK'; readonly object: KubeObject }
   /** The server has accepted the watch. */
   | { readonly type: 'OPEN' }
-  /** Nothing came for the idle timeout. The connection may be dead, or the kind merely quiet. */
+  /** Nothing arrived within the idle timeout. The connection may be dead, or there may simply be no changes. */
   | { readonly type: 'IDLE' }
 
 export interface ConnectionPlan {
@@ -32,17 +32,20 @@ export interface ConnectionPlan {
   readonly signal: AbortSignal
 }
 
-/** Ends when the server ends the response, or after an `IDLE`. An ERROR event is thrown as an `ApiError`. */
-export async function* connect(kind: Kind, plan: ConnectionPlan): AsyncGenerator<Frame> {
+/**
+ * Opens a watch request and yields its frames. The iteration ends when the server ends the response, or after an `IDLE`
+ * frame. An ERROR event is thrown as an `ApiError`.
+ */
+export async function* connect(kind: KindContext, plan: ConnectionPlan): AsyncGenerator<Frame> {
   const { resource, options, idleTimeout } = plan
   const route = routeOf(resource, 'watch', { namespace: options.namespace })
   const controller = new AbortController()
   const unlink = onAbort(plan.signal, (reason) => controller.abort(reason))
-  const silence = new ConnectionError(
+  const idleError = new ConnectionError(
     'timeout',
     `The watch on ${resource.plural} got no answer within ${formatDuration(idleTimeout)}.`,
   )
-  const idle = idleTimer(kind, idleTimeout, () => controller.abort(silence))
+  const idle = idleTimer(kind, idleTimeout, () => controller.abort(idleError))
   let isOpen = false
   try {
     const values = await kind.transport.stream({
@@ -64,7 +67,7 @@ export async function* connect(kind: Kind, plan: ConnectionPlan): AsyncGenerator
       idle.restart()
     }
   } catch (error) {
-    if (error !== silence || !isOpen) throw error
+    if (error !== idleError || !isOpen) throw error
     yield { type: 'IDLE' }
   } finally {
     idle.cancel()
@@ -73,9 +76,12 @@ export async function* connect(kind: Kind, plan: ConnectionPlan): AsyncGenerator
   }
 }
 
-/** Counts only time spent waiting for the server, not for the reader. An event costs a timestamp, not a new timer. */
+/**
+ * A timer for the idle timeout. It counts only the time spent waiting for the server, and is paused while the consumer
+ * handles an event. A restart only stores a timestamp, which is cheaper than a new timer for each event.
+ */
 function idleTimer(
-  { clock }: Kind,
+  { clock }: KindContext,
   timeout: number,
   fire: () => void,
 ): Record<'pause' | 'restart' | 'cancel', () => void> {

@@ -1,11 +1,14 @@
 import { isSameVersion, keyOf, type WatchEvent } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
 
-/** What a watch has told its reader, by `keyOf`. Against it, a new listing shows what was missed. */
-export type Known = Map<string, KubeObject>
+/**
+ * The objects that a watch has reported to its consumer, by `keyOf`. Comparing a new list with them shows which events
+ * were missed.
+ */
+export type KnownObjects = Map<string, KubeObject>
 
-/** The events that lead from one full picture to the next. A name with a new uid is a deletion and an addition. */
-export function* differences(before: Known, after: Known): Generator<WatchEvent<KubeObject>> {
+/** Yields the events that turn `before` into `after`. A name whose uid has changed is a deletion and an addition. */
+export function* differences(before: KnownObjects, after: KnownObjects): Generator<WatchEvent<KubeObject>> {
   for (const [key, object] of before) {
     if (after.get(key)?.metadata.uid !== object.metadata.uid || !after.has(key)) yield { type: 'DELETED', object }
   }
@@ -15,8 +18,8 @@ export function* differences(before: Known, after: Known): Generator<WatchEvent<
   }
 }
 
-/** Adds a listed object to the new picture. An unchanged one keeps its old body, so a relist does not double memory. */
-export function noteListed(before: Known, after: Known, object: KubeObject): void {
+/** Adds a listed object to `after`. An unchanged object keeps its old body, so that a relist does not double memory. */
+export function noteListed(before: KnownObjects, after: KnownObjects, object: KubeObject): void {
   const key = keyOf(object.metadata)
   const old = before.get(key)
   after.set(key, old && isSameVersion(old, object) ? old : object)

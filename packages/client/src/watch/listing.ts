@@ -1,12 +1,12 @@
-// The two ways to get a full picture of a kind.
+// The two ways for a watch to list all objects: a paged list, and a streaming list.
 
 import { ApiError, keyOf } from '@keelson/contracts'
 import { pages } from '../verbs/read.ts'
-import { type Known, noteListed } from './known.ts'
-import { isWanted, open, trimmed, type Watcher } from './state.ts'
+import { type KnownObjects, noteListed } from './known.ts'
+import { passesFilter, open, transformed, type Watcher } from './state.ts'
 
 interface Listing {
-  readonly objects: Known
+  readonly objects: KnownObjects
   readonly version: string
 }
 
@@ -16,7 +16,7 @@ export async function fetchListing(watcher: Watcher): Promise<Listing> {
 
 async function pagedListing(watcher: Watcher): Promise<Listing> {
   const { namespace, labelSelector, fieldSelector, metadataOnly, pageSize } = watcher.options
-  const objects: Known = new Map()
+  const objects: KnownObjects = new Map()
   let version = ''
   for await (const page of pages(watcher.kind, {
     namespace,
@@ -27,22 +27,25 @@ async function pagedListing(watcher: Watcher): Promise<Listing> {
     signal: watcher.signal,
   })) {
     for (const item of page.items)
-      if (isWanted(watcher, item)) noteListed(watcher.known, objects, trimmed(watcher, item))
+      if (passesFilter(watcher, item)) noteListed(watcher.known, objects, transformed(watcher, item))
     version = page.metadata.resourceVersion
   }
   return { objects, version }
 }
 
-/** Undefined if the server cannot stream lists. No version number tells that, so it is found out by trying. */
+/**
+ * Lists by a watch with `sendInitialEvents`. Returns undefined if the server does not support streaming lists. The
+ * server's version does not reveal that, so the only way to find out is to try.
+ */
 async function streamedListing(watcher: Watcher): Promise<Listing | undefined> {
-  const objects: Known = new Map()
+  const objects: KnownObjects = new Map()
   try {
     for await (const frame of await open(watcher, { sendInitialEvents: true, resourceVersionMatch: 'NotOlderThan' })) {
       if (frame.type === 'OPEN' || frame.type === 'IDLE') continue
       const { annotations, resourceVersion } = frame.object.metadata
-      if (frame.type === 'DELETED' || (frame.type !== 'BOOKMARK' && !isWanted(watcher, frame.object)))
+      if (frame.type === 'DELETED' || (frame.type !== 'BOOKMARK' && !passesFilter(watcher, frame.object)))
         objects.delete(keyOf(frame.object.metadata))
-      else if (frame.type !== 'BOOKMARK') noteListed(watcher.known, objects, trimmed(watcher, frame.object))
+      else if (frame.type !== 'BOOKMARK') noteListed(watcher.known, objects, transformed(watcher, frame.object))
       else if (annotations?.['k8s.io/initial-events-end']) return { objects, version: resourceVersion }
       else break
     }

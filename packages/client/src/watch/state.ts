@@ -1,32 +1,36 @@
 import type { Query, WatchOptions, WatchState } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
-import { type Kind, resourceOf } from '../verbs/kind.ts'
+import { type KindContext, resourceOf } from '../verbs/kind.ts'
 import { connect, type Frame } from './connection.ts'
-import type { Known } from './known.ts'
+import type { KnownObjects } from './known.ts'
 
+/** The state of one watch, which lasts across its connections. */
 export interface Watcher {
-  readonly kind: Kind
+  readonly kind: KindContext
   readonly options: WatchOptions<KubeObject>
-  /** Aborts when the watch ends, or is to list again. */
+  /** Aborts when the watch ends, or when `relist` is called. */
   signal: AbortSignal
   heardAt: number | undefined
   readonly idleTimeout: number
   readonly relistInterval: number
   readonly report: (state: WatchState) => void
-  /** False for a watch from a given version, which does not know the objects as they were then. */
+  /**
+   * False for a watch that started from a given resourceVersion. Such a watch does not know which objects existed at
+   * that version, so it has nothing to compare a list with.
+   */
   readonly canList: boolean
-  known: Known
-  /** Our place in the server's history. Undefined: list. */
+  known: KnownObjects
+  /** The resourceVersion from which to resume. Undefined means that the watch must list first. */
   version: string | undefined
   relistAt: number
-  /** Set after a break or a silence, when the server may have been restored to a time before `version`. */
-  suspect: boolean
-  /** The last connection timed out in silence. */
-  wasSilent: boolean
-  /** Connections open, but are known to carry nothing. */
-  isMute: boolean
+  /** Set after a failure or an idle timeout, during which etcd may have been restored to a state before `version`. */
+  needsRestoreCheck: boolean
+  /** True if the last connection ended by the idle timeout. */
+  wasIdle: boolean
+  /** True while connections open but are known to deliver nothing, as behind a proxy that buffers responses. */
+  isStalled: boolean
   streaming: boolean
-  /** Failures since the last connection that held. */
+  /** The number of failures since the last stable connection. */
   failures: number
 }
 
@@ -35,10 +39,10 @@ export async function open(watcher: Watcher, query: Query): Promise<AsyncIterabl
   return connect(kind, { resource: await resourceOf(kind, { signal }), options, query, idleTimeout, signal })
 }
 
-export function trimmed({ options }: Watcher, object: KubeObject): KubeObject {
+export function transformed({ options }: Watcher, object: KubeObject): KubeObject {
   return options.transform ? options.transform(object) : object
 }
 
-export function isWanted({ options }: Watcher, object: KubeObject): boolean {
+export function passesFilter({ options }: Watcher, object: KubeObject): boolean {
   return options.filter?.(object) ?? true
 }

@@ -1,4 +1,5 @@
-// The one watch state machine: with no place in the history, list; with one, follow; after a failure, recover.
+// The watch state machine. Without a resourceVersion, the watch lists. With a resourceVersion, it follows changes.
+// After a failure, it backs off and then does one or the other.
 
 import {
   ApiError,
@@ -18,32 +19,32 @@ import {
 import type { KubeObject } from '@keelson/patch'
 import { malformed } from '../transport/framing.ts'
 import { retryAfterOf } from '../transport/retry.ts'
-import { type Kind, resourceOf } from '../verbs/kind.ts'
+import { type KindContext, resourceOf } from '../verbs/kind.ts'
 import { list } from '../verbs/read.ts'
 import { checkCall } from '../verbs/requests.ts'
-import { follow, PATIENCE } from './follow.ts'
-import { differences, type Known } from './known.ts'
+import { follow, FAILURES_BEFORE_REPORT } from './follow.ts'
+import { differences, type KnownObjects } from './known.ts'
 import { fetchListing } from './listing.ts'
 import { recoveryFor } from './recovery.ts'
 import type { Watcher } from './state.ts'
 
 type Events = AsyncGenerator<WatchEvent<KubeObject>>
 
-/** A round is aborted to end the watch, or to make it list again. */
+/** Controls the watch loop from outside. Aborting `attempt` makes the loop relist, or stop if `isEnded` is set. */
 interface Control {
-  round: AbortController
+  attempt: AbortController
   isEnded: boolean
 }
 
-export function watch(kind: Kind, options: WatchOptions<KubeObject> = {}): Watch<KubeObject> {
+export function watch(kind: KindContext, options: WatchOptions<KubeObject> = {}): Watch<KubeObject> {
   checkCall('watch', options)
   const { idleTimeout, relistInterval, maxBackoff } = watchTimesOf(options)
   const version = options.resourceVersion === '0' ? undefined : options.resourceVersion || undefined
-  const control: Control = { round: new AbortController(), isEnded: false }
+  const control: Control = { attempt: new AbortController(), isEnded: false }
   const watcher: Watcher = {
     kind,
     options,
-    signal: control.round.signal,
+    signal: control.attempt.signal,
     heardAt: undefined,
     idleTimeout,
     relistInterval,
@@ -52,15 +53,15 @@ export function watch(kind: Kind, options: WatchOptions<KubeObject> = {}): Watch
     canList: version === undefined,
     version,
     relistAt: Infinity,
-    suspect: false,
-    wasSilent: false,
-    isMute: false,
+    needsRestoreCheck: false,
+    wasIdle: false,
+    isStalled: false,
     streaming: options.streamingList === true,
     failures: 0,
   }
   const relistNow = (): void => {
     if (!watcher.canList) throw new ConfigError('A watch from a given resourceVersion cannot list. Start a new one.')
-    control.round.abort()
+    control.attempt.abort()
   }
   return Object.defineProperties(run(watcher, control, maxBackoff), {
     relist: { value: relistNow },
@@ -72,30 +73,31 @@ async function* run(watcher: Watcher, control: Control, maxBackoff: number): Eve
   const { kind, options, canList } = watcher
   const end = (reason: unknown): void => {
     control.isEnded = true
-    control.round.abort(reason)
+    control.attempt.abort(reason)
   }
   const undo = [options.signal, kind.closed].map((outer) => onAbort(outer, end))
   try {
     while (!control.isEnded) {
       if (watcher.signal.aborted) {
-        control.round = new AbortController()
-        watcher.signal = control.round.signal
+        control.attempt = new AbortController()
+        watcher.signal = control.attempt.signal
         watcher.version = undefined
       }
       const { signal } = watcher
       try {
-        if (watcher.suspect) await checkForRestore(watcher)
+        if (watcher.needsRestoreCheck) await checkForRestore(watcher)
         if (watcher.version === undefined || kind.clock.now() >= watcher.relistAt) yield* relist(watcher)
         yield* follow(watcher)
       } catch (error) {
         if (signal.aborted) continue
-        const { relist: lost, routine, lasting } = recoveryFor(error)
-        if ((lasting && !options.persistent) || (lost && !canList)) throw error
+        const { relist: lost, routine, permanent } = recoveryFor(error)
+        if ((permanent && !options.persistent) || (lost && !canList)) throw error
         if (lost) watcher.version = undefined
-        watcher.suspect = !lost
+        watcher.needsRestoreCheck = !lost
         watcher.failures++
         if (await isKindRemoved(watcher, error)) yield* replaceKnown(watcher, new Map())
-        if (!routine || watcher.failures >= PATIENCE) watcher.report({ phase: 'failing', error: error as Error })
+        if (!routine || watcher.failures >= FAILURES_BEFORE_REPORT)
+          watcher.report({ phase: 'failing', error: error as Error })
         const delay = backoffDelay(
           { initial: Math.min(200, maxBackoff), max: maxBackoff },
           watcher.failures,
@@ -109,25 +111,29 @@ async function* run(watcher: Watcher, control: Control, maxBackoff: number): Eve
   }
 }
 
-/** A watch from a version that the server has not reached stays silent, and then skips all that led up to it. */
+/**
+ * Throws a 410, which causes a relist, if the server's resourceVersion is older than ours, as after an etcd restore. A
+ * watch from a resourceVersion that the server has not reached would not fail. It would stay silent, and skip every
+ * change up to that version.
+ */
 async function checkForRestore(watcher: Watcher): Promise<void> {
   const { kind, options, signal, version } = watcher
   if (version === undefined) return
-  // Only the list's version is wanted, so the default selector matches nothing.
+  // Only the list's resourceVersion is needed, so the default field selector matches no object.
   const { namespace, fieldSelector = 'metadata.name=.' } = options
   const probe = await list(kind, { namespace, fieldSelector, limit: 1, metadataOnly: true, signal }).catch(
     (error: unknown) => {
-      // Watching from a given version needs no right to list.
+      // A watch from a given resourceVersion must work without the `list` permission, so it ignores a 403 here.
       if (watcher.canList || !(error instanceof ApiError && error.isForbidden)) throw error
     },
   )
-  watcher.suspect = false
+  watcher.needsRestoreCheck = false
   if (!probe || !isOlderVersion(probe.metadata.resourceVersion, version)) return
   const message = `The server's history has gone back to before version ${version}, as after a restore. List again.`
   throw new ApiError(message, { code: 410, reason: 'Expired', message })
 }
 
-/** Removing a CRD deletes its objects. Retiring one of its versions does not. */
+/** Whether the kind is gone in all versions. Removing a CRD deletes its objects, but removing one version does not. */
 async function isKindRemoved({ kind, signal }: Watcher, error: unknown): Promise<boolean> {
   if (!(error instanceof DiscoveryError && error.reason === 'unknown')) return false
   const anyVersion = { ...kind, selector: { ...kind.selector, version: undefined } }
@@ -135,7 +141,10 @@ async function isKindRemoved({ kind, signal }: Watcher, error: unknown): Promise
   return found instanceof DiscoveryError && found.reason === 'unknown'
 }
 
-/** Nothing is reported until the listing is whole, so a partial one is never taken for complete. */
+/**
+ * Lists all objects and yields the differences. No event is yielded until the last page has arrived, so a partial list
+ * is never mistaken for a complete one.
+ */
 async function* relist(watcher: Watcher): Events {
   watcher.report({ phase: 'listing' })
   const listing = await fetchListing(watcher)
@@ -143,18 +152,18 @@ async function* relist(watcher: Watcher): Events {
   watcher.heardAt = watcher.kind.clock.now()
   yield* replaceKnown(watcher, listing.objects)
   watcher.version = listing.version
-  watcher.suspect = false
+  watcher.needsRestoreCheck = false
   watcher.relistAt = watcher.kind.clock.now() + watcher.relistInterval * (1 - Math.random() / 10)
   watcher.report({ phase: 'listed', resourceVersion: listing.version })
 }
 
-function* replaceKnown(watcher: Watcher, objects: Known): Generator<WatchEvent<KubeObject>> {
+function* replaceKnown(watcher: Watcher, objects: KnownObjects): Generator<WatchEvent<KubeObject>> {
   const before = watcher.known
   watcher.known = objects
   yield* differences(before, objects)
 }
 
-function warnOfFailures({ logger }: Kind): (state: WatchState) => void {
+function warnOfFailures({ logger }: KindContext): (state: WatchState) => void {
   let last: string | undefined
   return (state) => {
     if (state.phase === 'watching') last = undefined

@@ -1,24 +1,33 @@
-// For proxies, HTTP/1.1 and plain HTTP. It is loaded only for those.
+// A connection through undici, for proxies, HTTP/1.1 and plain HTTP. This module is loaded only when it is needed.
 
 import type { ConnectionOptions } from 'node:tls'
 import { ConfigError, type RawResponse } from '@keelson/contracts'
 import { Agent, type Dispatcher, ProxyAgent } from 'undici'
-import { CONNECT_TIMEOUT_MS, type Exchange, type Line, type LineSettings } from './line.ts'
+import {
+  CONNECT_TIMEOUT_MS,
+  type RequestHandle,
+  type HttpConnection,
+  type ConnectionSettings,
+} from './http-connection.ts'
 
 export function agentFor(proxy: string | undefined, tls: ConnectionOptions, options: Agent.Options = {}): Dispatcher {
   if (!proxy) return new Agent({ ...options, connect: tls as Agent.Options['connect'] })
   if (!/^(https?|socks5):\/\//.test(proxy) || !URL.canParse(proxy)) {
-    // The URL may hold a password.
+    // The message does not quote the URL, because the URL may hold a password.
     throw new ConfigError('The proxy URL is not usable. It must begin with http://, https:// or socks5://.')
   }
   return new ProxyAgent({ ...options, uri: proxy, requestTls: tls })
 }
 
-export function openUndiciLine(settings: LineSettings, proxy: string | undefined, allowH2: boolean): Line {
+export function openUndiciConnection(
+  settings: ConnectionSettings,
+  proxy: string | undefined,
+  allowH2: boolean,
+): HttpConnection {
   const { origin, pingInterval, onClose } = settings
   const tls = { ...settings.tls, allowH2 }
-  // No cap on connections: under one, writes would queue behind watches for ever.
-  // No timeouts of undici's either: each request has its own deadline, and a quiet watch is not a dead one.
+  // The number of sockets is not capped. With a cap, writes could queue behind watches for ever.
+  // undici's header and body timeouts are off. Each request has its own deadline, and a quiet watch is not dead.
   const agent = agentFor(proxy, tls, {
     allowH2,
     headersTimeout: 0,
@@ -27,30 +36,30 @@ export function openUndiciLine(settings: LineSettings, proxy: string | undefined
     h2Options: { pingInterval },
   })
   let isClosed = false
-  const line: Line = {
-    get hasRoom(): boolean {
+  const connection: HttpConnection = {
+    get hasCapacity(): boolean {
       return !isClosed
     },
-    send(request, receiver): Exchange {
+    send(request, handler): RequestHandle {
       let control: Dispatcher.DispatchController | undefined
       let reason: Error | undefined
       agent.dispatch(
         { ...request, origin },
         {
-          // A request can be aborted only once it has a connection.
+          // undici can abort a request only once the request has a socket, so an earlier abort is carried out here.
           onRequestStart: (given) => (reason ? given.abort(reason) : void (control = given)),
           onResponseStart(_control, status, headers): void {
-            if (status >= 200) receiver.head(status, headers as RawResponse['headers'])
+            if (status >= 200) handler.head(status, headers as RawResponse['headers'])
           },
           onResponseData(given, chunk): void {
             try {
-              if (!receiver.data(chunk)) given.pause()
+              if (!handler.data(chunk)) given.pause()
             } catch (error) {
               given.abort(error as Error)
             }
           },
-          onResponseEnd: () => ((control = undefined), receiver.end()),
-          onResponseError: (_control, error) => ((control = undefined), receiver.fail(error)),
+          onResponseEnd: () => ((control = undefined), handler.end()),
+          onResponseError: (_control, error) => ((control = undefined), handler.fail(error)),
         },
       )
       return {
@@ -62,10 +71,10 @@ export function openUndiciLine(settings: LineSettings, proxy: string | undefined
       }
     },
     close(): void {
-      if (!isClosed) agent.close(() => onClose(line))
+      if (!isClosed) agent.close(() => onClose(connection))
       isClosed = true
     },
     destroy: () => agent.destroy(),
   }
-  return line
+  return connection
 }

@@ -1,28 +1,33 @@
-// Sends one request on a line, and reads its answer: whole, or as a stream of lines.
+// Sends one request on a connection, and reads the response either whole or as a stream of JSON lines.
 
 import type { RawResponse } from '@keelson/contracts'
 import type { Call } from './call.ts'
 import { decode, type Limits, splitLines, tooLarge } from './framing.ts'
-import type { Exchange, Line, Outgoing, Receiver } from './line.ts'
+import type { RequestHandle, HttpConnection, HttpRequest, ResponseHandler } from './http-connection.ts'
 
-export interface Answer extends Omit<RawResponse, 'body'> {
+export interface HttpResponse extends Omit<RawResponse, 'body'> {
   readonly text: string
-  /** In place of the text, for a stream that the server has accepted. */
+  /** The parsed JSON lines of a streaming response that the server has accepted. `text` is then empty. */
   readonly values?: AsyncIterable<unknown>
 }
 
-export type Fetch = (line: Line, request: Outgoing, call: Call, limits: Limits) => Promise<Answer>
+export type Fetch = (
+  connection: HttpConnection,
+  request: HttpRequest,
+  call: Call,
+  limits: Limits,
+) => Promise<HttpResponse>
 
-export const fetchWhole: Fetch = (line, request, call, limits) =>
-  new Promise((resolve, reject) => void start(line, request, call, collector(limits, resolve, reject)))
+export const fetchWhole: Fetch = (connection, request, call, limits) =>
+  new Promise((resolve, reject) => void start(connection, request, call, bufferingHandler(limits, resolve, reject)))
 
-export const fetchLines: Fetch = (line, request, call, limits) =>
+export const fetchLines: Fetch = (connection, request, call, limits) =>
   new Promise((resolve, reject) => {
-    let reader = collector(limits, resolve, reject)
-    const exchange = start(line, request, call, {
+    let reader = bufferingHandler(limits, resolve, reject)
+    const inFlight = start(connection, request, call, {
       head(status, headers): void {
         if (status >= 300) return reader.head(status, headers)
-        const stream = streamer(limits, () => exchange.resume(), call.explain)
+        const stream = streamingHandler(limits, () => inFlight.resume(), call.explain)
         reader = stream
         resolve({ status, headers, text: '', values: stream.values })
       },
@@ -32,19 +37,23 @@ export const fetchLines: Fetch = (line, request, call, limits) =>
     })
   })
 
-function start(line: Line, request: Outgoing, call: Call, receiver: Receiver): Exchange {
-  const exchange = line.send(request, receiver)
+function start(connection: HttpConnection, request: HttpRequest, call: Call, handler: ResponseHandler): RequestHandle {
+  const inFlight = connection.send(request, handler)
   call.interrupt = (reason) => {
-    receiver.fail(reason)
-    exchange.abort()
+    handler.fail(reason)
+    inFlight.abort()
   }
-  return exchange
+  return inFlight
 }
 
-function collector(limits: Limits, resolve: (answer: Answer) => void, fail: (error: unknown) => void): Receiver {
+function bufferingHandler(
+  limits: Limits,
+  resolve: (response: HttpResponse) => void,
+  fail: (error: unknown) => void,
+): ResponseHandler {
   const parts: Buffer[] = []
   let [size, status] = [0, 0]
-  let headers: Answer['headers'] = {}
+  let headers: HttpResponse['headers'] = {}
   return {
     fail,
     head(code, given): void {
@@ -61,12 +70,15 @@ function collector(limits: Limits, resolve: (answer: Answer) => void, fail: (err
   }
 }
 
-/** The server is paused while the reader is behind. Lines that came before a failure are still given. */
-function streamer(
+/**
+ * Turns a response body into an async iterable of JSON values. The response is paused while the consumer is behind.
+ * Lines that arrived before a failure are yielded before the error is thrown.
+ */
+function streamingHandler(
   limits: Limits,
   resume: () => void,
   explain: Call['explain'],
-): Receiver & Required<Pick<Answer, 'values'>> {
+): ResponseHandler & Required<Pick<HttpResponse, 'values'>> {
   let lines: string[] = []
   let ending: { readonly error?: unknown } | undefined
   let wake: (() => void) | undefined

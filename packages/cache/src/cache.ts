@@ -16,13 +16,15 @@ import {
 } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
 import { createCollection } from './collection.ts'
-import { createFeeds } from './feeds.ts'
 import { type HealthTracker, trackHealth } from './health.ts'
+import { createSharedInformers } from './informers.ts'
 import { chooseNamespaces } from './namespaces.ts'
 import { waitForKind } from './scopes.ts'
 import type { Cache, CacheOptions, Collection, CollectionOptions, OperatorCache } from './types.ts'
 
-/** Throws a `ConfigError` for options that `createCache` would refuse. It needs no client. */
+/**
+ * Throws a `ConfigError` for options that `createCache` would reject. Use it to check them before there is a client.
+ */
 export function checkCacheOptions(options: CacheOptions): void {
   checkOptions(options, ['namespaces', 'watching', 'logger', 'clock'], "the cache's options")
   const { watching = {}, namespaces } = options
@@ -32,7 +34,8 @@ export function checkCacheOptions(options: CacheOptions): void {
 }
 
 /**
- * A cache over a client. What the client writes shows in it at once, however late the watch is.
+ * Creates an informer cache on top of a client. Writes through that client show in the cache at once, without waiting
+ * for the watch to deliver them.
  *
  * @example
  * const pods = createCache(client).watch('v1/pods', { labelSelector: 'app=web' })
@@ -45,13 +48,13 @@ export function createCache(client: Client, options: CacheOptions = {}): Cache {
 export function openCache(client: Client, options: CacheOptions, meter?: Meter): OperatorCache {
   checkCacheOptions(options)
   const { watching = {}, logger = problemLogger(console), clock = systemClock } = options
-  const feeds = createFeeds(client, watching, logger, meter)
+  const informers = createSharedInformers(client, watching, logger, meter)
   const namespaces = options.namespaces && chooseNamespaces(options.namespaces)
-  const parts = { client, clock, logger, feeds, namespaces, maxBackoff: watchTimesOf(watching).maxBackoff }
+  const parts = { client, clock, logger, informers, namespaces, maxBackoff: watchTimesOf(watching).maxBackoff }
   const collections = new Set<Collection>()
   const lookUps = new Set<HealthTracker>()
   const closing = new AbortController()
-  const stopRecording = client.onWrite((write) => feeds.record(write))
+  const stopRecording = client.onWrite((write) => informers.record(write))
 
   const cache: OperatorCache = {
     watch<Body>(ref: ResourceRef<Body>, wanted: CollectionOptions<Body> = {}): Collection<Body> {
@@ -74,16 +77,16 @@ export function openCache(client: Client, options: CacheOptions, meter?: Meter):
       const selector = namedSelectorOf(ref)
       const health = trackHealth(describeSelector(selector), undefined, logger, onHealth)
       lookUps.add(health)
-      // Its own signal, since a shared one warns of a leak when many kinds are missing.
+      // Each lookup gets a signal of its own. With many missing kinds, Node would warn of a leak on a shared one.
       const resource = await waitForKind(parts, selector, health, AbortSignal.any([closing.signal]))
       lookUps.delete(health)
       if (!resource) throw closing.signal.reason
       health.watching()
       return resource
     },
-    record: (news) => feeds.record(news),
-    census: () => feeds.census(),
-    lagging: (reader) => feeds.lagging(reader),
+    record: (write) => informers.record(write),
+    census: () => informers.census(),
+    lagging: (reader) => informers.lagging(reader),
     health: () => [
       ...new Set([...collections].flatMap((collection) => collection.health())),
       ...[...lookUps].map(({ current }) => current),
@@ -93,10 +96,10 @@ export function openCache(client: Client, options: CacheOptions, meter?: Meter):
       stopRecording()
       for (const collection of collections) collection.close()
       unlink()
-      await feeds.drained()
+      await informers.drained()
     },
   }
-  // Without its client a cache could only go stale.
+  // Close the cache with its client, because without the client the cache could only go stale.
   const unlink = onAbort(client.closed, () => queueMicrotask(() => void cache.close()))
   return cache
 }

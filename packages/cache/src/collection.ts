@@ -8,8 +8,8 @@ import {
   suggest,
 } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
-import type { Feed } from './feeds.ts'
 import { createIndex, type Index } from './indexes.ts'
+import type { Informer } from './informers.ts'
 import { type CacheParts, openScopes } from './scopes.ts'
 import type { CacheEvent, Change, Collection, CollectionOptions } from './types.ts'
 
@@ -25,7 +25,7 @@ export function createCollection(
   const waiters = new Set<() => void>()
   let isClosed = false
 
-  /** A user's function that throws must not keep the change from the others. */
+  /** Calls a user's function and logs its errors, so that the other subscribers and indexes still get the change. */
   function guarded<Result>(what: string, object: KubeObject | undefined, call: () => Result): Result | undefined {
     const report = (error: unknown): undefined => {
       parts.logger.error(`${what} failed on the ${object?.kind} '${object?.metadata.name}': ${messageOf(error)}`, {
@@ -68,13 +68,14 @@ export function createCollection(
   }
 
   function hasStarted(): boolean {
-    const isWaiting = ({ isBehind, health }: Feed): boolean => isBehind && health.current.state !== 'failing'
-    return scopes.health().every(({ state }) => state !== 'starting') && ![...scopes.feeds.values()].some(isWaiting)
+    const isWaiting = ({ isRelistPending, health }: Informer): boolean =>
+      isRelistPending && health.current.state !== 'failing'
+    return scopes.health().every(({ state }) => state !== 'starting') && ![...scopes.informers.values()].some(isWaiting)
   }
 
   function list(scope: { readonly namespace?: string } = {}): KubeObject[] {
     checkOptions(scope, ['namespace'], 'list')
-    const objects = [...scopes.feeds.values()].flatMap((feed) => feed.store.values())
+    const objects = [...scopes.informers.values()].flatMap((informer) => informer.store.values())
     const namespace = scopes.resource?.namespaced ? scope.namespace : undefined
     return namespace === undefined ? objects : objects.filter(({ metadata }) => metadata.namespace === namespace)
   }
@@ -85,18 +86,18 @@ export function createCollection(
       return scopes.resource
     },
     isListed(namespace): boolean | undefined {
-      const feed = scopes.feeds.get(undefined) ?? scopes.feeds.get(namespace)
-      if (feed) return feed.isListed
+      const informer = scopes.informers.get(undefined) ?? scopes.informers.get(namespace)
+      if (informer) return informer.isListed
       if (!scopes.resource || namespace === undefined) return scopes.isListed
-      // A pattern's namespace may not exist, or not be known yet.
+      // The namespace has no informer. If it matches a pattern, it may not exist or may not have been seen yet.
       return parts.namespaces?.matches?.(namespace) ? false : undefined
     },
     get(name, { namespace } = {}): KubeObject | undefined {
       const isNamespaced = scopes.resource?.namespaced
       if (isNamespaced && !namespace)
         throw new ConfigError(`${scopes.resource?.plural} live in namespaces. Pass { namespace }.`)
-      const feed = scopes.feeds.get(undefined) ?? scopes.feeds.get(namespace)
-      return feed?.store.get(keyOf({ namespace: isNamespaced ? namespace : undefined, name }))
+      const informer = scopes.informers.get(undefined) ?? scopes.informers.get(namespace)
+      return informer?.store.get(keyOf({ namespace: isNamespaced ? namespace : undefined, name }))
     },
     addIndex(name, keysOf): void {
       if (indexes.has(name)) throw new ConfigError(`There is already an index '${name}'. Choose another name.`)
@@ -122,7 +123,7 @@ export function createCollection(
     },
     resolved: () => until(() => scopes.resource),
     synced: () => until(() => scopes.isListed).then(() => {}),
-    relist: () => new Map([...scopes.feeds].map(([namespace, feed]) => [namespace, feed.relist()])),
+    relist: () => new Map([...scopes.informers].map(([namespace, informer]) => [namespace, informer.relist()])),
     started: () => until(hasStarted).then(() => {}),
     health: () => (isClosed ? [] : scopes.health()),
     onHealth(listener): () => void {

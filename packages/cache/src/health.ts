@@ -7,7 +7,7 @@ export interface HealthTracker {
   failing(error: unknown): void
 }
 
-/** Logs a failure once, not at every retry, and logs the recovery. */
+/** Tracks the health of one watch. A failure is logged once and not at every retry. The recovery is logged too. */
 export function trackHealth(
   resource: string,
   namespace: string | undefined,

@@ -7,7 +7,8 @@ export interface Index {
 
 export function createIndex(keysOf: (object: KubeObject) => readonly string[]): Index {
   const objects = new Map<string, Set<KubeObject>>()
-  // Remembered, since a function that reads the clock or outside state would not give the same keys twice.
+  // Each object's keys are remembered for its removal. Calling `keysOf` again could give other keys, if that function
+  // reads the clock or outside state.
   const keys = new Map<KubeObject, readonly string[]>()
 
   function remove(object: KubeObject): void {

@@ -1,9 +1,9 @@
 import { ConfigError } from '@keelson/contracts'
 
 export interface NamespaceChoice {
-  /** Served without asking whether they exist. */
+  /** The namespaces that were given by exact name. They are watched without checking that they exist. */
   readonly names: readonly string[]
-  /** Undefined when there are only names, and so no need to watch namespaces. */
+  /** Tests a namespace against the patterns. Undefined if there are none, so that Namespaces need not be watched. */
   readonly matches: ((namespace: string) => boolean) | undefined
 }
 
@@ -22,7 +22,10 @@ export function chooseNamespaces(entries: readonly (string | RegExp)[]): Namespa
   }
 }
 
-/** Kopf's rule: the first glob must match, and then the last one that matches decides. */
+/**
+ * Compiles a regular expression, or a list of globs with commas between them. Globs follow Kopf's rule: the first glob
+ * must match, and then the last glob that matches decides whether the namespace is included.
+ */
 function compilePattern(pattern: string | RegExp): (namespace: string) => boolean {
   if (pattern instanceof RegExp) {
     const whole = new RegExp(`^(?:${pattern.source})$`, pattern.flags.replaceAll(/[gy]/g, ''))
@@ -43,7 +46,7 @@ function compileGlob(glob: string, pattern: string): RegExp {
   try {
     if (GLOB.test(glob)) return new RegExp(`^${source}$`)
   } catch {
-    // A range that runs backwards.
+    // The glob has a character range that runs backwards, such as `[z-a]`. The error below reports it.
   }
   throw new ConfigError(`'${pattern}' is neither a namespace nor a pattern such as 'app-*,!*-test'. Use lower case.`)
 }

@@ -1,37 +1,47 @@
-// The form in which objects are kept: frozen, and sharing what is equal. That spares memory, and later comparisons.
+// Prepares objects for the cache. A cached object is frozen, and shares its unchanged parts with the previous version
+// or with a similar object. Sharing saves memory, and lets later comparisons succeed by identity.
 
 import { type Logger, messageOf } from '@keelson/contracts'
 import { deepFreeze, type Json, type JsonObject, type KubeObject, toJson } from '@keelson/patch'
 import { jsonEqual } from '@keelson/patch/internal'
 import type { CollectionOptions } from './types.ts'
 
-/** `earlier` is what is kept of it so far. A `borrowed` object is still its writer's. One bad object stops no watch. */
+/**
+ * Returns the form of `object` to store. `earlier` is the version that the cache holds so far. If `borrowed` is true,
+ * the caller of a write also holds `object`, so its parts are copied before they are frozen.
+ *
+ * An object that cannot be prepared is logged and returned unchanged, so that one bad object does not stop the watch.
+ */
 export type Prepare = (object: KubeObject, earlier: KubeObject | undefined, borrowed?: boolean) => KubeObject
 
 const MAX_MANAGERS = 100
 
 export function preparer(options: CollectionOptions<KubeObject>, logger: Logger): Prepare {
   const { metadataOnly, managedFields, transform } = options
-  /** A manager sets the same fields on most objects, and the lists of them are often the larger part of a body. */
+  /**
+   * The last `managedFields` entry of each field manager. A field manager sets the same fields on most objects, and
+   * these entries are often the larger part of a body, so they are worth sharing between objects.
+   */
   const lastEntries = new Map<string, object>()
   let last: KubeObject | undefined
 
   function sharedEntry(entry: JsonObject, borrowed: boolean): object {
     const key = `${entry.manager as string} ${entry.subresource as string}`
-    const like = lastEntries.get(key)
-    if (!like && lastEntries.size >= MAX_MANAGERS) lastEntries.clear()
-    const kept = like && jsonEqual(entry, like as Json) ? like : sharing({ ...entry }, like, borrowed)
+    const template = lastEntries.get(key)
+    if (!template && lastEntries.size >= MAX_MANAGERS) lastEntries.clear()
+    const kept =
+      template && jsonEqual(entry, template as Json) ? template : shareAndFreeze({ ...entry }, template, borrowed)
     lastEntries.set(key, kept)
     return kept
   }
 
-  function shared(trimmed: KubeObject, like: KubeObject | undefined, borrowed: boolean): KubeObject {
+  function shared(trimmed: KubeObject, template: KubeObject | undefined, borrowed: boolean): KubeObject {
     const { metadata } = trimmed
     if (metadata.managedFields)
       metadata.managedFields = metadata.managedFields.map((entry) => sharedEntry(entry as JsonObject, borrowed))
     Object.freeze(metadata.managedFields)
-    sharing(metadata, like?.metadata, borrowed, 'managedFields')
-    return (last = sharing(trimmed, like, borrowed, 'metadata'))
+    shareAndFreeze(metadata, template?.metadata, borrowed, 'managedFields')
+    return (last = shareAndFreeze(trimmed, template, borrowed, 'metadata'))
   }
 
   return (object, earlier, borrowed = false) => {
@@ -60,13 +70,20 @@ function withoutManagedFields({ managedFields: _dropped, ...lean }: KubeObject['
   return lean
 }
 
-/** Freezes `own`, after giving it those members of `like` that are equal to its own. */
-function sharing<Own extends object>(own: Own, like: object | undefined, borrowed: boolean, except?: string): Own {
+/**
+ * Replaces each property of `own` with the same property of `template` if the two are equal, and then freezes `own`.
+ */
+function shareAndFreeze<Own extends object>(
+  own: Own,
+  template: object | undefined,
+  borrowed: boolean,
+  except?: string,
+): Own {
   const members = own as JsonObject
   for (const key in members) {
     if (key === except) continue
     const value = members[key]
-    const other = like && Object.hasOwn(like, key) ? (like as JsonObject)[key] : undefined
+    const other = template && Object.hasOwn(template, key) ? (template as JsonObject)[key] : undefined
     if (other !== undefined && jsonEqual(value, other)) members[key] = other
     else if (typeof value === 'object') members[key] = deepFreeze(borrowed ? toJson(value) : value)
   }

@@ -1,4 +1,5 @@
-// Keeps one kind's feeds in step with the world: waits for the kind, then follows the chosen namespaces.
+// Starts and stops the informers of one collection. Once the kind is served, the collection has one informer for
+// each selected namespace, or a single informer for the whole cluster.
 
 import {
   type ApiResource,
@@ -12,8 +13,8 @@ import {
   sleep,
 } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
-import type { Feed, FeedReader, Feeds } from './feeds.ts'
 import { type HealthTracker, trackHealth } from './health.ts'
+import type { Informer, InformerListener, SharedInformers } from './informers.ts'
 import type { NamespaceChoice } from './namespaces.ts'
 import type { CollectionOptions, WatchHealth } from './types.ts'
 
@@ -21,15 +22,15 @@ export interface CacheParts {
   readonly client: Client
   readonly clock: Clock
   readonly logger: Logger
-  readonly feeds: Feeds
+  readonly informers: SharedInformers
   readonly namespaces: NamespaceChoice | undefined
   readonly maxBackoff: number
 }
 
 export interface Scopes {
   readonly resource: ApiResource | undefined
-  /** By namespace; undefined stands for the whole cluster. */
-  readonly feeds: ReadonlyMap<string | undefined, Feed>
+  /** The informers by namespace. The key undefined stands for the whole cluster. */
+  readonly informers: ReadonlyMap<string | undefined, Informer>
   readonly isListed: boolean
   health(): WatchHealth[]
   close(): void
@@ -54,45 +55,45 @@ export function openScopes(
   parts: CacheParts,
   selector: ResourceSelector,
   options: CollectionOptions<KubeObject>,
-  reader: FeedReader,
+  listener: InformerListener,
 ): Scopes {
-  const feeds = new Map<string | undefined, Feed>()
+  const informers = new Map<string | undefined, Informer>()
   const closed = new AbortController()
-  const lookup = trackHealth(describeSelector(selector), undefined, parts.logger, () => reader.progress())
+  const lookup = trackHealth(describeSelector(selector), undefined, parts.logger, () => listener.progress())
   let resource: ApiResource | undefined
-  let namespaceFeed: Feed | undefined
+  let namespaceInformer: Informer | undefined
 
   function add(namespace: string | undefined): void {
-    if (!resource || feeds.has(namespace)) return
-    const feed = parts.feeds.join({ resource, namespace, options }, reader)
-    feeds.set(namespace, feed)
-    for (const object of feed.store.values()) {
-      reader.change(undefined, object, true)
-      reader.event?.({ type: 'ADDED', object, initial: true })
+    if (!resource || informers.has(namespace)) return
+    const informer = parts.informers.acquire({ resource, namespace, options }, listener)
+    informers.set(namespace, informer)
+    for (const object of informer.store.values()) {
+      listener.change(undefined, object, true)
+      listener.event?.({ type: 'ADDED', object, initial: true })
     }
   }
 
   function drop(namespace: string): void {
-    const feed = feeds.get(namespace)
-    if (!feed) return
-    feeds.delete(namespace)
-    parts.feeds.leave(feed, reader)
-    for (const object of feed.store.values()) {
-      reader.change(object, undefined, false)
-      reader.event?.({ type: 'DELETED', object, initial: false })
+    const informer = informers.get(namespace)
+    if (!informer) return
+    informers.delete(namespace)
+    parts.informers.release(informer, listener)
+    for (const object of informer.store.values()) {
+      listener.change(object, undefined, false)
+      listener.event?.({ type: 'DELETED', object, initial: false })
     }
-    reader.progress()
+    listener.progress()
   }
 
-  // A terminating namespace stays served, since its objects may be waiting for our finalizer.
-  const namespaceReader: FeedReader = {
+  // A terminating namespace stays watched until it is gone, since its objects may be waiting for our finalizer.
+  const namespaceListener: InformerListener = {
     change(before, after): void {
       const name = (after ?? before)?.metadata.name ?? ''
       if (!parts.namespaces?.matches?.(name) || parts.namespaces.names.includes(name)) return
       if (after) add(name)
       else drop(name)
     },
-    progress: () => reader.progress(),
+    progress: () => listener.progress(),
   }
 
   function begin(found: ApiResource | undefined): void {
@@ -101,37 +102,40 @@ export function openScopes(
     const choice = found.namespaced ? parts.namespaces : undefined
     for (const namespace of choice?.names ?? [undefined]) add(namespace)
     if (choice?.matches) {
-      namespaceFeed = parts.feeds.join(
+      namespaceInformer = parts.informers.acquire(
         { resource: NAMESPACES, namespace: undefined, options: { metadataOnly: true } },
-        namespaceReader,
+        namespaceListener,
       )
-      for (const object of namespaceFeed.store.values()) namespaceReader.change(undefined, object, true)
+      for (const object of namespaceInformer.store.values()) namespaceListener.change(undefined, object, true)
     }
     lookup.watching()
   }
 
   void waitForKind(parts, selector, lookup, closed.signal).then(begin)
-  const all = (): Feed[] => [...feeds.values(), ...(namespaceFeed ? [namespaceFeed] : [])]
+  const all = (): Informer[] => [...informers.values(), ...(namespaceInformer ? [namespaceInformer] : [])]
 
   return {
-    feeds,
+    informers,
     get resource(): ApiResource | undefined {
       return resource
     },
     get isListed(): boolean {
-      return resource !== undefined && all().every((feed) => feed.isListed)
+      return resource !== undefined && all().every((informer) => informer.isListed)
     },
-    health: () => (resource ? all().map((feed) => feed.health.current) : [lookup.current]),
+    health: () => (resource ? all().map((informer) => informer.health.current) : [lookup.current]),
     close(): void {
       closed.abort()
-      for (const feed of feeds.values()) parts.feeds.leave(feed, reader)
-      if (namespaceFeed) parts.feeds.leave(namespaceFeed, namespaceReader)
-      feeds.clear()
+      for (const informer of informers.values()) parts.informers.release(informer, listener)
+      if (namespaceInformer) parts.informers.release(namespaceInformer, namespaceListener)
+      informers.clear()
     },
   }
 }
 
-/** Polls discovery, which everyone may read, rather than watch CRDs, which a Role cannot grant. */
+/**
+ * Waits until the API server serves a kind. Returns undefined if `closed` aborts first. This polls discovery, which
+ * everyone may read. Watching CRDs would need a permission that a namespaced Role cannot grant.
+ */
 export async function waitForKind(
   parts: CacheParts,
   selector: ResourceSelector,

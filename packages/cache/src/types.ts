@@ -13,8 +13,8 @@ import type { DeepReadonly, KubeObject } from '@keelson/patch'
 
 export interface CacheOptions {
   /**
-   * Names, or patterns such as `'app-*,!*-pr-*'`. Default: the whole cluster, in one watch per kind.
-   * Only patterns need permission to list and watch namespaces.
+   * The namespaces to watch: names, or patterns such as `'app-*,!*-pr-*'`. Patterns need permission to list and watch
+   * Namespaces, and names do not. Default: the whole cluster, with one watch per kind.
    */
   readonly namespaces?: readonly (string | RegExp)[]
   readonly watching?: WatchTuning
@@ -23,24 +23,32 @@ export interface CacheOptions {
 }
 
 export interface CollectionOptions<Body> extends Selection {
-  /** In place of the cache's. */
+  /**
+   * The namespaces to watch for this collection, or `'all'` for the whole cluster. Default: the cache's `namespaces`.
+   */
   readonly namespaces?: CacheOptions['namespaces'] | 'all'
   readonly metadataOnly?: boolean
-  /** Keeps `metadata.managedFields`, which is often half of an object. */
+  /** Keeps `metadata.managedFields`. By default the cache drops that field, as it is often half of an object's size. */
   readonly managedFields?: boolean
-  /** Trims each object before it is kept. Name, namespace, uid and resourceVersion must survive. */
+  /** Trims each object before it is cached. The result must keep the name, namespace, uid and resourceVersion. */
   readonly transform?: (body: Body) => Body
-  /** Keeps only these objects. If its verdicts change, call `relist`. */
+  /**
+   * Caches only the objects for which this returns true. If the function starts to give other results for the same
+   * objects, call the collection's `relist`.
+   */
   readonly filter?: (body: Body) => boolean
 }
 
-/** `before` is undefined for a new object, `after` for one that has gone. Both have the same uid. */
+/**
+ * A change to one cached object. `before` is undefined for a new object, and `after` is undefined for a removed one. If
+ * both are set, they have the same uid.
+ */
 export interface Change<Body> {
   readonly before: DeepReadonly<Body> | undefined
   readonly after: DeepReadonly<Body> | undefined
 }
 
-/** An event as the watch reported it. An object that leaves the selector is also `DELETED`. */
+/** An event as the watch reported it. An object that no longer matches the selector is reported as `DELETED`. */
 export interface CacheEvent<Body> extends WatchEvent<DeepReadonly<Body>> {
   readonly initial: boolean
 }
@@ -50,40 +58,53 @@ export interface WatchHealth {
   /** Undefined for a watch on the whole cluster. */
   readonly namespace: string | undefined
   readonly state: 'starting' | 'watching' | 'failing'
-  /** Why it is failing. */
+  /** The error message, while the watch is failing. */
   readonly error?: string
-  /** Set if only a person can mend that. */
+  /** Set if a person must fix the failure: RBAC forbids the watch, or the API server does not serve the kind. */
   readonly cause?: 'forbidden' | 'unserved'
 }
 
-/** The objects of one kind, kept current. They are shared and frozen. */
+/** The cached objects of one kind, kept up to date by watches. The objects are frozen, as all readers share them. */
 export interface Collection<Body = KubeObject> {
-  /** Undefined until the server serves the kind. */
+  /** The kind as API discovery describes it. Undefined until the API server serves the kind. */
   readonly resource: ApiResource | undefined
-  /** Whether a namespace, or with none every watched one, has been listed. Undefined if it is not watched. */
+  /**
+   * Whether the first list of a namespace has finished. Without a namespace, whether that is true of all watched
+   * namespaces. Returns undefined for a namespace that is not watched.
+   */
   isListed(namespace?: string): boolean | undefined
   get(name: string, options?: { readonly namespace?: string }): DeepReadonly<Body> | undefined
   list(options?: { readonly namespace?: string }): DeepReadonly<Body>[]
-  /** Indexes the objects, present and future, by the keys that `keysOf` gives for each. */
+  /**
+   * Adds an index over all present and future objects. `keysOf` returns the keys under which `byIndex` finds an object.
+   */
   addIndex(name: string, keysOf: (body: DeepReadonly<Body>) => string | readonly string[] | undefined): void
   byIndex(name: string, key: string): DeepReadonly<Body>[]
   /**
-   * Reports the objects held now, and then each change, after the indexes have taken it in.
-   * `initial` is true for those, and for all that a watch's first listing brings.
+   * Calls the listener for each object that is cached now, and then for each change. The indexes are updated before the
+   * listener is called. `initial` is true for the objects that are cached now, and for the objects in a watch's first
+   * list. Returns a function that unsubscribes.
    */
   subscribe(listener: (change: Change<Body>, initial: boolean) => unknown): () => void
-  /** The same for the watch's own events. These include versions that `subscribe` skips when our writes are ahead. */
+  /**
+   * Like `subscribe`, but reports the watch's own events. These include the versions that `subscribe` skips because the
+   * cache already shows a later write of ours.
+   */
   onEvent(listener: (event: CacheEvent<Body>) => unknown): () => void
-  /** Resolves once the server serves the kind. These three reject if the collection is closed first. */
+  /** Resolves once the API server serves the kind. Rejects if the collection is closed first. */
   resolved(): Promise<ApiResource>
-  /** Resolves once every namespace has been listed. */
+  /** Resolves once every watched namespace has been listed. Rejects if the collection is closed first. */
   synced(): Promise<void>
   /**
-   * Lists again, for a reader that must see all that has been written until now. Gives, for each watch by its namespace,
-   * the wait for that. It also ends if the watch is closed.
+   * Makes every watch list again, for a reader that must see everything that has been written so far. Returns a promise
+   * for each watch, keyed by the watch's namespace. A promise resolves when the new list has finished, or when the
+   * watch is closed.
    */
   relist(): ReadonlyMap<string | undefined, Promise<void>>
-  /** Resolves once every watch is either running, with no `relist` pending, or has reported why not. */
+  /**
+   * Resolves once every watch is either running with no `relist` pending, or has reported a failure. Rejects if the
+   * collection is closed first.
+   */
   started(): Promise<void>
   health(): WatchHealth[]
   /** Calls back when `health` may have changed. */
@@ -92,19 +113,24 @@ export interface Collection<Body = KubeObject> {
 }
 
 export interface Cache {
-  /** Starts keeping a kind. Collections that ask for the same objects share their watches. */
+  /** Starts to watch and cache a kind. Collections that ask for the same objects share their watches. */
   watch<Body = KubeObject>(ref: ResourceRef<Body>, options?: CollectionOptions<Body>): Collection<Body>
-  /** Waits until the server serves a kind. Meanwhile `health` says why not, and `onHealth` is called after each try. */
+  /**
+   * Waits until the API server serves a kind, without watching the kind. During the wait, `health` reports why the kind
+   * is not available, and `onHealth` is called after each attempt.
+   */
   lookUp(ref: ResourceRef<unknown>, onHealth?: () => void): Promise<ApiResource>
   health(): WatchHealth[]
   close(): Promise<void>
 }
 
 export interface OperatorCache extends Cache {
-  /** Takes in what a direct read has shown. Writes through the cache's client are taken in without this. */
-  record(news: OwnWrite): void
+  /**
+   * Updates the cache with the result of a direct read. Writes through the cache's client are recorded automatically.
+   */
+  record(write: OwnWrite): void
   /** For each watch, how many objects it holds and when the server last sent anything on it. */
   census(): { readonly resource: string; readonly objects: number; readonly heardAt: number | undefined }[]
-  /** The watches that have not yet shown all that this client can list now. It costs a listing for each. */
+  /** Names the resources whose watches differ from what `client` can list now. This costs one list for each watch. */
   lagging(client: Client): Promise<string[]>
 }

@@ -1,30 +1,31 @@
-// One apply of a set: list, widen the inventory, apply in waves, prune, narrow the inventory.
+// The steps of one `apply`: list the existing children, widen the inventory, apply the desired children in waves, prune
+// the others, and narrow the inventory.
 
 import { type Inventory, sleep, systemClock } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
 import { converge } from './converge.ts'
-import { contains, inventoryOf, type Place, placesIn } from './inventory.ts'
+import { isDesired, prepare, type RejectedChild, type DesiredChild } from './desired.ts'
+import { contains, inventoryOf, type Scope, scopesIn } from './inventory.ts'
 import { pathOf, provenMark, refOf } from './marks.ts'
 import { type Listing, listMembers } from './members.ts'
 import { inParallel, inWaves } from './parallel.ts'
 import { kindDefinedBy, kindOf, prune, resultOf } from './prune.ts'
 import type { Body, ChildResult, InventoryStore, Run } from './types.ts'
-import { isWanted, prepare, type Refused, type Wanted } from './wanted.ts'
 
-interface Survey {
-  readonly entries: readonly (Wanted | Refused)[]
+interface Snapshot {
+  readonly entries: readonly (DesiredChild | RejectedChild)[]
   readonly listings: readonly Listing[]
-  /** By path. */
+  /** The existing children of the set, by `pathOf`. */
   readonly members: ReadonlyMap<string, Body>
   readonly inventory: Inventory | undefined
 }
 
-const placeOf = ({ ref, resource }: Wanted): Place => ({
+const scopeOf = ({ ref, resource }: DesiredChild): Scope => ({
   apiVersion: resource.apiVersion,
   kind: resource.kind,
   namespace: ref.namespace,
 })
-const isActive = (entry: Wanted | Refused): entry is Wanted => isWanted(entry) && !entry.policy.hold
+const isActive = (entry: DesiredChild | RejectedChild): entry is DesiredChild => isDesired(entry) && !entry.policy.hold
 const needsFinalizer = ({ owner }: Run, mark: { owned?: true; keep?: true } | undefined): boolean =>
   owner !== undefined && !mark?.owned && !mark?.keep
 
@@ -34,64 +35,64 @@ export async function applyChildren(
   children: readonly unknown[],
 ): Promise<ChildResult[]> {
   const done = new Map<string, ChildResult>()
-  let survey = await surveyAndWiden(run, store, await store.read(), children)
+  let snapshot = await listAndWiden(run, store, await store.read(), children)
   for (const rank of [0, 1, 2]) {
-    const wave = inWaves(survey.entries.filter(isActive), ({ ref }) => kindOf(ref))[rank] ?? []
-    const { members } = survey
-    await inParallel(wave, run.parallelism, async (wanted) => {
-      const path = pathOf(wanted.ref)
-      done.set(path, await resultOf(run, wanted.ref, converge(run, wanted, members.get(path))))
+    const wave = inWaves(snapshot.entries.filter(isActive), ({ ref }) => kindOf(ref))[rank] ?? []
+    const { members } = snapshot
+    await inParallel(wave, run.parallelism, async (desired) => {
+      const path = pathOf(desired.ref)
+      done.set(path, await resultOf(run, desired.ref, converge(run, desired, members.get(path))))
     })
-    if (rank === 0 && (await awaitNewKinds(run, survey, [...done.values()])))
-      survey = await surveyAndWiden(run, store, survey.inventory, children)
+    if (rank === 0 && (await awaitNewKinds(run, snapshot, [...done.values()])))
+      snapshot = await listAndWiden(run, store, snapshot.inventory, children)
   }
 
-  const { entries, listings, members } = survey
+  const { entries, listings, members } = snapshot
   const declared = entries.map((entry): ChildResult => {
-    if (!isWanted(entry)) return entry.result
+    if (!isDesired(entry)) return entry.result
     return done.get(pathOf(entry.ref)) ?? { ...entry.ref, action: 'held', object: members.get(pathOf(entry.ref)) }
   })
-  const results = run.dryRun ? declared.map((result) => unlessPremature(result, declared)) : declared
-  const paths = entries.map((entry) => (isWanted(entry) ? pathOf(entry.ref) : entry.path))
+  const results = run.dryRun ? declared.map((result) => assumeCreatedInDryRun(result, declared)) : declared
+  const paths = entries.map((entry) => (isDesired(entry) ? pathOf(entry.ref) : entry.path))
   const named = new Set(paths)
-  const unwanted = [...members].flatMap(([path, member]) => (named.has(path) ? [] : [member]))
-  const unlisted = listings.flatMap(({ place, failure }) =>
-    failure && placesIn(survey.inventory).some((old) => isEqual(old, place)) ? failure : [],
+  const undeclared = [...members].flatMap(([path, member]) => (named.has(path) ? [] : [member]))
+  const unlisted = listings.flatMap(({ scope, failure }) =>
+    failure && scopesIn(snapshot.inventory).some((old) => isEqual(old, scope)) ? failure : [],
   )
   const isMissingOne = results.some(({ action }, index) => action === 'failed' && !members.has(paths[index] ?? ''))
-  // A child that cannot be told could be any of them.
+  // Prune nothing if a declared child could not be identified, because it could be any of the existing children.
   const mayPrune =
     !named.has(undefined) && (run.prune === 'always' || !isMissingOne) && (run.mayPrune?.(results) ?? true)
   const pruned = mayPrune
     ? await prune(
         run,
-        unwanted,
+        undeclared,
         results.flatMap(({ object }) => object ?? []),
       )
-    : unwanted.map((object): ChildResult => ({ ...refOf(object), action: 'spared', object }))
+    : undeclared.map((object): ChildResult => ({ ...refOf(object), action: 'spared', object }))
 
-  if (mayPrune && !run.dryRun) await narrow(run, store, survey, pruned)
+  if (mayPrune && !run.dryRun) await narrow(run, store, snapshot, pruned)
   return [...results, ...pruned, ...unlisted]
 }
 
-async function surveyAndWiden(
+async function listAndWiden(
   run: Run,
   store: InventoryStore,
   stored: Inventory | undefined,
   children: readonly unknown[],
-): Promise<Survey> {
+): Promise<Snapshot> {
   const prepared = await prepare(run, children)
-  const widen = (wanted: readonly Wanted[]): Inventory | undefined =>
+  const widen = (desired: readonly DesiredChild[]): Inventory | undefined =>
     inventoryOf(
-      [...placesIn(stored), ...wanted.map(placeOf)],
-      stored?.unowned === true || wanted.some(({ mark }) => needsFinalizer(run, mark)),
+      [...scopesIn(stored), ...desired.map(scopeOf)],
+      stored?.unowned === true || desired.some(({ mark }) => needsFinalizer(run, mark)),
     )
-  // Listing comes first, so that a place which we may not even look at never enters the inventory.
-  const listings = await listMembers(run, placesIn(widen(prepared.filter(isActive))))
+  // List before writing the inventory, so that a scope which we are not allowed to list never enters the inventory.
+  const listings = await listMembers(run, scopesIn(widen(prepared.filter(isActive))))
   const unlisted = listings.filter(({ failure }) => failure)
   const entries = prepared.map((entry) => {
-    const failure = isActive(entry) ? unlisted.find(({ place }) => contains(place, placeOf(entry)))?.failure : undefined
-    if (!failure || !isWanted(entry)) return entry
+    const failure = isActive(entry) ? unlisted.find(({ scope }) => contains(scope, scopeOf(entry)))?.failure : undefined
+    if (!failure || !isDesired(entry)) return entry
     return { path: pathOf(entry.ref), result: { ...failure, ...entry.ref } }
   })
   const inventory = widen(entries.filter(isActive))
@@ -102,23 +103,24 @@ async function surveyAndWiden(
   return { entries, listings, members, inventory }
 }
 
-const NEW_KIND_PATIENCE_MS = 10_000
+const NEW_KIND_TIMEOUT_MS = 10_000
 
 /**
- * Whether a CRD of this set may have made an unknown kind known. Discovery is what must show it, which can be a moment
- * after the CRD is Established. If that takes too long, the children of that kind fail, and are tried again.
+ * Waits for discovery to show the kinds that CRDs in this set define and that other children need. Discovery can lag a
+ * moment behind a CRD's Established condition. If the wait times out, the children of that kind fail and are retried
+ * later. Returns true if there was a kind to wait for, so that the caller prepares the children again.
  */
-async function awaitNewKinds(run: Run, { entries }: Survey, applied: readonly ChildResult[]): Promise<boolean> {
+async function awaitNewKinds(run: Run, { entries }: Snapshot, applied: readonly ChildResult[]): Promise<boolean> {
   const defined = applied.flatMap(({ kind, object }) =>
     kind === 'CustomResourceDefinition' && object ? kindDefinedBy(object) : [],
   )
   const awaited = entries.flatMap((entry) =>
-    !isWanted(entry) && entry.result.reason === 'ChildKindUnknown' && defined.includes(kindOf(entry.result))
+    !isDesired(entry) && entry.result.reason === 'ChildKindUnknown' && defined.includes(kindOf(entry.result))
       ? entry.result
       : [],
   )
   if (run.dryRun || awaited.length === 0) return false
-  const deadline = systemClock.now() + NEW_KIND_PATIENCE_MS
+  const deadline = systemClock.now() + NEW_KIND_TIMEOUT_MS
   for (const { apiVersion, kind } of awaited) {
     const isServed = (): Promise<boolean> =>
       run.client.discovery.find({ apiVersion, kind }).then(
@@ -130,8 +132,11 @@ async function awaitNewKinds(run: Run, { entries }: Survey, applied: readonly Ch
   return true
 }
 
-/** A dry run cannot try a child whose namespace or CRD the same set has yet to create. */
-function unlessPremature(result: ChildResult, all: readonly ChildResult[]): ChildResult {
+/**
+ * Reports a child as `created` if its dry run failed only because its Namespace or CRD does not exist yet, and the same
+ * set would create that Namespace or CRD.
+ */
+function assumeCreatedInDryRun(result: ChildResult, all: readonly ChildResult[]): ChildResult {
   const { apiVersion, kind, namespace, name, reason } = result
   const provides = ({ action, object, ...other }: ChildResult): boolean => {
     if (action !== 'created') return false
@@ -146,7 +151,7 @@ function unlessPremature(result: ChildResult, all: readonly ChildResult[]): Chil
 async function narrow(
   run: Run,
   store: InventoryStore,
-  { entries, listings, inventory }: Survey,
+  { entries, listings, inventory }: Snapshot,
   pruned: readonly ChildResult[],
 ): Promise<void> {
   const active = entries.filter(isActive)
@@ -158,23 +163,24 @@ async function narrow(
       ...listing,
       members: listing.members.filter(({ metadata }) => !gone.has(metadata.uid)),
     }))
-    const isInUse = (place: Place): boolean =>
-      active.some((wanted) => contains(place, placeOf(wanted))) ||
-      left.some((listing) => contains(listing.place, place) && (listing.failure ?? listing.members.length > 0))
-    const wantedPaths = new Set(active.map(({ ref }) => pathOf(ref)))
+    const isInUse = (scope: Scope): boolean =>
+      active.some((desired) => contains(scope, scopeOf(desired))) ||
+      left.some((listing) => contains(listing.scope, scope) && (listing.failure ?? listing.members.length > 0))
+    const desiredPaths = new Set(active.map(({ ref }) => pathOf(ref)))
     const hasUnowned =
       active.some(({ mark }) => needsFinalizer(run, mark)) ||
       left.some(
         ({ failure, members }) =>
           (failure && inventory?.unowned) ||
           members.some(
-            (member) => !wantedPaths.has(pathOf(refOf(member))) && needsFinalizer(run, provenMark(run, member)),
+            (member) => !desiredPaths.has(pathOf(refOf(member))) && needsFinalizer(run, provenMark(run, member)),
           ),
       )
-    return inventoryOf(placesIn(inventory).filter(isInUse), hasUnowned)
+    return inventoryOf(scopesIn(inventory).filter(isInUse), hasUnowned)
   }
   if (isEqual(needed(listings), inventory)) return
-  // A cache may not show a child yet whose creation seemed to fail. Forgetting its place would lose it for good.
-  const confirmed = needed(run.members ? await listMembers(run, placesIn(inventory), true) : listings)
+  // Confirm with the API server before narrowing. A create that seemed to fail may have succeeded, and the cache may
+  // not show that child yet. If its scope left the inventory, the child would never be found again.
+  const confirmed = needed(run.members ? await listMembers(run, scopesIn(inventory), true) : listings)
   if (!isEqual(confirmed, inventory)) await store.write(confirmed)
 }

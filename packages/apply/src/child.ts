@@ -7,7 +7,7 @@ import {
 } from '@keelson/contracts'
 
 /**
- * Gives a child a policy.
+ * Attaches a policy to a child's manifest. The policy controls how Keelson creates, updates and deletes the child.
  *
  * @example
  * child({ apiVersion: 'v1', kind: 'Secret', metadata: { name }, stringData: { password } }, { createOnly: true })

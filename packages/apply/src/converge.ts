@@ -1,26 +1,32 @@
-// Makes one child what it should be. Every write is guarded on the very object that was judged to be ours.
+// Creates or updates one child to match its manifest. Every write has a precondition, so that it can only affect the
+// same object that we checked to be ours.
 
 import { ApiError, KeelsonError, type Manifest, type ResourceClient } from '@keelson/contracts'
 import { diff, formatPath, valueAt } from '@keelson/diff'
 import { guardPatch, type Json, type Metadata } from '@keelson/patch'
 import { emptiedBy, ownershipOf, ownsAll } from '@keelson/patch/internal'
+import { type DesiredChild, withCreateOnly } from './desired.ts'
 import { failed } from './failure.ts'
-import { managerOf, markKeyOf, objectionTo, parentLabelOf, provenMark } from './marks.ts'
+import { managerOf, markKeyOf, conflictWith, parentLabelOf, provenMark } from './marks.ts'
 import type { Body, ChildResult, Run } from './types.ts'
-import { type Wanted, withCreateOnly } from './wanted.ts'
 
 const MAX_TRIES = 8
 
-/** `seen` is the member of that name, as far as we know. Rejects with what the server said. */
-export function converge(run: Run, wanted: Wanted, seen: Body | undefined): Promise<ChildResult> {
-  const api = run.client.resource({ apiVersion: wanted.resource.apiVersion, plural: wanted.resource.plural })
-  return untilCurrent(run, api, wanted.ref, seen, (live) =>
-    live ? change(run, api, wanted, live) : create(run, api, wanted),
+/**
+ * Brings one child to its desired state. `seen` is the existing child of that name, if we know of one. Rejects with the
+ * API server's error.
+ */
+export function converge(run: Run, desired: DesiredChild, seen: Body | undefined): Promise<ChildResult> {
+  const api = run.client.resource({ apiVersion: desired.resource.apiVersion, plural: desired.resource.plural })
+  return retryOnConflict(run, api, desired.ref, seen, (live) =>
+    live ? change(run, api, desired, live) : create(run, api, desired),
   )
 }
 
-/** Acts on what is known of an object, and after a conflict on what the server holds. */
-export async function untilCurrent(
+/**
+ * Calls `act` with the object as we last saw it. After a conflict, reads the object from the server and tries again.
+ */
+export async function retryOnConflict(
   run: Run,
   api: ResourceClient,
   { name = '', namespace }: { readonly name?: string; readonly namespace?: string },
@@ -35,7 +41,7 @@ export async function untilCurrent(
       if (!(error instanceof ApiError && (error.code === 409 || (live && error.isNotFound)))) throw error
       const wasKnown = live !== undefined
       live = await api.find(name, { namespace, signal: run.signal })
-      // The change may be the garbage collector's, orphaning the child of an owner that is being deleted.
+      // The conflict may come from the garbage collector, orphaning the child because its owner is being deleted.
       if (wasKnown || (live && provenMark(run, live))) await run.checkOwner(true)
     }
   }
@@ -45,30 +51,33 @@ export async function untilCurrent(
 async function apply(
   run: Run,
   api: ResourceClient,
-  manifest: Wanted['manifest'],
+  manifest: DesiredChild['manifest'],
   guard: Metadata,
   id = run.id,
 ): Promise<Body> {
   await run.checkOwner()
   const { dryRun } = run
-  // A creation that was broken off could land after its owner's cleanup, and stay for ever. So it is waited for.
+  // A create is never aborted. An aborted request could still land after the owner's cleanup, and leak the child.
   const signal = guard.uid === undefined && !dryRun ? undefined : run.signal
   const guarded = { ...manifest, metadata: { ...manifest.metadata, ...guard } } as Manifest
   return api.apply(guarded, { fieldManager: managerOf(run, id), force: true, dryRun, signal })
 }
 
-/** A plain apply would take over whatever has the name. With a stale version it creates if absent, and else conflicts. */
-async function create(run: Run, api: ResourceClient, { ref, manifest }: Wanted): Promise<ChildResult> {
+/**
+ * Creates a child by server-side apply. A plain apply would take over any existing object of that name. With a stale
+ * resourceVersion, the apply creates the object if it is absent, and conflicts otherwise.
+ */
+async function create(run: Run, api: ResourceClient, { ref, manifest }: DesiredChild): Promise<ChildResult> {
   return { ...ref, action: 'created', object: await apply(run, api, manifest, { resourceVersion: '1' }) }
 }
 
-async function change(run: Run, api: ResourceClient, wanted: Wanted, live: Body): Promise<ChildResult> {
-  const { ref, policy } = wanted
-  const isFrozen = policy.createOnly === true
-  // Leaving out a field that is still ours would reset it.
+async function change(run: Run, api: ResourceClient, desired: DesiredChild, live: Body): Promise<ChildResult> {
+  const { ref, policy } = desired
+  const isCreateOnly = policy.createOnly === true
+  // A create-only field that we still own is applied with its live value, because leaving it out would reset it.
   const ownership = ownershipOf(live, managerOf(run, provenMark(run, live)?.set ?? run.id))
   const { ours } = ownership
-  const manifest = withCreateOnly(wanted.manifest, policy, (path) =>
+  const manifest = withCreateOnly(desired.manifest, policy, (path) =>
     valueAt(
       ours,
       path.map((key) => `f:${key}`),
@@ -77,48 +86,55 @@ async function change(run: Run, api: ResourceClient, wanted: Wanted, live: Body)
       : undefined,
   )
   const { uid, resourceVersion, deletionTimestamp } = live.metadata
-  const objection = objectionTo(run, live, policy.adopt === true)
-  if (objection) return failed(ref, 'ChildConflict', objection)
+  const conflict = conflictWith(run, live, policy.adopt === true)
+  if (conflict) return failed(ref, 'ChildConflict', conflict)
   if (deletionTimestamp) return { ...ref, action: 'waiting', object: live }
-  if (isMarked(run, wanted, live) && (isFrozen || isIntact(run, wanted, live)))
+  if (isMarked(run, desired, live) && (isCreateOnly || ownsAllFields(run, desired, live)))
     return { ...ref, action: 'unchanged', object: live }
 
   let object: Body
   try {
-    object = isFrozen ? await mark(run, api, wanted, live) : await apply(run, api, manifest, { uid, resourceVersion })
+    object = isCreateOnly
+      ? await mark(run, api, desired, live)
+      : await apply(run, api, manifest, { uid, resourceVersion })
   } catch (error) {
     const isRefusedNull = error instanceof ApiError && error.code === 422 && error.message.includes('"null"')
     const removal = isRefusedNull && !run.dryRun ? emptiedBy(manifest, ownership) : undefined
     if (removal)
-      return change(run, api, wanted, await api.patch(live, guardPatch(removal, live), { signal: run.signal }))
-    if (policy.replace && error instanceof ApiError && error.code === 422 && (await isValidAsNew(run, api, wanted)))
-      return replace(run, api, wanted, live)
+      return change(run, api, desired, await api.patch(live, guardPatch(removal, live), { signal: run.signal }))
+    if (policy.replace && error instanceof ApiError && error.code === 422 && (await isValidAsNew(run, api, desired)))
+      return replace(run, api, desired, live)
     throw error
   }
-  // A reference that another manager set would outlast our apply, and have a kept child collected.
-  if (!run.dryRun && !isMarked(run, wanted, object)) object = await mark(run, api, wanted, object)
+  // An owner reference that another field manager set survives our apply. It must be removed by a patch, or the garbage
+  // collector would delete a child that has the `keep` policy.
+  if (!run.dryRun && !isMarked(run, desired, object)) object = await mark(run, api, desired, object)
   const former = provenMark(run, live)?.set ?? run.id
-  if (former !== run.id && !isFrozen && !run.dryRun) {
-    // The former field manager gives up its fields, or those that are no longer declared would stay.
-    const nothing = {
+  if (former !== run.id && !isCreateOnly && !run.dryRun) {
+    // The child came from a set with another id. Apply an empty manifest as that set's field manager, so that it gives
+    // up its fields. Otherwise the fields that are no longer declared would stay.
+    const emptyManifest = {
       apiVersion: object.apiVersion,
       kind: object.kind,
       metadata: { name: ref.name, ...(ref.namespace && { namespace: ref.namespace }) },
     }
-    object = await apply(run, api, nothing, { uid }, former)
+    object = await apply(run, api, emptyManifest, { uid }, former)
   }
-  if (run.dryRun) return planned(run, wanted, live, object)
+  if (run.dryRun) return planned(run, desired, live, object)
   return { ...ref, action: object.metadata.resourceVersion === resourceVersion ? 'unchanged' : 'updated', object }
 }
 
-function isMarked({ name, parent, owner }: Run, wanted: Wanted, { metadata }: Body): boolean {
+function isMarked({ name, parent, owner }: Run, desired: DesiredChild, { metadata }: Body): boolean {
   const isOwned = metadata.ownerReferences?.some(({ uid }) => uid === owner?.metadata?.uid) === true
-  const hasMark = metadata.annotations?.[markKeyOf(name)] === JSON.stringify(wanted.mark)
-  return hasMark && metadata.labels?.[parentLabelOf(name)] === parent && isOwned === (wanted.mark.owned === true)
+  const hasMark = metadata.annotations?.[markKeyOf(name)] === JSON.stringify(desired.mark)
+  return hasMark && metadata.labels?.[parentLabelOf(name)] === parent && isOwned === (desired.mark.owned === true)
 }
 
-/** The mark says that this manifest was applied last, so it is enough that nobody has taken a field of it since. */
-function isIntact(run: Run, { manifest, policy }: Wanted, live: Body): boolean {
+/**
+ * Whether our field manager still owns every field of the manifest. The caller has checked by the mark that this
+ * manifest was the last one applied, so the child can have drifted only if someone has taken over or removed a field.
+ */
+function ownsAllFields(run: Run, { manifest, policy }: DesiredChild, live: Body): boolean {
   const {
     apiVersion: _apiVersion,
     kind: _kind,
@@ -128,16 +144,16 @@ function isIntact(run: Run, { manifest, policy }: Wanted, live: Body): boolean {
   return ownsAll({ ...content, metadata }, live as unknown as Json, ownershipOf(live, managerOf(run, run.id)))
 }
 
-/** Sets the label, the annotation and the owner reference, and leaves the content alone. */
-async function mark(run: Run, api: ResourceClient, wanted: Wanted, live: Body): Promise<Body> {
+/** Patches the parent label, the mark annotation and the owner reference, and leaves the child's content alone. */
+async function mark(run: Run, api: ResourceClient, desired: DesiredChild, live: Body): Promise<Body> {
   await run.checkOwner()
   const { name, parent, owner, dryRun, signal } = run
   const isOurs = ({ uid }: { uid: string }): boolean => uid === owner?.metadata?.uid
-  const declared = (wanted.manifest.metadata as Metadata).ownerReferences ?? []
+  const declared = (desired.manifest.metadata as Metadata).ownerReferences ?? []
   const metadata = {
     resourceVersion: live.metadata.resourceVersion,
     labels: { [parentLabelOf(name)]: parent },
-    annotations: { [markKeyOf(name)]: JSON.stringify(wanted.mark) },
+    annotations: { [markKeyOf(name)]: JSON.stringify(desired.mark) },
     ownerReferences: [
       ...(live.metadata.ownerReferences ?? []).filter((reference) => !isOurs(reference)),
       ...declared.filter(isOurs),
@@ -146,8 +162,11 @@ async function mark(run: Run, api: ResourceClient, wanted: Wanted, live: Body): 
   return api.patch(live, { metadata }, { fieldManager: managerOf(run, run.id), dryRun, signal })
 }
 
-/** The server validates a new object before it finds the name taken. So a mere mistake never costs the old object. */
-async function isValidAsNew({ signal }: Run, api: ResourceClient, { manifest }: Wanted): Promise<boolean> {
+/**
+ * Checks with a dry run that the manifest is valid as a new object, so that a mistake in it never gets the old object
+ * deleted. The server validates before it checks the name, so AlreadyExists means that the manifest is valid.
+ */
+async function isValidAsNew({ signal }: Run, api: ResourceClient, { manifest }: DesiredChild): Promise<boolean> {
   try {
     await api.create(manifest as Manifest, { dryRun: true, signal })
     return true
@@ -157,23 +176,23 @@ async function isValidAsNew({ signal }: Run, api: ResourceClient, { manifest }: 
   }
 }
 
-async function replace(run: Run, api: ResourceClient, wanted: Wanted, live: Body): Promise<ChildResult> {
+async function replace(run: Run, api: ResourceClient, desired: DesiredChild, live: Body): Promise<ChildResult> {
   const left = await remove(run, api, live)
-  if (run.dryRun) return { ...wanted.ref, action: 'replaced', object: live }
+  if (run.dryRun) return { ...desired.ref, action: 'replaced', object: live }
   if (left?.metadata.finalizers?.length || left?.metadata.deletionGracePeriodSeconds)
-    return { ...wanted.ref, action: 'waiting', object: left }
-  return { ...(await create(run, api, wanted)), action: 'replaced' }
+    return { ...desired.ref, action: 'waiting', object: left }
+  return { ...(await create(run, api, desired)), action: 'replaced' }
 }
 
 export async function remove(run: Run, api: ResourceClient, live: Body): Promise<Body | undefined> {
   await run.checkOwner()
   const { uid, resourceVersion } = live.metadata
   const { dryRun, signal } = run
-  // Some kinds, such as Jobs, would otherwise orphan their own children.
+  // Without background propagation, some kinds, such as Jobs, would orphan their own children.
   return api.delete(live, { preconditions: { uid, resourceVersion }, propagationPolicy: 'Background', dryRun, signal })
 }
 
-function planned({ name }: Run, { ref }: Wanted, live: Body, object: Body): ChildResult {
+function planned({ name }: Run, { ref }: DesiredChild, live: Body, object: Body): ChildResult {
   const comparable = ({
     metadata: { labels, annotations, ownerReferences, finalizers },
     ...content

@@ -11,7 +11,7 @@ export function failedBy(ref: ChildRef, error: unknown): ChildResult {
   const causes = (error.status.details?.causes ?? []).filter(({ field, message }) => field && message)
   if (!error.isInvalid || causes.length === 0)
     return failed(ref, error.isForbidden ? 'ChildForbidden' : 'ChildFailed', error.message)
-  // The server quotes the whole of a value that it refuses, which can be a Pod template, or a diff of one.
+  // Shorten the server's message. It quotes the whole rejected value, which can be a Pod template or a diff of one.
   const brief = (text = ''): string =>
     (text.split('\n')[0] ?? '').replace(/^Invalid value: .{60,}: /, 'Invalid value: ')
   return failed(ref, 'ChildInvalid', causes.map(({ field, message }) => `${field}: ${brief(message)}`).join('; '))

@@ -1,17 +1,20 @@
-import { placesIn } from './inventory.ts'
+import { scopesIn } from './inventory.ts'
 import { provenMark } from './marks.ts'
 import { listMembers } from './members.ts'
 import { prune } from './prune.ts'
 import type { Body, ChildResult, InventoryStore, Run } from './types.ts'
 
-/** Owned children are left to the garbage collector. `isOrphaning` is undefined if the owner does not tell. */
+/**
+ * Deletes the children that have no owner reference, and leaves the others to the garbage collector. `isOrphaning` says
+ * whether the owner's deletion orphans its children. It is undefined if the owner's finalizers do not show that.
+ */
 export async function finalizeChildren(
   run: Run,
   store: InventoryStore,
   isOrphaning: boolean | undefined,
 ): Promise<ChildResult[]> {
   const inventory = await store.read()
-  const listings = isOrphaning ? [] : await listMembers(run, placesIn(inventory), true)
+  const listings = isOrphaning ? [] : await listMembers(run, scopesIn(inventory), true)
   const members = listings.flatMap((listing) => listing.members)
   const owned = members.filter((member) => provenMark(run, member)?.owned)
   const unowned = members.filter((member) => !owned.includes(member))
@@ -22,8 +25,9 @@ export async function finalizeChildren(
 }
 
 /**
- * The request to orphan is on the owner only until the collector has acted on it, and then this is all that shows.
- * A child with a second owner tells nothing, as it loses our reference under any policy.
+ * Infers from the children that their owner was deleted with the Orphan policy. The `orphan` finalizer stays on the
+ * owner only until the garbage collector has acted. After that, the only evidence is that the children have lost their
+ * owner references. A child with a second owner is no evidence, because it loses our reference under any policy.
  */
 function wereOrphaned({ parent }: Run, owned: readonly Body[]): boolean {
   const references = owned.map(({ metadata }) => metadata.ownerReferences ?? [])

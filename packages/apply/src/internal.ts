@@ -1,4 +1,4 @@
-// For Keelson's other packages. The tarball does not export it.
+// Exports for Keelson's other packages only. The published package does not include this entry point.
 
 export { markOf, parentLabelOf } from './marks.ts'
 export { openApplySet } from './set.ts'

@@ -1,37 +1,39 @@
-// The inventory names kinds and namespaces, not objects. It is widened before a child is created and narrowed after the
-// last is pruned, so a crash at any point leaves too much in it, and never too little.
+// The inventory records the kinds and namespaces in which a set may have children. It does not name objects. An entry
+// is added before its first child is created, and removed after its last child is pruned. So a crash at any point can
+// leave extra entries, but never a child that no entry covers.
 
 import type { Inventory, InventoryEntry } from '@keelson/contracts'
 import { groupOf } from './marks.ts'
 
-export interface Place {
+/** One kind in one namespace or in the whole cluster, which is what a single list request covers. */
+export interface Scope {
   readonly apiVersion: string
   readonly kind: string
   /** Undefined for the whole cluster. */
   readonly namespace: string | undefined
 }
 
-/** A kind with children in more namespaces than this is looked for in all. */
+/** If a kind has children in more namespaces than this, the inventory records the whole cluster for that kind. */
 const MAX_NAMESPACES = 20
 
-const kindOf = ({ apiVersion, kind }: Pick<Place, 'apiVersion' | 'kind'>): string => `${groupOf(apiVersion)}/${kind}`
+const kindOf = ({ apiVersion, kind }: Pick<Scope, 'apiVersion' | 'kind'>): string => `${groupOf(apiVersion)}/${kind}`
 
-export function placesIn(inventory: Inventory | undefined): Place[] {
+export function scopesIn(inventory: Inventory | undefined): Scope[] {
   return (inventory?.kinds ?? []).flatMap(({ apiVersion, kind, namespaces }) =>
     (namespaces ?? [undefined]).map((namespace) => ({ apiVersion, kind, namespace })),
   )
 }
 
-export function contains(outer: Place, inner: Place): boolean {
+export function contains(outer: Scope, inner: Scope): boolean {
   return kindOf(outer) === kindOf(inner) && (outer.namespace === undefined || outer.namespace === inner.namespace)
 }
 
-/** Of a kind's versions, the last named wins. */
-export function inventoryOf(places: readonly Place[], hasUnowned: boolean): Inventory | undefined {
-  const kinds = [...Map.groupBy(places, kindOf)]
+/** Builds an inventory from scopes. If a kind appears with several API versions, the last one is recorded. */
+export function inventoryOf(scopes: readonly Scope[], hasUnowned: boolean): Inventory | undefined {
+  const kinds = [...Map.groupBy(scopes, kindOf)]
     .toSorted(([left], [right]) => (left < right ? -1 : 1))
     .map(([, ofKind]): InventoryEntry => {
-      const { apiVersion, kind } = ofKind.at(-1) as Place
+      const { apiVersion, kind } = ofKind.at(-1) as Scope
       const namespaces = new Set(ofKind.map(({ namespace }) => namespace ?? ''))
       const isEverywhere = namespaces.has('') || namespaces.size > MAX_NAMESPACES
       return isEverywhere ? { apiVersion, kind } : { apiVersion, kind, namespaces: [...namespaces].toSorted() }

@@ -1,13 +1,14 @@
-// Small helpers for writing children.
+// Small helpers for writing the manifests of children.
 
 import type { ChildManifest } from '@keelson/contracts'
 import { type Referable, toJson } from '@keelson/patch'
+import { sorted } from './desired.ts'
 import { digest, shortHash } from './marks.ts'
-import { sorted } from './wanted.ts'
 
 /**
- * An object's content under another name or namespace. All its metadata and its status stay behind, since labels and
- * annotations can tie it to another controller or, for a Secret, hold its data.
+ * Returns a manifest with the content of `source`, for a copy under another name or in another namespace. The status is
+ * not copied, and neither is any metadata but the name. Labels and annotations can tie an object to another controller,
+ * and a Secret's annotations can contain its data.
  *
  * @example
  * copyOf(secret, { namespace: 'team-a' })
@@ -18,7 +19,8 @@ export function copyOf(source: Referable, metadata: Partial<ChildManifest['metad
 }
 
 /**
- * `<base>-<suffix>`. If that is too long, the base is cut and ends in a hash of itself, so that names stay distinct.
+ * Returns `<base>-<suffix>`. If that is longer than `maxLength`, the base is truncated and a hash of the full base is
+ * appended to it, so that different bases still give different names.
  *
  * @example
  * childName(name, 'migrate')
@@ -33,8 +35,9 @@ export function childName(base: string, suffix = '', maxLength = 63): string {
 }
 
 /**
- * Ten hex digits that change with a value, for a Pod template's annotation or a Job's name. For Secret data, give a
- * `key` that readers of the digest do not know, or they can test guesses.
+ * Returns ten hex digits that change when the value changes, for use in a Pod template's annotation or a Job's name.
+ * For Secret data, pass a `key` that readers of the digest do not know. Otherwise they can use the digest to test
+ * guesses of the data.
  *
  * @example
  * const annotations = { 'example.com/settings': contentDigest(spec.settings) }

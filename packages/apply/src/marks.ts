@@ -1,4 +1,5 @@
-// The label that finds a set's children, and the annotation that proves each to be one. docs/stored-state.md has the format.
+// Each child carries a label by which its set finds it, and an annotation that proves it belongs to the set. That
+// annotation is called the mark. docs/stored-state.md describes both formats.
 
 import { createHash, createHmac } from 'node:crypto'
 import { fieldManagerOf, stringifyJson } from '@keelson/contracts'
@@ -8,16 +9,16 @@ import type { Body, ChildRef, SetContext } from './types.ts'
 
 export interface Mark {
   readonly set: string
-  /** `<group>/<kind>/<namespace>/<name>`. */
+  /** The owner of the set, as `<group>/<kind>/<namespace>/<name>`. */
   readonly owner: string
-  /** Ties the mark to this very name, since labels and annotations get copied onto other objects. */
+  /** An HMAC of the child's own path. Labels and annotations get copied to other objects, where this will not match. */
   readonly proof: string
-  /** A digest of what was last applied. */
+  /** A digest of the manifest that was last applied. */
   readonly applied?: string
   readonly keep?: true
-  /** It is kept but no longer declared, so another set of its owner may take it. */
+  /** Set on a kept child that is no longer declared. Another set of the same owner may then take the child over. */
   readonly released?: true
-  /** It was given an owner reference. */
+  /** Set if the child was given an owner reference. */
   readonly owned?: true
 }
 
@@ -28,7 +29,7 @@ export function groupOf(apiVersion = ''): string {
   return apiVersion.slice(0, Math.max(0, apiVersion.lastIndexOf('/')))
 }
 
-/** The same for all versions of one object. */
+/** Identifies an object as `<group>/<kind>/<namespace>/<name>`, which is the same in all API versions. */
 export function pathOf({ apiVersion, kind, namespace = '', name }: ChildRef): string {
   return `${groupOf(apiVersion)}/${kind}/${namespace}/${name}`
 }
@@ -60,7 +61,7 @@ export function markOf(name: string, body: Referable | undefined): Mark | undefi
   }
 }
 
-/** The mark, if it was made for this object by this set's owner. */
+/** Returns the object's mark, but only if its proof shows that it was made for this object and for this set's owner. */
 export function provenMark(set: SetContext, body: Body): Mark | undefined {
   const mark = markOf(set.name, body)
   return mark?.proof === proofFor(set, refOf(body)) ? mark : undefined
@@ -75,8 +76,8 @@ export function managerOf({ name }: SetContext, id: string): string {
   return fieldManagerOf(`${name}/${id}`)
 }
 
-/** Why an existing object of the wanted name may not be changed. Undefined if it may. */
-export function objectionTo(set: SetContext, body: Body, adopts: boolean): string | undefined {
+/** Returns the reason why the set may not change an existing object that has a child's name, or undefined if it may. */
+export function conflictWith(set: SetContext, body: Body, adopts: boolean): string | undefined {
   const { labels, ownerReferences = [] } = body.metadata
   const proven = provenMark(set, body)
   if (proven) {
@@ -87,12 +88,12 @@ export function objectionTo(set: SetContext, body: Body, adopts: boolean): strin
   if (controller) {
     const { kind, name, uid } = controller
     if (uid === set.owner?.metadata?.uid) return undefined
-    // The collector can miss a deletion that is followed by a new object while its own watch is down.
+    // The garbage collector can miss an owner's deletion if the owner is recreated while the collector's watch is down.
     return kind === set.owner?.kind && name === set.owner.metadata?.name
       ? `it is left from an earlier ${kind} of this name. If the garbage collector does not come for it, delete it`
       : `the ${kind} '${name}' controls it. Use another name`
   }
-  // Someone has removed the annotation.
+  // The object has our label and our field manager, so it is our child and someone has removed its mark.
   if (labels?.[parentLabelOf(set.name)] === set.parent && ownershipOf(body, managerOf(set, set.id)).ours)
     return undefined
   const other = markOf(set.name, body)?.owner

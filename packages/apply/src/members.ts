@@ -1,27 +1,27 @@
-// Finds the children that exist.
+// Finds the members of a set, which are its children that exist in the cluster.
 
 import { type ApiResource, DiscoveryError, type ObservedChildren } from '@keelson/contracts'
 import { failedBy } from './failure.ts'
-import type { Place } from './inventory.ts'
+import type { Scope } from './inventory.ts'
 import { groupOf, isMember, parentLabelOf } from './marks.ts'
 import { inParallel } from './parallel.ts'
 import type { Body, ChildResult, SetContext } from './types.ts'
 
 export interface Listing {
-  readonly place: Place
+  readonly scope: Scope
   readonly members: readonly Body[]
-  /** Set if nobody knows what is there. */
+  /** Set if the scope could not be listed, so that its members are unknown. */
   readonly failure?: ChildResult
 }
 
-/** With `live`, no cache is trusted. */
-export function listMembers(set: SetContext, places: readonly Place[], live = false): Promise<Listing[]> {
+/** Lists the set's members in each scope. With `live`, asks the API server even if the set has a cache. */
+export function listMembers(set: SetContext, scopes: readonly Scope[], live = false): Promise<Listing[]> {
   const { client, name, parent, signal } = set
-  return inParallel(places, set.parallelism, async (place) => {
-    const { namespace } = place
+  return inParallel(scopes, set.parallelism, async (scope) => {
+    const { namespace } = scope
     try {
-      const resource = await servedAs(set, place)
-      if (!resource) return { place, members: [] }
+      const resource = await servedAs(set, scope)
+      if (!resource) return { scope, members: [] }
       const found =
         (live ? undefined : await set.members?.(resource, namespace, parent)) ??
         (
@@ -29,15 +29,17 @@ export function listMembers(set: SetContext, places: readonly Place[], live = fa
             .resource({ apiVersion: resource.apiVersion, plural: resource.plural })
             .list({ namespace, labelSelector: `${parentLabelOf(name)}=${parent}`, signal })
         ).items
-      return { place, members: found.filter((body) => isMember(set, body)) }
+      return { scope, members: found.filter((body) => isMember(set, body)) }
     } catch (error) {
       signal?.throwIfAborted()
-      return { place, members: [], failure: (await isGone(set, namespace)) ? undefined : failedBy(place, error) }
+      return { scope, members: [], failure: (await isGone(set, namespace)) ? undefined : failedBy(scope, error) }
     }
   })
 }
 
-/** A namespace takes our rights in it along when it goes. */
+/**
+ * Whether a namespace has been deleted. Our RoleBindings there are deleted with it, so listing in it can give a 403.
+ */
 async function isGone({ client, signal }: SetContext, namespace: string | undefined): Promise<boolean> {
   if (namespace === undefined) return false
   return client
@@ -49,8 +51,11 @@ async function isGone({ client, signal }: SetContext, namespace: string | undefi
     )
 }
 
-/** Retiring a version leaves the objects. Removing the whole kind does not. */
-async function servedAs({ client }: SetContext, { apiVersion, kind }: Place): Promise<ApiResource | undefined> {
+/**
+ * Finds the kind in its recorded API version, or else in any version, because objects outlive the removal of a version.
+ * Returns undefined if the whole kind has been removed, which also deletes its objects.
+ */
+async function servedAs({ client }: SetContext, { apiVersion, kind }: Scope): Promise<ApiResource | undefined> {
   for (const selector of [
     { apiVersion, kind },
     { group: groupOf(apiVersion), kind },

@@ -1,4 +1,7 @@
-/** Maps with at most `limit` calls at once. After a rejection it begins no more, and waits for those in flight. */
+/**
+ * Maps items with at most `limit` calls in flight. After a rejection, starts no more calls, waits for the calls in
+ * flight, and then rejects.
+ */
 export async function inParallel<Item, Result>(
   items: readonly Item[],
   limit: number,
@@ -19,11 +22,14 @@ export async function inParallel<Item, Result>(
 }
 
 const FIRST = ['/Namespace', 'apiextensions.k8s.io/CustomResourceDefinition']
-/** What Pods are admitted under, or need when they start. */
+/** The kinds that the admission of a Pod depends on, or that a Pod needs when it starts. */
 const SECOND =
   /^(\/(ServiceAccount|Secret|ConfigMap|ResourceQuota|LimitRange|PersistentVolume(Claim)?)|(storage|scheduling)\.k8s\.io\/.*|rbac\.authorization\.k8s\.io\/(Cluster)?Role)$/
 
-/** Splits items into the groups in which they are applied, by the `<group>/<kind>` of each. */
+/**
+ * Splits items into three waves, which are applied in order: Namespaces and CRDs, then the kinds that Pods depend on,
+ * then everything else. `kindOf` returns an item's `<group>/<kind>`.
+ */
 export function inWaves<Item>(items: readonly Item[], kindOf: (item: Item) => string): Item[][] {
   const rankOf = (kind: string): number => (FIRST.includes(kind) ? 0 : SECOND.test(kind) ? 1 : 2)
   return [0, 1, 2].map((rank) => items.filter((item) => rankOf(kindOf(item)) === rank))

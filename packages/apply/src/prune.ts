@@ -1,4 +1,4 @@
-import { remove, untilCurrent } from './converge.ts'
+import { remove, retryOnConflict } from './converge.ts'
 import { failedBy } from './failure.ts'
 import { groupOf, isMember, markKeyOf, provenMark, refOf } from './marks.ts'
 import { inParallel, inWaves } from './parallel.ts'
@@ -6,7 +6,10 @@ import type { Body, ChildRef, ChildResult, Run } from './types.ts'
 
 export const kindOf = ({ apiVersion, kind }: ChildRef): string => `${groupOf(apiVersion)}/${kind}`
 
-/** One child's failure is its result. Only the end of the owner, or of the signal, stops the others. */
+/**
+ * Turns a failure on one child into a `failed` result, so that the other children go on. Rejects only if the signal has
+ * aborted or the owner is being deleted.
+ */
 export async function resultOf(run: Run, ref: ChildRef, work: Promise<ChildResult>): Promise<ChildResult> {
   try {
     return await work
@@ -17,7 +20,10 @@ export async function resultOf(run: Run, ref: ChildRef, work: Promise<ChildResul
   }
 }
 
-/** Deletes members in the reverse of the order in which they were applied. `staying` are the children that must survive it. */
+/**
+ * Deletes members, taking the waves in reverse order. `staying` are the children that must survive, so a Namespace or
+ * CRD that contains one of them is not deleted.
+ */
 export async function prune(run: Run, members: readonly Body[], staying: readonly Body[]): Promise<ChildResult[]> {
   const results: ChildResult[] = []
   for (const wave of inWaves(members, kindOf).toReversed()) {
@@ -26,7 +32,7 @@ export async function prune(run: Run, members: readonly Body[], staying: readonl
       ...results.flatMap(({ action, object }) => (action === 'kept' && object ? object : [])),
     ]
     const pruneUnlessNeeded = async (member: Body): Promise<ChildResult> =>
-      isHomeOf(member, survivors)
+      wouldCascadeTo(member, survivors)
         ? { ...refOf(member), action: 'spared', object: member }
         : resultOf(run, refOf(member), pruneOne(run, member))
     results.push(...(await inParallel(wave, run.parallelism, pruneUnlessNeeded)))
@@ -34,8 +40,8 @@ export async function prune(run: Run, members: readonly Body[], staying: readonl
   return results
 }
 
-/** Deleting a namespace or a CRD deletes all that is in it. */
-function isHomeOf(member: Body, others: readonly Body[]): boolean {
+/** Whether deleting `member` would also delete one of `others`, as deleting their Namespace or CRD does. */
+function wouldCascadeTo(member: Body, others: readonly Body[]): boolean {
   if (kindOf(member) === '/Namespace') return others.some(({ metadata }) => metadata.namespace === member.metadata.name)
   return member.kind === 'CustomResourceDefinition' && others.some((other) => kindOf(other) === kindDefinedBy(member))
 }
@@ -48,7 +54,7 @@ export function kindDefinedBy(crd: Body | undefined): string {
 function pruneOne(run: Run, member: Body): Promise<ChildResult> {
   const ref = refOf(member)
   const api = run.client.resource({ apiVersion: member.apiVersion, kind: member.kind })
-  return untilCurrent(run, api, ref, member, async (live) => {
+  return retryOnConflict(run, api, ref, member, async (live) => {
     if (live?.metadata.uid !== member.metadata.uid || !isMember(run, live))
       return { ...ref, action: 'pruned', object: member }
     const mark = provenMark(run, live)

@@ -1,4 +1,5 @@
-// Whether an object does what its spec says. A status counts only if it is about the present generation.
+// Decides whether an object has reached the state that its spec asks for. A status counts only if it describes the
+// object's current generation.
 
 import type { Readiness } from '@keelson/contracts'
 import { valueAt } from '@keelson/diff'
@@ -7,13 +8,13 @@ import { groupOf } from './marks.ts'
 
 interface Facts {
   readonly at: (path: string) => unknown
-  /** Kubernetes leaves out a count of 0. */
+  /** Reads a count from the status. A missing count is 0, because Kubernetes omits zero values. */
   readonly count: (name: string) => number
   readonly condition: (type: string) => Readonly<Condition> | undefined
   readonly replicas: number
 }
 
-/** Undefined if it is ready. */
+/** Returns why an object is not ready, or undefined if the object is ready. */
 type Check = (facts: Facts) => [reason: string, why: string] | undefined
 
 const progressing = (why: string): ReturnType<Check> => ['Progressing', why]
@@ -70,7 +71,10 @@ const CHECKS: Readonly<Record<string, Check>> = {
   'apiextensions.k8s.io/CustomResourceDefinition': conditionIs('Established'),
 }
 
-/** A custom resource that nothing has reported on yet is not ready. */
+/**
+ * The check for kinds without their own rule, which goes by the `Ready` condition. If that condition is missing, a
+ * custom resource is not ready, and a built-in kind is ready.
+ */
 const byConvention =
   (group: string): Check =>
   (facts) =>
@@ -79,8 +83,9 @@ const byConvention =
       : undefined
 
 /**
- * For the common built-in kinds by their own rules, and for custom resources by their `Ready` condition. Other built-in
- * kinds are ready when they exist. The reason is `Ready`, `Missing`, `Progressing` or `Failed`.
+ * Reports whether an object is ready, and why. Common built-in kinds, such as Deployments and Jobs, have their own
+ * rules. A custom resource is ready when its `Ready` condition is True. Other built-in kinds are ready when they exist.
+ * The reason is `Ready`, `Missing`, `Progressing` or `Failed`.
  *
  * @example
  * return { children: [deployment], ready: readinessOf(children.get('Deployment', name)) }
@@ -109,7 +114,7 @@ export function readinessOf(object: Referable | undefined): Required<Readiness> 
 }
 
 /**
- * Whether an object is ready for its present generation. One that is absent is not.
+ * Whether an object is ready in its current generation, by the rules of `readinessOf`. A missing object is not ready.
  *
  * @example
  * return { children: [deployment], ready: isReady(children.get('Deployment', name)) }

@@ -10,7 +10,7 @@ import {
 import { hasFinalizer, ownerReferenceTo } from '@keelson/patch'
 import { applyChildren } from './apply.ts'
 import { finalizeChildren } from './finalize.ts'
-import { placesIn } from './inventory.ts'
+import { scopesIn } from './inventory.ts'
 import { pathOf, refOf, shortHash } from './marks.ts'
 import { listMembers, observed } from './members.ts'
 import { defaultStore, ownerApi } from './stores.ts'
@@ -41,7 +41,8 @@ const OPTIONS: readonly (keyof ApplySetOptions)[] = [
 ]
 
 /**
- * A set of objects that is kept equal to a list. Run one call on a set at a time.
+ * Creates an apply set, which creates, updates and prunes objects so that they match a list of manifests. Do not run
+ * two calls on the same set concurrently.
  *
  * @example
  * const set = createApplySet(client, { id: 'monitoring', namespace: 'ops' })
@@ -68,7 +69,7 @@ export function openApplySet(client: Client, options: SetOptions): ApplySet {
   }
 
   return {
-    list: async () => observed(await listMembers(set, placesIn(await store.read()))),
+    list: async () => observed(await listMembers(set, scopesIn(await store.read()))),
     apply: (children, call) => apply(children, false, call),
     plan: (children) => apply(children, true),
     async finalize(): Promise<ApplyReport> {
@@ -102,7 +103,7 @@ function contextOf(client: Client, options: SetOptions): SetContext {
     throw new ConfigError("An apply set with no owner needs a 'namespace' to keep its inventory in.")
   checkCount(parallelism, 1, 'The parallelism of an apply set')
   checkChoice(options.prune, ['safely', 'always'], "'prune' of an apply set")
-  // Whoever may create a cluster-scoped owner is not confined to a namespace.
+  // Whoever may create a cluster-scoped owner is not confined to a namespace, so by default neither are its children.
   const isUnconfined = owner !== undefined && !owner.metadata?.namespace
   const { otherNamespaces = isUnconfined, clusterScoped = isUnconfined } = options
   const ownerPath = pathOf(owner ? refOf(owner) : { kind: 'set', namespace, name: id })
@@ -110,11 +111,14 @@ function contextOf(client: Client, options: SetOptions): SetContext {
   return { ...options, client, name, namespace, parallelism, otherNamespaces, clusterScoped, ownerPath, parent }
 }
 
-/** The owner that we were given may be stale, and a child's event can come before the owner's own. So the server is asked. */
+/**
+ * Creates the `checkOwner` of a run, which reads the owner from the API server. The owner that we were given may be
+ * stale, because the watch event for a child can arrive before the event for the owner's deletion.
+ */
 function ownerCheck(set: SetContext): Run['checkOwner'] {
   const { owner, signal } = set
   let checked: Promise<void> | undefined
-  async function look(): Promise<void> {
+  async function readOwner(): Promise<void> {
     if (!owner) return
     const live = await ownerApi(set).find(owner, { metadataOnly: true, signal })
     if (live?.metadata.uid === set.parent && !live.metadata.deletionTimestamp) return
@@ -125,6 +129,6 @@ function ownerCheck(set: SetContext): Run['checkOwner'] {
   }
   return async (again) => {
     signal?.throwIfAborted()
-    await (checked = again && checked ? checked.then(look) : (checked ?? look()))
+    await (checked = again && checked ? checked.then(readOwner) : (checked ?? readOwner()))
   }
 }

@@ -1,4 +1,4 @@
-// Where a set that is used alone keeps its inventory.
+// Where a standalone apply set stores its inventory: in an annotation on its owner, or else in a ConfigMap.
 
 import { ApiError, type Inventory, KeelsonError, type ResourceClient } from '@keelson/contracts'
 import { type KubeObject, withFinalizer, withoutFinalizer } from '@keelson/patch'

@@ -5,11 +5,14 @@ export type Body = DeepReadonly<KubeObject>
 
 export interface InventoryStore {
   read(): Promise<Inventory | undefined>
-  /** Must not resolve before the inventory is durable. Undefined means that the set is empty. */
+  /** Stores the inventory, and must not resolve before it is durable. Undefined means that the set is empty. */
   write(inventory: Inventory | undefined): Promise<void>
 }
 
-/** Gives the objects that have this label value, with their managed fields. With undefined, the server is asked. */
+/**
+ * Reads from a cache the objects whose parent label has the value `parent`. The objects must include `managedFields`.
+ * If the result is undefined, the set lists the objects from the API server.
+ */
 export type MemberSource = (
   resource: ApiResource,
   namespace: string | undefined,
@@ -17,38 +20,47 @@ export type MemberSource = (
 ) => Promise<readonly Body[] | undefined>
 
 export interface ApplySetOptions {
-  /** Tells this set from the owner's others, or with no owner from all others in `namespace`. */
+  /** Identifies the set among the sets of its owner. Without an owner, the id must be unique within `namespace`. */
   readonly id: string
-  /** A stored object. Children get an owner reference to it where that is legal. */
+  /**
+   * The owner of the children, as read from the API server. A child gets an owner reference to it wherever Kubernetes
+   * allows one.
+   */
   readonly owner?: Referable
   /** A DNS name, which prefixes the set's label and annotations. Default: `keelson`. */
   readonly name?: string
-  /** For children that name none, and for the inventory of a set with no owner. Default: the owner's. */
+  /**
+   * The namespace for children that do not specify one. A set without an owner also stores its inventory here.
+   * Default: the owner's namespace.
+   */
   readonly namespace?: string
   /** Allows children outside `namespace`. Default: false, unless the owner is cluster-scoped. */
   readonly otherNamespaces?: boolean
-  /** Allows children of cluster-scoped kinds. The same default. */
+  /** Allows children of cluster-scoped kinds. Default: false, unless the owner is cluster-scoped. */
   readonly clusterScoped?: boolean
-  /** `safely` prunes nothing while a new child cannot be created, as it may be meant to take an old one's place. */
+  /**
+   * With `safely`, the default, nothing is pruned while a new child cannot be created, because the new child may be
+   * meant to replace an old one. With `always`, such a failure does not stop pruning.
+   */
   readonly prune?: 'safely' | 'always'
   /** How many requests are in flight at once. Default: 8. */
   readonly parallelism?: number
-  /** Keys the digest that each child's annotation holds of its content. */
+  /** A secret key for the digest of each child's content, which is stored in an annotation on the child. */
   readonly digestKey?: string
-  /** Earlier ids, whose children are this set's. */
+  /** Earlier ids of this set. Children that were applied under those ids belong to this set. */
   readonly formerly?: readonly string[]
-  /** Takes over the children that an earlier owner of the same name has left, as after a restore. */
+  /** Takes over the children that an earlier owner of the same name has left, as after a restore from a backup. */
   readonly inherit?: boolean
   readonly signal?: AbortSignal
 }
 
-/** With what only an operator gives. */
+/** The options of an apply set, including those that only the operator runtime passes. */
 export interface SetOptions extends ApplySetOptions {
-  /** The ids of all the owner's present sets. A child that another id has left is then taken over. */
+  /** The ids of all current sets of the owner. A child of a set whose id is not in this list can be taken over. */
   readonly siblings?: readonly string[]
-  /** Default: an annotation on the owner, or with none a ConfigMap. */
+  /** Where the inventory is stored. Default: an annotation on the owner, or a ConfigMap if there is no owner. */
   readonly inventory?: InventoryStore
-  /** A cache to read in place of the server. */
+  /** A cache from which to read the existing children, in place of the API server. */
   readonly members?: MemberSource
 }
 
@@ -61,8 +73,12 @@ export interface ChildRef {
 
 export interface ChildResult extends ChildRef {
   /**
-   * `waiting`: the old object is still being deleted. `kept`: no longer wanted, but its policy keeps it.
-   * `spared`: no longer wanted, but not pruned, because of a failure or because a child that stays lives in it.
+   * What happened to the child. Four of the values need explaining:
+   * - `held`: the child's `hold` policy left it untouched.
+   * - `waiting`: the old object is still being deleted.
+   * - `kept`: the child is no longer declared, but its `keep` policy prevents pruning.
+   * - `spared`: the child is no longer declared, but was not pruned. A failure or `mayPrune` stopped pruning, or the
+   * child is a Namespace or CRD that contains a child which stays.
    */
   readonly action:
     | 'created'
@@ -75,34 +91,44 @@ export interface ChildResult extends ChildRef {
     | 'kept'
     | 'spared'
     | 'failed'
-  /** The object as it is now, or in a plan as it would be. For one that is pruned, as it was. */
+  /** The object as it is now. In a plan, the object as it would be. For a pruned child, the object as it last was. */
   readonly object?: Body
-  /** In a plan: the paths that an update would change. */
+  /** The paths that an update would change. Set only in a plan. */
   readonly changes?: readonly string[]
-  /** For a failure: one CamelCase word, and a sentence that names the child. */
+  /** Why the child failed, as one CamelCase word. */
   readonly reason?: string
+  /** Why the child failed, as a sentence that names the child. */
   readonly error?: string
 }
 
 export interface ApplyReport {
-  /** One for each child, in the order given, and then those that are no longer wanted. */
+  /** One result for each declared child, in the order given, followed by the children that are no longer declared. */
   readonly results: readonly ChildResult[]
   readonly failures: readonly ChildResult[]
 }
 
 export interface ApplyCallOptions {
-  /** Asked with the results of the listed children. False spares the others, for a list made on outdated knowledge. */
+  /**
+   * Called before pruning, with the results of the declared children. Return false to skip pruning, for example if the
+   * list was computed from data that is now out of date.
+   */
   readonly mayPrune?: (results: readonly ChildResult[]) => boolean
 }
 
 export interface ApplySet {
-  /** The children that exist. `isComplete` tells whether every place could be listed. */
+  /** Lists the children that exist. `isComplete` is false if some kind or namespace could not be listed. */
   list(): Promise<ObservedChildren>
-  /** Makes the children match the list. One that fails stops no other. Rejects if the owner is being deleted. */
+  /**
+   * Creates, updates and prunes children so that they match the list. A failure on one child does not stop the others.
+   * Rejects if the owner is being deleted.
+   */
   apply(children: readonly Child[], options?: ApplyCallOptions): Promise<ApplyReport>
-  /** What `apply` would do, by server dry run. */
+  /** Reports what `apply` would do, using server-side dry runs. */
   plan(children: readonly Child[]): Promise<ApplyReport>
-  /** For an owner that is being deleted: deletes what the garbage collector will not, unless that is to be orphaned. */
+  /**
+   * Cleans up for an owner that is being deleted. Deletes the children that the garbage collector will not delete,
+   * unless the owner's deletion orphans its children.
+   */
   finalize(): Promise<ApplyReport>
 }
 
@@ -110,9 +136,9 @@ export interface ApplySet {
 export interface SetContext extends SetOptions {
   readonly client: Client
   readonly name: string
-  /** The value of the children's label. */
+  /** The value of the parent label on the children: the owner's uid, or a hash for a set without an owner. */
   readonly parent: string
-  /** The owner by name, which a re-created or restored owner shares. */
+  /** The owner's `pathOf`. Unlike the uid, the path stays the same when the owner is recreated or restored. */
   readonly ownerPath: string
   readonly otherNamespaces: boolean
   readonly clusterScoped: boolean
@@ -122,6 +148,9 @@ export interface SetContext extends SetOptions {
 /** One call of `apply`, `plan` or `finalize`. */
 export interface Run extends SetContext, ApplyCallOptions {
   readonly dryRun: boolean
-  /** Called before each write, and rejects if the owner has begun to go. With `again`, it does not trust an earlier look. */
+  /**
+   * Rejects if the owner is being deleted or is gone. Call it before each write. The owner is read once per run, unless
+   * `again` asks for a fresh read.
+   */
   readonly checkOwner: (again?: boolean) => Promise<void>
 }

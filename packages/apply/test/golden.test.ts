@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
+import { prepare } from '../src/desired.ts'
 import { child } from '../src/index.ts'
-import { prepare } from '../src/wanted.ts'
 
 // With another proof a release would disown its predecessor's children, and with another digest apply them all again.
 test('children are marked as in format 1', async () => {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { child, childName, contentDigest, copyOf, readinessOf } from '../src/index.ts'
 import { inventoryOf } from '../src/inventory.ts'
-import { objectionTo } from '../src/marks.ts'
+import { conflictWith } from '../src/marks.ts'
 
 const rolled = { observedGeneration: 2, replicas: 2, updatedReplicas: 2, availableReplicas: 2, readyReplicas: 2 }
 const is = (type, status, rest) => ({ conditions: [{ type, status, ...rest }] })
@@ -100,7 +100,7 @@ test.each([
 test('a child that an earlier owner of the same name controls is told from a clash of names', () => {
   const set = { name: 'keelson', parent: 'new', owner: { kind: 'Widget', metadata: { name: 'w', uid: 'new' } } }
   const objectionUnder = (name) =>
-    objectionTo(set, { metadata: { ownerReferences: [{ kind: 'Widget', name, uid: 'old', controller: true }] } }, true)
+    conflictWith(set, { metadata: { ownerReferences: [{ kind: 'Widget', name, uid: 'old', controller: true }] } }, true)
   expect(objectionUnder('w')).toContain('left from an earlier Widget')
   expect(objectionUnder('other')).toContain('Use another name')
 })

@@ -1,4 +1,4 @@
-// From what the user declared to the exact manifest to apply, or the reason why there is none.
+// Turns each declared child into the exact manifest to apply, or into a failure that says why it cannot be applied.
 
 import { type ApiResource, type ChildPolicy, type ChildWithPolicy, DiscoveryError, messageOf } from '@keelson/contracts'
 import { applyDiff, formatPath, valueAt } from '@keelson/diff'
@@ -7,7 +7,7 @@ import { failed } from './failure.ts'
 import { digest, type Mark, markKeyOf, parentLabelOf, pathOf, proofFor, refOf } from './marks.ts'
 import type { ChildRef, ChildResult, SetContext } from './types.ts'
 
-export interface Wanted {
+export interface DesiredChild {
   readonly ref: ChildRef & { readonly name: string }
   readonly resource: ApiResource
   readonly policy: ChildPolicy
@@ -15,21 +15,24 @@ export interface Wanted {
   readonly mark: Mark
 }
 
-export interface Refused {
+export interface RejectedChild {
   readonly result: ChildResult
-  /** Set if it is certain which object was meant. */
+  /** The child's `pathOf`. Set only if it is certain which object the declaration meant. */
   readonly path?: string
 }
 
-export const isWanted = (entry: Wanted | Refused): entry is Wanted => 'manifest' in entry
+export const isDesired = (entry: DesiredChild | RejectedChild): entry is DesiredChild => 'manifest' in entry
 
-export async function prepare(set: SetContext, children: readonly unknown[]): Promise<(Wanted | Refused)[]> {
+export async function prepare(
+  set: SetContext,
+  children: readonly unknown[],
+): Promise<(DesiredChild | RejectedChild)[]> {
   const entries = await Promise.all(
     children.flatMap((entry, index) => (entry === false ? [] : prepareOne(set, entry, index))),
   )
-  const counts = Map.groupBy(entries.filter(isWanted), ({ ref }) => pathOf(ref))
+  const counts = Map.groupBy(entries.filter(isDesired), ({ ref }) => pathOf(ref))
   return entries.map((entry) => {
-    if (!isWanted(entry) || counts.get(pathOf(entry.ref))?.length === 1) return entry
+    if (!isDesired(entry) || counts.get(pathOf(entry.ref))?.length === 1) return entry
     return {
       path: pathOf(entry.ref),
       result: failed(entry.ref, 'ChildInvalid', 'it is in the list more than once. Declare it once'),
@@ -37,7 +40,7 @@ export async function prepare(set: SetContext, children: readonly unknown[]): Pr
   })
 }
 
-async function prepareOne(set: SetContext, entry: unknown, index: number): Promise<Wanted | Refused> {
+async function prepareOne(set: SetContext, entry: unknown, index: number): Promise<DesiredChild | RejectedChild> {
   const hasPolicy = isJsonObject(entry) && 'policy' in entry && 'manifest' in entry && !('kind' in entry)
   const { manifest: given, policy } = hasPolicy
     ? (entry as unknown as ChildWithPolicy)
@@ -54,13 +57,13 @@ async function prepareOne(set: SetContext, entry: unknown, index: number): Promi
     const resource = await set.client.discovery.find({ apiVersion: ref.apiVersion, kind: ref.kind })
     const namespace = resource.namespaced ? ref.namespace || set.namespace : undefined
     const placed = { ...ref, namespace, name: ref.name as string }
-    const problem = objectionToPlace(set, resource, namespace)
+    const problem = scopeProblem(set, resource, namespace)
     if (problem)
       return {
         result: failed(placed, 'ChildNotAllowed', problem),
         path: resource.namespaced && !namespace ? undefined : pathOf(placed),
       }
-    return { ref: placed, resource, policy, ...stamp(set, toJson(given) as JsonObject, placed, policy) }
+    return { ref: placed, resource, policy, ...withMark(set, toJson(given) as JsonObject, placed, policy) }
   } catch (error) {
     return {
       result: failed(ref, error instanceof DiscoveryError ? 'ChildKindUnknown' : 'ChildInvalid', messageOf(error)),
@@ -68,7 +71,7 @@ async function prepareOne(set: SetContext, entry: unknown, index: number): Promi
   }
 }
 
-function objectionToPlace(set: SetContext, resource: ApiResource, namespace: string | undefined): string | undefined {
+function scopeProblem(set: SetContext, resource: ApiResource, namespace: string | undefined): string | undefined {
   if (!resource.namespaced)
     return set.clusterScoped ? undefined : "its kind is cluster-scoped. Allow that with 'clusterScoped: true'"
   if (!namespace) return 'it has no namespace, and there is none to default to. Set metadata.namespace'
@@ -77,18 +80,18 @@ function objectionToPlace(set: SetContext, resource: ApiResource, namespace: str
     : "it is in another namespace. Allow that with 'otherNamespaces: true'"
 }
 
-function stamp(
+function withMark(
   set: SetContext,
   copy: JsonObject,
-  ref: Wanted['ref'],
+  ref: DesiredChild['ref'],
   policy: ChildPolicy,
-): Pick<Wanted, 'manifest' | 'mark'> {
+): Pick<DesiredChild, 'manifest' | 'mark'> {
   const { name, owner, parent, digestKey = '' } = set
   const { status: _status, metadata: given, ...content } = withoutStringData(copy)
   const { labels, annotations, finalizers, ownerReferences = [] } = given as Metadata
-  const home = owner?.metadata?.namespace
-  // The garbage collector takes an owner in another namespace for a missing one.
-  const isOwned = owner !== undefined && !policy.keep && (!home || home === ref.namespace)
+  const ownerNamespace = owner?.metadata?.namespace
+  // An owner reference cannot cross namespaces: the garbage collector would treat the owner as missing.
+  const isOwned = owner !== undefined && !policy.keep && (!ownerNamespace || ownerNamespace === ref.namespace)
   const others = ownerReferences.filter(({ uid }) => uid !== owner?.metadata?.uid)
   const metadata = {
     name: ref.name,
@@ -99,8 +102,8 @@ function stamp(
     finalizers,
   }
   const bare = { ...content, metadata }
-  const manifest = (isOwned ? withOwner(bare, owner) : toJson(bare)) as Wanted['manifest']
-  // A path that protects nothing must not pass for one that does.
+  const manifest = (isOwned ? withOwner(bare, owner) : toJson(bare)) as DesiredChild['manifest']
+  // Reject a `createOnly` path that matches nothing, or a typo would silently leave the field unprotected.
   const stray = createOnlyPaths(manifest, policy.createOnly).find((path) => valueAt(content, path) === undefined)
   if (stray)
     throw new TypeError(
@@ -127,21 +130,24 @@ function createOnlyPaths({ kind }: JsonObject, createOnly: ChildPolicy['createOn
   return paths.map(([first = '', ...rest]) => [kind === 'Secret' && first === 'stringData' ? 'data' : first, ...rest])
 }
 
-/** The manifest with other values, or with undefined none, for the fields that are only set on creation. */
+/** Returns the manifest with each `createOnly` path set to `valueFor(path)`. An undefined value removes the field. */
 export function withCreateOnly(
-  manifest: Wanted['manifest'],
+  manifest: DesiredChild['manifest'],
   { createOnly }: ChildPolicy,
   valueFor: (path: string[]) => unknown,
-): Wanted['manifest'] {
+): DesiredChild['manifest'] {
   const paths = createOnlyPaths(manifest, createOnly)
   if (paths.length === 0) return manifest
   return applyDiff(
     manifest,
     paths.map((path) => ({ op: 'change', path, before: undefined, after: valueFor(path) })),
-  ) as Wanted['manifest']
+  ) as DesiredChild['manifest']
 }
 
-/** The server moves `stringData` into `data` without recording who owns it there, so drift would not show. */
+/**
+ * Converts a Secret's `stringData` to `data`. The API server would do that too, but without recording a field manager
+ * for the keys in `data`, so we could not detect drift in them.
+ */
 function withoutStringData(manifest: JsonObject): JsonObject {
   const { stringData, ...rest } = manifest
   if (manifest.apiVersion !== 'v1' || manifest.kind !== 'Secret' || !isJsonObject(stringData)) return manifest

@@ -1,4 +1,4 @@
-// The requests on Leases. They are raw, so that they never wait for discovery.
+// The API requests for Leases. They use raw paths, so that they never wait for discovery.
 
 import { ApiError, type RawRequest, type RawResponse } from '@keelson/contracts'
 import { labelOf, type Lease, readLease, type WireLease } from './leases.ts'
@@ -6,13 +6,13 @@ import { serverTime } from './time.ts'
 import type { PeeringParts } from './types.ts'
 
 export interface LeaseApi {
-  /** `now` is the server's time. */
+  /** Lists the Leases that have the peering's label. `now` is the API server's time. */
   list(): Promise<{ leases: Lease[]; now: number }>
   get(name: string): Promise<Lease | undefined>
   create(body: object): Promise<Lease>
   patch(name: string, type: 'merge' | 'json', patch: object): Promise<Lease>
   apply(name: string, body: object): Promise<Lease>
-  /** False if it has gone, or has changed since `version`. */
+  /** Returns false if the Lease is already gone, or has changed since `version`. */
   remove(name: string, version?: string): Promise<boolean>
 }
 
@@ -35,13 +35,14 @@ export function leaseApi(
       const { items } = response.body as { items: WireLease[] }
       return { leases: items.map((item) => readLease(peering, item)), now: serverTime(response, clock) }
     },
-    get: (name) => send(name, {}).then(read, unless(404)),
+    get: (name) => send(name, {}).then(read, ignoreCodes(404)),
     create: (body) => send('', { method: 'POST', body }).then(read),
     patch: (name, type, body) => patch(name, `${type}-patch+json`, body),
     apply: (name, body) => patch(name, 'apply-patch+yaml', body, { fieldManager: 'keelson', force: true }),
     remove: async (name, resourceVersion) =>
-      (await send(name, { method: 'DELETE', body: { preconditions: { resourceVersion } } }).catch(unless(404, 409))) !==
-      undefined,
+      (await send(name, { method: 'DELETE', body: { preconditions: { resourceVersion } } }).catch(
+        ignoreCodes(404, 409),
+      )) !== undefined,
   }
 }
 
@@ -49,8 +50,8 @@ export function hasCode(error: unknown, ...codes: number[]): boolean {
   return error instanceof ApiError && codes.includes(error.code)
 }
 
-/** A catch that swallows only these answers. */
-export function unless(...codes: number[]): (error: unknown) => undefined {
+/** Returns a `catch` callback that ignores API errors with these status codes, and rethrows any other error. */
+export function ignoreCodes(...codes: number[]): (error: unknown) => undefined {
   return (error) => {
     if (!hasCode(error, ...codes)) throw error
   }

@@ -1,87 +1,92 @@
-// The round that every replica goes, leader or not: announce, look, hand over, serve, take.
+// The election loop, which every replica runs whether or not it leads. In each round a replica announces itself, lists
+// the Leases, hands over surplus shards, begins terms for the shards that it keeps, and acquires free shards.
 
 import { randomBytes } from 'node:crypto'
 import { hostname } from 'node:os'
 import { setImmediate } from 'node:timers/promises'
 import { sleep } from '@keelson/contracts'
 import { type LeaseApi, leaseApi } from './api.ts'
+import { hasOtherShardCount, rebalance, type StandbyReason, standbyReasonIn } from './assignment.ts'
+import { createElectionLog } from './election-log.ts'
+import { createHeldLeases } from './held-leases.ts'
 import { keepKopfPaused } from './kopf.ts'
 import { locateLeases } from './locate.ts'
-import { join, type Membership, type Sight } from './membership.ts'
-import { createNews } from './news.ts'
+import { join, type LeaseSnapshot, type Membership } from './membership.ts'
 import { isHeld } from './observer.ts'
-import { createSeats } from './seats.ts'
 import type { PeeringSettings } from './settings.ts'
-import { hasOtherLayout, type Obstacle, obstacleIn, shareOut } from './share.ts'
 import { stopwatch } from './time.ts'
 import type { Peering, PeeringParts, Worker } from './types.ts'
 
-/** The most times that a round looks again after reaching for a Lease. */
-const MAX_LOOKS = 4
+/** The most listings in one round. A round lists the Leases again after each attempt to acquire some. */
+const MAX_LISTINGS = 4
 
-/** Takes part in a peering until it is stopped, and tells the worker which shards are this replica's. */
+/** Takes part in the election until it is stopped, and tells the worker which shards this replica owns. */
 export function elect(parts: PeeringParts, settings: PeeringSettings, worker: Worker): Peering {
   const { clock, logger } = parts
   const { name, retryPeriod, renewDeadline } = settings
-  // So that a request which hangs leaves time for more.
+  // A third of the deadline, so that a request which hangs leaves time for retries.
   const timeout = renewDeadline / 3
   const self = { ...settings, identity: `${hostname()}_${randomBytes(4).toString('hex')}` }
-  const seats = createSeats(parts, settings, worker)
-  const news = createNews(parts, self)
+  const heldLeases = createHeldLeases(parts, settings, worker)
+  const electionLog = createElectionLog(parts, self)
   const kopf = parts.kopf && keepKopfPaused(parts, parts.kopf, settings)
   const stopping = new AbortController()
   const closing = new AbortController()
   const started = Promise.withResolvers<void>()
   let joined: { namespace: string; api: LeaseApi; membership: Membership } | undefined
-  let obstacle: Obstacle | undefined
+  let standbyReason: StandbyReason | undefined
 
-  async function enter(): Promise<NonNullable<typeof joined>> {
+  async function joinPeering(): Promise<NonNullable<typeof joined>> {
     const namespace = settings.namespace ?? (await locateLeases(parts, name, timeout))
     const api = leaseApi(parts, name, namespace, timeout)
     logger.info(`Joining the peering ${name} in namespace '${namespace}' as ${self.identity}.`)
     return { namespace, api, membership: join(api, parts, settings, self.identity) }
   }
 
-  /** Gives the shards to take. */
-  function actOn({ view, now }: Sight): readonly number[] {
+  /** Hands over shards and begins terms as the snapshot requires. Returns the shards to acquire. */
+  function actOn({ view, now }: LeaseSnapshot): readonly number[] {
     if (stopping.signal.aborted) return []
-    obstacle = obstacleIn(view, now, self) ?? kopf?.obstacle()
-    seats.attendToStuck(!obstacle)
-    const { give, take } = shareOut(view, self, seats.kept(), seats.leaving())
-    news.seen(view, obstacle, seats.kept().length + take.length === 0)
-    if (obstacle) seats.leaveAll('handover')
-    if (obstacle) return []
-    seats.give(give)
-    // A shard is served only after a look that follows its taking. So of two who take under different counts of
-    // shards, at least one sees the other; and whoever has written a freeze sees all who may still act.
-    if (!hasOtherLayout(view, self)) seats.serve()
+    standbyReason = standbyReasonIn(view, now, self) ?? kopf?.standbyReason()
+    heldLeases.checkBlockedHandovers(!standbyReason)
+    const { give, take } = rebalance(view, self, heldLeases.kept(), heldLeases.leaving())
+    electionLog.seen(view, standbyReason, heldLeases.kept().length + take.length === 0)
+    if (standbyReason) heldLeases.releaseAll('handover')
+    if (standbyReason) return []
+    heldLeases.handOver(give)
+    // A term begins only after a listing that was made after its Lease was acquired. This has two consequences. If two
+    // replicas with different shard counts acquire Leases, at least one of them sees the other. And whoever writes a
+    // freeze sees every replica that may still act.
+    if (!hasOtherShardCount(view, self)) heldLeases.serve()
     return take
   }
 
-  /** Gives the time until the next one. */
+  /** Runs one round of the election. Returns the time from the start of this round to the next. */
   async function round(): Promise<number> {
-    const { api, membership } = (joined ??= await enter())
+    const { api, membership } = (joined ??= await joinPeering())
     const failures: unknown[] = []
-    const note = (error: unknown): void => void failures.push(error)
-    await membership.announce().catch(note)
-    let sight = await membership.look()
+    const recordFailure = (error: unknown): void => void failures.push(error)
+    await membership.announce().catch(recordFailure)
+    let snapshot = await membership.list()
     for (
-      let looks = 1, shards;
-      (shards = actOn(sight)).length > 0 && looks < MAX_LOOKS && failures.length === 0;
-      looks++
+      let listings = 1, shards;
+      (shards = actOn(snapshot)).length > 0 && listings < MAX_LISTINGS && failures.length === 0;
+      listings++
     ) {
-      const sinceTaken = stopwatch(clock)
-      const take = async (shard: number): Promise<void> => {
-        const lease = await membership.take(shard, sight)
-        if (lease && !closing.signal.aborted) seats.add(api, shard, lease, sinceTaken)
+      const sinceAcquired = stopwatch(clock)
+      const acquire = async (shard: number): Promise<void> => {
+        const lease = await membership.acquire(shard, snapshot)
+        if (lease && !closing.signal.aborted) heldLeases.add(api, shard, lease, sinceAcquired)
       }
-      await Promise.all(shards.map((shard) => take(shard).catch(note)))
-      if (!stopping.signal.aborted) sight = await membership.look()
+      await Promise.all(shards.map((shard) => acquire(shard).catch(recordFailure)))
+      if (!stopping.signal.aborted) snapshot = await membership.list()
     }
-    await membership.tidy(sight).catch(note)
+    await membership.cleanUp(snapshot).catch(recordFailure)
     if (failures.length > 0) throw failures[0]
-    if (seats.served().length === settings.shards) return retryPeriod
-    return Math.min(retryPeriod / 2, ...sight.view.filter(isHeld).map(({ duration, silence }) => duration - silence))
+    if (heldLeases.served().length === settings.shards) return retryPeriod
+    return Math.min(
+      retryPeriod / 2,
+      ...snapshot.view.filter(isHeld).map(({ duration, unchangedFor }) => duration - unchangedFor),
+    )
   }
 
   async function run(): Promise<void> {
@@ -91,18 +96,18 @@ export function elect(parts: PeeringParts, settings: PeeringSettings, worker: Wo
       let wait = retryPeriod
       try {
         wait = await round()
-        news.succeeded()
+        electionLog.succeeded()
       } catch (error) {
-        if (!stopping.signal.aborted) news.failed(error)
-        if (kopf?.obstacle()) seats.leaveAll('handover')
+        if (!stopping.signal.aborted) electionLog.failed(error)
+        if (kopf?.standbyReason()) heldLeases.releaseAll('handover')
       }
       started.resolve()
       await sleep(clock, Math.max(retryPeriod / 20, wait - elapsed()), stopping.signal).catch(() => {})
     }
     started.resolve()
-    // One may have been taken while the stop was being asked for.
-    seats.leaveAll('shutdown')
-    // If this fails, the others delete it when it has expired.
+    // A Lease may have been acquired after `stop` was called, by a request that was already in flight.
+    heldLeases.releaseAll('shutdown')
+    // If this fails, the other replicas delete our replica Lease once it has expired.
     await joined?.membership.leave().catch(() => {})
   }
 
@@ -112,24 +117,24 @@ export function elect(parts: PeeringParts, settings: PeeringSettings, worker: Wo
     status: () => ({
       identity: self.identity,
       namespace: joined?.namespace,
-      shards: seats.served(),
-      waitingFor: obstacle?.type,
-      error: news.error() ?? kopf?.error(),
+      shards: heldLeases.served(),
+      waitingFor: standbyReason?.type,
+      error: electionLog.error() ?? kopf?.error(),
     }),
     stop(): void {
       stopping.abort()
       kopf?.stop()
-      seats.leaveAll('shutdown')
+      heldLeases.releaseAll('shutdown')
     },
     async flush(): Promise<void> {
       await running
-      // Work that has just ended gets its turn to ask for a release.
+      // Yield once, so that a term which has just ended can start the release of its Lease.
       await setImmediate()
-      await Promise.all(seats.releases)
+      await Promise.all(heldLeases.releases)
     },
     close(): void {
       closing.abort()
-      seats.close()
+      heldLeases.close()
     },
   }
 }

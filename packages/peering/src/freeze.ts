@@ -1,18 +1,18 @@
-// Pauses and resumes all the replicas of an operator, from outside.
+// Pauses and resumes all replicas of an operator from outside, by writing and deleting a freeze Lease.
 
 import { type Client, type Clock, ConfigError, KeelsonError, sleep, systemClock } from '@keelson/contracts'
 import { type LeaseApi, leaseApi } from './api.ts'
+import { freezeIn } from './assignment.ts'
 import { freezeName, writeLease } from './leases.ts'
 import { searchLeases } from './locate.ts'
 import { createObserver, isHeld } from './observer.ts'
 import { peeringSettingsOf } from './settings.ts'
-import { freezeIn } from './share.ts'
 import { microTime, steadyTime } from './time.ts'
 
 export interface FreezeTarget {
-  /** Of the peering, which is that of the operator unless it has chosen another. */
+  /** The name of the peering. This is the operator's name, unless the operator sets `peering.name`. */
   readonly name: string
-  /** Of the Leases. Default: the one namespace that has any. */
+  /** The namespace of the Leases. Default: the only namespace that has Leases of this peering. */
   readonly namespace?: string
 }
 
@@ -27,22 +27,24 @@ export interface FreezeOrder extends FreezeTarget {
 export interface Frozen {
   readonly namespace: string
   readonly until: Date
-  /** The replicas that were still at work when the timeout passed. */
+  /** The replicas that still held a shard when the timeout passed. */
   readonly busy: readonly string[]
 }
 
 const REQUEST_TIMEOUT_MS = 30_000
 const POLL_MS = 250
-/** A Lease's duration has 32 bits. */
+/** A Lease's `leaseDurationSeconds` is a 32-bit integer. */
 const MAX_SECONDS = 2 ** 31 - 1
 
-/** Resolves once no replica acts. A second freeze replaces the first. */
+/**
+ * Freezes the operator. Resolves once no replica holds a shard, or at the timeout. A second freeze replaces the first.
+ */
 export async function freeze(client: Client, order: FreezeOrder, clock: Clock = systemClock): Promise<Frozen> {
   const seconds = Math.ceil(order.duration / 1000)
   if (seconds < 1 || seconds > MAX_SECONDS) throw new ConfigError('A freeze must last from a second to some decades.')
   const { api, namespace } = await open(client, order, clock)
   const name = freezeName(order.name)
-  // The server's time is cut to the second, and a freeze must not end early.
+  // The server's time is rounded down to the second. Add one second, so that the freeze does not end early.
   const from = (await api.list()).now + 1000
   const spec = { holderIdentity: order.by, leaseDurationSeconds: seconds, renewTime: microTime(from) }
   await api.apply(name, writeLease(order.name, { name, role: 'freeze' }, { message: order.message }, spec))
@@ -60,7 +62,7 @@ export async function freeze(client: Client, order: FreezeOrder, clock: Clock = 
   }
 }
 
-/** Gives whether there was a freeze to end. */
+/** Ends a freeze. Returns whether there was one. */
 export async function resume(client: Client, target: FreezeTarget, clock: Clock = systemClock): Promise<boolean> {
   const { api } = await open(client, target, clock)
   return api.remove(freezeName(target.name))
@@ -71,7 +73,7 @@ async function open(client: Client, target: FreezeTarget, clock: Clock): Promise
   const parts = { request: client.request.bind(client), clock, home: client.defaultNamespace }
   const apiIn = (namespace: string): LeaseApi => leaseApi(parts, name, namespace, REQUEST_TIMEOUT_MS)
   const leases = given ? (await apiIn(given).list()).leases : await searchLeases(parts, name, REQUEST_TIMEOUT_MS)
-  // Released Leases stay, so a namespace may have some from a run long ago.
+  // Released shard Leases are not deleted, so a namespace may still have some from a run long ago.
   const inUse = leases.filter(({ role }) => role !== 'shard')
   const [namespace, ...more] = new Set((inUse.length > 0 ? inUse : leases).map((lease) => lease.namespace))
   if (namespace === undefined) {

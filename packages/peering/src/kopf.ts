@@ -1,24 +1,24 @@
-// Keeps a Kopf operator paused, by an entry in its peering objects that outranks it.
-// The entry is left to lapse when we stop: removing it would wake Kopf at each of our restarts.
+// Keeps a Kopf operator paused, by writing an entry with a higher priority into its peering objects.
+// When we stop, the entry is left to expire. Removing it would resume Kopf at each of our restarts.
 
 import { ConfigError, formatDuration, type KopfPeering, messageOf, sleep } from '@keelson/contracts'
-import { unless } from './api.ts'
-import { judgePeers, LIFETIME, type Verdict } from './kopf-peers.ts'
+import { ignoreCodes } from './api.ts'
+import type { StandbyReason } from './assignment.ts'
+import { assessPeers, LIFETIME, type PeerAssessment } from './kopf-peers.ts'
 import { isNamespace, type PeeringSettings } from './settings.ts'
-import type { Obstacle } from './share.ts'
 import { serverTime, stopwatch } from './time.ts'
 import type { PeeringParts } from './types.ts'
 
 export interface KopfPause {
-  /** Resolves after the first attempt. */
+  /** Resolves after the first attempt to write our entry. */
   readonly started: Promise<void>
-  obstacle(): Obstacle | undefined
+  standbyReason(): StandbyReason | undefined
   error(): string | undefined
   stop(): void
 }
 
 const GROUPS = ['kopf.dev', 'zalando.org']
-/** We stop well before Kopf may wake. */
+/** If our entry is not renewed for this long, we stop acting. That is well before it expires and Kopf resumes. */
 const DEADLINE_MS = (LIFETIME * 1000 * 2) / 3
 
 export function keepKopfPaused(
@@ -45,30 +45,30 @@ export function keepKopfPaused(
 
   async function servedGroups(): Promise<string[]> {
     const answers = await Promise.all(
-      GROUPS.map((group) => request({ path: `/apis/${group}/v1`, ...limits }).catch(unless(404))),
+      GROUPS.map((group) => request({ path: `/apis/${group}/v1`, ...limits }).catch(ignoreCodes(404))),
     )
     const kindsIn = (body: unknown): { name: string }[] =>
       (body as { resources?: { name: string }[] } | undefined)?.resources ?? []
     return GROUPS.filter((_, index) => kindsIn(answers[index]?.body).some(({ name }) => name === plural))
   }
 
-  async function visit(groups: readonly string[], namespace: string | undefined): Promise<Verdict[]> {
-    const verdicts: Verdict[] = []
+  async function writeEntries(groups: readonly string[], namespace: string | undefined): Promise<PeerAssessment[]> {
+    const assessments: PeerAssessment[] = []
     for (const group of groups) {
       const path = `/apis/${group}/v1${namespace ? `/namespaces/${namespace}` : ''}/${plural}/${options.name}`
-      const response = await request({ path, ...limits }).catch(unless(404))
+      const response = await request({ path, ...limits }).catch(ignoreCodes(404))
       if (!response) continue
-      const verdict = judgePeers(
+      const assessment = assessPeers(
         (response.body as { status?: unknown }).status,
         own,
         options,
         serverTime(response, clock),
       )
       const headers = { 'content-type': 'application/merge-patch+json' }
-      await request({ method: 'PATCH', path, headers, body: { status: { [own]: verdict.entry } }, ...limits })
-      verdicts.push(verdict)
+      await request({ method: 'PATCH', path, headers, body: { status: { [own]: assessment.entry } }, ...limits })
+      assessments.push(assessment)
     }
-    if (verdicts.length > 0) return verdicts
+    if (assessments.length > 0) return assessments
     throw new ConfigError(
       `There is no ${namespace ? 'KopfPeering' : 'ClusterKopfPeering'} '${options.name}'${namespace ? ` in namespace '${namespace}'` : ''}, ` +
         "so Kopf cannot be paused. Create it, or stop Kopf and remove 'peering' from fromKopf.",
@@ -84,16 +84,16 @@ export function keepKopfPaused(
       )
     hasWarned ||= groups.length === 0
     const places = groups.length === 0 ? [] : (namespaces ?? [undefined])
-    const verdicts = (await Promise.all(places.map((namespace) => visit(groups, namespace)))).flat()
-    const above = verdicts.find((verdict) => verdict.above)?.above
-    if (above) {
+    const assessments = (await Promise.all(places.map((namespace) => writeEntries(groups, namespace)))).flat()
+    const higherPeer = assessments.find((assessment) => assessment.higherPeer)?.higherPeer
+    if (higherPeer) {
       paused = undefined
       throw new ConfigError(
-        `The Kopf peer ${above.identity} has the priority ${above.priority}, and is not paused by our ${options.priority}. Raise fromKopf's 'peering.priority'.`,
+        `The Kopf peer ${higherPeer.identity} has the priority ${higherPeer.priority}, and is not paused by our ${options.priority}. Raise fromKopf's 'peering.priority'.`,
       )
     }
-    if (!paused || verdicts.some(({ isUnbroken }) => !isUnbroken))
-      paused = { wait: Math.max(0, ...verdicts.map(({ wait }) => wait)), elapsed: stopwatch(clock) }
+    if (!paused || assessments.some(({ wasStillPaused }) => !wasStillPaused))
+      paused = { wait: Math.max(0, ...assessments.map(({ wait }) => wait)), elapsed: stopwatch(clock) }
     sinceWritten = elapsed
   }
 
@@ -117,7 +117,7 @@ export function keepKopfPaused(
   void run()
   return {
     started: started.promise,
-    obstacle(): Obstacle | undefined {
+    standbyReason(): StandbyReason | undefined {
       if (!paused || !isPaused()) return { type: 'kopf', text: 'Kopf may be running' }
       if (paused.elapsed() >= paused.wait) return undefined
       return { type: 'kopf', text: `Kopf has been paused, and its handlers get ${formatDuration(paused.wait)} to end` }

@@ -1,8 +1,11 @@
-// The Leases of a peering: their names, and their form on the wire. docs/production.md describes it. No I/O.
+// The names of a peering's Leases, and their wire format, which docs/production.md describes. No I/O.
 
 import { createHash } from 'node:crypto'
 
-/** A `shard` is the right to act. A `replica` says that its holder exists. */
+/**
+ * What a Lease is for. A `shard` Lease is the right to act on that shard's objects. A `replica` Lease announces that
+ * its holder is alive. A `freeze` Lease pauses all replicas.
+ */
 export type Role = 'shard' | 'replica' | 'freeze'
 
 export interface Lease {
@@ -14,7 +17,7 @@ export interface Lease {
   readonly holder: string | undefined
   readonly duration: number
   readonly acquired: string | undefined
-  /** By the clock of whoever wrote it. */
+  /** The time of the last renewal, by the clock of whoever wrote it. */
   readonly renewed: number
   readonly transitions: number
   readonly priority: number
@@ -23,7 +26,7 @@ export interface Lease {
   readonly message: string | undefined
 }
 
-export type Notes = Partial<Pick<Lease, 'priority' | 'shards' | 'scope' | 'message'>>
+export type LeaseAnnotations = Partial<Pick<Lease, 'priority' | 'shards' | 'scope' | 'message'>>
 
 export interface LeaseSpec {
   readonly holderIdentity?: string
@@ -39,33 +42,35 @@ export interface WireLease {
   readonly spec?: LeaseSpec
 }
 
-const MAX_STEM = 200
+const MAX_PREFIX_LENGTH = 200
 const digestOf = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 12)
 
-function stemOf(peering: string): string {
-  return peering.length > MAX_STEM ? `${peering.slice(0, MAX_STEM - 12)}${digestOf(peering)}` : peering
+function namePrefixOf(peering: string): string {
+  return peering.length > MAX_PREFIX_LENGTH
+    ? `${peering.slice(0, MAX_PREFIX_LENGTH - 12)}${digestOf(peering)}`
+    : peering
 }
 
 export const labelOf = (peering: string): string => `${peering}/peering`
-export const freezeName = (peering: string): string => `${stemOf(peering)}-freeze`
+export const freezeName = (peering: string): string => `${namePrefixOf(peering)}-freeze`
 export const replicaName = (peering: string, identity: string): string =>
-  `${stemOf(peering)}-replica-${digestOf(identity)}`
+  `${namePrefixOf(peering)}-replica-${digestOf(identity)}`
 
-/** The count is in the name, since shard 1 of 2 and shard 1 of 3 are not the same objects. */
+/** The names include the shard count, because shard 1 of 2 and shard 1 of 3 contain different objects. */
 export function shardNames(peering: string, shards: number): string[] {
-  const stem = stemOf(peering)
-  return shards === 1 ? [stem] : Array.from({ length: shards }, (_, shard) => `${stem}-shard-${shard}-of-${shards}`)
+  const prefix = namePrefixOf(peering)
+  return shards === 1 ? [prefix] : Array.from({ length: shards }, (_, shard) => `${prefix}-shard-${shard}-of-${shards}`)
 }
 
 export function writeLease(
   peering: string,
   { name, role, version }: { readonly name: string; readonly role: Role; readonly version?: string },
-  { priority, shards, scope, message }: Notes,
+  { priority, shards, scope, message }: LeaseAnnotations,
   spec: LeaseSpec,
 ): object {
-  const notes = { priority, shards, namespaces: role === 'freeze' ? undefined : (scope?.join(' ') ?? '*'), message }
+  const values = { priority, shards, namespaces: role === 'freeze' ? undefined : (scope?.join(' ') ?? '*'), message }
   const annotations = Object.fromEntries(
-    Object.entries(notes).flatMap(([key, value]) =>
+    Object.entries(values).flatMap(([key, value]) =>
       value === undefined ? [] : [[`${peering}/${key}`, String(value)]],
     ),
   )
@@ -73,10 +78,13 @@ export function writeLease(
   return { apiVersion: 'coordination.k8s.io/v1', kind: 'Lease', metadata, spec }
 }
 
-/** One without our label is another program's, under the name of one of our shards. It is honoured like ours. */
+/**
+ * A Lease without our label belongs to another program, and has the name of one of our shards. It is read as a shard
+ * Lease, so that we respect its holder.
+ */
 export function readLease(peering: string, { metadata, spec = {} }: WireLease): Lease {
-  const note = (key: string): string | undefined => metadata.annotations?.[`${peering}/${key}`]
-  const scope = note('namespaces') ?? '*'
+  const annotation = (key: string): string | undefined => metadata.annotations?.[`${peering}/${key}`]
+  const scope = annotation('namespaces') ?? '*'
   return {
     name: metadata.name,
     namespace: metadata.namespace,
@@ -88,9 +96,9 @@ export function readLease(peering: string, { metadata, spec = {} }: WireLease): 
     acquired: spec.acquireTime,
     renewed: Date.parse(spec.renewTime ?? metadata.creationTimestamp),
     transitions: spec.leaseTransitions ?? 0,
-    priority: Number(note('priority')) || 0,
-    shards: Number(note('shards')) || 1,
+    priority: Number(annotation('priority')) || 0,
+    shards: Number(annotation('shards')) || 1,
     scope: scope === '*' ? undefined : scope.split(' '),
-    message: note('message'),
+    message: annotation('message'),
   }
 }

@@ -1,23 +1,27 @@
-// Finds the namespace of the Leases. On a laptop that is where the deployed operator keeps them, or both would act.
+// Finds the namespace of the Leases. An operator that runs on a laptop must use the same namespace as the deployed
+// operator, or both would act.
 
 import { type Client, systemClock } from '@keelson/contracts'
-import { leaseApi, unless } from './api.ts'
+import { ignoreCodes, leaseApi } from './api.ts'
 import type { Lease } from './leases.ts'
 import { isNamespace } from './settings.ts'
 import type { PeeringParts } from './types.ts'
 
 type Searcher = Pick<PeeringParts, 'request' | 'clock' | 'home'>
 
-/** Those of the whole cluster, or of the home namespace if that is all that we may see. */
+/** Lists the peering's Leases in the whole cluster, or only in the home namespace if RBAC allows no more. */
 export async function searchLeases(parts: Searcher, peering: string, timeout: number): Promise<Lease[]> {
   for (const namespace of [undefined, parts.home]) {
-    const listing = await leaseApi(parts, peering, namespace, timeout).list().catch(unless(403))
+    const listing = await leaseApi(parts, peering, namespace, timeout).list().catch(ignoreCodes(403))
     if (listing) return listing.leases
   }
   return []
 }
 
-/** Judged at one look, by the holders' own clocks, which is good enough for a warning and not for an election. */
+/**
+ * Returns the identities of the replicas that appear to be alive. This relies on a single listing and on the holders'
+ * own clocks, which is good enough for a warning but not for an election.
+ */
 export async function livingReplicas(client: Client, peering: string): Promise<string[]> {
   const parts = { request: client.request.bind(client), clock: systemClock, home: client.defaultNamespace }
   const leases = await searchLeases(parts, peering, 30_000)
@@ -28,8 +32,11 @@ export async function livingReplicas(client: Client, peering: string): Promise<s
 
 export async function locateLeases(parts: PeeringParts, peering: string, timeout: number): Promise<string> {
   if (parts.isDeployed) return parts.home
-  // With a service account's token we stand for its Pods, and may well have no rights elsewhere.
-  const account = /^system:serviceaccount:([^:]+):/.exec((await parts.username(timeout).catch(unless(403, 404))) ?? '')
+  // A process with a service account's token stands in for that account's Pods, and may have no rights outside the
+  // account's namespace.
+  const account = /^system:serviceaccount:([^:]+):/.exec(
+    (await parts.username(timeout).catch(ignoreCodes(403, 404))) ?? '',
+  )
   if (account?.[1]) return account[1]
   const [latest] = (await searchLeases(parts, peering, timeout))
     .filter(({ role, scope }) => role !== 'freeze' && mayOverlap(scope, parts.scope))
@@ -37,7 +44,10 @@ export async function locateLeases(parts: PeeringParts, peering: string, timeout
   return latest?.namespace ?? parts.scope?.filter(isNamespace).toSorted()[0] ?? parts.home
 }
 
-/** Patterns are judged by their plain beginnings, and count as overlapping when in doubt. */
+/**
+ * Whether two lists of namespaces and patterns may share a namespace. A pattern is compared only by its literal prefix,
+ * so a doubtful case counts as an overlap.
+ */
 export function mayOverlap(left: readonly string[] = ['*'], right: readonly string[] = ['*']): boolean {
   const covers = (pattern: string, other: string): boolean =>
     pattern === other || (!isNamespace(pattern) && other.startsWith(/^[a-z\d-]*/.exec(pattern)?.[0] ?? ''))

@@ -1,23 +1,23 @@
-// Tells how long each Lease has been unchanged, by our own clock alone. No I/O.
+// Measures how long each Lease has been unchanged. It uses only our own clock, so clock skew does not matter. No I/O.
 
 import type { Lease } from './leases.ts'
 
-export interface Seen extends Lease {
-  /** It has certainly not been renewed for this long. */
-  readonly silence: number
-  /** Someone has deleted it. Its holder may not know yet. */
+export interface ObservedLease extends Lease {
+  /** A lower bound on the time since the Lease was last renewed. */
+  readonly unchangedFor: number
+  /** True if someone has deleted the Lease. Its holder may not know that yet. */
   readonly isDeleted?: boolean
 }
 
-/** `asked` and `answered` are the steady times of the listing's request and of its response. */
-export type Observe = (leases: readonly Lease[], asked: number, answered: number) => Seen[]
+/** `asked` and `answered` are the monotonic times at which the list request was sent and its response arrived. */
+export type Observe = (leases: readonly Lease[], asked: number, answered: number) => ObservedLease[]
 
-export function isHeld({ holder, silence, duration }: Seen): boolean {
-  return holder !== undefined && silence < duration
+export function isHeld({ holder, unchangedFor, duration }: ObservedLease): boolean {
+  return holder !== undefined && unchangedFor < duration
 }
 
 export function createObserver(): Observe {
-  let known = new Map<string, { lease: Omit<Seen, 'silence'>; since: number }>()
+  let known = new Map<string, { lease: Omit<ObservedLease, 'silence'>; since: number }>()
   return (leases, asked, answered) => {
     const before = known
     known = new Map()
@@ -28,10 +28,10 @@ export function createObserver(): Observe {
     }
     for (const [name, { lease, since }] of before) {
       if (known.has(name) || lease.role !== 'shard' || !lease.holder) continue
-      // It may have been renewed just before it went.
+      // The Lease may have been renewed just before it was deleted, so its full duration starts again.
       if (!lease.isDeleted) known.set(name, { lease: { ...lease, isDeleted: true }, since: answered })
       else if (asked - since < lease.duration) known.set(name, { lease, since })
     }
-    return [...known.values()].map(({ lease, since }) => ({ ...lease, silence: Math.max(0, asked - since) }))
+    return [...known.values()].map(({ lease, since }) => ({ ...lease, unchangedFor: Math.max(0, asked - since) }))
   }
 }

@@ -1,17 +1,23 @@
 import { checkCount, checkOptions, ConfigError, type Duration, formatDuration, parseDuration } from '@keelson/contracts'
 
 export interface PeeringOptions {
-  /** Replicas with the same name, and Leases in the same namespace, share the work. Default: the operator's name. */
+  /**
+   * The name of the peering. Replicas share the work if they have the same name and keep their Leases in the same
+   * namespace. Default: the operator's name.
+   */
   readonly name?: string
-  /** Where the Leases are kept. Default: the Pod's namespace, or outside a Pod that of the deployed operator. */
+  /**
+   * The namespace of the Leases. Default: the Pod's namespace. Outside a Pod, the default is the namespace in which the
+   * deployed operator keeps its Leases.
+   */
   readonly namespace?: string
   /** Only the replicas with the highest priority act. Default: 0. */
   readonly priority?: number
-  /** How long the others wait for a replica that has gone silent. Default: 15 s. */
+  /** How long the other replicas wait before they take over a Lease that is no longer renewed. Default: 15 s. */
   readonly leaseDuration?: Duration
-  /** How long a replica goes on when it cannot renew. Default: two thirds of `leaseDuration`. */
+  /** How long a replica keeps working when it cannot renew its Lease. Default: two thirds of `leaseDuration`. */
   readonly renewDeadline?: Duration
-  /** The time between renewals. Default: a fifth of `renewDeadline`. */
+  /** The time between renewals of a Lease. Default: a fifth of `renewDeadline`. */
   readonly retryPeriod?: Duration
 }
 
@@ -25,7 +31,7 @@ export interface PeeringSettings {
   readonly retryPeriod: number
 }
 
-/** Each costs a write per `retryPeriod`. */
+/** The number of shards is limited because each shard costs one write per `retryPeriod`. */
 const MAX_SHARDS = 128
 const KNOWN = ['name', 'namespace', 'priority', 'leaseDuration', 'renewDeadline', 'retryPeriod']
 const DNS_NAME = /^(?=.{1,253}$)[a-z\d]([a-z\d-]*[a-z\d])?(\.[a-z\d]([a-z\d-]*[a-z\d])?)*$/

@@ -1,6 +1,8 @@
 /**
- * By name, so that a successor follows its predecessor, and a child's mark tells its parent's shard.
- * Releases run side by side in a rolling update, so this must never change.
+ * Returns the shard of an object. The hash covers the namespace and name rather than the uid, for two reasons. A
+ * recreated object lands in the same shard as its predecessor, and the mark on a child is enough to find its parent's
+ * shard.
+ * The hash must never change, because two releases run side by side during a rolling update.
  */
 export function shardOf(
   { namespace = '', name }: { readonly namespace?: string; readonly name: string },
@@ -8,7 +10,8 @@ export function shardOf(
 ): number {
   if (shards === 1) return 0
   const key = `${namespace}/${name}`
-  // FNV-1a. Its low bits follow those of the characters, so MurmurHash3's last step stirs them.
+  // The hash is FNV-1a. Its low bits depend only on the low bits of the characters, so MurmurHash3's finalizer mixes
+  // them afterwards.
   let hash = 0x811c9dc5
   for (let index = 0; index < key.length; index++) hash = Math.imul(hash ^ key.charCodeAt(index), 0x01000193)
   hash = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b)

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events'
 import { StopError } from '@keelson/contracts'
 import type { Peering, Worker } from './types.ts'
 
-/** In charge of everything from the start, with no Lease. */
+/** Runs without an election or a Lease: the operator owns all objects from the start, under a single term. */
 export function standAlone(worker: Worker): Peering {
   const [stopping, closing] = [new AbortController(), new AbortController()]
   setMaxListeners(0, stopping.signal, closing.signal)

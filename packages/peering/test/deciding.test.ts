@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs'
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { judgePeers } from '../src/kopf-peers.ts'
+import { rebalance, standbyReasonIn } from '../src/assignment.ts'
+import { assessPeers } from '../src/kopf-peers.ts'
 import { readLease, shardNames, writeLease } from '../src/leases.ts'
 import { mayOverlap } from '../src/locate.ts'
 import { createObserver, isHeld } from '../src/observer.ts'
 import { peeringSettingsOf } from '../src/settings.ts'
 import { shardOf } from '../src/shards.ts'
-import { obstacleIn, shareOut } from '../src/share.ts'
 
 const NAME = 'op.example.com'
 const lease = (fields) => ({
@@ -15,7 +15,7 @@ const lease = (fields) => ({
   version: '1',
   created: '1',
   duration: 15_000,
-  silence: 0,
+  unchangedFor: 0,
   priority: 0,
   shards: 1,
   ...fields,
@@ -83,10 +83,10 @@ describe('a Lease expires by our own clock alone', () => {
 })
 
 describe('a replica stands by', () => {
-  const typeOf = (view, own = self('me'), now = 0) => obstacleIn(view, now, own)?.type
+  const typeOf = (view, own = self('me'), now = 0) => standbyReasonIn(view, now, own)?.type
 
   test('for a living replica of higher priority, and for no other', () => {
-    const others = [{ priority: 1 }, { priority: 1, silence: 15_000 }, { priority: 0 }, { priority: -1 }]
+    const others = [{ priority: 1 }, { priority: 1, unchangedFor: 15_000 }, { priority: 0 }, { priority: -1 }]
     expect(others.map((fields) => typeOf([replica('other', fields)]))).toEqual([
       'priority',
       undefined,
@@ -114,8 +114,8 @@ describe('a replica stands by', () => {
 
 test('nothing is taken while a shard of another count is held', () => {
   const view = [lease({ name: `${NAME}-shard-0-of-2`, holder: 'old' })]
-  expect(shareOut(view, self('me'), [], []).take).toEqual([])
-  expect(shareOut([{ ...view[0], silence: 15_000 }], self('me'), [], []).take).toEqual([0])
+  expect(rebalance(view, self('me'), [], []).take).toEqual([])
+  expect(rebalance([{ ...view[0], unchangedFor: 15_000 }], self('me'), [], []).take).toEqual([0])
 })
 
 test('from any start and in any order, the shards end up shared fairly, with none moved needlessly', async () => {
@@ -137,7 +137,7 @@ test('from any start and in any order, the shards end up shared fairly, with non
           ...ids.map((other) => replica(other, { shards })),
           ...shardNames(NAME, shards).map((name, shard) => lease({ name, holder: holders[shard] })),
         ]
-        const { take, give } = shareOut(view, self(id, { shards }), heldBy(id), [])
+        const { take, give } = rebalance(view, self(id, { shards }), heldBy(id), [])
         expect(take.map((shard) => holders[shard]).filter(Boolean)).toEqual([])
         for (const shard of heldBy(id).slice(0, give)) holders[shard] = undefined
         for (const shard of take) holders[shard] = id
@@ -173,18 +173,18 @@ describe('of a peering object that two Kopf 1.44.6 operators wrote', () => {
   const options = { priority: 1000, wait: 15_000 }
 
   test('living peers are waited for, and dead ones are not', () => {
-    expect([now, now + 60_000].map((time) => judgePeers(status, 'us', options, time).wait)).toEqual([15_000, 0])
+    expect([now, now + 60_000].map((time) => assessPeers(status, 'us', options, time).wait)).toEqual([15_000, 0])
   })
 
   test('a peer that outranks us is named', () => {
-    expect(judgePeers(status, 'us', { ...options, priority: 50 }, now).above).toMatchObject({
+    expect(assessPeers(status, 'us', { ...options, priority: 50 }, now).higherPeer).toMatchObject({
       identity: 'widget-operator-0',
     })
   })
 
   test("our entry has the form of Kopf's, and a restart does not begin the wait again", () => {
-    const { entry } = judgePeers(status, 'us', options, now)
+    const { entry } = assessPeers(status, 'us', options, now)
     expect(entry).toMatchObject({ priority: 1000, lifetime: 60, lastseen: '2026-12-25T05:17:30.000000+00:00' })
-    expect(judgePeers({ ...status, us: entry }, 'us', options, now + 11_000).wait).toBe(5000)
+    expect(assessPeers({ ...status, us: entry }, 'us', options, now + 11_000).wait).toBe(5000)
   })
 })

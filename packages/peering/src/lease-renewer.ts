@@ -1,4 +1,4 @@
-// One held Lease: its renewals, and the fence that closes when they fail.
+// Renews one Lease that this replica holds, and closes the Lease's fence when the renewals fail.
 
 import { setMaxListeners } from 'node:events'
 import { type Clock, type Fence, formatDuration, messageOf, sleep, StopError } from '@keelson/contracts'
@@ -7,7 +7,7 @@ import type { Lease } from './leases.ts'
 import type { PeeringSettings } from './settings.ts'
 import { microTime, stopwatch } from './time.ts'
 
-export interface Claim {
+export interface LeaseRenewer {
   readonly fence: Fence
   /** Closes the fence, and frees the Lease for others. */
   release(): Promise<void>
@@ -15,25 +15,35 @@ export interface Claim {
   drop(): void
 }
 
-export interface ClaimParts {
+export interface LeaseRenewerOptions {
   readonly api: LeaseApi
   readonly clock: Clock
   readonly settings: PeeringSettings
-  /** Called when the fence closes by itself. `why` completes "Lost the Lease, as". */
+  /**
+   * Called when the Lease is lost, but not on `release` or `drop`. `why` completes the log line "Lost the Lease, as".
+   */
   readonly onLoss: (why: string) => void
 }
 
-/** `sinceTaken` counts from the request that took it, since the others' count can begin no earlier. */
-export function holdLease({ api, clock, settings, onLoss }: ClaimParts, lease: Lease, sinceTaken: () => number): Claim {
+/**
+ * Keeps renewing a Lease that was just acquired. `sinceAcquired` measures from when the acquiring request was sent,
+ * because that is the earliest moment from which another replica can count down the Lease's duration.
+ */
+export function startRenewing(
+  { api, clock, settings, onLoss }: LeaseRenewerOptions,
+  lease: Lease,
+  sinceAcquired: () => number,
+): LeaseRenewer {
   const { renewDeadline, retryPeriod } = settings
   const closing = new AbortController()
   const closed = closing.signal
   setMaxListeners(0, closed)
-  let sinceRenewed = sinceTaken
+  let sinceRenewed = sinceAcquired
   let lastError: string | undefined
   let cancelTimer = (): void => {}
 
-  // Tests rather than a version: they still hold after a lost reply, and fail if a request lands after a later taking.
+  // The patch is guarded by `test` operations rather than by a resourceVersion. The tests still pass after a response
+  // was lost, and they fail if a delayed request arrives after the Lease has been acquired again.
   const change = (spec: object): Promise<Lease> =>
     api.patch(lease.name, 'json', [
       { op: 'test', path: '/spec/holderIdentity', value: lease.holder },
@@ -65,14 +75,14 @@ export function holdLease({ api, clock, settings, onLoss }: ClaimParts, lease: L
   }
 
   async function keepRenewing(): Promise<void> {
-    for (let count = 1, sinceTried = sinceTaken; ; count++) {
+    for (let count = 1, sinceTried = sinceAcquired; ; count++) {
       await sleep(clock, (lastError ? retryPeriod / 2 : retryPeriod) - sinceTried(), closed)
       check()
       closed.throwIfAborted()
       sinceTried = stopwatch(clock)
       try {
         await change({ renewTime: microTime(clock.now(), count) })
-        // An answer that comes after the deadline is too late, even if no timer has said so.
+        // A response that arrives after the renew deadline is too late, even if the deadline's timer has not fired yet.
         check()
         sinceRenewed = sinceTried
         lastError = undefined
@@ -83,7 +93,7 @@ export function holdLease({ api, clock, settings, onLoss }: ClaimParts, lease: L
     }
   }
 
-  cancelTimer = clock.after(renewDeadline - sinceTaken(), watchDeadline)
+  cancelTimer = clock.after(renewDeadline - sinceAcquired(), watchDeadline)
   keepRenewing().catch(() => {})
   return {
     fence: { closed, check },

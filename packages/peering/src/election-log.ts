@@ -1,14 +1,15 @@
-// What a replica logs of its peering, each thing once; and when its failures are worth failing readiness for.
+// Logs the state of the election without repeating a message, and decides when a failure is serious enough to fail the
+// readiness probe.
 
 import { ApiError, messageOf } from '@keelson/contracts'
-import { isHeld, type Seen } from './observer.ts'
+import { type LocalReplica, otherReplicasIn, type StandbyReason } from './assignment.ts'
+import { isHeld, type ObservedLease } from './observer.ts'
 import type { PeeringSettings } from './settings.ts'
-import { type Obstacle, othersIn, type Self } from './share.ts'
 import { stopwatch } from './time.ts'
 import type { PeeringParts } from './types.ts'
 
-export interface News {
-  seen(view: readonly Seen[], obstacle: Obstacle | undefined, hasNoShare: boolean): void
+export interface ElectionLog {
+  seen(view: readonly ObservedLease[], standbyReason: StandbyReason | undefined, hasNoShare: boolean): void
   succeeded(): void
   failed(error: unknown): void
   error(): string | undefined
@@ -18,31 +19,34 @@ const ADVICE =
   'No handler runs without a Lease: the operator needs get, list, create, patch and delete on leases there. ' +
   "Or choose another namespace with 'peering.namespace', or run one replica with 'standalone: true'."
 
-export function createNews({ clock, logger, scope }: PeeringParts, self: Self & PeeringSettings): News {
+export function createElectionLog(
+  { clock, logger, scope }: PeeringParts,
+  self: LocalReplica & PeeringSettings,
+): ElectionLog {
   const textOf = (names: readonly string[] | undefined): string => names?.toSorted().join(' ') ?? 'all'
-  let standing: string | undefined
-  let strangers = new Set<string>()
+  let lastStandbyText: string | undefined
+  let otherScopeReplicas = new Set<string>()
   let failingFor: (() => number) | undefined
   let error: string | undefined
 
   return {
-    seen(view, obstacle, hasNoShare): void {
+    seen(view, standbyReason, hasNoShare): void {
       const holders = new Set(
         view.filter((lease) => lease.role === 'shard' && isHeld(lease)).map(({ holder }) => holder),
       )
       const others = [...holders].filter((holder) => holder !== self.identity).join(', ')
-      const text = obstacle?.text ?? (hasNoShare && others ? `the work is with ${others}` : undefined)
-      if (text && text !== standing) logger.info(`Standing by, as ${text}.`)
-      standing = text
+      const text = standbyReason?.text ?? (hasNoShare && others ? `the work is with ${others}` : undefined)
+      if (text && text !== lastStandbyText) logger.info(`Standing by, as ${text}.`)
+      lastStandbyText = text
 
-      const different = othersIn(view, self).filter((other) => textOf(other.scope) !== textOf(scope))
-      for (const other of different.filter(({ name }) => !strangers.has(name))) {
+      const different = otherReplicasIn(view, self).filter((other) => textOf(other.scope) !== textOf(scope))
+      for (const other of different.filter(({ name }) => !otherScopeReplicas.has(name))) {
         logger.warn(
           `The replica ${other.holder} serves other namespaces (${textOf(other.scope)}) than this one (${textOf(scope)}), ` +
             "so some objects may go unserved. If the two are meant to work side by side, give each its own 'peering.name'.",
         )
       }
-      strangers = new Set(different.map(({ name }) => name))
+      otherScopeReplicas = new Set(different.map(({ name }) => name))
     },
     succeeded(): void {
       if (error) logger.info('Recovered: the Leases.')

@@ -1,4 +1,5 @@
-// From the options and where the operator runs, to where it listens and how the API server reaches it. No I/O.
+// Works out where the webhook server listens and how the API server reaches it, from the options and from where the
+// operator runs. No I/O.
 
 import { isIPv6 } from 'node:net'
 import { ConfigError } from '@keelson/contracts'
@@ -24,12 +25,12 @@ export interface Endpoint {
   readonly address: string | undefined
   readonly port: number
   readonly service: Service | undefined
-  /** What the certificate must be valid for. */
+  /** The host name or IP address for which the certificate must be valid. */
   readonly hostname: string
-  /** Where the operator's Pods are. Undefined for a run outside a cluster. */
+  /** The namespace of the operator's Pods. Undefined for a run outside a cluster. */
   readonly namespace: string | undefined
   readonly isPersistent: boolean
-  /** `port` is the one that is listened on. */
+  /** Returns the base URL of the webhooks, given the port on which the server actually listens. */
   urlAt(port: number): string
 }
 
@@ -45,7 +46,7 @@ export function serviceNameOf(operator: string): string {
 
 function hostOf(preset: NonNullable<WebhookSettings['preset']>, platform: string): string {
   if (preset === 'k3d' || preset === 'minikube') return `host.${preset}.internal`
-  // Docker on Linux has no name for its host. This is the usual gateway of the network that kind makes.
+  // Docker on Linux has no DNS name for its host. 172.18.0.1 is the usual gateway of the network that kind creates.
   return preset === 'kind' && platform === 'linux' ? '172.18.0.1' : 'host.docker.internal'
 }
 
@@ -83,7 +84,7 @@ export function endpointOf(
   }
 }
 
-/** The name of the Secret that holds the CA, if one does. */
+/** Returns the name of the Secret that holds the CA, or undefined if no Secret is used. */
 export function caSecretOf(
   { certificate = {} }: WebhookSettings,
   { isPersistent }: Endpoint,

@@ -2,33 +2,51 @@ import { checkAddress, checkChoice, checkOptions, ConfigError, type Duration, pa
 
 const PRESETS = ['kind', 'k3d', 'minikube', 'docker-desktop'] as const
 
-/** Of `url`, `host`, `preset` and `service`, the first that is set says how the API server reaches the operator. */
+/**
+ * Options of the webhook server. Four of them say how the API server reaches the operator: `url`, `host`, `preset` and
+ * `service`. If several are set, the first in that order wins.
+ */
 export interface WebhookOptions {
-  /** Keeps the webhook configurations and the CRDs' conversion settings current. A string names the configurations. */
+  /**
+   * Has the operator keep the webhook configurations and the CRDs' conversion settings up to date. A string also sets
+   * the name of the configurations.
+   */
   readonly managed?: boolean | string
-  /** 0 picks a free one. Default: 9443, or a free one for a managed run outside a cluster. */
+  /** The port to listen on. 0 picks a free port. Default: 9443, or a free port for a managed run outside a cluster. */
   readonly port?: number
-  /** The address to listen on. Default: `host` if that is a loopback address, and otherwise all. */
+  /** The address to listen on. Default: `host` if that is a loopback address, and otherwise all addresses. */
   readonly address?: string
-  /** Of a tunnel or a load balancer. */
+  /** The HTTPS URL at which the API server reaches the operator, such as that of a tunnel or a load balancer. */
   readonly url?: string
-  /** Default outside a Pod: `127.0.0.1`. */
+  /** The host name or IP address at which the API server reaches the operator. Default outside a Pod: `127.0.0.1`. */
   readonly host?: string
-  /** The `host` by which a local cluster of this type reaches the machine that it runs on. */
+  /** Sets `host` to the address by which a local cluster of this type reaches the machine that it runs on. */
   readonly preset?: (typeof PRESETS)[number]
-  /** Default in a Pod: the operator's name with dashes for its dots, in the Pod's namespace, on port 443. */
+  /**
+   * The Service through which the API server reaches the operator. Default in a Pod: the operator's name with dashes in
+   * place of dots, in the Pod's namespace, on port 443.
+   */
   readonly service?: { readonly name?: string; readonly namespace?: string; readonly port?: number }
-  /** False speaks plain HTTP, behind something that ends TLS. Default: one that the operator makes and renews. */
+  /**
+   * The server's TLS certificate. `false` serves plain HTTP, for use behind a proxy that terminates TLS. Default: a
+   * certificate that the operator generates and renews itself.
+   */
   readonly certificate?: false | CertificateFiles | OwnCertificate
-  /** What the API server is to trust, if not the operator's own CA, a self-signed certificate or the public CAs. */
+  /**
+   * A PEM file with the CAs that the API server should trust (the `caBundle`). It is not needed if the certificate is
+   * signed by the operator's own CA, is self-signed, or comes from a public CA.
+   */
   readonly caFile?: string
-  /** Lets in only callers with a certificate from these CAs. */
+  /** A PEM file of CAs. When it is set, only callers with a client certificate from one of these CAs are accepted. */
   readonly clientCaFile?: string
-  /** Leaves the configuration in place at a stop. Default: true in a Pod or behind a Service. */
+  /** Leaves the webhook configurations in place when the operator stops. Default: true in a Pod or behind a Service. */
   readonly persistent?: boolean
-  /** The namespaces whose objects of built-in kinds are not reviewed. Default: the operator's own, and Kubernetes'. */
+  /**
+   * The namespaces in which objects of built-in kinds are not reviewed. Default: the operator's own namespace,
+   * `kube-system` and `kube-node-lease`.
+   */
   readonly exemptNamespaces?: readonly string[]
-  /** How often the certificate and the configuration are looked at. Default: 5 s. */
+  /** How often the operator checks that the certificate and the webhook configurations are up to date. Default: 5 s. */
   readonly checkInterval?: Duration
 }
 
@@ -38,10 +56,13 @@ export interface CertificateFiles {
 }
 
 export interface OwnCertificate {
-  /** Holds the CA for all replicas. Default: `<name>-webhook-ca` if `persistent`; otherwise the CA lives in memory. */
+  /**
+   * The name of the Secret that holds the CA for all replicas. Default: `<name>-webhook-ca` if `persistent`. Otherwise
+   * the CA is kept only in memory.
+   */
   readonly secret?: string
   readonly namespace?: string
-  /** It is renewed after two thirds of this. Default: a year. */
+  /** How long a certificate is valid. It is renewed after two thirds of this time. Default: a year. */
   readonly lifetime?: Duration
 }
 
@@ -92,7 +113,7 @@ export function webhookSettingsOf(options: WebhookOptions): WebhookSettings {
   return { ...options, checkInterval, lifetime }
 }
 
-/** Gives its lifetime. */
+/** Validates the `certificate` option, and returns the certificate's lifetime. */
 function checkCertificate(certificate: Partial<CertificateFiles> & OwnCertificate): number {
   const isFiles = certificate?.certFile !== undefined || certificate?.keyFile !== undefined
   checkOptions(

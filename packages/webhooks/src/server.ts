@@ -1,4 +1,4 @@
-// The built-in server. It reads a review within limits, and leaves the rest to the reviewer.
+// The built-in webhook server. It reads each request within size and time limits, and passes it to the reviewer.
 
 import { once } from 'node:events'
 import { createServer as createPlainServer, type IncomingMessage, type ServerResponse } from 'node:http'
@@ -13,7 +13,7 @@ import { unknownPath } from './reviews/reviewer.ts'
 import type { Reviewer } from './reviews/types.ts'
 
 export interface Tls extends Pair {
-  /** Callers must have a certificate from one of these. */
+  /** If set, callers must present a client certificate from one of these CAs. */
   readonly ca: string | undefined
 }
 
@@ -25,15 +25,18 @@ export interface ServerParts {
 
 export interface WebhookServer {
   readonly port: number
-  /** For new connections. */
+  /** Switches to another certificate. Only new connections are affected. */
   use(tls: Tls): void
-  /** Takes no new connection, and resolves when the requests in progress have been answered. */
+  /** Stops accepting connections, and resolves when the requests in progress have been answered. */
   finish(): Promise<void>
   destroy(): void
 }
 
 const MIB = 2 ** 20
-/** Twice what the API server takes as an object, and some room. A conversion carries a whole list. */
+/**
+ * An admission review carries two objects, so its limit is twice the largest object that the API server accepts, plus a
+ * margin. A conversion review carries a whole list, and has a higher limit.
+ */
 const MAX_ADMISSION_BYTES = 8 * MIB
 const MAX_CONVERSION_BYTES = 64 * MIB
 const MAX_BUFFERED_BYTES = 256 * MIB
@@ -42,7 +45,8 @@ const HTTP = {
   headersTimeout: STALL_MS,
   requestTimeout: STALL_MS,
   connectionsCheckingInterval: 500,
-  // Longer than the API server's 90 s. If we closed first, a request that was on its way would fail.
+  // This is longer than the API server's idle timeout of 90 s. If we closed a connection first, a request that was
+  // already on its way would fail.
   keepAliveTimeout: 120_000,
 }
 
@@ -105,7 +109,7 @@ export async function listen(
         : [500, 'text/plain', "It failed. The operator's log says why.\n"]
     }
     if (status === 405) response.setHeader('allow', 'POST')
-    // What is left of a refused body is not worth reading.
+    // Closing the connection saves reading the rest of a refused body.
     if (status !== 200 || !server.listening) response.setHeader('connection', 'close')
     response.writeHead(status, { 'content-type': type, 'content-length': Buffer.byteLength(text) }).end(text)
   }

@@ -1,4 +1,5 @@
-// One life of the webhook server: its certificate on every replica, and its registration on the one that leads.
+// Starts and stops the webhook server. Every replica keeps its own certificate up to date. Only the leader registers
+// the webhooks with the API server.
 
 import { ApiError, type Client, type Clock, type Logger, messageOf, sleep } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
@@ -11,14 +12,14 @@ import { isBuiltIn } from './configuration/entries.ts'
 import type { Registration } from './configuration/registration.ts'
 import { caSecretOf, type Endpoint, endpointOf } from './endpoint.ts'
 import type { CertificateFiles, OwnCertificate, WebhookSettings } from './options.ts'
+import { startPeriodicTask } from './periodic-task.ts'
 import { pathsOf, type WebhookHandlers } from './reviews/reviewer.ts'
 import type { Reviewer } from './reviews/types.ts'
-import { startRoutine } from './routine.ts'
 import { listen, type Tls } from './server.ts'
 
 export interface WebhookParts {
   readonly operator: string
-  /** The default name of the configurations. */
+  /** The default name of the webhook configurations. */
   readonly installation: string
   readonly handlers: WebhookHandlers
   readonly review: Reviewer
@@ -26,33 +27,39 @@ export interface WebhookParts {
   readonly clock: Clock
   readonly logger: Logger
   readonly isDeployed: boolean
-  /** Those that the operator serves, if it names them all. */
+  /** The namespaces that the operator serves. Undefined unless each is given by name rather than by a pattern. */
   readonly namespaces: readonly string[] | undefined
 }
 
 export interface WebhookStatus {
   readonly port: number
-  /** As the API server is told. Each handler's path follows it. */
+  /** The base URL that the API server is given. Each handler's path is appended to it. */
   readonly url: string
-  /** The CAs that vouch for the server, in PEM, if they are known. */
+  /** The CAs with which a caller can verify the server's certificate, in PEM, if they are known. */
   readonly ca: string | undefined
-  /** Why no caller would accept the server. */
+  /** Set when the certificate has expired, so that no caller would accept the server. */
   readonly certificateError: string | undefined
-  /** Why the configuration may be out of date. */
+  /** The error of the last attempt to register the webhooks. While it is set, their configuration may be stale. */
   readonly registrationError: string | undefined
 }
 
 export interface Webhooks {
   status(): WebhookStatus
-  /** Keeps the configuration current through this client, until the signal aborts. Resolves after the first try. */
+  /**
+   * Keeps the webhook configurations up to date through `client`, until the signal aborts. Resolves after the first
+   * attempt.
+   */
   lead(client: Client, until: AbortSignal, leaseNamespace: string | undefined): Promise<void>
-  /** Takes back what a run that is not persistent has registered, and answers the requests in progress. */
+  /** Shuts down gracefully: undoes the registration unless it is persistent, and answers the requests in progress. */
   finish(): Promise<void>
   destroy(): void
 }
 
 const SYSTEM_NAMESPACES = ['kube-system', 'kube-node-lease']
-/** The API server learns of a change to a configuration through a watch, and goes on calling until then. */
+/**
+ * How long to keep serving after the webhooks are unregistered. The API server learns of the change through a watch,
+ * and keeps calling us until then.
+ */
 const LINGER_MS = 200
 
 export async function startWebhooks(settings: WebhookSettings, parts: WebhookParts): Promise<Webhooks> {
@@ -84,13 +91,13 @@ export async function startWebhooks(settings: WebhookSettings, parts: WebhookPar
   logger.info(`Serving webhooks on port ${server.port}, as ${url}.`)
 
   const closing = new AbortController()
-  const routine = { clock, logger, signal: closing.signal }
+  const taskOptions = { clock, logger, signal: closing.signal }
   const registrations = settings.managed ? registrationsOf(settings, endpoint, parts) : []
   let leading: { readonly client: Client; readonly until: AbortSignal; readonly owner: string } | undefined
   let hasLed = false
 
-  const registrar = startRoutine(
-    routine,
+  const registrar = startPeriodicTask(
+    taskOptions,
     checkInterval,
     'The webhooks are registered as soon as that is mended.',
     async () => {
@@ -104,26 +111,33 @@ export async function startWebhooks(settings: WebhookSettings, parts: WebhookPar
         isTemporary: !endpoint.isPersistent,
       }
       hasLed = true
-      const results = await Promise.allSettled(registrations.map((one) => retrying(() => one.update(writer, target))))
+      const results = await Promise.allSettled(
+        registrations.map((one) => retryOnConflict(() => one.update(writer, target))),
+      )
       if (results.some((result) => result.status === 'fulfilled' && result.value))
         logger.info('Registered the webhooks.')
       for (const result of results) if (result.status === 'rejected' && !until.aborted) throw result.reason
     },
   )
-  const renewer = startRoutine(routine, checkInterval, 'The last good certificate is served meanwhile.', async () => {
-    const [last, next] = [current, await load()]
-    if (next.tls && !isEqual(next.tls, last.tls)) {
-      server.use(next.tls)
-      logger.info(`Serving a new certificate, valid until ${new Date(expiryOf(next.tls)).toISOString()}.`)
-    }
-    current = next
-    if (next.trusted !== last.trusted) await registrar.now()
-  })
+  const renewer = startPeriodicTask(
+    taskOptions,
+    checkInterval,
+    'The last good certificate is served meanwhile.',
+    async () => {
+      const [last, next] = [current, await load()]
+      if (next.tls && !isEqual(next.tls, last.tls)) {
+        server.use(next.tls)
+        logger.info(`Serving a new certificate, valid until ${new Date(expiryOf(next.tls)).toISOString()}.`)
+      }
+      current = next
+      if (next.trusted !== last.trusted) await registrar.now()
+    },
+  )
 
   async function unregister(): Promise<void> {
     await registrar.idle()
     const undo = (one: Registration): Promise<unknown> =>
-      retrying(() => one.undo(client)).catch((error: unknown) =>
+      retryOnConflict(() => one.undo(client)).catch((error: unknown) =>
         logger.error(
           `Cannot take back the webhooks, so the API server may go on refusing requests. ${messageOf(error)}`,
         ),
@@ -158,8 +172,8 @@ export async function startWebhooks(settings: WebhookSettings, parts: WebhookPar
   }
 }
 
-/** A conflict means only that someone has written since we read. */
-function retrying<Result>(work: () => Promise<Result>): Promise<Result> {
+/** Retries `work` once after a conflict, which means only that someone else has written since we read. */
+function retryOnConflict<Result>(work: () => Promise<Result>): Promise<Result> {
   return work().catch((error: unknown) =>
     error instanceof ApiError && error.code === 409 ? work() : Promise.reject(error as Error),
   )
@@ -194,7 +208,7 @@ function registrationsOf(settings: WebhookSettings, endpoint: Endpoint, parts: W
       admissionRegistration(
         kind,
         handlers.admissions.filter((handler) => handler.kind === kind),
-        { name, operator, reach: { namespaces, exempt } },
+        { name, operator, namespaceScope: { namespaces, exempt } },
       ),
     ),
     ...handlers.conversions.map(conversionRegistration),

@@ -1,4 +1,5 @@
-// A certificate that someone else keeps in files. They are read again rather than watched, which survives any way of swapping them.
+// Loads a certificate from files that someone else maintains. The files are polled rather than watched, because polling
+// works however they are replaced.
 
 import { X509Certificate } from 'node:crypto'
 import { readFile } from 'node:fs/promises'
@@ -22,7 +23,7 @@ export function fromFiles({ certFile, keyFile }: CertificateFiles, clock: Clock)
   }
 }
 
-/** Only the certificates in it, as the file may hold a key too. */
+/** Reads a CA file. Returns only its certificates, because the file may hold a private key too. */
 export async function readAuthorities(file: string): Promise<string> {
   try {
     const blocks = (await readFile(file, 'utf8')).match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g)

@@ -1,17 +1,17 @@
-// A certificate of the operator's own making. Replicas share only the CA, and each signs a certificate for itself.
+// Certificates that the operator generates itself. Replicas share only the CA, and each signs its own certificate.
 
 import { ApiError, type Client, type Clock, ConfigError } from '@keelson/contracts'
 import {
   type CertificateSource,
   checkPair,
-  isDue,
   makeAuthority,
   makeServerPair,
+  needsRenewal,
   type Pair,
   type Validity,
 } from './x509.ts'
 
-/** Gives the CA, having made or renewed it if need be. */
+/** Returns the CA, after creating or renewing it if necessary. */
 export type Authority = (validity: Validity) => Promise<Pair>
 
 interface Secret {
@@ -21,13 +21,16 @@ interface Secret {
 }
 
 const MANAGED_BY = 'app.kubernetes.io/managed-by'
-/** After the CA's key has changed, how many checks the leader gets to tell the API server before we rely on it. */
+/**
+ * How many check intervals a replica waits, after the CA's key has changed, before it serves a certificate from the new
+ * CA. The leader needs that time to update the API server's `caBundle`.
+ */
 const CHECKS_TO_SETTLE = 4
-const MAX_RACES = 5
+const MAX_ATTEMPTS = 5
 
 export function inMemory(): Authority {
   let ca: Pair | undefined
-  return async (validity) => (ca = ca && !isDue(ca, validity) ? ca : await makeAuthority(validity, ca?.key))
+  return async (validity) => (ca = ca && !needsRenewal(ca, validity) ? ca : await makeAuthority(validity, ca?.key))
 }
 
 export function inSecret(client: Client, name: string, namespace: string): Authority {
@@ -50,7 +53,7 @@ export function inSecret(client: Client, name: string, namespace: string): Autho
   async function once(validity: Validity): Promise<Pair> {
     const secret = await secrets.find(name, { namespace })
     const stored = secret && pairIn(secret)
-    if (stored && !isDue(stored, validity)) return stored
+    if (stored && !needsRenewal(stored, validity)) return stored
     const ca = await makeAuthority(validity, stored?.key)
     const data = dataOf(ca)
     if (secret) await secrets.patch(secret, { metadata: { resourceVersion: secret.metadata.resourceVersion }, data })
@@ -64,11 +67,11 @@ export function inSecret(client: Client, name: string, namespace: string): Autho
   }
 
   return async (validity) => {
-    for (let races = 1; ; races++) {
+    for (let attempts = 1; ; attempts++) {
       try {
         return await once(validity)
       } catch (error) {
-        if (!(error instanceof ApiError && error.code === 409) || races === MAX_RACES) throw error
+        if (!(error instanceof ApiError && error.code === 409) || attempts === MAX_ATTEMPTS) throw error
       }
     }
   }
@@ -81,7 +84,7 @@ export function signedBy(
   { lifetime, checkInterval }: { readonly lifetime: number; readonly checkInterval: number },
 ): CertificateSource {
   let serving: { readonly pair: Pair; readonly ca: Pair } | undefined
-  /** The CA before the Secret was deleted. Other replicas may still depend on it for a while. */
+  /** The CA that was in use before the Secret was deleted. Other replicas may still depend on it for a while. */
   let former: { readonly ca: Pair; readonly since: number } | undefined
   let latest: Pair | undefined
 
@@ -91,7 +94,7 @@ export function signedBy(
     if (latest && serving && ca.key !== latest.key) former = { ca: serving.ca, since: validity.now }
     latest = ca
     const settled = former ? (validity.now - former.since) / (CHECKS_TO_SETTLE * checkInterval) : Infinity
-    if (!serving || (serving.ca.key === ca.key ? isDue(serving.pair, validity) : settled >= 1))
+    if (!serving || (serving.ca.key === ca.key ? needsRenewal(serving.pair, validity) : settled >= 1))
       serving = { ca, pair: await makeServerPair(ca, hostname, validity) }
     else if (serving.ca.key === ca.key) serving = { ...serving, ca }
     return { pair: serving.pair, trusted: ca.cert + (former && settled < 2 ? former.ca.cert : '') }

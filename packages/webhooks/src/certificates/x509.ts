@@ -1,10 +1,10 @@
-// Makes certificates. This is the only code that loads selfsigned.
+// Generates certificates. This is the only module that loads the `selfsigned` package.
 
 import { createPublicKey, X509Certificate } from 'node:crypto'
 import { isIP } from 'node:net'
 import { createSecureContext } from 'node:tls'
 
-/** In PEM. */
+/** A certificate and its private key, in PEM. */
 export interface Pair {
   readonly cert: string
   readonly key: string
@@ -15,10 +15,10 @@ export interface Validity {
   readonly lifetime: number
 }
 
-/** Gives the pair to serve and the CAs that vouch for it, as they are now. */
+/** Returns the current certificate and key to serve, and the CAs with which callers can verify them. */
 export type CertificateSource = () => Promise<{ readonly pair: Pair; readonly trusted: string | undefined }>
 
-/** The API server's clock may be behind ours. */
+/** Certificates are backdated, because the API server's clock may be behind ours. */
 const BACKDATE_MS = 3_600_000
 
 async function generate(commonName: string, { now, lifetime }: Validity, options: object): Promise<Pair> {
@@ -33,7 +33,10 @@ async function generate(commonName: string, { now, lifetime }: Validity, options
   return { cert: `${cert.trim()}\n`, key }
 }
 
-/** A renewal keeps the key and the name, so that the old certificate and the new vouch for the same servers. */
+/**
+ * Creates a CA, or renews the CA whose `key` is given. A renewal keeps the key and the name, so that the old and the
+ * new CA certificate verify the same server certificates.
+ */
 export function makeAuthority(validity: Validity, key?: string): Promise<Pair> {
   return generate('keelson-webhook-ca', validity, {
     keyPair: key && { privateKey: key, publicKey: createPublicKey(key).export({ type: 'spki', format: 'pem' }) },
@@ -60,11 +63,11 @@ export function expiryOf({ cert }: Pick<Pair, 'cert'>): number {
   return new X509Certificate(cert).validToDate.getTime()
 }
 
-export function isDue(pair: Pair, { now, lifetime }: Validity): boolean {
+export function needsRenewal(pair: Pair, { now, lifetime }: Validity): boolean {
   return expiryOf(pair) - now < lifetime / 3
 }
 
-/** Throws unless the two can be read, and belong together. The error quotes neither. */
+/** Throws unless the certificate and the key can be parsed and belong together. The error quotes neither. */
 export function checkPair(pair: Pair): void {
   createSecureContext(pair)
   if (!new X509Certificate(pair.cert).publicKey.equals(createPublicKey(pair.key)))

@@ -1,14 +1,14 @@
-// The validating or the mutating configuration.
+// Keeps the operator's ValidatingWebhookConfiguration or MutatingWebhookConfiguration up to date.
 
 import { type ApiResource, type Client, ConfigError, describeResource } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
 import { type AdmissionHandler, chooseKinds } from '@keelson/registry'
-import { clientConfigOf, type Entry, entryOf, namesOf, type Reach } from './entries.ts'
-import { createMemory, type Registration } from './registration.ts'
+import { clientConfigOf, type Entry, entryOf, namesOf, type NamespaceScope } from './entries.ts'
+import { createWriteTracker, type Registration } from './registration.ts'
 
 interface Content {
   readonly webhooks: Entry[]
-  /** Both undefined if there are no webhooks. */
+  /** `owner` and `temporary` come from annotations. Both are undefined if there are no webhooks. */
   readonly owner?: string
   readonly temporary?: string
 }
@@ -19,12 +19,16 @@ const NOTHING: Content = { webhooks: [] }
 export function admissionRegistration(
   kind: AdmissionHandler['kind'],
   handlers: readonly AdmissionHandler[],
-  { name, operator, reach }: { readonly name: string; readonly operator: string; readonly reach: Reach },
+  {
+    name,
+    operator,
+    namespaceScope,
+  }: { readonly name: string; readonly operator: string; readonly namespaceScope: NamespaceScope },
 ): Registration {
   const ref = `admissionregistration.k8s.io/v1/${PLURALS[kind]}`
   const [ownerKey, temporaryKey] = [`${operator}/installation`, `${operator}/temporary`]
   const names = namesOf(handlers, operator)
-  const memory = createMemory<Content>()
+  const writes = createWriteTracker<Content>()
   let hasWritten = false
 
   function contentOf(live: KubeObject | undefined): Content {
@@ -41,7 +45,8 @@ export function admissionRegistration(
     const api = client.resource(ref)
     const { resourceVersion } = live?.metadata ?? {}
     hasWritten = true
-    // One that the manifests have made, and labelled, is only emptied: we may lack the right to make it again.
+    // A configuration that came from the installation manifests, as its label shows, is emptied rather than deleted. We
+    // may lack the right to create it again.
     const isInstalled = handlers.length > 0 && live?.metadata.labels?.['app.kubernetes.io/name'] !== undefined
     if (live && webhooks.length === 0 && !isInstalled)
       return api.delete(live, { preconditions: { resourceVersion } }).then(() => NOTHING)
@@ -59,7 +64,8 @@ export function admissionRegistration(
     async update(client, target): Promise<boolean> {
       const live = await client.resource(ref).find(name)
       const found = contentOf(live)
-      // What a temporary run has left is taken over once. If it comes back, that run is alive.
+      // A configuration that another temporary run has left behind is taken over, but only once. If the other owner
+      // appears again, that run is still alive.
       if (found !== NOTHING && found.owner !== target.owner && (hasWritten || !found.temporary)) {
         if (handlers.length === 0) return false
         const whose = found.owner ? `that of the installation in namespace '${found.owner}'` : "someone else's"
@@ -74,8 +80,8 @@ export function admissionRegistration(
         const own = names[index] as string
         const old = found.webhooks.find((entry) => entry.name === own)
         const resources = await resourcesOf(client, handler).catch((error: unknown) => void failures.push(error))
-        // A kind that discovery cannot show just now must not go unreviewed.
-        const entry = resources ? entryOf(handler, resources, reach) : old
+        // If discovery fails for a kind, keep its old entry, so that the kind does not go unreviewed.
+        const entry = resources ? entryOf(handler, resources, namespaceScope) : old
         if (entry && resources?.length !== 0)
           webhooks.push({ ...entry, name: own, clientConfig: clientConfigOf(target, handler.path, old?.clientConfig) })
       }
@@ -83,16 +89,16 @@ export function admissionRegistration(
         webhooks.length > 0
           ? { webhooks, owner: target.owner, temporary: target.isTemporary ? 'true' : undefined }
           : NOTHING
-      const isStale = !memory.isCurrent(found, wanted)
-      if (isStale) memory.note(found.temporary ? NOTHING : found, wanted, await write(client, live, wanted))
-      // A killed run on the same port has left just what we would have written.
-      else if (found.temporary) memory.note(NOTHING, wanted, found)
+      const isStale = !writes.isCurrent(found, wanted)
+      if (isStale) writes.record(found.temporary ? NOTHING : found, wanted, await write(client, live, wanted))
+      // A killed run on the same port has left exactly what we would have written. Treat that as our own write.
+      else if (found.temporary) writes.record(NOTHING, wanted, found)
       if (failures.length > 0) throw failures[0]
       return isStale
     },
     async undo(client): Promise<boolean> {
       const live = await client.resource(ref).find(name)
-      const old = memory.toRestore(contentOf(live))
+      const old = writes.toRestore(contentOf(live))
       if (!old || (!live && old.part === NOTHING)) return false
       await write(client, live, old.part)
       return true

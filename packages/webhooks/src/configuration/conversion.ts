@@ -1,18 +1,18 @@
-// The conversion stanza of a CRD.
+// Keeps `spec.conversion` of a CRD up to date.
 
 import { type Client, describeResource, DiscoveryError } from '@keelson/contracts'
 import type { JsonObject, KubeObject } from '@keelson/patch'
 import type { Conversion } from '@keelson/registry'
 import { clientConfigOf } from './entries.ts'
-import { createMemory, type Registration } from './registration.ts'
+import { createWriteTracker, type Registration } from './registration.ts'
 
 export function conversionRegistration({ hub, path }: Conversion): Registration {
   const name = describeResource(hub)
   const ref = 'apiextensions.k8s.io/v1/customresourcedefinitions'
   type Stanza = { strategy: string; webhook?: { clientConfig?: JsonObject; conversionReviewVersions: string[] } }
-  const memory = createMemory<Stanza>()
+  const writes = createWriteTracker<Stanza>()
   const stanzaIn = (crd: KubeObject): Stanza => (crd.spec as { conversion: Stanza }).conversion
-  // A merge patch would leave a `url` beside a `service`.
+  // This is a JSON Patch, because a merge patch would leave an old `url` next to a new `service`.
   const write = (client: Client, crd: KubeObject, value: Stanza): Promise<KubeObject> =>
     client.resource(ref).patch(crd, [
       { op: 'replace', path: '/metadata/resourceVersion', value: crd.metadata.resourceVersion },
@@ -30,13 +30,13 @@ export function conversionRegistration({ hub, path }: Conversion): Registration 
       const found = stanzaIn(crd)
       const clientConfig = clientConfigOf(target, path, found.webhook?.clientConfig)
       const wanted = { strategy: 'Webhook', webhook: { clientConfig, conversionReviewVersions: ['v1'] } }
-      if (memory.isCurrent(found, wanted)) return false
-      memory.note(found, wanted, stanzaIn(await write(client, crd, wanted)))
+      if (writes.isCurrent(found, wanted)) return false
+      writes.record(found, wanted, stanzaIn(await write(client, crd, wanted)))
       return true
     },
     async undo(client): Promise<boolean> {
       const crd = await client.resource(ref).find(name)
-      const old = crd && memory.toRestore(stanzaIn(crd))
+      const old = crd && writes.toRestore(stanzaIn(crd))
       if (old) await write(client, crd, old.part)
       return old !== undefined
     },

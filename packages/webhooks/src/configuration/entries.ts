@@ -1,4 +1,5 @@
-// What the API server is told about each handler. Every default is spelt out, so that what it stores compares equal. No I/O.
+// Builds each handler's entry in a webhook configuration. Every default is spelt out, so that the entry which the API
+// server stores compares equal to ours. No I/O.
 
 import { type ApiResource, describeSelector } from '@keelson/contracts'
 import type { JsonObject } from '@keelson/patch'
@@ -8,15 +9,15 @@ import type { Service } from '../endpoint.ts'
 export interface Target {
   readonly url: string
   readonly service: Service | undefined
-  /** In PEM. */
+  /** The CAs that the API server should trust, in PEM. */
   readonly trusted: string | undefined
-  /** The namespace that tells this installation of the operator from others. */
+  /** The namespace that distinguishes this installation of the operator from others. */
   readonly owner: string
   readonly isTemporary: boolean
 }
 
-export interface Reach {
-  /** Those that the operator serves, if it names them all. */
+export interface NamespaceScope {
+  /** The namespaces that the operator serves. Undefined unless each is given by name rather than by a pattern. */
   readonly namespaces: readonly string[] | undefined
   readonly exempt: readonly string[]
 }
@@ -25,7 +26,10 @@ export type Entry = JsonObject & { name: string; clientConfig: JsonObject }
 
 const NAMESPACE_NAME = 'kubernetes.io/metadata.name'
 
-/** With no CA of our own to name, the one that is there stays: something like cert-manager may have put it there. */
+/**
+ * Builds an entry's `clientConfig`. If we know of no CA, the live `caBundle` is kept, because a tool such as
+ * cert-manager may have injected it.
+ */
 export function clientConfigOf(
   { url, service, trusted }: Target,
   path: string,
@@ -35,7 +39,7 @@ export function clientConfigOf(
   return { ...(service ? { service: { ...service, path } } : { url: url + path }), ...(caBundle && { caBundle }) }
 }
 
-/** Users see these in every denial. */
+/** Returns the name of each handler's webhook. Users see these names in every denial. */
 export function namesOf(handlers: readonly AdmissionHandler[], operator: string): string[] {
   const stems = handlers.map(
     ({ id, selector }) =>
@@ -51,13 +55,15 @@ export function namesOf(handlers: readonly AdmissionHandler[], operator: string)
 export function entryOf(
   handler: AdmissionHandler,
   resources: readonly ApiResource[],
-  { namespaces, exempt }: Reach,
+  { namespaces, exempt }: NamespaceScope,
 ): JsonObject {
   const { subresource, operations } = handler
-  // No Pod needs a custom resource to start, but a handler for many kinds may come to cover anything.
+  // The exemptions exist so that Pods can start while the operator is down. No Pod needs a custom resource to start, so
+  // they apply only to built-in kinds, and to handlers for many kinds, which may come to cover anything.
   const builtIn = resources.filter(({ group }) => handler.many ?? isBuiltIn(group))
   const namespaceTerms = [
-    // For a Namespace the selector looks at the object itself, and the operator serves all of those.
+    // For a Namespace, `namespaceSelector` is matched against the object itself. The operator serves all Namespace
+    // objects, so they must not be narrowed by name.
     namespaces && !resources.some(isNamespaceKind)
       ? { key: NAMESPACE_NAME, operator: 'In', values: namespaces.toSorted() }
       : [],
@@ -65,20 +71,22 @@ export function entryOf(
       ? { key: NAMESPACE_NAME, operator: 'NotIn', values: exempt.toSorted() }
       : [],
   ].flat()
-  const needsSparing =
+  const needsSystemExemption =
     exempt.length > 0 && builtIn.some((resource) => !resource.namespaced && !isNamespaceKind(resource))
   return {
     rules: resources.map(({ group, version, plural }) => ({
       apiGroups: [group],
       apiVersions: [version],
-      // The API server takes `plural/*` to cover the object too.
+      // The API server treats `plural/*` as covering the main resource too.
       resources: [subresource ? `${plural}/${subresource}` : plural],
       operations: [...operations],
       scope: '*',
     })),
     namespaceSelector: selectorOf(namespaceTerms),
     objectSelector: selectorOf(labelTermsOf(handler)),
-    ...(needsSparing && { matchConditions: [{ name: 'not-a-system-component', expression: sparing(exempt) }] }),
+    ...(needsSystemExemption && {
+      matchConditions: [{ name: 'not-a-system-component', expression: systemExemption(exempt) }],
+    }),
     failurePolicy: handler.ignoresFailure ? 'Ignore' : 'Fail',
     matchPolicy: 'Equivalent',
     sideEffects: handler.hasSideEffects ? 'NoneOnDryRun' : 'None',
@@ -109,8 +117,12 @@ function labelTermsOf({ filters }: AdmissionHandler): JsonObject[] {
   })
 }
 
-/** No namespace covers a Node, so for such kinds it is the writers that are exempt: kubelets, controllers and the operator. */
-function sparing(exempt: readonly string[]): string {
+/**
+ * Returns a CEL match condition for cluster-scoped kinds such as Node, which no namespace exemption can cover. It
+ * exempts the writers instead: kubelets, Kubernetes' own controllers, and the service accounts of the exempt
+ * namespaces, which by default include the operator's.
+ */
+function systemExemption(exempt: readonly string[]): string {
   const groups = ['system:nodes', ...exempt.map((namespace) => `system:serviceaccounts:${namespace}`)]
   const isSystem = `request.userInfo.username.matches('^system:(kube-|apiserver$)') || (has(request.userInfo.groups) && request.userInfo.groups.exists(group, group in ${JSON.stringify(groups)}))`
   return `(has(request.namespace) && request.namespace != '') || !(${isSystem})`

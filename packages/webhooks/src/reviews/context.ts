@@ -1,14 +1,14 @@
-// What a validate or mutate handler is given, and whether it is asked at all.
+// Decides whether a validate or mutate handler applies to a request, and builds the context that it is called with.
 
 import { type ApiResource, type Client, ConfigError, type Logger, type SpecResult } from '@keelson/contracts'
 import { diff, type DiffItem, isEqual, valueAt } from '@keelson/diff'
 import type { Patch } from '@keelson/patch'
 import { type AdmissionHandler, type AnyMemo, matchesObject, type ObjectContext } from '@keelson/registry'
-import { withoutStamps } from './bookkeeping.ts'
+import { withoutServerMetadata } from './bookkeeping.ts'
 import type { Deadline } from './deadline.ts'
 import type { AdmissionRequest, Body, Caller, ReviewParts } from './types.ts'
 
-export interface Case {
+export interface AdmissionCall {
   readonly parts: ReviewParts
   readonly request: AdmissionRequest
   readonly resource: ApiResource
@@ -20,9 +20,12 @@ export type Parsed = Partial<SpecResult> & { readonly spec?: unknown }
 
 const EMPTY = Object.freeze({})
 
-/** A new object may have no name or uid yet, and the options of a CONNECT have no metadata at all. */
+/**
+ * Builds the object's part of the context. A new object may have no name or uid yet, and the options object of a
+ * CONNECT has no metadata at all.
+ */
 export function objectOf(
-  { request, resource, parts }: Case,
+  { request, resource, parts }: AdmissionCall,
   body: Body,
   parsed: Parsed | undefined,
   memo?: AnyMemo,
@@ -45,7 +48,7 @@ export function objectOf(
   }
 }
 
-export function isForRequest(handler: AdmissionHandler, { request, resource, parts }: Case): boolean {
+export function isForRequest(handler: AdmissionHandler, { request, resource, parts }: AdmissionCall): boolean {
   const { operation, subresource, namespace, before, after } = request
   const { field, filters } = handler
   if (!handler.operations.includes(operation)) return false
@@ -56,25 +59,25 @@ export function isForRequest(handler: AdmissionHandler, { request, resource, par
 
 export function matches(handler: AdmissionHandler, object: ObjectContext): boolean {
   const { field, filters } = handler
-  // Without a `value`, the field has only to have changed, and its removal is a change.
+  // Without a `value` filter, the field only has to have changed. It need not exist, because its removal is a change.
   return matchesObject(field.length > 0 && filters.value === undefined ? { ...handler, field: [] } : handler, object)
 }
 
-export function loggerFor({ parts, request }: Case, { id }: AdmissionHandler): Logger {
+export function loggerFor({ parts, request }: AdmissionCall, { id }: AdmissionHandler): Logger {
   const { kind, namespace, name } = request
   return parts.logger.child({ object: `${kind} ${namespace ? `${namespace}/` : ''}${name}`, handler: id })
 }
 
 export function contextOf(
-  scene: Case,
+  call: AdmissionCall,
   handler: AdmissionHandler,
   object: ObjectContext,
   own: { readonly warn: (message: string) => void; readonly patch?: Patch },
 ): ObjectContext {
-  const { parts, request, caller, deadline } = scene
+  const { parts, request, caller, deadline } = call
   const { operation, subresource, userInfo, dryRun, before, after } = request
   const { body, metadata, spec, status, labels, annotations, name, namespace, uid, resource, memo } = object
-  // Spelt out, since merging objects costs more than a small handler does.
+  // The members are listed one by one, because spreading objects costs more time than a small handler does.
   const context = {
     body,
     metadata,
@@ -101,33 +104,36 @@ export function contextOf(
     started: new Date(deadline.began),
     client: parts.client ?? NO_CLIENT,
     cache: parts.cacheFor(handler),
-    logger: loggerFor(scene, handler),
+    logger: loggerFor(call, handler),
   }
   if (own.patch) Object.assign(context, { patch: own.patch })
-  Object.defineProperty(context, SOURCE, { value: { scene, field: handler.field } })
-  return Object.defineProperty(Object.defineProperty(context, 'diff', ON_DEMAND.diff), 'signal', ON_DEMAND.signal)
+  Object.defineProperty(context, SOURCE, { value: { call, field: handler.field } })
+  return Object.defineProperty(Object.defineProperty(context, 'diff', LAZY_GETTERS.diff), 'signal', LAZY_GETTERS.signal)
 }
 
 const SOURCE = Symbol('source')
 
-interface Sourced {
-  readonly [SOURCE]: { readonly scene: Case; readonly field: readonly string[]; changes?: DiffItem[] }
+interface LazyContext {
+  readonly [SOURCE]: { readonly call: AdmissionCall; readonly field: readonly string[]; changes?: DiffItem[] }
 }
 
-/** Most handlers want neither. Getters that are made anew for each context would cost more than they save. */
-const ON_DEMAND = {
+/**
+ * Lazy getters for `diff` and `signal`, which most handlers never read. All contexts share these getters, because
+ * creating new ones for each context would cost more than the laziness saves.
+ */
+const LAZY_GETTERS = {
   diff: {
     enumerable: true,
-    get(this: Sourced): DiffItem[] {
-      const { scene, field } = this[SOURCE]
-      const sideOf = (body: Body | undefined): unknown => valueAt(body && withoutStamps(body), field)
-      return (this[SOURCE].changes ??= diff(sideOf(scene.request.before), sideOf(scene.request.after)))
+    get(this: LazyContext): DiffItem[] {
+      const { call, field } = this[SOURCE]
+      const sideOf = (body: Body | undefined): unknown => valueAt(body && withoutServerMetadata(body), field)
+      return (this[SOURCE].changes ??= diff(sideOf(call.request.before), sideOf(call.request.after)))
     },
   },
   signal: {
     enumerable: true,
-    get(this: Sourced): AbortSignal {
-      return this[SOURCE].scene.deadline.signal()
+    get(this: LazyContext): AbortSignal {
+      return this[SOURCE].call.deadline.signal()
     },
   },
 }

@@ -1,29 +1,35 @@
-// Converts objects from one version to another, by way of the hub.
+// Converts objects from one version to another, by way of the hub version.
 
 import { ConfigError, KeelsonError, type Logger, messageOf, type TypedResource } from '@keelson/contracts'
 import { applyMergePatch, deepFreeze, isJsonObject, type JsonObject, toJson } from '@keelson/patch'
 import { sparingState, STATUS_MEMBER } from '@keelson/progress'
 import type { Conversion } from '@keelson/registry'
-import type { Verdict } from './admission.ts'
+import type { ReviewOutcome } from './admission.ts'
 import type { Deadline } from './deadline.ts'
 import type { Body } from './types.ts'
 
-/** They are the same in every version, and a function that builds a new status would not think of them. */
+/**
+ * The status fields that are carried over in every conversion. They are the same in all versions, and a conversion
+ * function that builds a new status would probably forget them.
+ */
 const SHARED_STATUS = ['conditions', STATUS_MEMBER, 'kopf']
 
 const apiVersionOf = ({ group, version }: TypedResource): string => `${group}/${version}`
 
-export function failure(result: Verdict['result'], message: string): Verdict {
+export function failure(result: ReviewOutcome['result'], message: string): ReviewOutcome {
   return { result, response: { result: { status: 'Failure', message } } }
 }
 
-/** Never rejects. One object that fails makes the whole review fail, as the API server takes no less than all. */
+/**
+ * Converts the objects of one review. Never rejects. If one object fails, the whole review fails, because the API
+ * server accepts no partial result.
+ */
 export async function convertAll(
   conversion: Conversion,
   { desired, objects }: { readonly desired: string; readonly objects: readonly Body[] },
   logger: Logger,
   deadline: Deadline,
-): Promise<Verdict> {
+): Promise<ReviewOutcome> {
   const convertedObjects: Body[] = []
   for (const body of objects) {
     try {
@@ -32,13 +38,13 @@ export async function convertAll(
     } catch (error) {
       const { namespace, name } = body.metadata
       const object = `${conversion.hub.kind} ${namespace ? `${namespace}/` : ''}${name}`
-      const isForeseen = error instanceof KeelsonError
+      const isExpected = error instanceof KeelsonError
       logger
         .child({ object })
-        .error(`Cannot convert it to ${desired}: ${messageOf(error)}`, isForeseen ? undefined : { error })
+        .error(`Cannot convert it to ${desired}: ${messageOf(error)}`, isExpected ? undefined : { error })
       return failure(
         'error',
-        `Cannot convert ${object} to ${desired}. ${isForeseen ? error.message : "The operator's log says why."}`,
+        `Cannot convert ${object} to ${desired}. ${isExpected ? error.message : "The operator's log says why."}`,
       )
     }
   }
@@ -51,7 +57,7 @@ async function convert({ hub, spokes }: Conversion, body: Body, desired: string)
     if (spoke ?? apiVersion === apiVersionOf(hub)) return spoke
     throw new ConfigError(`The operator does not know the version ${apiVersion}. Add it to on.convert.`)
   })
-  // While it prunes for a server-side apply, the API server sends what is left of an object.
+  // While it prunes fields for a server-side apply, the API server sends partial objects, which may have no spec.
   if (from === to || body.spec === undefined) return { ...body, apiVersion: desired }
   const central = from ? withContent(body, hub, await from.toHub(body)) : body
   return to ? withContent(central, to.resource, await to.fromHub(central)) : central

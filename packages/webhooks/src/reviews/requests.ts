@@ -1,4 +1,4 @@
-// Checks what is posted to a webhook. Whatever is not understood is refused, and so is never allowed.
+// Validates the reviews that are posted to a webhook. A malformed review is refused, and so is never allowed.
 
 import { deepFreeze, isJsonObject, type Json, type JsonObject } from '@keelson/patch'
 import type { Operation, UserInfo } from '@keelson/registry'
@@ -8,16 +8,16 @@ import type { AdmissionRequest, Body } from './types.ts'
 const GROUPS = { AdmissionReview: 'admission.k8s.io', ConversionReview: 'apiextensions.k8s.io' }
 const OPERATIONS: readonly unknown[] = ['CREATE', 'UPDATE', 'DELETE', 'CONNECT']
 
-const lacks = (what: string): ReviewError => new ReviewError(400, `The review has no valid ${what}.`)
+const invalidField = (what: string): ReviewError => new ReviewError(400, `The review has no valid ${what}.`)
 
 function objectIn(value: unknown, what: string): JsonObject {
-  if (!isJsonObject(value)) throw lacks(what)
+  if (!isJsonObject(value)) throw invalidField(what)
   return value
 }
 
 function textIn(value: Json | undefined, what: string, fallback?: string): string {
   const text = value ?? fallback
-  if (typeof text !== 'string') throw lacks(what)
+  if (typeof text !== 'string') throw invalidField(what)
   return text
 }
 
@@ -43,12 +43,12 @@ function bodyIn(value: Json | undefined, what: string): Body {
 }
 
 export function readAdmission(request: JsonObject): AdmissionRequest {
-  if (!OPERATIONS.includes(request.operation)) throw lacks('request.operation')
+  if (!OPERATIONS.includes(request.operation)) throw invalidField('request.operation')
   const operation = request.operation as Operation
   const resource = objectIn(request.resource, 'request.resource')
   const user = objectIn(request.userInfo, 'request.userInfo')
   const groups = user.groups ?? []
-  if (!Array.isArray(groups)) throw lacks('request.userInfo.groups')
+  if (!Array.isArray(groups)) throw invalidField('request.userInfo.groups')
   const username = textIn(user.username, 'request.userInfo.username')
   return {
     operation,
@@ -68,7 +68,7 @@ export function readAdmission(request: JsonObject): AdmissionRequest {
 }
 
 export function readConversion({ desiredAPIVersion, objects }: JsonObject): { desired: string; objects: Body[] } {
-  if (!Array.isArray(objects)) throw lacks('request.objects')
+  if (!Array.isArray(objects)) throw invalidField('request.objects')
   return {
     desired: textIn(desiredAPIVersion, 'request.desiredAPIVersion'),
     objects: objects.map((object) => {

@@ -1,7 +1,7 @@
 import { brand, KeelsonError } from '@keelson/contracts'
 
 /**
- * A request to a webhook that no handler can answer. `code` is the HTTP status to refuse it with.
+ * The error for a webhook request that no handler can answer. `code` is the HTTP status to respond with.
  *
  * @example
  * if (error instanceof ReviewError) response.writeHead(error.code).end(error.message)

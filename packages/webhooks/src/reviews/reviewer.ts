@@ -1,10 +1,11 @@
-// From a posted review to its answer. It opens no socket, so any server can call it.
+// Routes an admission or conversion review to its handler, and returns the response. This module opens no socket, so
+// any HTTP server can call it.
 
 import { type ApiResource, matchesSelector } from '@keelson/contracts'
 import { type AdmissionHandler, chooseKinds, type Conversion } from '@keelson/registry'
-import { admit, overrunOf, type Verdict } from './admission.ts'
+import { admit, type ReviewOutcome, timeoutOutcome } from './admission.ts'
 import { convertAll, failure } from './conversion.ts'
-import { beforeTimeout, OVERRUN } from './deadline.ts'
+import { beforeTimeout, TIMED_OUT } from './deadline.ts'
 import { openReview, readAdmission, readConversion } from './requests.ts'
 import { ReviewError } from './review-error.ts'
 import type { AdmissionRequest, Caller, Reviewer, ReviewParts } from './types.ts'
@@ -14,7 +15,7 @@ export interface WebhookHandlers {
   readonly conversions: readonly Conversion[]
 }
 
-/** The API server's, which cannot be set. */
+/** The API server's timeout for conversion webhooks, which cannot be configured. */
 const CONVERSION_TIMEOUT_MS = 30_000
 
 export function pathsOf({ admissions, conversions }: WebhookHandlers): Set<string> {
@@ -31,7 +32,7 @@ export function createReviewer({ admissions, conversions }: WebhookHandlers, par
     const { group, version, plural } = request
     const found = await parts.client?.discovery.find({ group, version, plural }).catch(() => undefined)
     if (found) described.set(key, found)
-    return found ?? guessAt(request)
+    return found ?? resourceFromRequest(request)
   }
 
   async function admission(
@@ -39,10 +40,10 @@ export function createReviewer({ admissions, conversions }: WebhookHandlers, par
     request: AdmissionRequest,
     caller: Caller,
     limit: number,
-  ): Promise<Verdict> {
+  ): Promise<ReviewOutcome> {
     const key = `${request.group}/${request.version}/${request.plural}`
     const resource = described.get(key) ?? (await beforeTimeout(clock, 1000, () => describe(key, request)))
-    const known = resource === OVERRUN ? guessAt(request) : resource
+    const known = resource === TIMED_OUT ? resourceFromRequest(request) : resource
     const [handler, second] = handlers.filter((candidate) => selects(candidate, known))
     if (!handler) throw new ReviewError(404, `The handler at this path is not for ${key}.`)
     if (second)
@@ -50,21 +51,21 @@ export function createReviewer({ admissions, conversions }: WebhookHandlers, par
         409,
         `Two ${handler.kind} handlers of ${key} have the id '${handler.id}'. Give each its own id.`,
       )
-    const verdict = await beforeTimeout(clock, Math.min(handler.timeout, limit), (deadline) =>
+    const outcome = await beforeTimeout(clock, Math.min(handler.timeout, limit), (deadline) =>
       admit({ parts, request, resource: known, caller, deadline }, handler),
     )
-    return verdict === OVERRUN ? overrunOf(logger, handler) : verdict
+    return outcome === TIMED_OUT ? timeoutOutcome(logger, handler) : outcome
   }
 
   async function conversion(
     chosen: Conversion,
     request: ReturnType<typeof readConversion>,
     limit: number,
-  ): Promise<Verdict> {
-    const verdict = await beforeTimeout(clock, Math.min(CONVERSION_TIMEOUT_MS, limit), (deadline) =>
+  ): Promise<ReviewOutcome> {
+    const outcome = await beforeTimeout(clock, Math.min(CONVERSION_TIMEOUT_MS, limit), (deadline) =>
       convertAll(chosen, request, logger, deadline),
     )
-    if (verdict !== OVERRUN) return verdict
+    if (outcome !== TIMED_OUT) return outcome
     const message = `The conversion of ${chosen.hub.plural} gave no answer in time.`
     logger.error(message)
     return failure('timeout', message)
@@ -89,7 +90,8 @@ export function createReviewer({ admissions, conversions }: WebhookHandlers, par
 
 function routeOf(url: string): { readonly url: string; readonly path: string; readonly limit: number } {
   const [path = '', query = ''] = url.split('?')
-  // The API server says how long it will wait, which counts where someone else has configured it.
+  // The API server sends its timeout in the query. That matters when someone else has written the webhook
+  // configuration, whose timeout may then be shorter than the handler's.
   return { url, path, limit: Number(/(?:^|&)timeout=(\d+)s(?:&|$)/.exec(query)?.[1]) * 1000 || Infinity }
 }
 
@@ -103,8 +105,8 @@ function selects(handler: AdmissionHandler, resource: ApiResource): boolean {
   return many ? chooseKinds(anyVersion, [resource], false).length > 0 : matchesSelector(resource, anyVersion.selector)
 }
 
-/** Without discovery, the request is all there is to go by. */
-function guessAt({ group, version, plural, kind, namespace }: AdmissionRequest): ApiResource {
+/** Describes the resource from the request alone, for when discovery is not available. */
+function resourceFromRequest({ group, version, plural, kind, namespace }: AdmissionRequest): ApiResource {
   return {
     group,
     version,

@@ -4,13 +4,13 @@ import type { AdmissionHandler, AnyMemo, CacheReader, Operation, TlsPeer, UserIn
 
 export type Body = DeepReadonly<KubeObject>
 
-/** What the server knows of a request, beside its body. */
+/** What the HTTP server knows about a request, apart from its body. */
 export interface Caller {
   readonly headers?: Readonly<Record<string, string | string[] | undefined>>
   readonly peer?: TlsPeer
 }
 
-/** The members that are set depend on the kind of review. */
+/** The `response` of an admission or conversion review. Which members are set depends on the kind of review. */
 export interface ReviewResponse {
   readonly allowed?: boolean
   readonly status?: { readonly code: number; readonly message: string }
@@ -22,14 +22,17 @@ export interface ReviewResponse {
   readonly convertedObjects?: readonly object[]
 }
 
-/** An AdmissionReview or a ConversionReview, with its answer. */
+/** An AdmissionReview or a ConversionReview that carries a response. */
 export interface Review {
   readonly apiVersion: string
   readonly kind: string
   readonly response: ReviewResponse & { readonly uid: string }
 }
 
-/** `url` is the path, with the query if there is one. Rejects with a `ReviewError` for a request that is not understood. */
+/**
+ * Answers an admission or conversion review. `url` is the request's path, with the query if there is one. Rejects with
+ * a `ReviewError` for a request that is not understood.
+ */
 export type Reviewer = (url: string, review: unknown, caller?: Caller) => Promise<Review>
 
 export interface AdmissionRequest {
@@ -37,7 +40,7 @@ export interface AdmissionRequest {
   readonly group: string
   readonly version: string
   readonly plural: string
-  /** Of the objects, which for a subresource may not be the resource's. */
+  /** The kind of `before` and `after`. For a subresource, this may differ from the resource's own kind. */
   readonly kind: string
   readonly subresource: string | undefined
   readonly name: string
@@ -48,12 +51,12 @@ export interface AdmissionRequest {
   readonly after: Body | undefined
 }
 
-/** What reviews need of the operator around them. Those that may be undefined are so while it is not running. */
+/** What a reviewer needs from the operator. The members that can be undefined are so while the operator is stopped. */
 export interface ReviewParts {
   readonly clock: Clock
   readonly logger: Logger
   readonly meter?: Pick<Meter, 'reviewed'> | undefined
-  /** Who the operator is to the API server. */
+  /** The username under which the API server knows the operator. */
   readonly username?: string | undefined
   /** Resolves once the indexes can be read. Undefined if there is nothing to wait for. */
   readonly filling?: Promise<unknown> | undefined

@@ -1,7 +1,7 @@
 import { type Clock, type Logger, messageOf, sleep } from '@keelson/contracts'
 
-export interface Routine {
-  /** Runs it once more, after any run in progress. Never rejects. */
+export interface PeriodicTask {
+  /** Runs the task once more, after any run in progress. Never rejects. */
   now(): Promise<void>
   /** Why the last run failed. */
   error(): string | undefined
@@ -9,13 +9,16 @@ export interface Routine {
   idle(): Promise<void>
 }
 
-/** Repeats `work` until the signal aborts. A failure is logged once, followed by `consequence`. */
-export function startRoutine(
+/**
+ * Repeats `work` until the signal aborts. An error is logged with `consequence` appended, unless the previous run
+ * failed with the same message.
+ */
+export function startPeriodicTask(
   { clock, logger, signal }: { readonly clock: Clock; readonly logger: Logger; readonly signal: AbortSignal },
   interval: number,
   consequence: string,
   work: () => Promise<unknown>,
-): Routine {
+): PeriodicTask {
   let running = Promise.resolve()
   let error: string | undefined
 

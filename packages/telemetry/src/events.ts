@@ -1,13 +1,13 @@
-// Posts Kubernetes Events in the background. Nothing here can fail or delay whoever asks for one.
+// Posts Kubernetes Events in the background. Recording an Event never fails or delays the caller.
 
 import { randomBytes } from 'node:crypto'
 import { ApiError, type Client, type Clock, type Logger, messageOf } from '@keelson/contracts'
 import type { ObjectReference } from '@keelson/patch'
-import { createEventLedger, type EventNote, type Series } from './event-ledger.ts'
+import { createEventCorrelator, type EventNote, type Series } from './event-correlator.ts'
 
 export interface EventRecorder {
   record(note: EventNote): void
-  /** Sends what is waiting, for as long as the client is open. */
+  /** Sends the queued Events without waiting for their resend interval. This works only while the client is open. */
   flush(): Promise<void>
   close(): void
 }
@@ -25,8 +25,8 @@ const MAX_MUTED = 1000
 
 export function createEventRecorder({ client, clock, logger, component }: RecorderParts): EventRecorder {
   const api = client.resource('v1/events')
-  const ledger = createEventLedger()
-  /** The namespaces that have refused an Event, and until when they are not asked again. */
+  const correlator = createEventCorrelator()
+  /** The namespaces that have refused an Event, each with the time until which no more Events are sent there. */
   const muted = new Map<string, number>()
   let sending: Promise<void> | undefined
   let cancelTimer: (() => void) | undefined
@@ -41,7 +41,7 @@ export function createEventRecorder({ client, clock, logger, component }: Record
         await api.patch(series.name, latest, { namespace, timeout: '10s' })
         return
       } catch (error) {
-        // The server forgets an Event after an hour.
+        // The API server deletes an Event after an hour. In that case, create a new one.
         if (!(error instanceof ApiError && error.isNotFound)) throw error
       }
     }
@@ -66,32 +66,32 @@ export function createEventRecorder({ client, clock, logger, component }: Record
       if (isRefused) muted.set(namespace, clock.now() + MUTED_MS)
       const isTerminating =
         isRefused && error.status.details?.causes?.some(({ reason }) => reason === 'NamespaceTerminating')
-      const isNews = !hasWarned && !isTerminating && !isClosed
-      hasWarned ||= isNews
-      logger[isNews ? 'warn' : 'debug'](`Cannot post an Event, so it is dropped. ${messageOf(error)}`)
+      const shouldWarn = !hasWarned && !isTerminating && !isClosed
+      hasWarned ||= shouldWarn
+      logger[shouldWarn ? 'warn' : 'debug'](`Cannot post an Event, so it is dropped. ${messageOf(error)}`)
     }
   }
 
-  /** One request at a time, so that Events never crowd out the operator's work. */
-  function pump(until = (): number => clock.now()): Promise<void> {
+  /** Sends the queued Events one request at a time, so that they never crowd out the operator's other requests. */
+  function drain(until = (): number => clock.now()): Promise<void> {
     sending ??= (async () => {
       await Promise.resolve()
-      for (let next; !isClosed && (next = ledger.take(clock.now(), until()));) await send(next)
+      for (let next; !isClosed && (next = correlator.take(clock.now(), until()));) await send(next)
       sending = undefined
       cancelTimer?.()
-      const at = isClosed ? undefined : ledger.nextAt()
-      if (at !== undefined) cancelTimer = clock.after(at - clock.now(), () => void pump())
+      const at = isClosed ? undefined : correlator.nextAt()
+      if (at !== undefined) cancelTimer = clock.after(at - clock.now(), () => void drain())
     })()
     return sending
   }
 
   return {
     record(note): void {
-      if (!isClosed && ledger.add(note, clock.now())) void pump()
+      if (!isClosed && correlator.add(note, clock.now())) void drain()
     },
     async flush(): Promise<void> {
       await sending
-      await pump(() => Infinity)
+      await drain(() => Infinity)
     },
     close(): void {
       isClosed = true
@@ -100,7 +100,7 @@ export function createEventRecorder({ client, clock, logger, component }: Record
   }
 }
 
-/** Objects of some kinds, such as Roles, can have names that an Event cannot. */
+/** Generates a name for an Event. Some kinds, such as Role, allow object names that are not valid for an Event. */
 function nameFor({ name = '' }: ObjectReference): string {
   const stem = name
     .toLowerCase()

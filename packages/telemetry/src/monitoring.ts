@@ -1,4 +1,4 @@
-// The port that the kubelet and Prometheus ask: /healthz, /readyz and /metrics.
+// The HTTP server for the kubelet's probes and for Prometheus: /healthz, /readyz and /metrics.
 
 import { once } from 'node:events'
 import { createServer, type Server } from 'node:http'
@@ -17,19 +17,25 @@ import type { MetricsRegistry, Readings } from './metrics/types.ts'
 import type { ProbeReport } from './probes.ts'
 
 export interface MonitoringOptions {
-  /** Serves /healthz, /readyz and /metrics. 0 picks a free one, which `health()` tells. Default: no port is opened. */
+  /**
+   * The port on which to serve /healthz, /readyz and /metrics. 0 picks a free port, which `health()` reports. Default:
+   * no port is opened.
+   */
   readonly port?: number
-  /** The address to listen on. Default: all. */
+  /** The address to listen on. Default: all addresses. */
   readonly address?: string
-  /** False keeps no metrics. A prom-client `Registry` gets the operator's beside your own, and needs no port. */
+  /**
+   * `false` turns metrics off. Pass a prom-client `Registry` to have the operator's metrics added next to your own,
+   * which works without `port`.
+   */
   readonly metrics?: boolean | MetricsRegistry
 }
 
 export interface Monitored {
   probe(): Promise<ProbeReport>
-  /** Why the operator is not ready. Empty if it is. */
+  /** The reasons why the operator is not ready. Empty if it is ready. */
   problems(): readonly string[]
-  /** Of those, the ones that keep it from answering webhooks. */
+  /** The subset of `problems` that keeps the operator from answering webhooks. */
   webhookProblems(): readonly string[]
   readings(): Readings
 }

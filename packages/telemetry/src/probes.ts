@@ -21,7 +21,10 @@ export interface Prober {
 
 type Answer = { readonly result?: unknown; readonly error?: string }
 
-/** A probe never runs beside itself: requests share a call, and one that hangs goes on failing until it ends. */
+/**
+ * A probe never runs concurrently with itself: overlapping requests share one call. A call that has timed out keeps
+ * failing every request until it ends.
+ */
 export function createProber(probes: readonly Probe[], clock: Clock, parent: Logger): Prober {
   const running = new Map<Probe, { readonly answer: Promise<Answer>; readonly stop: () => void }>()
   const logged = new Map<Probe, string | undefined>()
@@ -30,13 +33,13 @@ export function createProber(probes: readonly Probe[], clock: Clock, parent: Log
     const logger = parent.child({ handler: probe.id })
     const controller = new AbortController()
     const { promise: answer, resolve } = Promise.withResolvers<Answer>()
-    const note = (message: string | undefined): void => {
+    const logIfChanged = (message: string | undefined): void => {
       if (message && message !== logged.get(probe)) logger.error(`The probe failed: ${message}`)
       logged.set(probe, message)
     }
     const cancel = clock.after(probe.timeout, () => {
       const error = `It gave no answer within ${formatDuration(probe.timeout)}.`
-      note(error)
+      logIfChanged(error)
       resolve({ error })
       controller.abort(new StopError('timeout', error))
     })
@@ -47,11 +50,12 @@ export function createProber(probes: readonly Probe[], clock: Clock, parent: Log
       try {
         const result = await probe.run(controller.signal, logger)
         resolve({ result: result === undefined ? undefined : JSON.parse(stringifyJson(result)) })
-        if (!controller.signal.aborted) note(undefined)
+        if (!controller.signal.aborted) logIfChanged(undefined)
       } catch (thrown) {
-        // Anyone who reaches the port reads the answer, and an error may quote a connection string.
+        // The message stays out of the response: anyone who reaches the port can read that, and an error may quote a
+        // connection string.
         resolve({ error: 'It failed. The log says why.' })
-        if (!controller.signal.aborted) note(messageOf(thrown))
+        if (!controller.signal.aborted) logIfChanged(messageOf(thrown))
       }
       cancel()
       running.delete(probe)

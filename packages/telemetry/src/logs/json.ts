@@ -2,12 +2,15 @@ import type { Clock, LogFields, LogLevel } from '@keelson/contracts'
 import { escape, partsOf, plain } from './escape.ts'
 import type { LogStream, Sink } from './text.ts'
 
-/** What is used of a pino logger. */
+/** The part of a pino logger that Keelson uses. */
 export interface PinoLike extends Readonly<Record<LogLevel, (fields: object, message: string) => void>> {
   bindings(): unknown
 }
 
-/** A field of the same name would give the line that key twice, and most readers believe the last. */
+/**
+ * The keys that pino writes itself. A field with such a name would put the key in the line twice, and most parsers keep
+ * the last value.
+ */
 const RESERVED = new Set(['level', 'time', 'msg'])
 
 export function pinoSink(pino: PinoLike): Sink {
@@ -17,7 +20,7 @@ export function pinoSink(pino: PinoLike): Sink {
 function safeFields(fields: LogFields): LogFields {
   const entries = Object.entries(fields).map(([key, value]): [string, unknown] => {
     const isError = value instanceof Error || (key === 'error' && value !== undefined)
-    // pino looks each key up in plain objects, where `constructor` finds a function.
+    // Keys such as `constructor` are renamed too: pino looks each key up in plain objects, and would find a function.
     return [RESERVED.has(key) || key in Object.prototype ? `_${key}` : key, isError ? errorOf(value) : value]
   })
   return Object.fromEntries(entries)
@@ -41,7 +44,7 @@ export function jsonSink(stream: LogStream, clock: Clock): { readonly sink: Sink
         timestamp: (): string => `,"time":"${new Date(clock.now()).toISOString()}"`,
         formatters: { level: (level: string) => ({ level }) },
       }
-      // JSON leaves some controls as they are, and `kubectl logs` passes them to a terminal.
+      // JSON leaves some control characters unescaped, and `kubectl logs` would pass them to a terminal.
       write = pinoSink(pino(options, { write: (line: string) => stream.write(`${escape(line.trimEnd())}\n`) }))
       for (const line of early.splice(0)) write(...line)
     },

@@ -12,17 +12,20 @@ import { jsonSink, type PinoLike, pinoSink } from './json.ts'
 import { type LogStream, type Sink, textSink } from './text.ts'
 
 export interface LoggingOptions {
-  /** Default: `info`. */
+  /** The lowest level that is logged. Default: `info`. */
   readonly level?: LogLevel | 'silent'
-  /** Default: `json` in a Pod, unless it has a terminal, and otherwise `text`. */
+  /** The format of log lines. Default: `json` in a Pod that has no terminal, and otherwise `text`. */
   readonly format?: 'json' | 'text'
-  /** Takes every line in place of standard error, and does its own filtering. A pino logger will do. */
+  /**
+   * Your own logger, such as a pino logger, to use in place of standard error. It receives the lines of every level,
+   * and does its own filtering.
+   */
   readonly logger?: Logger | PinoLike
 }
 
 export interface Logging {
   readonly logger: Logger
-  /** Loads what the format needs. Until then, lines are kept back. */
+  /** Loads the library that the format needs. Until then, lines are buffered. */
   readonly load: () => Promise<void>
 }
 
@@ -49,19 +52,23 @@ export function createLogging(
 function usersSink(logger: Logger | PinoLike): Sink {
   if (!(['debug', 'info', 'warn', 'error'] as const).every((name) => typeof logger?.[name] === 'function'))
     throw new ConfigError('logging.logger must have the methods debug, info, warn and error.')
-  // pino takes the fields first, and would drop them from second place.
+  // pino takes the fields as its first argument, and would drop them if they came second.
   const sink: Sink =
     'bindings' in logger ? pinoSink(logger) : (level, message, fields) => logger[level](message, fields)
   return (level, message, fields) => sink(level, escape(message), escapeValues(fields))
 }
 
-/** Each call of a handler gets a child, and most write nothing. So its fields are merged only for a line. */
+/**
+ * Every handler call gets a child logger, and most calls log nothing. So a child's fields are merged only when a line
+ * is written.
+ */
 function loggerOn(sink: Sink, threshold: number, boundFields: () => LogFields = () => ({})): Logger {
   const at = (level: LogLevel, rank: number): Logger['info'] =>
     rank < threshold
       ? ignore
       : (message, fields) => {
-          // Fields can hold whatever a handler threw, and a line that cannot be written must not take the work down with it.
+          // Fields can hold anything that a handler threw. If the line cannot be written, try again without its fields,
+          // and never throw at the caller.
           try {
             sink(level, message, merged(boundFields(), fields))
           } catch {
@@ -86,7 +93,10 @@ function merged(bound: LogFields, fields: LogFields | undefined): LogFields {
   return fields ? { ...bound, ...fields, ...subjectOf(bound) } : bound
 }
 
-/** A line stays tied to its object and handler, even if an object's own data is passed as fields. */
+/**
+ * The bound `object` and `handler` fields win over a line's own fields, so that a line keeps them even if an object's
+ * data is passed as fields.
+ */
 function subjectOf({ object, handler }: LogFields): LogFields {
   return { ...(object !== undefined && { object }), ...(handler !== undefined && { handler }) }
 }

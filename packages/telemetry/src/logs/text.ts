@@ -11,7 +11,7 @@ export interface LogStream {
 
 const COLOURS = { debug: 'gray', info: 'green', warn: 'yellow', error: 'red' } as const
 
-/** One line a message: time, level, the `object` and `handler` fields, the message, and the other fields. */
+/** Writes one line per message: time, level, the `object` and `handler` fields, the message, and the other fields. */
 export function textSink(stream: LogStream, clock: Clock): Sink {
   return (level, message, { object, handler, error, ...rest }) => {
     const label = level.toUpperCase().padEnd(5)

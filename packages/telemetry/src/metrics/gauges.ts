@@ -1,4 +1,4 @@
-// The metrics that are read off the operator at each scrape.
+// The gauges, whose values are read from the operator at each scrape.
 
 import type { QueuedRun, Readings } from './types.ts'
 
@@ -34,7 +34,7 @@ function perKind(
   return { name, help, read, labels: ['controller'] }
 }
 
-/** The watches of one kind count as one, since a label for each namespace would have no bound. */
+/** Makes a gauge that aggregates all watches of a kind, because a namespace label would have unbounded cardinality. */
 function perResource<Item extends { readonly resource: string }>(
   name: string,
   help: string,

@@ -1,10 +1,10 @@
-// The metrics that count what happens. Where the meaning is controller-runtime's, so are the name and the labels.
+// The counters and histograms. A metric that means the same as one of controller-runtime's has its name and labels.
 
 import type { CallResult, Meter } from '@keelson/contracts'
 
 export interface Instruments {
   counter(name: string, help: string, labels: readonly string[]): (labels: object, by?: number) => void
-  /** Takes milliseconds, and reports seconds. */
+  /** The returned function takes milliseconds, and the histogram reports seconds. */
   histogram(name: string, help: string, labels: readonly string[]): (labels: object, ms: number) => void
 }
 
@@ -69,17 +69,17 @@ export function createMeter(make: Instruments): Meter {
     called(controller, handler, result, ms): void {
       const labels = { controller, handler }
       calls({ ...labels, result: RESULTS[result] })
-      // Adding 0 makes the series exist before its first failure, which `increase` would otherwise miss.
+      // Adding 0 creates the series before the first failure, which PromQL's `increase` would otherwise miss.
       errors(labels, Number(RESULTS[result] === 'error'))
       terminal(labels, Number(result === 'permanent'))
       timeouts(labels, Number(result === 'timeout'))
-      // A daemon's lifetime would drown the others' times.
+      // Daemons are left out, because their lifetimes would swamp the durations of other handlers.
       if (!handler.startsWith('daemon/')) callTime(labels, ms)
     },
     problem: (controller) => problems({ controller }),
     leaseLost: () => losses({}),
     reviewed(webhook, result, ms): void {
-      // Even a denial is an answer with the status 200.
+      // Even a denial is sent with the HTTP status 200.
       reviews({ webhook, code: 200, result })
       reviewTime({ webhook }, ms)
     },

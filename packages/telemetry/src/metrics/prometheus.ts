@@ -1,4 +1,4 @@
-// Puts the metrics into a registry. This is the only code that loads prom-client.
+// Registers the metrics with prom-client. This is the only module that loads that package.
 
 import { ConfigError, type Meter } from '@keelson/contracts'
 import { GAUGES } from './gauges.ts'
@@ -8,7 +8,7 @@ import type { MetricsRegistry, Readings } from './types.ts'
 export interface Metrics {
   readonly registry: MetricsRegistry
   readonly meter: Meter
-  /** Takes our metrics out of the registry again. */
+  /** Removes our metrics from the registry. */
   close(): void
 }
 
@@ -31,7 +31,8 @@ export async function openMetrics(given: MetricsRegistry | undefined, read: () =
     },
   })
 
-  // A scrape asks all the gauges in one go, and they share one walk over the objects.
+  // A scrape collects all gauges synchronously. The readings are cached until the next microtask, so that the gauges
+  // share one walk over the objects.
   let readings: Readings | undefined
   const current = (): Readings => (readings ??= (queueMicrotask(() => (readings = undefined)), read()))
   for (const { name, help, labels: labelNames, read: samplesOf } of GAUGES) {
@@ -42,7 +43,8 @@ export async function openMetrics(given: MetricsRegistry | undefined, read: () =
     const gauge = add(name, new Gauge({ name, help, labelNames, collect, registers: [] }))
   }
 
-  // prom-client's own set starts observers that cannot be stopped. A user's registry may have it already.
+  // We define the process metrics ourselves, because prom-client's default metrics start observers that cannot be
+  // stopped. A user's registry may have these metrics already.
   for (const [name, Type, help, valueOf] of [
     ['process_cpu_seconds_total', Counter, 'User and system CPU time.', cpuSeconds],
     ['process_resident_memory_bytes', Gauge, 'Resident memory.', () => process.memoryUsage.rss()],

@@ -1,6 +1,6 @@
 import type { QueueName } from '@keelson/contracts'
 
-/** What is used of prom-client's `Registry`. */
+/** The part of prom-client's `Registry` that Keelson uses. */
 export interface MetricsRegistry {
   readonly contentType: string
   metrics(): Promise<string>
@@ -9,13 +9,13 @@ export interface MetricsRegistry {
   removeSingleMetric(name: string): void
 }
 
-/** A run that is waiting for a worker, or has one. */
+/** An item of a work queue that is waiting for a worker, or is being processed by one. */
 export interface QueuedRun extends QueueName {
   readonly isRunning: boolean
   readonly ms: number
 }
 
-/** The operator at one moment. */
+/** A snapshot of the operator's state, from which the gauges are computed. */
 export interface Readings {
   readonly isReady: boolean
   readonly concurrency: number

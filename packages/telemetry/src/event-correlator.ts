@@ -1,4 +1,5 @@
-// Decides which Events are sent, and when: repeats become a count, and no object or burst can flood the cluster.
+// Decides which Kubernetes Events are sent, and when, like client-go's event correlator. Repeats of an Event only raise
+// its count, and limits keep a single object or a burst from flooding the cluster.
 
 import type { ObjectReference } from '@keelson/patch'
 
@@ -20,47 +21,50 @@ export interface Series extends EventNote {
   name?: string
 }
 
-export interface EventLedger {
-  /** False if the note is dropped. */
+export interface EventCorrelator {
+  /** Queues an Event, or counts it as a repeat. Returns false if a limit causes it to be dropped. */
   add(note: EventNote, now: number): boolean
-  /** The next series with news that may be sent by `until`. */
+  /** Dequeues the next series that has unsent changes, and whose resend interval is over by `until`. */
   take(now: number, until: number): Series | undefined
   nextAt(): number | undefined
 }
 
 const MAX_WAITING = 1000
-const MAX_TOPICS = 2048
+const MAX_KEYS = 2048
 /** After this many different messages for one object and reason, further ones update the last Event. */
 const MAX_MESSAGES = 10
-/** The same for reasons, for one object and type. */
+/**
+ * The most Events for one object and type. Beyond this, a known reason updates its last Event, and a new reason is
+ * dropped.
+ */
 const MAX_SERIES = 25
 const RESEND_MS = 10_000
-/** An object that has been quiet for this long starts new Events. */
+/** An Event that has not been repeated for this long is forgotten, so that its next occurrence starts a new Event. */
 const FORGET_MS = 10 * 60_000
 const MAX_MESSAGE_BYTES = 1024
 
-export function createEventLedger(): EventLedger {
-  /** By object and type, the least recently used first. */
-  const topics = new Map<string, Series[]>()
+export function createEventCorrelator(): EventCorrelator {
+  /** The recent series of each object and Event type. The least recently used key comes first. */
+  const seriesByKey = new Map<string, Series[]>()
   const waiting = new Set<Series>()
 
   return {
     add(note, now): boolean {
       const { regarding, type } = note
-      const [reason, message] = [clip(note.reason, 128), clip(note.message, MAX_MESSAGE_BYTES)]
+      const [reason, message] = [truncate(note.reason, 128), truncate(note.message, MAX_MESSAGE_BYTES)]
       const key = JSON.stringify([regarding.uid, regarding.kind, regarding.namespace, regarding.name, type])
-      const recent = (topics.get(key) ?? []).filter(({ last }) => now - last < FORGET_MS)
-      const alike = recent.filter((series) => series.reason === reason)
-      const isFull = alike.length >= MAX_MESSAGES || recent.length >= MAX_SERIES
-      const known = alike.find((series) => series.message === message) ?? (isFull ? alike.at(-1) : undefined)
+      const recent = (seriesByKey.get(key) ?? []).filter(({ last }) => now - last < FORGET_MS)
+      const sameReason = recent.filter((series) => series.reason === reason)
+      const isFull = sameReason.length >= MAX_MESSAGES || recent.length >= MAX_SERIES
+      const known = sameReason.find((series) => series.message === message) ?? (isFull ? sameReason.at(-1) : undefined)
       if ((!known && isFull) || (waiting.size >= MAX_WAITING && !(known && waiting.has(known)))) return false
 
       const series = known ?? { regarding, type, reason, message, first: now, last: now, count: 0, sentAt: -Infinity }
       Object.assign(series, { message, last: now, count: series.count + 1 })
       waiting.add(series)
-      topics.delete(key)
-      topics.set(key, known ? recent : [...recent, series])
-      if (topics.size > MAX_TOPICS) topics.delete(topics.keys().next().value as string)
+      seriesByKey.delete(key)
+      seriesByKey.set(key, known ? recent : [...recent, series])
+      if (seriesByKey.size > MAX_KEYS) seriesByKey.delete(seriesByKey.keys().next().value as string)
       return true
     },
     take(now, until): Series | undefined {
@@ -74,7 +78,7 @@ export function createEventLedger(): EventLedger {
   }
 }
 
-function clip(text: string, bytes: number): string {
+function truncate(text: string, bytes: number): string {
   if (Buffer.byteLength(text) <= bytes) return text.toWellFormed()
   const { read } = new TextEncoder().encodeInto(text, new Uint8Array(bytes - 3))
   return `${text.slice(0, read).toWellFormed()}…`

@@ -1,23 +1,23 @@
-// Update and field handlers have mostly seen the same values, so those are stored once, as the baseline.
-// A handler that has seen something else keeps only its difference from it.
+// Each update or field handler records the value that it last saw. Those values are mostly the same, so they are stored
+// once, as the baseline. A handler that saw something else stores only its difference from the baseline.
 
 import { applyDiff, valueAt } from '@keelson/diff'
 import { applyJsonPatch, createJsonPatch, type Json, type JsonPatchOperation } from '@keelson/patch'
 import { mapValues, type Progress, type State } from './state.ts'
 
 interface StoredProgress extends Omit<Progress, 'seen'> {
-  /** Turns the baseline's value at `field` into what this handler has seen. */
+  /** The JSON Patch that turns the baseline's value at `field` into the value that this handler saw. */
   readonly differs?: readonly JsonPatchOperation[]
 }
 
-/** The records that have a `seen`. */
-export type Watching = Pick<State, 'update' | 'field'>
+/** The records of update and field handlers, which are the only ones with a `seen` value. */
+export type ChangeRecords = Pick<State, 'update' | 'field'>
 
-export interface Packed extends Readonly<Record<keyof Watching, Readonly<Record<string, StoredProgress>>>> {
+export interface Packed extends Readonly<Record<keyof ChangeRecords, Readonly<Record<string, StoredProgress>>>> {
   readonly baseline: unknown
 }
 
-export function pack(records: Watching): Packed {
+export function pack(records: ChangeRecords): Packed {
   const covered: (readonly string[])[] = []
   let baseline: unknown
   const widestFirst = [...Object.values(records.update), ...Object.values(records.field)].toSorted(
@@ -36,7 +36,7 @@ export function pack(records: Watching): Packed {
   return { baseline, update: mapValues(records.update, packOne), field: mapValues(records.field, packOne) }
 }
 
-export function unpack({ baseline, update, field }: Packed): Watching {
+export function unpack({ baseline, update, field }: Packed): ChangeRecords {
   const unpackOne = ({ differs, ...rest }: StoredProgress): Progress => {
     const shared = valueAt(baseline, rest.field ?? []) as Json | undefined
     return { ...rest, seen: (differs ? applyJsonPatch(shared, differs) : shared) ?? undefined }

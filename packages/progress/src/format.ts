@@ -1,8 +1,8 @@
 import { KeelsonError, parseJson, stringifyJson } from '@keelson/contracts'
 import { type DeepReadonly, isJsonObject, type KubeObject } from '@keelson/patch'
-import { pack, type Packed, unpack, type Watching } from './baseline.ts'
+import { type ChangeRecords, pack, type Packed, unpack } from './baseline.ts'
 import { saltOf } from './digests.ts'
-import { type Detail, DETAILS, shrink } from './shrink.ts'
+import { DETAIL_LEVELS, type DetailLevel, shrink } from './shrink.ts'
 import { freshState, mapValues, NO_ENTRIES, type Progress, RECORD_KINDS, type State } from './state.ts'
 
 const FORMAT_VERSION = 1
@@ -11,7 +11,10 @@ export const MAX_STATE_BYTES = 64 * 1024
 export type Reading =
   | {
       readonly state: State
-      /** The object has no state of its own: none, a clone's, or that of the backup that it came from. */
+      /**
+       * True if the object has no state of its own. Either nothing is stored, or the stored state was copied from
+       * another object, or it came with the object from a backup.
+       */
       readonly isFresh: boolean
       readonly backup?: State
       readonly problem?: undefined
@@ -20,7 +23,10 @@ export type Reading =
   | { readonly problem: 'newer'; readonly detail: string }
   | { readonly problem: 'corrupt'; readonly detail: string }
 
-/** The state that applies to this body. A clone's is ignored, and a restored object starts afresh. */
+/**
+ * Parses the stored state of an object. State that names another object was copied from it, and is ignored. An object
+ * that was restored with a new uid gets a fresh state, and its old state is returned as `backup`.
+ */
 export function readState(text: string | undefined, body: DeepReadonly<KubeObject>): Reading {
   const fresh = freshState(body)
   if (text === undefined) return { state: fresh, isFresh: true }
@@ -35,8 +41,8 @@ export function readState(text: string | undefined, body: DeepReadonly<KubeObjec
   if (typeof v === 'number' && v > FORMAT_VERSION) {
     return { problem: 'newer', detail: `it has format ${v}, and this release reads format ${FORMAT_VERSION}` }
   }
-  const flaw = v === FORMAT_VERSION ? findFlaw(members) : 'v'
-  if (flaw !== undefined) return { problem: 'corrupt', detail: `its member '${flaw}' is not valid` }
+  const invalidMember = v === FORMAT_VERSION ? findInvalidMember(members) : 'v'
+  if (invalidMember !== undefined) return { problem: 'corrupt', detail: `its member '${invalidMember}' is not valid` }
 
   const state = { ...fresh, ...members } as State
   const { name, namespace, uid } = state.object
@@ -64,8 +70,8 @@ const eachIs =
   (value) =>
     isJsonObject(value) && Object.values(value).every(check)
 
-/** Every member is optional, and others may be present. */
-function shaped(checks: Record<string, Check>, ...required: string[]): Check {
+/** Checks an object's members. A member is optional unless it is in `required`, and unknown members are allowed. */
+function objectWith(checks: Record<string, Check>, ...required: string[]): Check {
   const entries = Object.entries(checks)
   return (value) =>
     isJsonObject(value) &&
@@ -75,7 +81,7 @@ function shaped(checks: Record<string, Check>, ...required: string[]): Check {
 const FAILURES = { started: isTime, attempts: isCount, error: isText, retryAt: isTime, failed: isTrue }
 
 const areRecords = eachIs(
-  shaped({
+  objectWith({
     serial: isCount,
     done: isTrue,
     owed: isTrue,
@@ -84,22 +90,30 @@ const areRecords = eachIs(
     last: isTime,
     gaveUp: isText,
     field: listOf(isText),
-    children: shaped(
+    children: objectWith(
       {
         unowned: isTrue,
-        kinds: listOf(shaped({ apiVersion: isText, kind: isText, namespaces: listOf(isText) }, 'apiVersion', 'kind')),
+        kinds: listOf(
+          objectWith({ apiVersion: isText, kind: isText, namespaces: listOf(isText) }, 'apiVersion', 'kind'),
+        ),
       },
       'kinds',
     ),
-    work: shaped(
-      { ...FAILURES, target: isText, key: isText, steps: eachIs(isJsonObject), failingSteps: eachIs(shaped(FAILURES)) },
+    work: objectWith(
+      {
+        ...FAILURES,
+        target: isText,
+        key: isText,
+        steps: eachIs(isJsonObject),
+        failingSteps: eachIs(objectWith(FAILURES)),
+      },
       'target',
     ),
   }),
 )
 
 const MEMBERS = Object.entries({
-  object: shaped({ apiVersion: isText, namespace: isText, name: isText, uid: isText }, 'apiVersion', 'name', 'uid'),
+  object: objectWith({ apiVersion: isText, namespace: isText, name: isText, uid: isText }, 'apiVersion', 'name', 'uid'),
   created: isTrue,
   restored: isTrue,
   invalid: isText,
@@ -107,25 +121,26 @@ const MEMBERS = Object.entries({
   ...Object.fromEntries(RECORD_KINDS.map((kind) => [kind, areRecords])),
 })
 
-function findFlaw(members: Record<string, unknown>): string | undefined {
+function findInvalidMember(members: Record<string, unknown>): string | undefined {
   return MEMBERS.find(([key, check]) => (members[key] === undefined ? key === 'object' : !check(members[key])))?.[0]
 }
 
 /**
- * The stored form of a state, or undefined when it holds nothing worth storing.
- * To fit `limit`, seen values become digests: first those of handlers on the whole object, last those of named fields.
+ * Serialises a state, or returns undefined if it holds nothing worth storing.
+ * If the text would exceed `limit`, parts of the `seen` values are replaced by digests. Handlers that watch the whole
+ * object lose detail first, and handlers that watch a named field last.
  */
 export function writeState(state: State, limit = MAX_STATE_BYTES, digestKey?: string): string | undefined {
   if (isEmpty(state)) return undefined
-  const encode = (whole: Detail, named: Detail): string | undefined =>
+  const encode = (whole: DetailLevel, named: DetailLevel): string | undefined =>
     encodeWith(state, pack(shrinkSeen(state, whole, named, saltOf(state.object.uid, digestKey))))
   const fits = (text: string | undefined): boolean => text === undefined || Buffer.byteLength(text) <= limit
   const complete = encodeWith(state, pack(state))
   if (fits(complete)) return complete
 
-  const least = DETAILS.at(-1) as Detail
-  const named = DETAILS.find((detail) => fits(encode(least, detail)))
-  const whole = named && DETAILS.find((detail) => fits(encode(detail, named)))
+  const least = DETAIL_LEVELS.at(-1) as DetailLevel
+  const named = DETAIL_LEVELS.find((detail) => fits(encode(least, detail)))
+  const whole = named && DETAIL_LEVELS.find((detail) => fits(encode(detail, named)))
   if (named && whole) return encode(whole, named)
   throw new KeelsonError(
     `The operator's state does not fit in the ${limit} bytes that this object has room for. ` +
@@ -133,7 +148,7 @@ export function writeState(state: State, limit = MAX_STATE_BYTES, digestKey?: st
   )
 }
 
-/** The quick way to tell, for the many objects that never have any state. */
+/** A fast check for an empty state, since many objects never have any. */
 function isEmpty(state: State): boolean {
   for (const key in state) {
     const member: unknown = state[key as keyof State]
@@ -142,7 +157,7 @@ function isEmpty(state: State): boolean {
   return true
 }
 
-function shrinkSeen({ update, field }: State, whole: Detail, named: Detail, salt: string): Watching {
+function shrinkSeen({ update, field }: State, whole: DetailLevel, named: DetailLevel, salt: string): ChangeRecords {
   const shrinkOne = (progress: Progress): Progress => {
     const { seen, field: path = [] } = progress
     if (seen === undefined) return progress

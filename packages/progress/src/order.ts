@@ -1,16 +1,16 @@
 import { entryOf, type Progress, type State } from './state.ts'
 
 /**
- * Whether `state` lacks progress that `known`, an earlier reading of the same object, already had.
- * The operator only ever adds progress, so someone else must have put back an old copy.
+ * Whether `state` lacks progress that `known`, an earlier reading of the same object, already had. The operator only
+ * ever adds progress, so in that case someone else has written an old copy back.
  */
 export function isBehind(state: State, known: State): boolean {
   if (known.created && !state.created) return true
   const hasLostTick = Object.entries(known.timer).some(
     ([id, { last = '' }]) => (entryOf(state.timer, id)?.last ?? '') < last,
   )
-  const places = placesIn(state)
-  if (hasLostTick || [...placesIn(known)].some((place) => !places.has(place))) return true
+  const inventory = inventoryEntriesIn(state)
+  if (hasLostTick || [...inventoryEntriesIn(known)].some((entry) => !inventory.has(entry))) return true
   return (['create', 'update', 'field', 'delete'] as const).some((kind) => {
     if (kind === 'create' && state.created) return false
     return Object.entries(known[kind]).some(([id, progress]) => lacks(entryOf(state[kind], id), progress))
@@ -26,7 +26,7 @@ function lacks(progress: Progress | undefined, known: Progress): boolean {
   return Object.keys(known.work?.steps ?? {}).some((id) => !entryOf(progress.work?.steps, id))
 }
 
-function placesIn({ generate }: State): Set<string> {
+function inventoryEntriesIn({ generate }: State): Set<string> {
   const entries = Object.entries(generate).flatMap(([id, { children }]) =>
     (children?.kinds ?? []).flatMap(({ kind, namespaces = [''] }) =>
       namespaces.map((namespace) => `${id} ${kind} ${namespace}`),

@@ -1,10 +1,10 @@
-// The state as the rest of Keelson sees it. docs/stored-state.md describes its stored form.
-// Every level may carry members from a later release, so edits spread the old value rather than rebuild it.
+// The in-memory form of the state that an operator keeps on each object. docs/stored-state.md describes its stored
+// form. Any level may carry members from a later release, so an edit must spread the old value rather than rebuild it.
 
 import type { Inventory } from '@keelson/contracts'
 import type { DeepReadonly, Json, KubeObject } from '@keelson/patch'
 
-/** The kinds of handler that have records. */
+/** The kinds of handler that have records in the state. */
 export const RECORD_KINDS = [
   'create',
   'update',
@@ -19,22 +19,22 @@ export const RECORD_KINDS = [
 ] as const
 export type RecordKind = (typeof RECORD_KINDS)[number]
 
-/** The failures in a row of a handler or a step. */
+/** The consecutive failures of a handler or a step. */
 export interface Failures {
   /** When the first attempt began. */
   readonly started?: string
   readonly attempts?: number
   readonly error?: string
   readonly retryAt?: string
-  /** Failed for good: no retry until the value changes. */
+  /** The failure is permanent: there is no retry until the handled value changes. */
   readonly failed?: true
 }
 
 /** A change that a handler has begun and not finished. */
 export interface Work extends Failures {
-  /** A digest of the value being worked on. When the value moves on, the work is out of date. */
+  /** A digest of the value that is being handled. When the value changes, this work is out of date. */
   readonly target: string
-  /** What the steps' idempotency keys are made from. */
+  /** The seed from which the steps' idempotency keys are derived. */
   readonly key?: string
   /** The steps that have succeeded. */
   readonly steps?: Readonly<Record<string, { readonly result?: Json }>>
@@ -42,29 +42,34 @@ export interface Work extends Failures {
 }
 
 export interface Progress {
-  /** Counts the changes that have ended, so that no two share an idempotency key. */
+  /** Counts the changes that this handler has finished with, so that no two changes share an idempotency key. */
   readonly serial?: number
   readonly work?: Work
-  /** Create and delete handlers: it has succeeded. */
+  /** For create and delete handlers: the handler has succeeded. */
   readonly done?: true
-  /** Update and field handlers: the path watched; empty for the whole object. */
+  /** For update and field handlers: the watched path, which is empty for the whole object. */
   readonly field?: readonly string[]
-  /** Update and field handlers: the value at its last success, with digests for what may not or cannot be kept. */
+  /**
+   * For update and field handlers: the watched value at the handler's last success. Parts that are secret or too large
+   * are replaced by digests.
+   */
   readonly seen?: Json
   /**
-   * Update and field handlers: something was done for another value, so a call is due even if the value is `seen` again.
-   * Delete handlers: the object has matched, so a call is due even if it no longer does.
+   * A call is due that the object alone would not show.
+   * For update and field handlers: work was done for another value, so the handler must run even if the value is back
+   * at `seen`.
+   * For delete handlers: the object once matched the filters, so the handler must run even if it no longer does.
    */
   readonly owed?: true
-  /** Field handlers: the value that the object was created with is still to be handled. */
+  /** For field handlers: the value that the object was created with has not been handled yet. */
   readonly initial?: true
-  /** Resume handlers: which start of the operator the record belongs to. */
+  /** For resume handlers: identifies the start of the operator to which this record belongs. */
   readonly run?: string
-  /** Durable timers: the time from which the next interval counts. */
+  /** For durable timers: the time from which the next interval counts. */
   readonly last?: string
-  /** Timers: the error with which the last tick ran out of attempts. */
+  /** For timers: the error with which the last tick ran out of attempts. */
   readonly gaveUp?: string
-  /** Generating handlers: where their children may be. */
+  /** For generate handlers: the inventory, which lists the kinds and namespaces in which children may exist. */
   readonly children?: Inventory
 }
 
@@ -81,15 +86,15 @@ export interface State extends Readonly<Record<RecordKind, Records>> {
   readonly object: Identity
   /** Every create handler has succeeded. */
   readonly created?: true
-  /** The object came back from a backup, and creation has not finished since. */
+  /** The object was restored from a backup, and its create handlers have not all finished since. */
   readonly restored?: true
   /** Why the spec does not fit its schema. */
   readonly invalid?: string
-  /** A fingerprint of the retry annotation that has been acted on. */
+  /** A fingerprint of the retry annotation's value that was last acted on. */
   readonly retried?: string
 }
 
-/** Most maps of most objects are empty. Sharing one spares memory, and comparing. */
+/** The shared empty map. Most maps in most states are empty, so sharing one saves memory and comparisons. */
 export const NO_ENTRIES: Readonly<Record<string, never>> = Object.freeze({})
 
 export function freshState({ apiVersion, metadata: { namespace, name, uid } }: DeepReadonly<KubeObject>): State {
@@ -108,7 +113,7 @@ export function freshState({ apiVersion, metadata: { namespace, name, uid } }: D
   }
 }
 
-/** Ids are the user's, so `constructor` must not find an inherited member. */
+/** Looks up an own property only. Users choose the ids, and `constructor` must not find an inherited member. */
 export function entryOf<Value>(entries: Readonly<Record<string, Value>> | undefined, id: string): Value | undefined {
   return entries && Object.hasOwn(entries, id) ? entries[id] : undefined
 }
@@ -122,7 +127,7 @@ export function withoutEntry<Value>(
   return left.length > 0 ? Object.fromEntries(left) : NO_ENTRIES
 }
 
-/** Undefined removes the record. */
+/** Returns the state with one handler's record replaced. An undefined `progress` removes the record. */
 export function withProgress(state: State, kind: RecordKind, id: string, progress: Progress | undefined): State {
   if (progress === entryOf(state[kind], id)) return state
   return { ...state, [kind]: progress ? { ...state[kind], [id]: progress } : withoutEntry(state[kind], id) }

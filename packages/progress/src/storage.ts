@@ -5,16 +5,16 @@ import { MAX_STATE_BYTES } from './format.ts'
 
 type Body = DeepReadonly<KubeObject>
 
-/** Where on an object the state's text lives. */
+/** Reads and writes the operator's serialised state at one place on an object, such as an annotation. */
 export interface StateStorage {
-  /** For error messages. */
+  /** Describes where the state is kept, for error messages. */
   readonly location: string
-  /** What to do if the server does not keep what was written. */
+  /** The advice in the error that is reported when the API server does not keep the state that was written. */
   readonly advice: string
   read(body: Body): string | undefined
-  /** How many bytes of state this object can take. */
+  /** Returns how many bytes of state fit on this object. */
   capacity(body: Body): number
-  /** The merge patch that stores the text on this body, or removes the state. */
+  /** Returns the merge patch that stores `text` on this object. An undefined `text` removes the state. */
   patchFor(text: string | undefined, body: Body): JsonObject
 }
 
@@ -23,7 +23,10 @@ export type StorageFactory = (operator: string, kind: { readonly group: string; 
 
 const MAX_ANNOTATION_BYTES = 256 * 1024
 
-/** Kopf operators ignore all annotations under a prefix that has this one. They do not look at its value. */
+/**
+ * The annotation that hides our state from Kopf operators. They ignore all annotations under a prefix that has an
+ * annotation of this name, whatever its value.
+ */
 export const MARKER = { name: 'kopf-managed', value: 'keelson' } as const
 
 /** The member of the status in which operators keep their state, each under its own name. */
@@ -62,31 +65,38 @@ export const statusStorage: StorageFactory = (operator) => ({
   advice: `Add status.${STATUS_MEMBER}, a map of strings, to the kind's schema, or keep the state in an annotation.`,
   read(body): string | undefined {
     const stored = valueAt(body, ['status', STATUS_MEMBER, operator])
-    // Anything else is damaged state, which must not pass for none.
+    // A value that is not a string is corrupt state, and must not be mistaken for no state. 'null' reads as corrupt.
     return stored === undefined || typeof stored === 'string' ? stored : 'null'
   },
   capacity: () => MAX_STATE_BYTES,
   patchFor: (text) => ({ status: { [STATUS_MEMBER]: { [operator]: text ?? null } } }),
 })
 
-/** A handler's patch without what it does to any operator's state, as it would by assigning a whole status or annotations. */
+/**
+ * Removes from a handler's patch any edit to the state of any Keelson operator. A handler would make such edits by
+ * accident when it assigns the whole status or all annotations.
+ */
 export function sparingState(patch: JsonObject, body: Body): JsonObject {
   const isState = (key: string): boolean => isStateAnnotation(key) || key.endsWith(`/${MARKER.name}`)
-  const status = sparing(patch.status, body.status, (key) => key === STATUS_MEMBER)
+  const status = withoutProtectedKeys(patch.status, body.status, (key) => key === STATUS_MEMBER)
   const metadata = isJsonObject(patch.metadata)
     ? defined({
         ...patch.metadata,
-        annotations: sparing(patch.metadata.annotations, body.metadata.annotations, isState),
+        annotations: withoutProtectedKeys(patch.metadata.annotations, body.metadata.annotations, isState),
       })
     : patch.metadata
   return defined({ ...patch, status, metadata }) ?? {}
 }
 
-function sparing(edit: Json | undefined, held: unknown, isSpared: (key: string) => boolean): Json | undefined {
-  if (!isJsonObject(held) || !Object.keys(held).some(isSpared)) return edit
+function withoutProtectedKeys(
+  edit: Json | undefined,
+  held: unknown,
+  isProtected: (key: string) => boolean,
+): Json | undefined {
+  if (!isJsonObject(held) || !Object.keys(held).some(isProtected)) return edit
   const members = edit === null ? Object.fromEntries(Object.keys(held).map((key) => [key, null])) : edit
   return isJsonObject(members)
-    ? defined(Object.fromEntries(Object.entries(members).filter(([key]) => !isSpared(key))))
+    ? defined(Object.fromEntries(Object.entries(members).filter(([key]) => !isProtected(key))))
     : members
 }
 

@@ -1,4 +1,5 @@
-// Turns Kopf's records and its one last-handled essence into our state.
+// Converts what Kopf stored on an object into our state. Kopf keeps a progress record for each handler, and a single
+// last-handled essence for the whole object.
 
 import {
   emptyBaseline,
@@ -24,64 +25,69 @@ import {
   type Work,
 } from '@keelson/progress'
 import { type PlannedHandler, watchesChanges } from '@keelson/registry'
-import { type KopfOptions, type Layout, layoutOf, peeringOf } from './options.ts'
+import { type KopfOptions, peeringOf, type StorageLayout, storageLayoutOf } from './options.ts'
 import { type KopfRecord, lastHandledOf, leftoversOn, recordFor } from './stored.ts'
 
 /**
- * Goes on from whatever a Kopf operator left on the objects. Give the handlers Kopf's ids, or name those in `formerly`.
+ * Makes the operator continue from the state that a Kopf operator left on the objects. Give each handler the id that it
+ * had in Kopf, or list that id in the handler's `formerly` option.
  *
  * @example
  * createOperator({ name: 'databases.example.com', migrate: fromKopf() })
  */
 export function fromKopf(options: KopfOptions = {}): Migration {
-  const layout = layoutOf(options)
+  const layout = storageLayoutOf(options)
   const kopf: Predecessor = {
     name: 'Kopf',
     finalizer: layout.finalizer,
     peering: peeringOf(options),
-    read: (handledObject) => stateFrom(layout, handledObject),
-    leftovers: (handledObject) => leftoversOn(layout, handledObject, handledObject.handlers.flatMap(kopfIdsOf)),
+    read: (object) => stateFrom(layout, object),
+    leftovers: (object) => leftoversOn(layout, object, object.handlers.flatMap(kopfIdsOf)),
   }
   return kopf
 }
 
-/** Kopf appends a handler's field to its id. The bare id may be that of another handler on the same function. */
+/**
+ * Returns the ids under which Kopf may have recorded a handler. Kopf appends a handler's field to its id. The id
+ * without the field is not tried, because it may belong to another handler on the same function.
+ */
 function kopfIdsOf({ id, formerly, field }: PlannedHandler): string[] {
   const suffix = field.length > 0 ? `/${field.join('.')}` : ''
   return [id, ...formerly].map((name) => (name.endsWith(suffix) ? name : name + suffix))
 }
 
-function stateFrom(layout: Layout, handledObject: HandledObject): State | undefined {
-  const { body } = handledObject
+function stateFrom(layout: StorageLayout, object: HandledObject): State | undefined {
+  const { body } = object
   const essence = lastHandledOf(layout, body)
   const cause = body.metadata.deletionTimestamp ? 'delete' : essence ? 'update' : 'create'
-  const handled = essence && { ...handledObject, body: bodyFrom(layout, handledObject, essence) }
+  const handled = essence && { ...object, body: bodyFrom(layout, object, essence) }
   let state: State = { ...freshState(body), created: essence ? true : undefined }
   let hasRecords = false
 
-  for (const handler of handledObject.handlers) {
-    // Kopf shares one record between the causes of an id, and a success of another cause must not count.
+  for (const handler of object.handlers) {
+    // Kopf keeps one record per id for all causes (create, update, delete). A success for another cause must not count.
     const isInCycle = handler.kind === cause || handler.kind === 'field'
     const found = isInCycle ? kopfIdsOf(handler).map((id) => recordFor(layout, body, id)) : []
     const record = found.find((candidate) => candidate && (candidate.purpose ?? cause) === cause)
     hasRecords ||= record !== undefined
-    const work = record && !record.success ? workFrom(layout, handledObject, handler, record) : undefined
+    const work = record && !record.success ? workFrom(layout, object, handler, record) : undefined
     let progress: Progress | undefined = record && (work ? { work } : { done: true })
-    if (watchesChanges(handler)) progress = baselineFrom(handledObject, handled, handler, record, work)
+    if (watchesChanges(handler)) progress = baselineFrom(object, handled, handler, record, work)
     if (progress) state = withProgress(state, handler.kind, handler.id, progress)
   }
   return essence || hasRecords ? state : undefined
 }
 
-/** The object as Kopf last handled it. */
-function bodyFrom({ ignored }: Layout, { body }: HandledObject, essence: JsonObject): HandledObject['body'] {
+/** Rebuilds the object as it was when Kopf last handled it. */
+function bodyFrom({ ignored }: StorageLayout, { body }: HandledObject, essence: JsonObject): HandledObject['body'] {
   const {
     apiVersion,
     kind,
     metadata: { name, namespace, uid },
   } = body
   const old = { ...essence, apiVersion, kind, metadata: { name, namespace, uid, ...(essence.metadata as JsonObject) } }
-  // Kopf leaves out all annotations under a marked prefix, the user's too.
+  // Kopf's essence omits all annotations under a prefix that has the `kopf-managed` marker, including the user's. Their
+  // present values count as handled, like those of the ignored fields.
   const annotations = body.metadata.annotations ?? {}
   const hidden = Object.keys(annotations).filter((key) => `${key.split('/')[0]}/${MARKER.name}` in annotations)
   const kept = [...ignored, ...hidden.map((key) => ['metadata', 'annotations', key])].filter(
@@ -94,24 +100,25 @@ function bodyFrom({ ignored }: Layout, { body }: HandledObject, essence: JsonObj
 }
 
 function baselineFrom(
-  handledObject: HandledObject,
+  object: HandledObject,
   handled: HandledObject | undefined,
   handler: PlannedHandler,
   record: KopfRecord | undefined,
   work: Work | undefined,
 ): Progress | undefined {
   if (!handled && handler.kind === 'update') return undefined
-  const old = handled ? newBaseline(handled, handler) : emptyBaseline(handledObject, handler)
+  const old = handled ? newBaseline(handled, handler) : emptyBaseline(object, handler)
   if (!record) return old
-  // A record with no change to go with it is from an edit that was reverted, and nothing has undone its work.
-  const isReverted = handled && targetOf(handled, handler.field) === targetOf(handledObject, handler.field)
+  // If there is a record but the value is unchanged, the record is from an edit that was reverted. Nothing has undone
+  // the work for that edit, so the handler is owed a call if it did any.
+  const isReverted = handled && targetOf(handled, handler.field) === targetOf(object, handler.field)
   if (isReverted) return { ...old, owed: record.success || work?.steps ? true : undefined }
-  // Kopf does not record which value a handler saw, so it is taken to be the present one.
-  return record.success ? newBaseline(handledObject, handler) : { ...old, work }
+  // Kopf does not record which value a handler saw, so we assume that it was the present one.
+  return record.success ? newBaseline(object, handler) : { ...old, work }
 }
 
-function workFrom(layout: Layout, handledObject: HandledObject, handler: PlannedHandler, record: KopfRecord): Work {
-  const { body } = handledObject
+function workFrom(layout: StorageLayout, object: HandledObject, handler: PlannedHandler, record: KopfRecord): Work {
+  const { body } = object
   const children = record.subrefs
     .flatMap((id) => recordFor(layout, body, id) ?? [])
     .filter(({ id, purpose }) => id.startsWith(`${record.id}/`) && (purpose ?? record.purpose) === record.purpose)
@@ -123,20 +130,20 @@ function workFrom(layout: Layout, handledObject: HandledObject, handler: Planned
       ? Object.fromEntries(records.map((child) => [child.id.slice(record.id.length + 1), valueOf(child)]))
       : undefined
   return {
-    target: targetOf(handledObject, watchedPath(handler)),
-    ...failuresFrom(handledObject, record),
+    target: targetOf(object, watchedPath(handler)),
+    ...failuresFrom(object, record),
     steps: entries(
       children.filter(({ success }) => success),
-      ({ id }) => ({ result: resultOf(handledObject, id) }),
+      ({ id }) => ({ result: resultOf(object, id) }),
     ),
     failingSteps: entries(
       children.filter(({ success }) => !success),
-      (child) => failuresFrom(handledObject, child),
+      (child) => failuresFrom(object, child),
     ),
   }
 }
 
-/** Kopf keeps what a sub-handler returned in the status. A step's result may be 4 KiB. */
+/** Reads a sub-handler's result, which Kopf keeps in the status. A result over the 4 KiB limit of a step is dropped. */
 function resultOf({ body }: HandledObject, id: string): Json | undefined {
   const result = valueAt(body, ['status', id]) as Json | undefined
   return Buffer.byteLength(stringifyJson(result ?? null)) <= 4096 ? result : undefined

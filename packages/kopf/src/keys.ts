@@ -1,8 +1,9 @@
 import { blake2b } from '@noble/hashes/blake2.js'
 
 /**
- * The annotations in which Kopf keeps what belongs to an id: the present form first, then the older one if it differs.
- * Kopf counts code points, and marks the keys of a Deployment's ReplicaSets, onto which the Deployment's are copied.
+ * Returns the annotation keys under which Kopf stores the data of an id: the current form first, then the older form if
+ * it differs. Kopf measures lengths in code points. It adds a suffix on a Deployment's ReplicaSets, because the
+ * Deployment's own annotations are copied onto them.
  */
 export function keysFor(prefix: string, id: string, isReplicaSetOfDeployment: boolean): string[] {
   const key = isReplicaSetOfDeployment ? `${id}-ofDRS` : id
@@ -13,7 +14,10 @@ export function keysFor(prefix: string, id: string, isReplicaSetOfDeployment: bo
   return [...new Set([within(63, key), within(62 - prefix.length, safe)])].map((name) => `${prefix}/${name}`)
 }
 
-/** The length is a parameter of BLAKE2b, so this is not the start of the long digest that Node.js offers. */
+/**
+ * The digest length is a parameter of BLAKE2b, so truncating the 64-byte digest that Node.js offers would give a
+ * different result.
+ */
 function digestOf(text: string): string {
   const digest = Buffer.from(blake2b(new TextEncoder().encode(text), { dkLen: 4 }))
   return digest.toString('base64').slice(0, 6).replaceAll('+', '-').replaceAll('/', '.')

@@ -8,50 +8,53 @@ import {
   parseDuration,
 } from '@keelson/contracts'
 
-/** The Kopf operator's `settings.persistence`, where they differ from Kopf's defaults. */
+/** Describes the Kopf operator's `settings.persistence`. Set only what differs from Kopf's defaults. */
 export interface KopfOptions {
-  /** Of its annotations. Default: `kopf.zalando.org`. */
+  /** The prefix of Kopf's annotations. Default: `kopf.zalando.org`. */
   readonly prefix?: string
-  /** Default: `kopf.zalando.org/KopfFinalizerMarker`. */
+  /** The name of Kopf's finalizer. Default: `kopf.zalando.org/KopfFinalizerMarker`. */
   readonly finalizer?: string
-  /** Where it kept its state. Default: the annotations are read first, and then `status.kopf`. */
+  /** Where Kopf kept its state. Default: the annotations are read first, and then `status.kopf`. */
   readonly storage?:
     | 'annotations'
     | 'status'
     | {
-        /** The annotation's name. Default: `last-handled-configuration`. */
+        /** The name of the last-handled annotation, without its prefix. Default: `last-handled-configuration`. */
         readonly key?: string
-        /** Default: `status.kopf.progress`. */
+        /** The status field with the handlers' progress. Default: `status.kopf.progress`. */
         readonly progressField?: string
-        /** Default: `status.kopf.last-handled-configuration`. */
+        /** The status field with the last-handled essence. Default: `status.kopf.last-handled-configuration`. */
         readonly lastHandledField?: string
       }
-  /** The `ignored_fields` of its storage. Their present values count as handled. */
+  /** The `ignored_fields` of Kopf's storage. The present values of these fields count as already handled. */
   readonly ignoredFields?: readonly (string | readonly string[])[]
-  /** The name of its peering object, usually `default`. The operator then pauses Kopf before it acts. */
+  /** The name of Kopf's peering object, usually `default`. If it is set, the operator pauses Kopf before it acts. */
   readonly peering?: string | KopfPeeringOptions
 }
 
 interface KopfPeeringOptions {
   readonly name: string
-  /** Those that Kopf serves, by name. `'all'` stands for its ClusterKopfPeering. Default: the operator's. */
+  /**
+   * The names of the namespaces that Kopf serves, or `'all'` if Kopf uses a ClusterKopfPeering. Default: the namespaces
+   * that this operator serves.
+   */
   readonly namespaces?: readonly string[] | 'all'
-  /** Must not be below Kopf's. Default: 1000. */
+  /** Our priority in Kopf's peering. It must not be below the Kopf operator's priority. Default: 1000. */
   readonly priority?: number
-  /** How long Kopf's running handlers get to end. Default: 15 s. */
+  /** How long to wait, after pausing Kopf, for its running handlers to end. Default: 15 s. */
   readonly wait?: Duration
 }
 
 type Path = readonly string[]
 
-export interface Layout {
+export interface StorageLayout {
   readonly finalizer: string
   readonly annotations: { readonly prefix: string; readonly lastHandled: string } | undefined
   readonly status: { readonly progress: Path; readonly lastHandled: Path } | undefined
   readonly ignored: readonly Path[]
 }
 
-export function layoutOf(options: KopfOptions): Layout {
+export function storageLayoutOf(options: KopfOptions): StorageLayout {
   checkOptions(options, ['prefix', 'finalizer', 'storage', 'ignoredFields', 'peering'], 'fromKopf')
   const { prefix = 'kopf.zalando.org', finalizer = 'kopf.zalando.org/KopfFinalizerMarker', storage = {} } = options
   const { ignoredFields = [] } = options

@@ -6,12 +6,12 @@ import { applyDiff, valueAt } from '@keelson/diff'
 import { isJsonObject, type JsonObject } from '@keelson/patch'
 import { isStateAnnotation, MARKER } from '@keelson/progress'
 import { keysFor } from './keys.ts'
-import type { Layout } from './options.ts'
+import type { StorageLayout } from './options.ts'
 
 type Body = HandledObject['body']
 
 export interface KopfRecord {
-  /** The id under which it was found. */
+  /** The handler id under which the record was found. */
   readonly id: string
   readonly purpose: string | undefined
   readonly success: boolean
@@ -20,7 +20,7 @@ export interface KopfRecord {
   readonly delayed: string | undefined
   readonly retries: number
   readonly message: string | undefined
-  /** The ids of its sub-handlers, to any depth. */
+  /** The ids of the handler's sub-handlers, at any depth. */
   readonly subrefs: readonly string[]
 }
 
@@ -28,11 +28,11 @@ function isOfDeployment({ kind, metadata }: Body): boolean {
   return kind === 'ReplicaSet' && (metadata.ownerReferences ?? []).some((owner) => owner.kind === 'Deployment')
 }
 
-function keysOn({ annotations }: Layout, body: Body, id: string): string[] {
+function keysOn({ annotations }: StorageLayout, body: Body, id: string): string[] {
   return annotations ? keysFor(annotations.prefix, id, isOfDeployment(body)) : []
 }
 
-/** The object in the first of these places that holds anything. */
+/** Reads the JSON object in the first of the annotations `keys` that exists, or otherwise in the field at `path`. */
 function objectIn(body: Body, keys: readonly string[], path: readonly string[] | undefined): JsonObject | undefined {
   const key = keys.find((name) => body.metadata.annotations?.[name] !== undefined)
   const stored = key ? body.metadata.annotations?.[key] : path && valueAt(body, path)
@@ -48,12 +48,12 @@ function objectIn(body: Body, keys: readonly string[], path: readonly string[] |
   )
 }
 
-export function lastHandledOf(layout: Layout, body: Body): JsonObject | undefined {
+export function lastHandledOf(layout: StorageLayout, body: Body): JsonObject | undefined {
   return objectIn(body, keysOn(layout, body, layout.annotations?.lastHandled ?? ''), layout.status?.lastHandled)
 }
 
-export function recordFor(layout: Layout, body: Body, id: string): KopfRecord | undefined {
-  // Under its own domain, an operator may keep other things beside Kopf's.
+export function recordFor(layout: StorageLayout, body: Body, id: string): KopfRecord | undefined {
+  // If the prefix is the operator's own domain, other annotations may share it. Only JSON objects can be records.
   const keys = keysOn(layout, body, id).filter((key) => body.metadata.annotations?.[key]?.startsWith('{'))
   const record = objectIn(body, keys, layout.status && [...layout.status.progress, id])
   if (!record) return undefined
@@ -66,7 +66,7 @@ export function recordFor(layout: Layout, body: Body, id: string): KopfRecord | 
     started: timeOf(started),
     delayed: timeOf(delayed),
     retries: typeof retries === 'number' && Number.isSafeInteger(retries) ? Math.max(0, retries) : 0,
-    // That is what a handler has while it waits for its sub-handlers.
+    // Kopf stores the message 'None' while a handler waits for its sub-handlers.
     message: message === 'None' ? undefined : textOf(message),
     subrefs: Array.isArray(subrefs) ? subrefs.flatMap((ref) => textOf(ref) ?? []) : [],
   }
@@ -76,16 +76,16 @@ function textOf(value: unknown): string | undefined {
   return typeof value === 'string' ? value : undefined
 }
 
-/** Older releases of Kopf wrote UTC without saying so. */
+/** Older releases of Kopf wrote UTC timestamps without a time zone. */
 function timeOf(value: unknown): string | undefined {
   const text = textOf(value) ?? ''
   const time = Date.parse(/(Z|[+-]\d\d:?\d\d)$/.test(text) ? text : `${text}Z`)
   return Number.isNaN(time) ? undefined : new Date(time).toISOString()
 }
 
-/** The merge patch that removes it all, the records of handlers that no longer exist included. */
+/** Returns the merge patch that removes all of Kopf's state, including the records of handlers that no longer exist. */
 export function leftoversOn(
-  layout: Layout,
+  layout: StorageLayout,
   { body, operator }: HandledObject,
   ids: readonly string[],
 ): JsonObject | undefined {
@@ -100,7 +100,7 @@ export function leftoversOn(
   ) as JsonObject
 }
 
-function annotationsLeft(layout: Layout, body: Body, operator: string, ids: readonly string[]): string[] {
+function annotationsLeft(layout: StorageLayout, body: Body, operator: string, ids: readonly string[]): string[] {
   if (!layout.annotations) return []
   const { prefix, lastHandled } = layout.annotations
   const marker = `${prefix}/${MARKER.name}`
@@ -113,13 +113,13 @@ function annotationsLeft(layout: Layout, body: Body, operator: string, ids: read
   const left = under.filter(
     ([key, value]) => fixed.includes(key) || (isKopfsAnnotation(key.slice(prefix.length + 1), value) && isOwn(key)),
   )
-  // Under our own name it also hides our state from other Kopf operators.
+  // If Kopf's prefix is our operator's name, the marker stays: it also hides our state from other Kopf operators.
   const dropsMarker =
     left.length > 0 && prefix !== operator && !isOfDeployment(body) && all.some(([key]) => key === marker)
   return [...left.map(([key]) => key), ...(dropsMarker ? [marker] : [])]
 }
 
-function fieldsLeft({ status }: Layout, body: Body): (readonly string[])[] {
+function fieldsLeft({ status }: StorageLayout, body: Body): (readonly string[])[] {
   if (!status) return []
   const left = [status.progress, status.lastHandled].filter((path) => valueAt(body, path) !== undefined)
   return left.map((path) => (path[1] === 'kopf' ? path.slice(0, 2) : path))

@@ -17,7 +17,7 @@ export function isHeld({ holder, unchangedFor, duration }: ObservedLease): boole
 }
 
 export function createObserver(): Observe {
-  let known = new Map<string, { lease: Omit<ObservedLease, 'silence'>; since: number }>()
+  let known = new Map<string, { lease: Omit<ObservedLease, 'unchangedFor'>; since: number }>()
   return (leases, asked, answered) => {
     const before = known
     known = new Map()

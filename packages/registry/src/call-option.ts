@@ -1,6 +1,9 @@
 import { KeelsonError, messageOf } from '@keelson/contracts'
 
-/** Calls a function that the user gave as an option. A promise would always count as true, so returning one is an error. */
+/**
+ * Calls a function that the user passed as an option, such as a filter. Throws if the function returns a promise,
+ * because a promise would always count as true.
+ */
 export function callOption<Result>(
   { kind, id }: { readonly kind: string; readonly id: string },
   what: string,

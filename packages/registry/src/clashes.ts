@@ -5,8 +5,8 @@ import { type Handler, isLevel } from './handlers.ts'
 import type { KindChoice } from './kinds.ts'
 
 /**
- * The added handler, and the earlier ones that name their resource in the same way. Only discovery can tell that two
- * spellings mean one resource, so the runner checks again when it has connected.
+ * Returns the added handler, and the earlier handlers that name their resource in the same way. Only discovery can tell
+ * that two spellings mean one resource, so the runner checks for clashes again once it has connected.
  */
 export function withSameSpelling<Choice extends KindChoice>(earlier: readonly Choice[], added: Choice): Choice[] {
   const spelling = JSON.stringify(added.selector)
@@ -18,7 +18,8 @@ export function withSameSpelling<Choice extends KindChoice>(earlier: readonly Ch
 /** Checks the handlers of one resource. `owner` names that resource in error messages. */
 export function checkClashes(handlers: readonly Handler[], owner: string): void {
   checkUniqueIds(handlers, owner)
-  // Two such handlers with one id would share a field manager, and each would remove the other's status.
+  // A status and a generate handler with the same id would share a field manager, and each would remove the other's
+  // status fields.
   const declaring = handlers.filter(({ traits }) => traits.declaresStatus)
   checkUniqueIds(
     declaring.map(({ id }) => ({ kind: 'status or generate', id })),
@@ -38,7 +39,10 @@ function isUnfiltered({ labels, annotations, value, when }: Handler['filters']):
   return labels.length + annotations.length === 0 && value === undefined && !when
 }
 
-/** A former id counts too: two handlers would otherwise continue from the same stored record. */
+/**
+ * Throws if two handlers of the same kind share an id. The ids in `formerly` count too, because two handlers would
+ * otherwise continue from the same stored record.
+ */
 export function checkUniqueIds(
   handlers: readonly { kind: string; id: string; formerly?: readonly string[] }[],
   owner: string,

@@ -23,12 +23,15 @@ export type StatusOf<Body> = Body extends { status?: infer Status }
 
 export type AnyMemo = Record<string, unknown>
 
-/** The part of an object whose change counts as an update: all but status, and of metadata only labels and annotations. */
+/**
+ * The essence is the part of an object whose change counts as an update. It leaves out `apiVersion`, `kind` and
+ * `status`, and keeps only the labels and annotations of `metadata`.
+ */
 export type Essence<Body> = {
   [Key in keyof Body as Key extends 'apiVersion' | 'kind' | 'metadata' | 'status' ? never : Key]: Body[Key]
 } & { metadata?: Pick<StoredMetadata, 'labels' | 'annotations'> }
 
-/** What a value becomes on its way through JSON. What cannot go that way fails its step. */
+/** The type of a value after a round trip through JSON. A step fails if its result cannot be stored as JSON. */
 export type Jsonified<T> = unknown extends T
   ? T
   : T extends { toJSON(): infer Json }
@@ -42,18 +45,21 @@ export type Jsonified<T> = unknown extends T
           : T
 
 export interface Attempt {
-  /** Aborts with a `StopError`, whose `reason` says why: such as a timeout, a shutdown or the object's deletion. */
+  /**
+   * Aborts when the call should stop, as after a timeout, at a shutdown or when the object is deleted. The abort reason
+   * is a `StopError`, whose `reason` says why.
+   */
   readonly signal: AbortSignal
-  /** How many attempts in a row have failed. */
+  /** How many attempts in a row have failed before this attempt. The first attempt has 0. */
   readonly retry: number
-  /** When the first of them began. */
+  /** When the first attempt began. Retries keep this time. */
   readonly started: Date
 }
 
 export interface StepContext extends Attempt {
-  /** For outside systems, as an idempotency key: it is the same on a retry, and different for each change. */
+  /** An idempotency key to pass to external systems. It stays the same on a retry, and differs for each change. */
   readonly key: string
-  /** Runs a step within this one. */
+  /** Runs a nested step. */
   readonly step: Step
 }
 
@@ -69,15 +75,17 @@ export type Step = <Result, Errors extends StepOptions['errors'] = undefined>(
   work: (context: StepContext) => Result,
 ) => Promise<Jsonified<Awaited<Result>> | ('ignored' extends Errors ? undefined : never)>
 
-/** What filters, indexes and handlers all know of an object. */
+/** The context members that describe the object. Filters, index functions and handlers all receive them. */
 export interface ObjectContext<Ref = string, Memo = AnyMemo> {
-  /** The object as it is on the wire, frozen. */
+  /** The object as the API server sent it, without the schema's defaults and transforms. The object is frozen. */
   readonly body: DeepReadonly<BodyOf<Ref>>
-  /** Parsed by the resource's schema, if it has one. */
+  /** The object's spec, parsed by the resource's schema if the resource has one. */
   readonly spec: DeepReadonly<SpecOf<Ref>>
   /**
-   * Why the spec does not fit its schema, if it does not. `spec` is then as on the wire, whatever its type says.
-   * Filters are asked, and delete, event and admission handlers called, all the same.
+   * Why the spec does not fit its schema, or undefined if it fits. When this is set, `spec` holds the unparsed value
+   * from the API server, which may not match its TypeScript type.
+   *
+   * Keelson still evaluates filters for such an object, and still calls its delete, event and admission handlers.
    *
    * @example
    * if (specProblem) throw new PermanentError('Mend the spec, so that its deletion policy can be read.')
@@ -91,11 +99,17 @@ export interface ObjectContext<Ref = string, Memo = AnyMemo> {
   readonly namespace: string | undefined
   readonly uid: string
   readonly resource: ApiResource
-  /** This object's shallow copy of the operator's memo. It lives in memory only. */
+  /**
+   * In-memory data that this object's handlers share. It starts as a shallow copy of the operator's `memo`, and is lost
+   * in a restart.
+   */
   readonly memo: Memo
 }
 
-/** Reads what the operator watches already: the kinds of its handlers and indexes, and their `watches`. Any other throws. */
+/**
+ * Reads objects from the informer cache. The cache holds only what the operator already watches: the kinds of its
+ * handlers and indexes, and the kinds in the handler's `watches`. Reading any other kind throws.
+ */
 export interface CacheReader {
   get<Body = KubeObject>(
     resource: ResourceRef<Body>,
@@ -109,11 +123,11 @@ export interface CacheReader {
 }
 
 export interface HandlerContext<Ref = string, Memo = AnyMemo> extends ObjectContext<Ref, Memo>, Attempt {
-  /** Edits to this object, written when the handler ends, whether it succeeds or throws. */
+  /** Collects edits to this object. Keelson writes them when the handler ends, whether it returns or throws. */
   readonly patch: Patch<BodyOf<Ref>>
   readonly client: Client
   readonly cache: CacheReader
-  /** Names the object and the handler on every line. */
+  /** A logger that adds the object and the handler's id to every line. */
   readonly logger: Logger
   /** Posts Kubernetes Events about this object. */
   readonly events: EventPoster
@@ -121,15 +135,21 @@ export interface HandlerContext<Ref = string, Memo = AnyMemo> extends ObjectCont
 
 export interface TimerContext<Ref = string, Memo = AnyMemo> extends HandlerContext<Ref, Memo> {
   readonly step: Step
-  /** Asks for another call after this long, once the handler has returned. That is no failure, and holds no worker. */
+  /**
+   * Asks Keelson to call the handler again this long after it returns. A requeue does not count as a failure, and the
+   * wait does not occupy a worker.
+   */
   readonly requeueAfter: (duration: Duration) => void
 }
 
 export interface Change<Before, After> {
-  /** Reading a part that was kept only as a digest, as Secret data is, throws. */
+  /**
+   * The value before the change. Keelson stores only a digest of some parts, such as a Secret's data. Reading such a
+   * part throws if the part has changed.
+   */
   readonly before: DeepReadonly<Before>
   readonly after: DeepReadonly<After>
-  /** From `before` to `after`, with paths relative to the handler's field. */
+  /** The differences from `before` to `after`. If the handler has a `field`, the paths are relative to that field. */
   readonly diff: readonly DiffItem[]
 }
 
@@ -147,7 +167,7 @@ export interface CreateContext<Ref = string, Value = Whole<Ref>, Memo = AnyMemo>
   Value,
   Memo
 > {
-  /** The object came back from a backup, so what it stands for may exist already. */
+  /** True if the object was restored from a backup. The external resources that it describes may already exist. */
   readonly restored: boolean
 }
 
@@ -182,15 +202,18 @@ export type FieldContext<Ref = string, Value = unknown, Memo = AnyMemo> = Change
 
 export interface EventContext<Ref = string, Memo = AnyMemo> extends HandlerContext<Ref, Memo> {
   readonly type: 'ADDED' | 'MODIFIED' | 'DELETED'
-  /** The object was there already when the operator began to watch. */
+  /** True if the object already existed when the operator began to watch its kind. */
   readonly initial: boolean
 }
 
-/** `body`, `spec`, `status`, `metadata`, `labels` and `annotations` follow the object, and `patch` is written at once. */
+/**
+ * The context of a daemon. `body`, `spec`, `status`, `metadata`, `labels` and `annotations` always show the latest
+ * version of the object. Edits made through `patch` are written at once, without waiting for the daemon to end.
+ */
 export interface DaemonContext<Ref = string, Memo = AnyMemo> extends HandlerContext<Ref, Memo> {
-  /** Aborts with a `StopError` when the daemon should end. `signal` follows after `abortAfter`. */
+  /** Aborts with a `StopError` when the daemon should stop. `signal` aborts too, once `abortAfter` has passed. */
   readonly stopping: AbortSignal
-  /** Waits, and resolves to true. As soon as the daemon should end, it resolves to false. */
+  /** Waits for the duration and resolves to true. Resolves to false as soon as the daemon should stop. */
   readonly sleep: (duration: Duration) => Promise<boolean>
 }
 
@@ -200,13 +223,13 @@ export interface IndexContext<Ref = string, Memo = AnyMemo> extends ObjectContex
 
 export interface ActivityContext<Memo = AnyMemo> extends Attempt {
   readonly logger: Logger
-  /** The operator's own memo. */
+  /** The operator's `memo` itself, rather than the copy that each object gets. */
   readonly memo: Memo
 }
 
 export type ProbeContext<Memo = AnyMemo> = Pick<ActivityContext<Memo>, 'logger' | 'signal' | 'memo'>
 
 export interface LoginContext<Memo = AnyMemo> extends ProbeContext<Memo> {
-  /** What the server has just refused, if that is why we ask. */
+  /** The credentials that the API server has just rejected, if a rejection is the reason for this call. */
   readonly rejected: Login | undefined
 }

@@ -1,9 +1,9 @@
-// The compiler's view of field paths: which exist in a body, and the type that each leads to.
+// Types that let the compiler check the `field` option: which paths exist in a body, and the type at each path.
 
-/** One less than its index. Paths are checked to this depth; below it any keys are accepted. */
+/** `Shallower[N]` is N - 1, which counts down the depth of `KeysInto`. At depth 0, any further keys are accepted. */
 type Shallower = [never, 0, 1, 2, 3, 4, 5]
 
-/** The paths into `T`, as tuples. Arrays are values, not containers. */
+/** The paths into `T`, as tuples of keys. A path can end at an array, but cannot lead into it. */
 type KeysInto<T, Depth extends number = 6> = unknown extends T
   ? readonly [string, ...string[]]
   : T extends readonly unknown[]
@@ -40,10 +40,13 @@ type Follow<T, Keys> = Keys extends readonly [infer First, ...infer Rest]
     ? T
     : unknown
 
-/** Null and absent are the same to a handler. */
+/** A handler receives `undefined` for a field that is null, just as for a field that is absent. */
 type NullAsUndefined<T> = unknown extends T ? T : T extends null ? undefined : T
 
-/** `'spec.size'`, or `['metadata', 'labels', 'example.com/tier']` when a key holds a dot. */
+/**
+ * The path of a field in `Body`, such as `'spec.size'`. If a key contains a dot, write the path as an array:
+ * `['metadata', 'labels', 'example.com/tier']`.
+ */
 export type FieldOf<Body> = string extends keyof Body
   ? string | readonly string[]
   : KeysInto<Body> | Dotted<KeysInto<Body>>

@@ -75,24 +75,28 @@ function tagsOf(options: Readonly<Record<string, unknown>>, name: 'labels' | 'an
   })
 }
 
-/** Whether the handler is called for changes from its baseline, as update and field handlers are. */
+/** Whether the handler compares the object with the value that it last saw, as update and field handlers do. */
 export function watchesChanges({ traits }: Pick<Filtered, 'kind' | 'traits'>): boolean {
   return traits?.before === 'baseline'
 }
 
-/** Whether the object passes the handler's filters. A filter that reads `before`, `after` or `diff` counts as passed here. */
+/**
+ * Whether the object passes the handler's filters. A filter that reads `before`, `after` or `diff` counts as passed
+ * here, and is evaluated later by `matchesChange`.
+ */
 export function matchesObject(handler: Filtered, context: ObjectContext): boolean {
   const { field, filters } = handler
   const { when } = filters
   if (!hasTags(handler, 'labels', context) || !hasTags(handler, 'annotations', context)) return false
-  if (watchesChanges(handler)) return !when || holdsOrAsksForChange(handler, when, context)
-  if (field.length > 0 && !holds(handler, filters.value ?? PRESENT, valueAt(context.body, field), context)) return false
-  return !when || ask(handler, () => when(context))
+  if (watchesChanges(handler)) return !when || passesOrReadsChange(handler, when, context)
+  if (field.length > 0 && !matchesCriterion(handler, filters.value ?? PRESENT, valueAt(context.body, field), context))
+    return false
+  return !when || callFilter(handler, () => when(context))
 }
 
 function hasTags(handler: Filtered, which: 'labels' | 'annotations', context: ObjectContext): boolean {
   for (const [key, criterion] of handler.filters[which])
-    if (!holds(handler, criterion, valueAt(context[which], [key]), context)) return false
+    if (!matchesCriterion(handler, criterion, valueAt(context[which], [key]), context)) return false
   return true
 }
 
@@ -112,47 +116,46 @@ export function matchesChange(
 ): boolean {
   const { value, from, to, when } = handler.filters
   const allowsNew = (criterion: unknown): boolean =>
-    criterion === undefined || holds(handler, criterion, context.after, context)
+    criterion === undefined || matchesCriterion(handler, criterion, context.after, context)
   const allowsOld = (criterion: unknown): boolean =>
     typeof criterion === 'function'
-      ? ask(handler, () => (criterion as Predicate)(context.before, context))
-      : criterion === undefined || holds(handler, criterion, before, context)
+      ? callFilter(handler, () => (criterion as Predicate)(context.before, context))
+      : criterion === undefined || matchesCriterion(handler, criterion, before, context)
   if (!allowsNew(to) || !allowsOld(from) || !(allowsNew(value) || allowsOld(value))) return false
-  return !when || ask(handler, () => when(context))
+  return !when || callFilter(handler, () => when(context))
 }
 
-function holds(handler: Filtered, criterion: unknown, value: unknown, context: ObjectContext): boolean {
+function matchesCriterion(handler: Filtered, criterion: unknown, value: unknown, context: ObjectContext): boolean {
   if (criterion === PRESENT || criterion === ABSENT) return (value === undefined) === (criterion === ABSENT)
   if (typeof criterion !== 'function') return isEqual(criterion, value)
-  return ask(handler, () => (criterion as Predicate)(value, context))
+  return callFilter(handler, () => (criterion as Predicate)(value, context))
 }
 
-function holdsOrAsksForChange(
-  handler: Filtered,
-  when: NonNullable<FilterSet['when']>,
-  context: ObjectContext,
-): boolean {
-  let hasAsked = false
+function passesOrReadsChange(handler: Filtered, when: NonNullable<FilterSet['when']>, context: ObjectContext): boolean {
+  let hasReadChange = false
   const member = {
     get(): never {
-      hasAsked = true
+      hasReadChange = true
       throw new KeelsonError('There is no change yet.')
     },
   }
   const probe = Object.defineProperties({ ...context }, { before: member, after: member, diff: member })
   try {
-    return ask(handler, () => when(probe)) || hasAsked
+    return callFilter(handler, () => when(probe)) || hasReadChange
   } catch (error) {
-    if (hasAsked) return true
+    if (hasReadChange) return true
     throw error
   }
 }
 
-function ask(handler: Filtered, predicate: () => unknown): boolean {
+function callFilter(handler: Filtered, predicate: () => unknown): boolean {
   return Boolean(callOption(handler, 'A filter', predicate))
 }
 
-/** A label selector that lets through every object that any of the handlers could match. Undefined means all objects. */
+/**
+ * Returns a label selector that selects every object that any of the handlers could match, or undefined if all objects
+ * must be watched.
+ */
 export function sharedLabelSelector(handlers: readonly Filtered[]): string | undefined {
   const terms = (handlers[0]?.filters.labels ?? []).flatMap(([key]) => {
     const criteria = handlers.map(({ filters }) => filters.labels.find(([other]) => other === key)?.[1])

@@ -1,4 +1,5 @@
-// The one table of what differs between the kinds of handler. Other code asks `handler.traits` rather than test the kind.
+// The table of all differences between the kinds of handler. Other code reads `handler.traits` rather than testing the
+// handler's kind.
 
 import { checkChoice, ConfigError, type Duration, parseDuration } from '@keelson/contracts'
 import { callOption } from './call-option.ts'
@@ -45,11 +46,18 @@ export interface KindTraits {
   readonly options: readonly string[]
   /** What the context's `before` holds: the value at the handler's last success, the present value, or nothing. */
   readonly before: 'baseline' | 'present' | 'none'
-  /** Whether the object gets our finalizer. `unless-optional` reads the option `optional`, and the others `finalizer`. */
+  /**
+   * Whether the handler needs our finalizer. With `unless-optional`, the option `optional` turns the finalizer off.
+   * With the other two values, the option `finalizer` decides, and defaults to false (`on-request`) or true
+   * (`by-default`).
+   */
   readonly finalizer: 'on-request' | 'by-default' | 'unless-optional'
   /** The default of the option `errors`. */
   readonly errors: FailurePolicy['errors']
-  /** The handler runs during deletion. Its work cannot be undone, so each of its steps is checked against the server. */
+  /**
+   * The handler runs during deletion. Its work cannot be undone, so the object is read from the API server again before
+   * each of its steps.
+   */
   readonly isCleanup: boolean
   /** The handler is not called until every create handler has succeeded. */
   readonly waitsForCreation: boolean
@@ -74,7 +82,7 @@ const CALL_OPTIONS = [...FILTERS, ...FAILURE_OPTIONS, 'formerly', 'result', 'con
 const except = (...names: string[]): string[] => CALL_OPTIONS.filter((name) => !names.includes(name))
 
 /** A row lists only the traits in which its kind differs from these. */
-const USUAL = {
+const DEFAULT_TRAITS = {
   before: 'present',
   finalizer: 'on-request',
   errors: 'temporary',
@@ -87,8 +95,13 @@ const USUAL = {
   hasMiddleware: true,
   parse: (): object => ({}),
 } as const
-const CHANGE = { ...USUAL, family: 'change', successLevel: 'info' } as const
-const LEVEL = { ...USUAL, family: 'level', options: [...except('result'), ...LEVEL_OPTIONS], parse: levelOf } as const
+const CHANGE = { ...DEFAULT_TRAITS, family: 'change', successLevel: 'info' } as const
+const LEVEL = {
+  ...DEFAULT_TRAITS,
+  family: 'level',
+  options: [...except('result'), ...LEVEL_OPTIONS],
+  parse: levelOf,
+} as const
 
 export const HANDLER_KINDS: { readonly [Kind in HandlerKind]: Row<Kind> } = {
   create: {
@@ -130,7 +143,7 @@ export const HANDLER_KINDS: { readonly [Kind in HandlerKind]: Row<Kind> } = {
     parse: (options, where) => ({ deleted: flagOf(options, 'deleted', where) }),
   },
   timer: {
-    ...USUAL,
+    ...DEFAULT_TRAITS,
     family: 'timer',
     options: [...CALL_OPTIONS, 'interval', 'sharp', 'idle', 'initialDelay', 'jitter', 'durable', 'finalizer'],
     waitsForCreation: true,
@@ -149,7 +162,7 @@ export const HANDLER_KINDS: { readonly [Kind in HandlerKind]: Row<Kind> } = {
     },
   },
   daemon: {
-    ...USUAL,
+    ...DEFAULT_TRAITS,
     family: 'daemon',
     options: [...except('timeout', 'concurrency'), 'initialDelay', 'abortAfter', 'abandonAfter', 'finalizer'],
     finalizer: 'by-default',
@@ -169,15 +182,15 @@ export const HANDLER_KINDS: { readonly [Kind in HandlerKind]: Row<Kind> } = {
     parse: (options, where) => ({ ...levelOf(options, where), ...generatingOf(options, where) }),
   },
   event: {
-    ...USUAL,
+    ...DEFAULT_TRAITS,
     family: 'event',
     options: [...FILTERS, 'timeout', 'result'],
     acceptsInvalidSpec: true,
-    // The handler runs at every change, and may be registered on Events themselves.
+    // An event handler runs at every change, and may be registered on Events. Posting its logs as Events could loop.
     postsLogs: false,
   },
   index: {
-    ...USUAL,
+    ...DEFAULT_TRAITS,
     family: 'index',
     options: [...FILTERS, ...FAILURE_OPTIONS],
     errors: 'ignored',

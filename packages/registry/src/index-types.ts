@@ -5,15 +5,18 @@ import type { HandlerResource } from './kinds.ts'
 import type { MaybeField } from './on.ts'
 import type { IndexOptions } from './option-types.ts'
 
-/** For each key, the values that objects have given it. Arrays as keys compare by content. */
+/**
+ * An in-memory lookup table. Each key maps to the values that the index function has returned under that key, across
+ * all objects. Keys that are arrays are compared by content.
+ */
 export interface Index<Key, Value> extends Iterable<[Key, readonly Value[]]> {
   /** How many keys have a value. */
   readonly size: number
-  /** Empty for an unknown key. */
+  /** Returns the values under a key, or an empty array if the key is unknown. */
   get(key: Key): readonly Value[]
   has(key: Key): boolean
   keys(): Key[]
-  /** The values of all keys. */
+  /** Returns the values of all keys in one array. */
   values(): Value[]
 }
 
@@ -36,8 +39,10 @@ type ValueOf<Result> =
 type Returned<Result> = NonNullable<Awaited<Result>>
 
 /**
- * Keeps what `entriesOf` returns for each object: the entries of a plain object or a Map, or any other value under the
- * key `undefined`. Returning `{}` clears the object's entries, and `undefined` keeps them as they are.
+ * Declares an index, which stores what `entriesOf` returns for each object.
+ *
+ * A plain object or a Map is stored as its entries, so returning `{}` clears the object's entries. Returning
+ * `undefined` leaves them as they are. Any other value is stored under the key `undefined`.
  *
  * @example
  * const byServer = operator.index(Database, 'by-server', ({ name, spec }) => ({ [spec.server]: name }))

@@ -1,4 +1,4 @@
-// Which kinds a handler is for: one by name, or all that fit a description.
+// Decides which kinds a handler applies to: a single named kind, or every kind that matches a wildcard or a predicate.
 
 import {
   type ApiResource,
@@ -13,8 +13,9 @@ import {
 type KindPredicate = (resource: ApiResource) => unknown
 
 /**
- * One kind, as the client names it. Or several: `'example.com/v1/*'`, `{ category: 'all' }`, a predicate, or a
- * selector with a predicate as `where`.
+ * The kind or kinds that a handler is registered on. Name a single kind in any form that the client accepts, such as
+ * `'v1/configmaps'` or a typed resource. To select several kinds, use a wildcard such as `'example.com/v1/*'`, a
+ * category such as `{ category: 'all' }`, a predicate, or a selector with a predicate in `where`.
  */
 export type HandlerResource =
   | ResourceRef<unknown>
@@ -23,7 +24,7 @@ export type HandlerResource =
 
 export interface KindChoice {
   readonly selector: ResourceSelector
-  /** Set when every kind that fits is meant. */
+  /** Set if the handler applies to every kind that matches, rather than to a single kind. */
   readonly many?: { readonly where?: KindPredicate }
 }
 
@@ -41,7 +42,10 @@ export function kindChoiceOf(resource: HandlerResource): KindChoice {
   return { selector: selectorOf({ ...rest, name: name === '*' ? undefined : name }), many: { where } }
 }
 
-/** Of the kinds that a server has, in all their versions, those that a choice of many means: one version of each. */
+/**
+ * Returns the kinds that a handler for several kinds applies to, in one version each. `served` lists all versions of
+ * the API server's kinds. If `writes` is true, kinds that cannot be patched are left out.
+ */
 export function chooseKinds(
   { selector, many }: KindChoice,
   served: readonly ApiResource[],
@@ -50,7 +54,7 @@ export function chooseKinds(
   const verbs = writes ? ['list', 'watch', 'patch'] : ['list', 'watch']
   const where = many?.where
   const fitting = served.filter((resource) => {
-    // A handler's failure posts an Event, so handling Events unasked could go on for ever.
+    // Events are left out. A handler's failure posts an Event, which would trigger the handler again, without end.
     const isEvent = resource.plural === 'events' && ['', 'events.k8s.io'].includes(resource.group)
     if (isEvent || !verbs.every((verb) => resource.verbs.includes(verb))) return false
     const version = selector.version ?? (where ? resource.version : undefined)

@@ -1,11 +1,14 @@
-// The options, contexts and results of level-triggered handlers, as users write them.
+// The options, contexts and results of the level-triggered handlers: reconcile, status and generate.
 
 import type { Child, Duration, ObservedChildren, Readiness, Selection, ResourceRef } from '@keelson/contracts'
 import type { Condition, ConditionUpdate, DeepReadonly, KubeObject, MergePatch } from '@keelson/patch'
 import type { AnyMemo, BodyOf, HandlerContext, ObjectContext, StatusOf } from './contexts.ts'
 import type { HandlerOptions } from './option-types.ts'
 
-/** A name, in the namespace of the object that it was derived from; or a name and a namespace; or an object. */
+/**
+ * Refers to an object by its name, by its name and namespace, or by its body. A name alone means the namespace of the
+ * object that was passed to `map` or `references`.
+ */
 export type ObjectRef =
   | string
   | { readonly name: string; readonly namespace?: string }
@@ -13,18 +16,27 @@ export type ObjectRef =
 
 type Refs = ObjectRef | readonly (ObjectRef | undefined)[] | undefined
 
-/** With neither `map` nor `references`, a related object wakes its owners. */
+/**
+ * A watch on related objects, whose changes trigger the handler. Without `map` or `references`, a change enqueues the
+ * objects in the related object's `ownerReferences`.
+ */
 export interface Watch<Ref, Memo, Related> extends Selection {
   readonly resource: Related
-  /** The objects to wake for a related one. It is called on both its old and its new body. */
+  /**
+   * Returns the objects to enqueue when a related object changes. Keelson calls this function with both the old and the
+   * new version of the related object.
+   */
   readonly map?: (related: DeepReadonly<BodyOf<Related>>) => Refs
-  /** The related objects that an object depends on. */
+  /** Returns the related objects that an object depends on. A change to any of them enqueues the object. */
   readonly references?: (context: ObjectContext<Ref, Memo>) => Refs
-  /** Whether an update to a related object matters. Its coming and going always do. */
+  /**
+   * Returns whether an update to a related object should trigger the handler. A creation or a deletion always triggers
+   * the handler. Default: every update counts.
+   */
   readonly changed?: (before: DeepReadonly<BodyOf<Related>>, after: DeepReadonly<BodyOf<Related>>) => unknown
-  /** Keeps nothing but `metadata`. */
+  /** Watches and caches only the `metadata` of the related objects. Default: false. */
   readonly metadataOnly?: boolean
-  /** Default: the operator's. */
+  /** The namespaces to watch, or `'all'` for the whole cluster. Default: the operator's `namespaces`. */
   readonly namespaces?: readonly string[] | 'all'
 }
 
@@ -34,10 +46,17 @@ export interface LevelOptions<
   Memo = AnyMemo,
   Related extends readonly unknown[] = [],
 > extends Omit<HandlerOptions<Ref, Field, Memo>, 'result'> {
-  /** The type of a standard condition that tells how the handler fared, such as `'Ready'`. */
+  /**
+   * The type of a status condition, such as `'Ready'`, in which Keelson reports the handler's outcome. The condition is
+   * False if the handler fails or returns `ready: false`. Default: no condition.
+   */
   readonly condition?: string
+  /** Other kinds to watch. A change to a related object triggers the handler. Default: none. */
   readonly watches?: { readonly [Index in keyof Related]: Watch<NoInfer<Ref>, Memo, Related[Index]> }
-  /** Calls it again about this long after each success, for what no watch can tell. */
+  /**
+   * Calls the handler again about this long after each success. Use it to notice changes that no watch reports, such as
+   * those in an external system. Default: no periodic call.
+   */
   readonly resync?: Duration
 }
 
@@ -47,60 +66,76 @@ export interface GenerateOptions<
   Memo = AnyMemo,
   Related extends readonly unknown[] = [],
 > extends LevelOptions<Ref, Field, Memo, Related> {
-  /** The kinds of its children. `keelson manifests` derives permissions from them. */
+  /**
+   * The kinds of the handler's children. `keelson manifests` derives RBAC rules from this list, and grants no rights on
+   * the children without it.
+   */
   readonly kinds?: readonly ResourceRef<unknown>[]
-  /** Allows children outside the parent's namespace. Default: false, unless the parent is cluster-scoped. */
+  /** Allows children outside the parent's namespace. Default: true for a cluster-scoped parent, otherwise false. */
   readonly otherNamespaces?: boolean
-  /** Allows children of cluster-scoped kinds. The same default. */
+  /** Allows children of cluster-scoped kinds. Default: true for a cluster-scoped parent, otherwise false. */
   readonly clusterScoped?: boolean
-  /** `safely` prunes nothing while a new child cannot be created. `always` is for children that do not replace each other. */
+  /**
+   * When to delete the children that the handler no longer returns. `safely` deletes none while a new child cannot be
+   * created, because the new child may be meant to replace an old one. `always` deletes them regardless, which suits
+   * children that do not replace each other. Default: `safely`.
+   */
   readonly prune?: 'safely' | 'always'
   /** How many of a parent's children are written at once. Default: 8. */
   readonly parallelism?: number
-  /** Whether a change to nothing but a child's status calls the handler. Default: true. */
+  /**
+   * Whether the handler is triggered when only the status of a child changes. A function decides for each change, from
+   * the old and the new child. Default: true.
+   */
   readonly childStatus?: boolean | ((before: DeepReadonly<KubeObject>, after: DeepReadonly<KubeObject>) => unknown)
 }
 
-/** A change handler that is unfinished: it waits for a retry or a requeue, or has failed for good. */
+/**
+ * A create, update, field or resume handler that has not finished. It is waiting for a retry or a requeue, or has
+ * failed permanently.
+ */
 export interface PendingHandler {
   readonly kind: 'create' | 'update' | 'field' | 'resume'
   readonly id: string
-  /** Why its last attempt failed, if it did. */
+  /** The error message of the handler's last attempt, if that attempt failed. */
   readonly error?: string
 }
 
 export interface LevelContext<Ref = string, Memo = AnyMemo> extends HandlerContext<Ref, Memo> {
   /**
-   * The object's unfinished change handlers. A change to this list calls the handler.
+   * The object's unfinished create, update, field and resume handlers. A change to this list triggers this handler.
    *
    * @example
    * if (pending.some(({ kind }) => kind === 'create')) return undefined
    */
   readonly pending: readonly PendingHandler[]
-  /** Asks for another call after this long. What the handler returns counts all the same. */
+  /** Asks Keelson to call the handler again after this long. Keelson still applies what this call returns. */
   readonly requeueAfter: (duration: Duration) => void
 }
 
 export interface GenerateContext<Ref = string, Memo = AnyMemo> extends LevelContext<Ref, Memo> {
-  /** This handler's children that exist now. */
+  /** The children of this handler that currently exist in the cluster. */
   readonly children: ObservedChildren
 }
 
-/** A handler's part of the status. Null also removes a member that someone else wrote. Conditions are set by type. */
+/**
+ * The part of the status that one handler owns. Leaving a field out removes it if this handler had set it. `null`
+ * removes a field no matter who set it. Conditions are merged by their `type`.
+ */
 export type OwnStatus<Ref> = MergePatch<Omit<StatusOf<BodyOf<Ref>>, 'conditions'>> & {
   readonly conditions?: readonly (ConditionUpdate | Condition)[]
 }
 
 export interface Declared<Ref = string> {
-  /** Undefined leaves the status as it is. */
+  /** The handler's part of the status. Leave this undefined to keep the status as it is. */
   readonly status?: OwnStatus<Ref>
-  /** False makes the handler's condition False. */
+  /** Sets the condition that the handler's `condition` option names. `false` makes that condition False. */
   readonly ready?: boolean | Readiness
 }
 
 export type StatusResult<Ref = string> = Declared<Ref> | OwnStatus<Ref>
 
 export interface Generated<Ref = string> extends Declared<Ref> {
-  /** All that should exist: the others are pruned. */
+  /** All the children that should exist. Keelson prunes the handler's other children. */
   readonly children: readonly Child[]
 }

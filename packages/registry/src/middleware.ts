@@ -9,10 +9,16 @@ export type HandlerCall<Memo = AnyMemo> = { readonly id: string } & (
   | { readonly kind: 'validate' | 'mutate'; readonly context: ValidateContext<string, undefined, Memo> }
 )
 
-/** Calls `next` once, which calls the handler. It may throw in the handler's place, but cannot turn a failure into a success. */
+/**
+ * A function that wraps handler calls. A middleware must call `next` once, which runs the handler. It may throw to fail
+ * the call, but cannot turn the handler's failure into a success.
+ */
 export type Middleware<Memo = AnyMemo> = (call: HandlerCall<Memo>, next: () => Promise<unknown>) => unknown
 
-/** Gives what the handler gives, so that middleware which forgets to return it, or to wait for it, loses nothing. */
+/**
+ * Calls the handler through the middleware, and returns the handler's own result. So the result is not lost if a
+ * middleware forgets to return or await `next()`.
+ */
 export async function callThrough(
   [first, ...rest]: readonly Middleware[],
   call: HandlerCall,
@@ -32,7 +38,7 @@ export async function callThrough(
     await first(call, next)
   } finally {
     isOver = true
-    // The call is not over while the handler runs, or a retry could run beside it.
+    // Wait for the handler even if the middleware did not. Otherwise a retry could start while the handler still runs.
     await result?.catch(() => {})
   }
   if (!result)

@@ -52,7 +52,8 @@ export type MaybeField<Ref> = FieldOf<BodyOf<Ref>> | undefined
 
 export interface On<Memo = AnyMemo> {
   /**
-   * Runs until it has succeeded once for each object, including those that existed before the operator.
+   * Registers a handler that runs for each new object, and is retried until it has succeeded once. Objects that existed
+   * before the operator was installed count as new.
    *
    * @example
    * operator.on.create(Database, 'provision', ({ name, spec }) => cloud.createServer(name, spec.sizeGb))
@@ -63,10 +64,12 @@ export interface On<Memo = AnyMemo> {
     handler: (context: CreateContext<Ref, Watched<Ref, Field>, Memo>) => unknown,
   ): void
   /**
-   * Runs after creation, when the object, or one field of it, differs from what this handler last saw.
+   * Registers a handler that runs when the object, or the `field` that the options name, differs from what this handler
+   * last saw. The handler does not run until the object's create handlers have succeeded.
    *
    * @example
-   * operator.on.update(Database, { id: 'resize', field: 'spec.sizeGb' }, ({ name, after }) => cloud.resize(name, after))
+   * operator.on.update(Database, { id: 'resize', field: 'spec.sizeGb' }, ({ name, after }) =>
+   *   cloud.resize(name, after))
    */
   update<Ref extends HandlerResource, const Field extends MaybeField<Ref> = undefined>(
     resource: Ref,
@@ -74,7 +77,8 @@ export interface On<Memo = AnyMemo> {
     handler: (context: UpdateContext<Ref, Watched<Ref, Field>, Memo>) => unknown,
   ): void
   /**
-   * As `update`, but also runs for the value that the object was created with.
+   * Registers a handler that runs when one field changes. Unlike an `update` handler, it also runs for the value that
+   * the object was created with, and does not wait for the create handlers.
    *
    * @example
    * operator.on.field(Site, { id: 'dns', field: 'spec.host' }, ({ before, after }) => dns.move(before, after))
@@ -85,7 +89,8 @@ export interface On<Memo = AnyMemo> {
     handler: (context: FieldContext<Ref, Watched<Ref, Field>, Memo>) => unknown,
   ): void
   /**
-   * Runs when the object is deleted. A finalizer holds the object until it has succeeded.
+   * Registers a handler that runs when the object is deleted. Unless the handler is `optional`, a finalizer keeps the
+   * object until the handler has succeeded.
    *
    * @example
    * operator.on.delete(Database, 'teardown', ({ name }) => cloud.deleteServer(name))
@@ -96,7 +101,8 @@ export interface On<Memo = AnyMemo> {
     handler: (context: DeleteContext<Ref, Watched<Ref, Field>, Memo>) => unknown,
   ): void
   /**
-   * Runs once each time that a replica starts or takes over, for the objects that it had created before.
+   * Registers a handler that runs once per object whenever a replica starts or takes over from another. The handler
+   * runs only for objects whose creation the operator had handled, or begun to handle, before then.
    *
    * @example
    * operator.on.resume(Database, 'reconnect', ({ name, status }) => pools.open(name, status.host))
@@ -107,7 +113,8 @@ export interface On<Memo = AnyMemo> {
     handler: (context: ResumeContext<Ref, Watched<Ref, Field>, Memo>) => unknown,
   ): void
   /**
-   * Runs at the start, and whenever the object or anything that it `watches` changes. It is told no diff.
+   * Registers a level-triggered handler, like a reconciler in controller-runtime. The handler runs when the operator
+   * starts, and whenever the object or anything in `watches` changes. It receives the current state, and no diff.
    *
    * @example
    * operator.on.reconcile(Site, { id: 'dns', condition: 'Ready', resync: '10m' }, ({ spec }) => dns.ensure(spec.host))
@@ -122,7 +129,8 @@ export interface On<Memo = AnyMemo> {
     handler: (context: LevelContext<Ref, Memo>) => unknown,
   ): void
   /**
-   * As `reconcile`, and returns its part of the status, which is written only if it differs.
+   * Registers a handler that runs like a `reconcile` handler, and returns its part of the object's status. Keelson
+   * writes the status only if it has changed.
    *
    * @example
    * operator.on.status(Site, 'url', ({ spec }) => ({ status: { url: `https://${spec.host}` } }))
@@ -137,7 +145,9 @@ export interface On<Memo = AnyMemo> {
     handler: (context: LevelContext<Ref, Memo>) => MaybePromise<StatusResult<NoInfer<Ref>> | undefined>,
   ): void
   /**
-   * As `status`, and returns the children that should exist. They are applied, watched, repaired and pruned.
+   * Registers a handler that runs like a `status` handler, and also returns the child objects that should exist.
+   * Keelson applies and watches the children, repairs them when they drift, and prunes those that are no longer
+   * returned.
    *
    * @example
    * operator.on.generate(Site, 'settings', ({ name, spec }) => ({
@@ -154,7 +164,8 @@ export interface On<Memo = AnyMemo> {
     handler: (context: GenerateContext<Ref, Memo>) => MaybePromise<Generated<NoInfer<Ref>> | undefined>,
   ): void
   /**
-   * Runs on a schedule for each object, never beside its change handlers.
+   * Registers a handler that runs on a schedule for each object. A timer never runs at the same time as the object's
+   * create, update, field, delete or resume handlers.
    *
    * @example
    * operator.on.timer(Database, { id: 'backup', interval: '1d', durable: true }, ({ name }) => cloud.backUp(name))
@@ -165,10 +176,12 @@ export interface On<Memo = AnyMemo> {
     handler: (context: TimerContext<Ref, Memo>) => unknown,
   ): void
   /**
-   * Runs one long task for each object, and starts it again when it throws.
+   * Registers a long-running task for each object. If the task throws, Keelson starts it again after the backoff.
    *
    * @example
-   * operator.on.daemon(Database, 'ping', async ({ status, sleep }) => { while (await sleep('5s')) await ping(status.host) })
+   * operator.on.daemon(Database, 'ping', async ({ status, sleep }) => {
+   *   while (await sleep('5s')) await ping(status.host)
+   * })
    */
   daemon<Ref extends HandlerResource, const Field extends MaybeField<Ref> = undefined>(
     resource: Ref,
@@ -176,7 +189,8 @@ export interface On<Memo = AnyMemo> {
     handler: (context: DaemonContext<Ref, Memo>) => unknown,
   ): void
   /**
-   * Runs for every event of the watch, in order. It stores nothing, and is not retried.
+   * Registers a handler that runs for every watch event, in order for each object. Keelson stores no progress for the
+   * handler, and does not retry it.
    *
    * @example
    * operator.on.event('v1/pods', 'log', ({ type, name, logger }) => logger.info(`${type} ${name}`))
@@ -187,11 +201,12 @@ export interface On<Memo = AnyMemo> {
     handler: (context: EventContext<Ref, Memo>) => unknown,
   ): void
   /**
-   * Is asked by the API server before it stores a change, and denies that by throwing.
+   * Registers a validating admission webhook. The API server calls the handler before it stores a change. To deny the
+   * request, throw an `AdmissionError`. Any other error denies the request too.
    *
    * @example
-   * operator.on.validate(Database, { id: 'grow', field: 'spec.sizeGb', operations: ['UPDATE'] }, ({ before, after }) => {
-   *   if (after < before) throw new AdmissionError('a database cannot shrink')
+   * operator.on.validate(Database, { id: 'grow', field: 'spec.sizeGb', operations: ['UPDATE'] }, (change) => {
+   *   if (change.after < change.before) throw new AdmissionError('a database cannot shrink')
    * })
    */
   validate<
@@ -204,7 +219,8 @@ export interface On<Memo = AnyMemo> {
     handler: (context: ValidateContext<Ref, Field, Memo, Op>) => unknown,
   ): void
   /**
-   * Edits an object before it is validated and stored.
+   * Registers a mutating admission webhook. The handler edits the object through `patch`, before the API server
+   * validates and stores the object.
    *
    * @example
    * operator.on.mutate(Database, { id: 'owner', operations: ['CREATE'] }, ({ userInfo, patch }) =>
@@ -220,7 +236,8 @@ export interface On<Memo = AnyMemo> {
     handler: (context: MutateContext<Ref, Field, Memo, Op>) => unknown,
   ): void
   /**
-   * Converts between the versions of a resource, by way of the hub, which is the one that is stored.
+   * Registers a conversion webhook. `hub` is the version that the API server stores. Each of the `spokes` is another
+   * version, with the functions that convert it to and from the hub.
    *
    * @example
    * operator.on.convert(DatabaseV2, [{
@@ -234,21 +251,24 @@ export interface On<Memo = AnyMemo> {
     spokes: { readonly [At in keyof Versions]: Spoke<NoInfer<Hub>, Versions[At]> },
   ): void
   /**
-   * Runs before the first request. If it fails for good, the operator does not start.
+   * Registers a handler that runs when the operator starts, before its first request to the API server. If the handler
+   * fails permanently, the operator does not start.
    *
    * @example
    * operator.on.startup('pool', () => pool.connect())
    */
   startup(idOrOptions: string | ActivityOptions, handler: (context: ActivityContext<Memo>) => unknown): void
   /**
-   * Runs when all else has stopped. Here `errors` defaults to `permanent`.
+   * Registers a handler that runs at shutdown, after everything else has stopped. `errors` defaults to `permanent`, so
+   * an ordinary error is not retried.
    *
    * @example
    * operator.on.cleanup('pool', () => pool.end())
    */
   cleanup(idOrOptions: string | ActivityOptions, handler: (context: ActivityContext<Memo>) => unknown): void
   /**
-   * Runs for each request to /healthz, which shows what it returns. If it throws or times out (by default after 800 ms), that fails.
+   * Registers a health check that runs for each request to /healthz. The response shows what the handler returns. If
+   * the handler throws or exceeds its `timeout` (default: 800 ms), /healthz reports a failure.
    *
    * @example
    * operator.on.probe('pool', () => ({ idle: pool.idleCount }))
@@ -258,7 +278,8 @@ export interface On<Memo = AnyMemo> {
     handler: (context: ProbeContext<Memo>) => unknown,
   ): void
   /**
-   * Supplies credentials, at the start and whenever they expire or are refused. The first handler to return some wins.
+   * Registers a handler that supplies credentials for the API server. The handler runs at the start, and whenever the
+   * credentials expire or are rejected. Of several login handlers, the first that returns credentials wins.
    *
    * @example
    * operator.on.login('vault', async () => ({ token: await vault.token() }))

@@ -49,8 +49,8 @@ function aboveZero(value: Duration, what: string): number {
   return ms
 }
 
-export function policyOf(options: Options, where: string, usualErrors: FailurePolicy['errors']): FailurePolicy {
-  const { errors = usualErrors, retries, backoff = {}, timeout = '10m', giveUpAfter } = options as FailureOptions
+export function policyOf(options: Options, where: string, defaultErrors: FailurePolicy['errors']): FailurePolicy {
+  const { errors = defaultErrors, retries, backoff = {}, timeout = '10m', giveUpAfter } = options as FailureOptions
   checkChoice(errors, ['temporary', 'permanent', 'ignored'], `'errors' of ${where}`)
   checkCount(retries, 1, `'retries' of ${where}, which counts the first attempt too,`)
   const duration = (value: Duration, option: string): number => aboveZero(value, `'${option}' of ${where}`)

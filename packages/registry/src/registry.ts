@@ -43,7 +43,7 @@ export interface Registry {
   readonly admissions: readonly AdmissionHandler[]
   readonly conversions: readonly Conversion[]
   use(middleware: Middleware): void
-  /** Lets the test kit add an outermost middleware, even after the start. Returns the function that removes it. */
+  /** Lets the test kit add an outermost middleware, even after the start. Returns a function that removes it. */
   observe(middleware: Middleware): () => void
   add(kind: HandlerKind, resource: HandlerResource, idOrOptions: unknown, run: unknown): Handler
   /** Refuses any later handler, because objects would already have been handled without it. */
@@ -116,7 +116,8 @@ export function createRegistry(): Registry {
     (kind: Activity['kind']): On['startup'] =>
     (idOrOptions, run) => {
       const options = declare(kind, idOrOptions, run, ['id', ...FAILURE_OPTIONS])
-      // Retrying whatever a cleanup throws would hold every stop for the whole grace period.
+      // Cleanup handlers are not retried by default, because a failing cleanup would delay every shutdown by the whole
+      // grace period.
       const policy = policyOf(
         options,
         `the ${kind} handler '${options.id}'`,

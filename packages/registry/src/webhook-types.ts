@@ -1,4 +1,4 @@
-// What validate, mutate and convert handlers are given, and the options that users write for them.
+// The contexts and options of validate, mutate and convert handlers.
 
 import type { Client, Duration, Logger, TypedResource } from '@keelson/contracts'
 import type { DeepReadonly, KubeObject, Patch } from '@keelson/patch'
@@ -17,9 +17,9 @@ export interface UserInfo {
   readonly extra?: Readonly<Record<string, readonly string[]>>
 }
 
-/** The certificate that the caller of the webhook has proved to hold. */
+/** The verified client certificate of the webhook's caller. */
 export interface TlsPeer {
-  /** Such as `CN=kube-apiserver`, with a line for each part. */
+  /** The certificate's subject, such as `CN=kube-apiserver`, with one line for each attribute. */
   readonly subject: string
   readonly pem: string
 }
@@ -31,15 +31,24 @@ export interface AdmissionOptions<
   Op extends Operation = Operation,
 > extends Filters<Ref, Field, Memo> {
   readonly id: string
-  /** Default: CREATE and UPDATE. */
+  /** The operations for which the handler is called. Default: CREATE and UPDATE. */
   readonly operations?: readonly Op[]
-  /** A name such as `status`, or `*` for the object and all of them. Default: only the object. */
+  /**
+   * The subresource whose requests the handler reviews, such as `status`. `*` means the main resource and all of its
+   * subresources. Default: only the main resource.
+   */
   readonly subresource?: string
-  /** States that the handler changes something elsewhere, unless `dryRun` is set. */
+  /**
+   * Declares that the handler changes something outside the request, which it must not do when `dryRun` is true. This
+   * sets the webhook's `sideEffects` to `NoneOnDryRun`. Default: false.
+   */
   readonly sideEffects?: boolean
-  /** What becomes of a request if the operator cannot be reached, or the handler overruns. Default: `fail`. */
+  /**
+   * What happens to a request if the operator cannot be reached or the handler times out. `fail` rejects the request,
+   * and `ignore` allows it. Default: `fail`.
+   */
   readonly failurePolicy?: 'fail' | 'ignore'
-  /** How long the API server waits, from 1 to 30 s. Default: 10 s. */
+  /** How long the API server waits for the handler's response, from 1 to 30 s. Default: 10 s. */
   readonly timeout?: Duration
 }
 
@@ -47,7 +56,10 @@ type Side<Ref, Field, IsMissing> =
   | (Field extends undefined ? BodyOf<Ref> : ValueAt<BodyOf<Ref>, Field>)
   | ([IsMissing] extends [never] ? never : undefined)
 
-/** `before` and `after` are whole bodies, or the values of the handler's field. `body` is the new one, or for a DELETE the old. */
+/**
+ * The context of a validate handler. `before` and `after` are the old and the new object, or the old and the new value
+ * of the handler's `field`. `body` is the new object, except in a DELETE, where it is the old object.
+ */
 export interface ValidateContext<Ref = string, Field = undefined, Memo = AnyMemo, Op extends Operation = Operation>
   extends
     ObjectContext<Ref, Memo>,
@@ -56,13 +68,13 @@ export interface ValidateContext<Ref = string, Field = undefined, Memo = AnyMemo
   readonly operation: Op
   readonly subresource: string | undefined
   readonly userInfo: UserInfo
-  /** Nothing will be stored, so cause no side effect. */
+  /** True if the API server will not store the change. The handler must then cause no side effects. */
   readonly dryRun: boolean
-  /** Those of the API server's request to the webhook. */
+  /** The HTTP headers of the API server's request to the webhook. */
   readonly headers: Readonly<Record<string, string | string[] | undefined>>
-  /** Set if the server requires client certificates. */
+  /** The caller's certificate. It is set only if the webhook server requires client certificates. */
   readonly peer: TlsPeer | undefined
-  /** Shows a warning to whoever made the request, whether that is allowed or not. */
+  /** Shows a warning to the user who made the request, whether the request is allowed or denied. */
   readonly warn: (message: string) => void
   readonly client: Client
   readonly cache: CacheReader
@@ -75,11 +87,14 @@ export interface MutateContext<
   Memo = AnyMemo,
   Op extends Operation = Operation,
 > extends ValidateContext<Ref, Field, Memo, Op> {
-  /** Edits to the object, made before it is stored. */
+  /** Collects edits, which the API server applies to the object before storing it. */
   readonly patch: Patch<BodyOf<Ref>>
 }
 
-/** An object in another version. A member that is left out is carried over, and `metadata` is a merge patch. */
+/**
+ * What a conversion function returns: the object in the target version. A top-level field that is left out is copied
+ * from the original. `metadata` is a merge patch of the labels and annotations.
+ */
 export type Converted<Body = KubeObject> = {
   readonly [Key in keyof Body as Key extends 'apiVersion' | 'kind' | 'metadata' ? never : Key]: DeepReadonly<Body[Key]>
 } & {
@@ -90,7 +105,7 @@ export type Converted<Body = KubeObject> = {
 
 type Convert<From, To> = (body: DeepReadonly<BodyOf<From>>) => Converted<BodyOf<To>> | Promise<Converted<BodyOf<To>>>
 
-/** A version other than the hub, and the ways between the two. */
+/** A version other than the hub (the stored version), with the functions that convert to and from the hub. */
 export interface Spoke<Hub = TypedResource, Version = TypedResource> {
   readonly resource: Version
   readonly toHub: Convert<NoInfer<Version>, Hub>

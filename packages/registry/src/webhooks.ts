@@ -1,4 +1,4 @@
-// Validate, mutate and convert handlers as the runtime sees them.
+// Checks the options of validate, mutate and convert handlers, and fills in their defaults.
 
 import { createHash } from 'node:crypto'
 import {
@@ -17,7 +17,7 @@ import type { Operation } from './webhook-types.ts'
 export interface AdmissionHandler extends KindChoice {
   readonly kind: 'validate' | 'mutate'
   readonly id: string
-  /** Where it is served. Handlers of different resources can have the same. */
+  /** The URL path at which the handler is served. Handlers of different resources can share a path. */
   readonly path: string
   readonly typed: TypedResource | undefined
   readonly field: readonly string[]
@@ -94,7 +94,10 @@ function operationsOf(kind: string, { operations = ['CREATE', 'UPDATE'] }: Optio
   return [...new Set(operations as Operation[])]
 }
 
-/** The API server allows only these in a webhook's name and in a Service's path. Different texts stay different. */
+/**
+ * Converts a text to a DNS label, as the API server requires in a webhook's name and in a Service's path. A text that
+ * has to be changed gets a hash appended, so that different texts yield different labels.
+ */
 export function dnsLabelOf(text: string): string {
   if (/^[a-z\d]([a-z\d-]{0,61}[a-z\d])?$/.test(text)) return text
   const plain = text

@@ -1,18 +1,18 @@
-// What a command declares, and the parsing and help that follow from it.
+// How a command declares its flags. The argument parsing and the help text are derived from that declaration.
 
 import { parseArgs } from 'node:util'
 import { ConfigError, suggest } from '@keelson/contracts'
 
 interface Flag {
   readonly help: string
-  /** What it takes, as the help shows it. A switch has none. */
+  /** The placeholder for the flag's value in the help text. Undefined for a boolean flag. */
   readonly value?: string
   readonly short?: string
   readonly multiple?: true
-  /** The flags that it contradicts. */
+  /** The flags that cannot be combined with this flag. */
   readonly excludes?: readonly string[]
-  /** It must be typed: the environment cannot set it. */
-  readonly isDeliberate?: true
+  /** The flag must be passed on the command line. No environment variable can set it. */
+  readonly isCommandLineOnly?: true
 }
 
 export type Flags = Readonly<Record<string, Flag>>
@@ -27,7 +27,7 @@ export type Values<Declared extends Flags> = {
 
 export interface Command<Declared extends Flags = Flags> {
   readonly summary: string
-  /** As the help shows them, such as `<name>` or `[file...]`. */
+  /** The positional arguments as the help text shows them, such as `<name>` or `[file...]`. */
   readonly usage: string
   readonly example: string
   readonly details?: string
@@ -41,7 +41,7 @@ export interface Installation {
   readonly command: string
 }
 
-/** A wrong command line. */
+/** The command line is invalid. The command exits with code 2. */
 export class UsageError extends ConfigError {}
 
 export const CLUSTER_FLAGS = {
@@ -89,19 +89,24 @@ export function variableOf(flag: string): string {
   return `KEELSON_${flag.toUpperCase().replaceAll('-', '_')}`
 }
 
-/** A typed flag overrules its own variable, and those of the flags that it contradicts. */
-export function withEnvironment(typed: Values<Flags>, flags: Flags, env: NodeJS.ProcessEnv): Values<Flags> {
+/**
+ * Adds the flags that `KEELSON_*` environment variables set. A flag on the command line overrides its own variable, and
+ * the variables of the flags that it cannot be combined with.
+ */
+export function withEnvironment(passed: Values<Flags>, flags: Flags, env: NodeJS.ProcessEnv): Values<Flags> {
   const clash = (one: string, other: string): boolean =>
     [flags[one]?.excludes?.includes(other), flags[other]?.excludes?.includes(one)].includes(true)
-  const inherited = Object.entries(flags).flatMap(([name, { value, multiple, isDeliberate }]): [string, unknown][] => {
-    const text = env[variableOf(name)]
-    if (!text || isDeliberate || Object.keys(typed).some((other) => clash(name, other))) return []
-    if (value) return [[name, multiple ? text.trim().split(/\s+/) : text]]
-    if (!/^(true|false|1|0)$/.test(text))
-      throw new UsageError(`${variableOf(name)} is '${text}'. Set it to true or false.`)
-    return text === 'true' || text === '1' ? [[name, true]] : []
-  })
-  const values = { ...Object.fromEntries(inherited), ...typed } as Values<Flags>
+  const inherited = Object.entries(flags).flatMap(
+    ([name, { value, multiple, isCommandLineOnly }]): [string, unknown][] => {
+      const text = env[variableOf(name)]
+      if (!text || isCommandLineOnly || Object.keys(passed).some((other) => clash(name, other))) return []
+      if (value) return [[name, multiple ? text.trim().split(/\s+/) : text]]
+      if (!/^(true|false|1|0)$/.test(text))
+        throw new UsageError(`${variableOf(name)} is '${text}'. Set it to true or false.`)
+      return text === 'true' || text === '1' ? [[name, true]] : []
+    },
+  )
+  const values = { ...Object.fromEntries(inherited), ...passed } as Values<Flags>
   for (const one of Object.keys(values))
     for (const other of Object.keys(values))
       if (clash(one, other)) throw new UsageError(`--${one} and --${other} contradict each other. Pass one.`)

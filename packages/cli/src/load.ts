@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url'
 import { ConfigError, KeelsonError } from '@keelson/contracts'
 import type { Operator } from '@keelson/runner'
 
-/** What to do about the ways in which Node refuses a TypeScript file. */
+/** The advice to show for each error code with which Node refuses to load a file. */
 const ADVICE: Readonly<Record<string, string>> = {
   ERR_MODULE_NOT_FOUND:
     "Install the package; or, for a file of your own, import it by its full name, such as './handlers.ts'.",
@@ -32,7 +32,10 @@ export function filesOf(named: readonly string[], modules: readonly string[] = [
   return files
 }
 
-/** One of them exports the operator. The others may import that, and register more handlers. */
+/**
+ * Imports the files and modules, and returns the operator that one of them exports by default. The other files may
+ * import that operator and register more handlers on it.
+ */
 export async function loadOperator(named: readonly string[], modules: readonly string[] = []): Promise<Operator> {
   const files = filesOf(named, modules)
   const operators = new Set<Operator>()
@@ -40,7 +43,7 @@ export async function loadOperator(named: readonly string[], modules: readonly s
     try {
       const url = index < files.length ? pathToFileURL(resolve(name)).href : locate(name)
       const { default: exported } = (await import(url)) as { default?: Partial<Operator> }
-      // By its shape, since the file may use another copy of Keelson than this command.
+      // Recognise an operator by its shape, because the file may use a different copy of Keelson than this command.
       if (typeof exported?.run === 'function' && exported.on) operators.add(exported as Operator)
     } catch (error) {
       throw explain(error, name)
@@ -54,7 +57,7 @@ export async function loadOperator(named: readonly string[], modules: readonly s
   return operator
 }
 
-/** As the working folder would, rather than this command's. */
+/** Resolves a module specifier from the working directory, rather than from where this command is installed. */
 function locate(specifier: string): string {
   const parentURL = pathToFileURL(resolve('package.json')).href
   const hooks = registerHooks({ resolve: (wanted, context, next) => next(wanted, { ...context, parentURL }) })

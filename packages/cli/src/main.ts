@@ -11,7 +11,7 @@ import {
 } from './command.ts'
 import { print, warn } from './output.ts'
 
-/** Each is loaded when it is wanted, so that an operator in production carries only `run`. */
+/** Commands are imported lazily, so that an operator in production loads only the code of `run`. */
 const COMMANDS = new Map<string, () => Promise<Command>>(
   Object.entries({
     init: async () => (await import('./commands/init.ts')).init,
@@ -25,16 +25,16 @@ const COMMANDS = new Map<string, () => Promise<Command>>(
     release: async () => (await import('./commands/release.ts')).release,
   }),
 )
-const HELP = { help: { short: 'h', help: 'Show this text', isDeliberate: true } } as const
+const HELP = { help: { short: 'h', help: 'Show this text', isCommandLineOnly: true } } as const
 const TOP_FLAGS = { ...HELP, version: { help: 'Show the version' } }
 
-/** Runs the command and gives its exit code: 1 for a failure, 2 for a wrong command line. */
+/** Runs the command and returns its exit code: 0 for success, 1 for a failure, 2 for an invalid command line. */
 export async function main(args: string[], installation: Installation): Promise<number> {
   try {
     await dispatch(args, installation)
     return 0
   } catch (error) {
-    // Anything else is a fault in the user's file or in Keelson, and its stack trace is the useful part.
+    // Any other error is a bug in the user's file or in Keelson. Rethrow it, so that its stack trace is shown.
     if (!(error instanceof KeelsonError)) throw error
     warn(error.message)
     return error instanceof UsageError ? 2 : 1

@@ -1,13 +1,16 @@
 import { styleText } from 'node:util'
 import { stringifyJson } from '@keelson/contracts'
 
-/** Waits for the write, since the process exits right after and a pipe would lose the end. */
+/**
+ * Writes to standard output, and resolves when the write has finished. The process exits right after a command, which
+ * would cut off any output still on its way to a pipe.
+ */
 export function print(text: string): Promise<void> {
   if (!process.stdout.listeners('error').includes(ignoreClosedPipe)) process.stdout.on('error', ignoreClosedPipe)
   return new Promise((resolve) => process.stdout.write(text, () => resolve()))
 }
 
-/** A reader such as `head` may leave before the end. */
+/** Ignores EPIPE, because a reader such as `head` may close the pipe before the output ends. */
 function ignoreClosedPipe(error: NodeJS.ErrnoException): void {
   if (error.code !== 'EPIPE') throw error
 }
@@ -16,13 +19,16 @@ export function warn(message: string): void {
   console.error(`keelson: ${message}`)
 }
 
-/** Only on a terminal. */
-export function paint(style: Parameters<typeof styleText>[0], text: string): string {
+/** Styles the text if standard output is a terminal, and otherwise returns the text unchanged. */
+export function colorize(style: Parameters<typeof styleText>[0], text: string): string {
   return styleText(style, text, { stream: process.stdout })
 }
 
-/** For text from an object, which must not talk to the terminal. */
-export function safe(text: string): string {
+/**
+ * Replaces control characters and text-direction marks with spaces, so that text from a Kubernetes object cannot send
+ * escape sequences to the terminal.
+ */
+export function sanitize(text: string): string {
   return text.replaceAll(/[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu, ' ')
 }
 

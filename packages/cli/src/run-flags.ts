@@ -1,10 +1,10 @@
-// The flags that `run` and `dev` share, and the options that they stand for.
+// The flags that `run` and `dev` share, and their conversion to the operator's run options.
 
 import type { RunOptions } from '@keelson/runner'
 import { choiceOf, CLUSTER_FLAGS, NAMESPACE_FLAGS, UsageError, type Values, wholeNumber } from './command.ts'
 import { MODULE_FLAGS } from './load.ts'
 
-/** Kopf's. */
+/** The peering priority that `--dev` sets. Kopf's `--dev` uses the same number. */
 export const DEV_PRIORITY = 666
 
 export const RUN_FLAGS = {
@@ -53,7 +53,7 @@ export function optionsOf(flags: Values<typeof RUN_FLAGS>): RunOptions {
     url: flags['webhook-url'],
   }
   const level = choiceOf('log-level', flags['log-level'], ['debug', 'info', 'warn', 'error', 'silent'])
-  // Kopf has two kinds of text.
+  // Kopf's two text formats, `plain` and `full`, are both accepted as `text`.
   const format = choiceOf('log-format', flags['log-format']?.replace(/^(plain|full)$/, 'text'), ['json', 'text'])
   return {
     ...scopeOf(flags),

@@ -20,7 +20,7 @@ test('a variable stands in for its flag, and gives way to a typed one that says 
 })
 
 test('no variable can answer a question', () => {
-  expect(withEnvironment({}, { yes: { isDeliberate: true } }, { KEELSON_YES: '1' })).toEqual({})
+  expect(withEnvironment({}, { yes: { isCommandLineOnly: true } }, { KEELSON_YES: '1' })).toEqual({})
 })
 
 test("Kopf's flags have their equivalents", () => {

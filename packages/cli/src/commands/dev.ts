@@ -11,8 +11,11 @@ import { filesOf, loadOperator } from '../load.ts'
 import { print, warn } from '../output.ts'
 import { DEV_PRIORITY, optionsOf, RUN_FLAGS } from '../run-flags.ts'
 
-/** Set for the process that runs the operator: to the local plane's kubeconfig, or to nothing. */
-const INNER = 'KEELSON_DEV_PLANE'
+/**
+ * The environment variable that marks the child process in which the operator runs. Its value is the path of the local
+ * control plane's kubeconfig, or empty if an existing cluster is used.
+ */
+const CHILD_VARIABLE = 'KEELSON_DEV_PLANE'
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 
 export const dev: Command = defineCommand({
@@ -24,17 +27,17 @@ export const dev: Command = defineCommand({
     'With --context or --kubeconfig it uses that cluster, and takes over from deployed replicas. Either way it installs the CRDs.',
   flags: RUN_FLAGS,
   async run(files, flags, { command }): Promise<void> {
-    const inner = process.env[INNER]
-    if (inner !== undefined && process.send) return runInside(files, flags, inner)
+    const planeKubeconfig = process.env[CHILD_VARIABLE]
+    if (planeKubeconfig !== undefined && process.send) return runInChild(files, flags, planeKubeconfig)
     optionsOf(flags)
     filesOf(files, flags.module)
     const plane = (flags.context ?? flags.kubeconfig) === undefined ? await startPlane() : undefined
     const supervisor = supervise(command, process.argv.slice(2), {
       ...process.env,
-      [INNER]: plane?.info.kubeconfig ?? '',
+      [CHILD_VARIABLE]: plane?.info.kubeconfig ?? '',
     })
     await Promise.race(SIGNALS.map((signal) => once(process, signal)))
-    // The operator and the plane follow by themselves.
+    // A second signal exits at once. The operator and the control plane stop by themselves when this process ends.
     for (const signal of SIGNALS) process.on(signal, () => process.exit(1))
     await supervisor.stop()
     await plane?.stop()
@@ -56,7 +59,7 @@ async function startPlane(): Promise<ControlPlane> {
   return plane
 }
 
-async function runInside(files: string[], flags: Values<typeof RUN_FLAGS>, plane: string): Promise<void> {
+async function runInChild(files: string[], flags: Values<typeof RUN_FLAGS>, plane: string): Promise<void> {
   process.on('disconnect', () => process.kill(process.pid, 'SIGTERM'))
   registerHooks({
     load(url, context, next): ReturnType<typeof next> {
@@ -68,7 +71,8 @@ async function runInside(files: string[], flags: Values<typeof RUN_FLAGS>, plane
   const operator = await loadOperator(files, flags.module)
   const options = optionsOf(plane ? { ...flags, kubeconfig: plane } : flags)
   const { config, isStandalone } = internalsOf(operator).settings(options)
-  // On a plane of its own there is nobody to take over from, and a crash need not cost the wait for a Lease.
+  // On a local control plane there is no other replica to take over from. Running standalone there saves waiting for
+  // the Lease to expire after a crash.
   const isAlone =
     isStandalone ||
     (plane !== '' &&

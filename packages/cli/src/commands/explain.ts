@@ -85,7 +85,10 @@ async function childrenOf(client: Client, name: string, state: State, owner: Kub
   return lines
 }
 
-/** A handler with nothing to remember has no record. */
+/**
+ * Completes the report from the operator's code. Adds the handlers that have no stored record, because they had nothing
+ * to store, and marks the handlers whose filters do not match the object.
+ */
 async function withDeclared(
   report: OperatorReport,
   state: State,

@@ -14,7 +14,7 @@ interface Manifest {
   readonly devDependencies?: Section
 }
 
-/** npm leaves files with these names out of a package. */
+/** Template files that are stored under another name, because npm would leave the real names out of a package. */
 const RENAMED: Readonly<Record<string, string>> = {
   gitignore: '.gitignore',
   dockerignore: '.dockerignore',
@@ -43,7 +43,7 @@ export const init: Command = defineCommand({
     )
     const template = JSON.parse(files.get('package.json') ?? '') as Manifest
     files.delete('package.json')
-    // A new repository often has these, and the project works without ours.
+    // A new repository often has these files already. Keep them, since the project works without our versions.
     for (const name of ['README.md', '.gitignore']) if (existsSync(join(folder, name))) files.delete(name)
     const taken = [...files.keys()].filter((name) => existsSync(join(folder, name)))
     if (taken.length > 0)
@@ -97,7 +97,7 @@ function merge(template: Manifest, existing: Manifest, folder: string, keelson: 
       .toLowerCase()
       .replaceAll(/[^a-z\d]+/g, '-')
       .replace(/^-/, '') || 'operator'
-  // The test script that `npm init` writes only fails.
+  // Drop the placeholder test script that `npm init` writes, which always fails.
   const scripts = Object.entries(existing.scripts ?? {}).filter(([, script]) => !script.includes('no test specified'))
   return {
     name,
@@ -110,7 +110,11 @@ function merge(template: Manifest, existing: Manifest, folder: string, keelson: 
   }
 }
 
-/** Unless it comes from a registry, the project gets a copy: an image is built from the project's folder alone. */
+/**
+ * Returns the project's dependency specifier for `keelson`. A registry version that the project already declares is
+ * kept, and a Keelson outside node_modules is linked by its path. Otherwise Keelson is packed into `vendor/`, because a
+ * Docker build sees only the project's folder.
+ */
 function dependencyFor(existing: Manifest, folder: string, { command }: Installation): string {
   const declared = existing.dependencies?.keelson ?? existing.devDependencies?.keelson
   if (declared && /^[\^~]?\d/.test(declared)) return declared

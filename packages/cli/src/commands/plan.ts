@@ -3,10 +3,10 @@ import { internalsOf, type Preview, previewChildren } from '@keelson/runner'
 import { labelOf } from '../cluster.ts'
 import { choiceOf, CLUSTER_FLAGS, type Command, defineCommand, NAMESPACE_FLAGS } from '../command.ts'
 import { loadOperator, MODULE_FLAGS } from '../load.ts'
-import { paint, print, printAs, safe } from '../output.ts'
+import { colorize, print, printAs, sanitize } from '../output.ts'
 import { scopeOf } from '../run-flags.ts'
 
-const VERBS: Readonly<Record<string, readonly [verb: string, colour: Parameters<typeof paint>[0]]>> = {
+const VERBS: Readonly<Record<string, readonly [verb: string, colour: Parameters<typeof colorize>[0]]>> = {
   created: ['create', 'green'],
   updated: ['change', 'yellow'],
   replaced: ['replace', 'red'],
@@ -50,11 +50,11 @@ function textOf(previews: readonly Preview[]): string {
       const [verb, colour] = VERBS[action] ?? []
       const detail = why ?? changes.join(', ')
       return verb && colour
-        ? `  ${paint(colour, verb)} ${safe(labelOf({ kind, metadata }) + (detail && `: ${detail}`))}\n`
+        ? `  ${colorize(colour, verb)} ${sanitize(labelOf({ kind, metadata }) + (detail && `: ${detail}`))}\n`
         : []
     })
-    if (error !== undefined) lines.push(`  ${paint('red', 'fail')}: ${safe(error)}\n`)
-    return lines.length > 0 ? [`${paint('bold', safe(object))}, by ${handler}:\n`, ...lines] : []
+    if (error !== undefined) lines.push(`  ${colorize('red', 'fail')}: ${sanitize(error)}\n`)
+    return lines.length > 0 ? [`${colorize('bold', sanitize(object))}, by ${handler}:\n`, ...lines] : []
   })
   const count = (...actions: string[]): number =>
     previews.flatMap(({ results = [] }) => results).filter(({ action }) => actions.includes(action)).length

@@ -4,7 +4,7 @@ import { livingReplicas, peeringSettingsOf } from '@keelson/peering'
 import { withClient } from '../cluster.ts'
 import { CLUSTER_FLAGS, type Command, defineCommand, type Values } from '../command.ts'
 import { configurationsOf, searchAnyVersion } from '../leftovers.ts'
-import { print, safe, warn } from '../output.ts'
+import { print, sanitize, warn } from '../output.ts'
 
 const FLAGS = {
   namespace: {
@@ -17,8 +17,8 @@ const FLAGS = {
   'all-namespaces': { short: 'A', help: 'The whole cluster, which is the default' },
   kind: { value: 'name', multiple: true, help: 'Only this kind; repeatable' },
   'dry-run': { help: 'Only show what it would touch' },
-  yes: { short: 'y', help: 'Do not ask', isDeliberate: true },
-  force: { help: 'Go on though a replica seems to be running', isDeliberate: true },
+  yes: { short: 'y', help: 'Do not ask', isCommandLineOnly: true },
+  force: { help: 'Go on though a replica seems to be running', isCommandLineOnly: true },
   ...CLUSTER_FLAGS,
 } as const
 
@@ -48,30 +48,32 @@ async function releaseAll(client: Client, operator: string, flags: Values<typeof
   }
   const failures: string[] = []
   const isWhole = !flags.namespace && !flags.kind
-  // They would block the writes, with nobody to answer them.
-  const finds = isWhole ? await configurationsOf(client, operator) : []
+  // Webhook configurations are removed first. With no operator to answer them, they would block the other writes.
+  const leftovers = isWhole ? await configurationsOf(client, operator) : []
   for (const resource of await kindsToSearch(client, flags)) {
     for (const namespace of namespaces ?? [undefined]) {
       await searchAnyVersion(client, operator, resource, namespace).then(
-        (found) => finds.push(...found),
+        (found) => leftovers.push(...found),
         (error: unknown) => failures.push(messageOf(error)),
       )
     }
   }
   for (const failure of failures) warn(failure)
   await print(
-    finds.length > 0 ? finds.map(({ text }) => `${safe(text)}\n`).join('') : `Nothing of ${operator} was found.\n`,
+    leftovers.length > 0
+      ? leftovers.map(({ text }) => `${sanitize(text)}\n`).join('')
+      : `Nothing of ${operator} was found.\n`,
   )
-  if (finds.length > 0 && !flags['dry-run']) {
-    if (!flags.yes && !(await confirm(`Remove that from ${finds.length} objects on ${client.server}? [y/N] `)))
+  if (leftovers.length > 0 && !flags['dry-run']) {
+    if (!flags.yes && !(await confirm(`Remove that from ${leftovers.length} objects on ${client.server}? [y/N] `)))
       throw new KeelsonError('Nothing was changed. Answer y, or pass --yes.')
     let released = 0
-    for (const { remove } of finds)
+    for (const { remove } of leftovers)
       await remove().then(
         () => released++,
         (error: unknown) => (warn(messageOf(error)), failures.push('')),
       )
-    await print(`Released ${released} of ${finds.length} objects.\n`)
+    await print(`Released ${released} of ${leftovers.length} objects.\n`)
   }
   if (failures.length > 0)
     throw new KeelsonError(

@@ -1,4 +1,4 @@
-// Keeps one process of the operator running, and starts it afresh when a file that it has loaded changes.
+// Runs the operator in a child process, and restarts that process when a file that it has loaded changes.
 
 import { type ChildProcess, fork } from 'node:child_process'
 import { once } from 'node:events'
@@ -6,9 +6,9 @@ import { type FSWatcher, watch } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
 import { warn } from '../output.ts'
 
-/** An editor's save is often several events. */
-const SETTLE_MS = 100
-/** A handler in an endless loop never lets a signal in. */
+/** How long to wait for further file events before a restart. One save in an editor often causes several events. */
+const DEBOUNCE_MS = 100
+/** How long to wait after SIGTERM before sending SIGKILL. A process in an endless loop never handles SIGTERM. */
 const STOP_MS = 5000
 
 export function supervise(script: string, args: readonly string[], env: NodeJS.ProcessEnv): { stop(): Promise<void> } {
@@ -16,19 +16,19 @@ export function supervise(script: string, args: readonly string[], env: NodeJS.P
   const folders = new Map<string, FSWatcher>()
   let child: ChildProcess | undefined
   let timer: NodeJS.Timeout | undefined
-  let turns = Promise.resolve()
+  let restarts = Promise.resolve()
   let isStopped = false
 
-  /** Its folder is watched, as an editor may replace the file. */
-  function follow(file: string): void {
+  /** Watches a file through its directory, because an editor may save by replacing the file. */
+  function watchFile(file: string): void {
     const folder = dirname(file)
     files.add(file)
     if (folders.has(folder)) return
     const watcher = watch(folder, (_, name) => {
-      // While it is down, the mend may be a file that was missing.
+      // While the operator is down, any source file triggers a restart, as the fix may be to add a missing file.
       if (!name || !(files.has(join(folder, name)) || (!child && /\.[cm]?[jt]s$/.test(name)))) return
       clearTimeout(timer)
-      timer = setTimeout(() => restart(relative('', join(folder, name))), SETTLE_MS)
+      timer = setTimeout(() => restart(relative('', join(folder, name))), DEBOUNCE_MS)
     })
     folders.set(
       folder,
@@ -37,9 +37,10 @@ export function supervise(script: string, args: readonly string[], env: NodeJS.P
   }
 
   function start(): void {
-    // Out of reach of Ctrl-C, which together with our SIGTERM would be a second signal.
+    // The child is detached so that Ctrl-C does not reach it. Otherwise our SIGTERM would be its second signal, which
+    // cuts a graceful shutdown short.
     const started = fork(script, args, { env, detached: true, stdio: ['ignore', 'inherit', 'inherit', 'ipc'] })
-    started.on('message', (file: string) => follow(file))
+    started.on('message', (file: string) => watchFile(file))
     started.on('exit', (code, signal) => {
       if (child !== started) return
       child = undefined
@@ -61,7 +62,7 @@ export function supervise(script: string, args: readonly string[], env: NodeJS.P
   }
 
   function restart(cause: string): void {
-    turns = turns.then(async () => {
+    restarts = restarts.then(async () => {
       if (isStopped) return
       warn(`${cause} has changed. Restarting.`)
       await end()
@@ -69,14 +70,14 @@ export function supervise(script: string, args: readonly string[], env: NodeJS.P
     })
   }
 
-  follow(join(process.cwd(), 'package.json'))
+  watchFile(join(process.cwd(), 'package.json'))
   start()
   return {
     async stop(): Promise<void> {
       isStopped = true
       clearTimeout(timer)
       for (const watcher of folders.values()) watcher.close()
-      await turns
+      await restarts
       await end()
     },
   }

@@ -1,4 +1,5 @@
-// What an object's stored state says about it. It needs none of the operator's code. No I/O.
+// Builds the report of `keelson explain` from the state that is stored on an object. This needs none of the operator's
+// code. No I/O.
 
 import { finalizerOf, fromSeen, isSecret, overridesOf, watchedValue } from '@keelson/causation'
 import type { ApiResource } from '@keelson/contracts'
@@ -27,7 +28,7 @@ export interface HandlerReport extends Attempts {
   readonly kind: string
   readonly id: string
   readonly state: string
-  /** What has changed since it last succeeded. */
+  /** The changes to the watched value since the handler last succeeded. */
   readonly diff?: readonly {
     readonly op: string
     readonly path: string
@@ -40,7 +41,7 @@ export interface HandlerReport extends Attempts {
 export interface OperatorReport {
   readonly operator: string
   readonly cause: 'create' | 'update' | 'delete' | 'none' | 'unknown'
-  /** What overrules the handlers. */
+  /** Remarks on the object as a whole, such as that it is paused or that its spec is invalid. */
   readonly notes: readonly string[]
   readonly handlers: readonly HandlerReport[]
 }
@@ -124,7 +125,7 @@ function handlerReport(
   const { work, done, owed, initial, gaveUp } = progress
   const field = kind === 'update' || kind === 'field' ? (progress.field ?? []) : undefined
   const current = field && watchedValue(subject, field)
-  // Nothing of a Secret is shown, and of a digest there is nothing to show.
+  // A Secret's values are never shown. A value that was stored only as a digest cannot be shown.
   const shown = (value: unknown): unknown =>
     value !== undefined && (isSecret(subject.body) || holdsDigest(value)) ? HIDDEN : value
   const changes = (field ? diff(fromSeen(subject, progress, current), current) : []).map(
@@ -139,7 +140,7 @@ function handlerReport(
     ...Object.keys(work?.steps ?? {}).map((step) => ({ id: step, state: 'succeeded' })),
     ...Object.entries(work?.failingSteps ?? {}).map(([step, failures]) => ({
       id: step,
-      // A step without failure options leaves its error to its handler.
+      // If a step has no failure options, its error is recorded on its handler rather than on the step.
       state: failures.error === undefined ? 'failed' : stateOf(failures),
       ...attemptsOf(failures),
     })),

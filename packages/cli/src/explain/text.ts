@@ -1,6 +1,6 @@
 import { formatDuration, stringifyJson } from '@keelson/contracts'
 import type { Condition } from '@keelson/patch'
-import { paint, safe } from '../output.ts'
+import { colorize, sanitize } from '../output.ts'
 import type { HandlerReport, OperatorReport } from './report.ts'
 
 export interface Explanation {
@@ -15,7 +15,7 @@ const MAX_VALUE_LENGTH = 200
 
 function valueOf(value: unknown): string {
   const text = value === undefined ? 'nothing' : stringifyJson(value)
-  return safe(text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH)}…` : text)
+  return sanitize(text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH)}…` : text)
 }
 
 function attemptLines(
@@ -24,10 +24,11 @@ function attemptLines(
   now: number,
 ): string[] {
   const wait = Date.parse(nextRetry ?? '') - now
+  const afterAttempts = attempts ? `, after ${attempts} attempt${attempts > 1 ? 's' : ''}` : ''
   return [
-    `${safe(head)}: ${state.startsWith('fail') ? paint('red', state) : state}${attempts ? `, after ${attempts} attempt${attempts > 1 ? 's' : ''}` : ''}`,
-    lastError === undefined ? [] : `  last error: ${safe(lastError)}`,
-    nextRetry ? `  next retry: ${safe(nextRetry)} (${wait > 0 ? `in ${formatDuration(wait)}` : 'due'})` : [],
+    `${sanitize(head)}: ${state.startsWith('fail') ? colorize('red', state) : state}${afterAttempts}`,
+    lastError === undefined ? [] : `  last error: ${sanitize(lastError)}`,
+    nextRetry ? `  next retry: ${sanitize(nextRetry)} (${wait > 0 ? `in ${formatDuration(wait)}` : 'due'})` : [],
   ].flat()
 }
 
@@ -37,29 +38,31 @@ function handlerLines(handler: HandlerReport, now: number): string[] {
   const { kind, id, diff = [], steps = [] } = handler
   return [
     ...attemptLines(`${kind} ${id}`, handler, now),
-    ...diff.map(({ path, before, after }) => `  pending: ${safe(path)} from ${valueOf(before)} to ${valueOf(after)}`),
+    ...diff.map(
+      ({ path, before, after }) => `  pending: ${sanitize(path)} from ${valueOf(before)} to ${valueOf(after)}`,
+    ),
     ...indented(steps.flatMap((step) => attemptLines(`step ${step.id}`, step, now))),
   ]
 }
 
 export function textOf({ object, deletedAt, finalizers, conditions, operators }: Explanation, now: number): string {
   const lines = [
-    paint('bold', safe(object)),
+    colorize('bold', sanitize(object)),
     deletedAt ? `Being deleted since ${deletedAt}` : [],
     `Finalizers: ${finalizers.join(', ') || 'none'}`,
     ...conditions.map(({ type, status, reason, message }) =>
-      safe(`Condition ${type}: ${[status, reason, message].filter(Boolean).join(', ')}`),
+      sanitize(`Condition ${type}: ${[status, reason, message].filter(Boolean).join(', ')}`),
     ),
     operators.length > 0
       ? []
       : '\nNo operator has stored any state here: none has seen it or matches it, or none has anything to remember.',
     ...operators.map(({ operator, cause, notes, handlers, children }) => [
-      `\n${paint('bold', safe(operator))}`,
+      `\n${colorize('bold', sanitize(operator))}`,
       ...indented([
         `Cause: ${cause}`,
-        ...notes.map(safe),
+        ...notes.map(sanitize),
         ...handlers.flatMap((handler) => handlerLines(handler, now)),
-        ...children.map((child) => `child ${safe(child)}`),
+        ...children.map((child) => `child ${sanitize(child)}`),
       ]),
     ]),
   ]

@@ -1,4 +1,5 @@
-// From a way of naming a kind to what RBAC calls it. The cluster is asked only for what cannot be told without.
+// Resolves a reference to a kind into the API group and plural that an RBAC rule needs. The cluster is contacted only
+// for references that cannot be resolved offline.
 
 import {
   type Client,
@@ -20,7 +21,10 @@ export interface RbacKind {
   readonly isNamespaced: boolean
 }
 
-/** With `isClusterWide` the scope of a kind changes nothing, so a group and a plural are enough. */
+/**
+ * Returns the kinds that `ref` refers to. If `isClusterWide` is true, it does not matter whether a kind is namespaced,
+ * so a reference with a group and a plural is resolved offline.
+ */
 export async function resolveKinds(
   ref: Need['resource'],
   isClusterWide: boolean,

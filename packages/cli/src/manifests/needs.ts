@@ -1,4 +1,5 @@
-// The rights that an operator's declarations call for, with kinds as they were named. No I/O.
+// Works out which permissions an operator's handlers and options need. Kinds stay as the user named them, and kinds.ts
+// resolves them later. No I/O.
 
 import { describeResource, type ResourceRef } from '@keelson/contracts'
 import { type Handler, isLevel, isPlanned } from '@keelson/registry'
@@ -8,7 +9,7 @@ import { caSecretOf, type Endpoint } from '@keelson/webhooks'
 
 export interface Need extends Omit<Permission, 'resource'> {
   readonly resource: ResourceRef<unknown> | Pick<Handler, 'selector' | 'many'>
-  /** It holds only if that kind is cluster-scoped. */
+  /** If this is set, the permission is needed only when the kind given here is cluster-scoped. */
   readonly ifClusterScoped?: Need['resource']
 }
 
@@ -79,7 +80,7 @@ function handlerNeeds(handler: Handler, { postsEvents }: Settings): Need[] {
     if (namespaces === 'all' && watch.namespaces !== 'all') needs.push({ resource: Namespace, verbs: READ })
   }
   if (handler.kind !== 'generate') return needs
-  // Where the cluster enforces it, an owner reference that blocks deletion needs this.
+  // Clusters that enable OwnerReferencesPermissionEnforcement require this permission to set `blockOwnerDeletion`.
   needs.push({ resource, verbs: ['update'], subresource: 'finalizers' })
   for (const child of handler.childKinds ?? []) {
     needs.push({ resource: child, verbs: OWN, namespaces: handler.applying.otherNamespaces ? 'all' : undefined })
@@ -120,7 +121,8 @@ function webhookNeeds({ settings, registry, namespace, endpoint }: Install): Nee
   }
   const name = configurationNameOf(settings)
   if (name === undefined) return needs
-  // The manifests create them, as the right to do so cannot be limited to a name.
+  // The operator gets no `create` permission on webhook configurations, because RBAC cannot limit that verb to one
+  // name. The manifests create the configurations instead.
   for (const [kind, configuration] of Object.entries(ADMISSION_KINDS)) {
     const isUsed = registry.admissions.some((handler) => handler.kind === kind)
     needs.push({

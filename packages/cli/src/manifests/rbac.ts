@@ -1,4 +1,4 @@
-// From needs to as few roles and rules as say the same.
+// Turns the permissions that an operator needs into as few RBAC roles and rules as possible.
 
 import type { JsonObject } from '@keelson/patch'
 import type { RbacKind } from './kinds.ts'
@@ -14,8 +14,8 @@ export interface Grant {
 }
 
 const RBAC = 'rbac.authorization.k8s.io'
-/** These have no status to write. */
-const STATELESS = [
+/** Built-in kinds that have no status subresource. */
+const WITHOUT_STATUS = [
   'configmaps',
   'secrets',
   'serviceaccounts',
@@ -27,7 +27,10 @@ const STATELESS = [
   'clusterrolebindings',
 ]
 
-/** `served` is undefined for the whole cluster. */
+/**
+ * Expands the needs into one grant per verb, resource and namespace, and drops the grants that another grant covers.
+ * `served` lists the operator's namespaces, and is undefined if the operator serves the whole cluster.
+ */
 export async function grantsFor(
   needs: readonly Need[],
   served: readonly string[] | undefined,
@@ -37,7 +40,7 @@ export async function grantsFor(
   for (const { resource, verbs, subresource, names, namespaces = served ?? 'all', ifClusterScoped } of needs) {
     if (ifClusterScoped && (await kindsOf(ifClusterScoped)).every(({ isNamespaced }) => isNamespaced)) continue
     for (const { group, plural, isNamespaced } of await kindsOf(resource)) {
-      if (subresource === 'status' && ['', RBAC].includes(group) && STATELESS.includes(plural)) continue
+      if (subresource === 'status' && ['', RBAC].includes(group) && WITHOUT_STATUS.includes(plural)) continue
       const path = subresource ? `${plural}/${subresource}` : plural
       for (const namespace of namespaces === 'all' || !isNamespaced ? [undefined] : namespaces)
         grants.push(...verbs.map((verb) => ({ namespace, group, resource: path, names, verb })))
@@ -79,7 +82,8 @@ export function rolesOf(
 ): JsonObject[] {
   return [...Map.groupBy(grants, ({ namespace }) => namespace)].flatMap(([namespace, own]) => {
     const kind = namespace === undefined ? 'ClusterRole' : 'Role'
-    // Outside its own namespace, two installations must not share one.
+    // Outside the operator's own namespace, the role's name includes that namespace, so that two installations do not
+    // share a role.
     const name = namespace === account.namespace ? account.name : `${account.name}:${account.namespace}`
     const head = (suffix: string): JsonObject => ({
       apiVersion: `${RBAC}/v1`,

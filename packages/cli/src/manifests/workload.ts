@@ -1,4 +1,4 @@
-// The operator's own Deployment, and what leads to it. No I/O.
+// Builds the operator's Deployment, and the Service and configurations for its webhooks. No I/O.
 
 import type { JsonObject } from '@keelson/patch'
 import { variableOf } from '../command.ts'
@@ -10,7 +10,7 @@ export interface Workload extends Install {
   readonly replicas: number
 }
 
-/** A Service goes on sending requests for a moment after SIGTERM. */
+/** The length of the preStop sleep. A Service keeps sending requests to a Pod for a moment after termination begins. */
 const PRE_STOP_S = 5
 const NOBODY = 65_532
 
@@ -33,14 +33,14 @@ export function deploymentOf(workload: Workload): JsonObject {
     livenessProbe: probe('/healthz'),
     readinessProbe: { ...probe(endpoint ? '/readyz/webhooks' : '/readyz'), periodSeconds: 5 },
     ...(endpoint && { lifecycle: { preStop: { sleep: { seconds: PRE_STOP_S } } } }),
-    // A CPU limit would throttle the renewal of Leases too.
+    // There is no CPU limit, because throttling would also delay the renewal of Leases.
     resources: { requests: { cpu: '100m', memory: '192Mi' }, limits: { memory: '512Mi' } },
     securityContext: { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: { drop: ['ALL'] } },
     volumeMounts: [{ name: 'tmp', mountPath: '/tmp' }],
   }
   const spec = {
     serviceAccountName: name,
-    // Their variables could pass for flags.
+    // Service links set variables such as KEELSON_WEBHOOK_PORT, which the command could mistake for its flags.
     enableServiceLinks: false,
     terminationGracePeriodSeconds: Math.ceil(settings.shutdownGrace / 1000) + 5 + (endpoint ? PRE_STOP_S : 0),
     securityContext: {
@@ -73,7 +73,10 @@ export function deploymentOf(workload: Workload): JsonObject {
   }
 }
 
-/** The configurations are empty until the operator fills them in. Being here, they go when the rest is deleted. */
+/**
+ * Returns the webhooks' Service and configurations. The configurations are empty until the operator fills them in. They
+ * are part of the manifests so that `kubectl delete` removes them along with everything else.
+ */
 export function webhookObjectsOf(workload: Workload): JsonObject[] {
   const { settings, registry, endpoint } = workload
   const name = configurationNameOf(settings)

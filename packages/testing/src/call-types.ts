@@ -5,18 +5,22 @@ import type { LogLine } from './logs.ts'
 import type { Sketch } from './world.ts'
 
 export interface CallOptions {
-  /** The object as it was, for update, field, validate and mutate handlers. */
+  /** The object before the change, for update, field, validate and mutate handlers. Required for update handlers. */
   readonly before?: Sketch
-  /** Those that exist, for a generate handler. */
+  /** The children that already exist, for a generate handler. Default: none. */
   readonly children?: readonly Sketch[]
-  /** What `cache` and the operator's indexes hold. */
+  /** The objects that the handler can read through `cache`, and from which the indexes are built. Default: none. */
   readonly objects?: readonly Sketch[]
-  /** The results of the steps that an earlier attempt has finished, as in a result's `steps`. */
+  /**
+   * The results of the steps that an earlier attempt has finished, by step id. These steps do not run again. Pass the
+   * `steps` of an earlier `CallResult` to simulate a retry.
+   */
   readonly steps?: Readonly<Record<string, unknown>>
+  /** How many attempts have failed before this call. Default: 0. */
   readonly retry?: number
   /** The unfinished change handlers, for a reconcile, status or generate handler. Default: none. */
   readonly pending?: readonly PendingHandler[]
-  /** Laid over the operator's. */
+  /** Values that are added to a copy of the operator's `memo`, replacing those with the same key. */
   readonly memo?: AnyMemo
   readonly client?: Client
   /** For validate and mutate handlers. Default: UPDATE if there is a `before`, and otherwise CREATE. */
@@ -25,18 +29,27 @@ export interface CallOptions {
 }
 
 export interface CallResult {
-  /** `skipped`: its filters do not match. `retry`: it threw, and would be called again. `denied` is for admission. */
+  /**
+   * How the call ended:
+   * - `success`: the handler returned, or threw an error that `errors: 'ignored'` covers.
+   * - `skipped`: the handler was not called, because its filters do not match or what it watches has not changed.
+   * - `retry`: the handler threw, and would be called again.
+   * - `failed`: the handler threw, and would not be retried.
+   * - `denied`: a validate or mutate handler denied the request.
+   */
   readonly outcome: 'success' | 'skipped' | 'retry' | 'failed' | 'denied'
   readonly error: unknown
-  /** The merge patch that its edits come to. */
+  /** The handler's edits, combined into one merge patch. */
   readonly patch: JsonObject
-  /** With the patch and the returned status. */
+  /** The object after the patch and the returned status have been applied. */
   readonly body: KubeObject
-  /** What a level-triggered handler has declared. The children are manifests, without their policies. */
+  /** The status that a level-triggered handler returned. */
   readonly status: JsonObject | undefined
+  /** The manifests of the children that a generate handler returned, without the policies that `child()` adds. */
   readonly children: readonly ChildManifest[] | undefined
+  /** The readiness that a level-triggered handler returned. */
   readonly ready: Readiness | undefined
-  /** In milliseconds. */
+  /** The shortest delay that the handler passed to `requeueAfter`, in milliseconds. */
   readonly requeueAfter: number | undefined
   readonly steps: Readonly<Record<string, unknown>>
   readonly events: readonly { readonly type: 'Normal' | 'Warning'; readonly reason: string; readonly message: string }[]
@@ -45,7 +58,7 @@ export interface CallResult {
 }
 
 export type Callable = Handler | AdmissionHandler
-/** A result, while it is being gathered. */
+/** A mutable `CallResult`, which is filled in while the handler runs. */
 export type Findings = {
   -readonly [Key in keyof CallResult]: CallResult[Key] extends readonly (infer Item)[] ? Item[] : CallResult[Key]
 }

@@ -16,7 +16,9 @@ import { loggerInto, type LogLine } from './logs.ts'
 import { untilWebhooksApply } from './webhooks.ts'
 
 export interface TestOptions extends Omit<RunOptions, 'kubeconfig' | 'context'> {
-  /** A control plane that several tests share. Default: a new one, which ends with the test. */
+  /**
+   * An existing control plane, which several tests can share. Default: a new control plane, which stops with the test.
+   */
   readonly plane?: ControlPlaneInfo
 }
 
@@ -30,17 +32,20 @@ export interface RecordedCall {
 }
 
 export interface TestOperator extends AsyncDisposable {
-  /** An administrator's. It does not go through the proxy. */
+  /** A client with administrator rights. Its requests bypass `proxy`, so injected faults do not affect them. */
   readonly client: Client
-  /** Between the operator and the API server. */
+  /** The proxy between the operator and the API server. Use it to inject faults. */
   readonly proxy: FaultProxy
   readonly plane: ControlPlaneInfo
-  /** In the order in which they began. */
+  /** The handler calls so far, in the order in which they began. */
   readonly calls: readonly RecordedCall[]
   readonly logs: readonly LogLine[]
   /**
-   * Resolves once the operator has seen all that was written, and no handler runs or waits for a retry. With `retries: false`
-   * a failing handler counts as settled. It waits for no timer, daemon or requeue. After `timeout`, 20 s, it says what is left.
+   * Resolves once the operator has seen every write so far, and no handler is running or waiting for a retry. With
+   * `retries: false`, a handler that waits for a retry counts as settled. This does not wait for timers, daemons or
+   * requeues.
+   *
+   * After `timeout` (default: 20 s), rejects with an error that lists what is still pending.
    */
   readonly settled: (options?: { readonly retries?: boolean; readonly timeout?: Duration }) => Promise<void>
   /** Stops the operator, runs `meanwhile`, and starts it again. */
@@ -51,7 +56,7 @@ export interface TestOperator extends AsyncDisposable {
 type Tested = Pick<Operator, 'resources' | 'start' | 'stop' | 'health'>
 
 /**
- * Runs an operator on a real local control plane, with its CRDs installed. It never touches your kubeconfig.
+ * Runs an operator on a real local control plane, with its CRDs installed. Your kubeconfig is never used or changed.
  *
  * @example
  * await using test = await testOperator(operator)
@@ -123,7 +128,7 @@ export async function testOperator(
       const { retries = true } = wanted
       const timeout = parseDuration(wanted.timeout ?? '20s', 'The timeout of settled')
       const deadline = Date.now() + timeout
-      // One look is not enough: a write can land between its listing and its end.
+      // Require two idle checks in a row, because a write can land after a check has listed the objects.
       for (let quiet = 0; quiet < 2; await sleep(systemClock, 10)) {
         const running = manager()
         if (!running) throw new KeelsonError('The operator is not running, so it cannot settle.')

@@ -2,8 +2,11 @@ import { randomUUID } from 'node:crypto'
 import { type Client, messageOf, sleep, systemClock } from '@keelson/contracts'
 
 /**
- * The API server takes up a webhook configuration a moment after it is stored, and does not say when. It takes them up in order,
- * so this stores one more of each kind, which leads to no port, and waits until that has an effect.
+ * Waits until the API server uses the webhook configurations that have been stored so far.
+ *
+ * The API server loads a configuration a moment after storing it, and does not report when. But it loads them in order.
+ * So this function stores one more configuration of each kind, whose webhook is unreachable, and waits until that
+ * webhook makes a dry run fail.
  */
 export async function untilWebhooksApply(client: Client): Promise<void> {
   const signal = AbortSignal.timeout(30_000)
@@ -21,7 +24,7 @@ export async function untilWebhooksApply(client: Client): Promise<void> {
     }
     await api.create({ metadata: { name }, webhooks: [entry] })
     try {
-      const isMet = (): Promise<boolean> =>
+      const isInEffect = (): Promise<boolean> =>
         client
           .resource('v1/namespaces')
           .create({ metadata: { name, labels } }, { dryRun: true })
@@ -29,7 +32,7 @@ export async function untilWebhooksApply(client: Client): Promise<void> {
             () => false,
             (error: unknown) => messageOf(error).includes(entry.name),
           )
-      while (!(await isMet())) await sleep(systemClock, 10, signal)
+      while (!(await isInEffect())) await sleep(systemClock, 10, signal)
     } finally {
       await api.delete(name)
     }

@@ -131,6 +131,6 @@ export interface OperatorCache extends Cache {
   record(write: OwnWrite): void
   /** For each watch, how many objects it holds and when the server last sent anything on it. */
   census(): { readonly resource: string; readonly objects: number; readonly heardAt: number | undefined }[]
-  /** Names the resources whose watches differ from what `client` can list now. This costs one list for each watch. */
+  /** Returns the resources whose cached objects differ from what `client` lists now. Makes one list per watch. */
   lagging(client: Client): Promise<string[]>
 }

@@ -20,7 +20,7 @@ export interface Session {
   /** Returns the current credentials without waiting, or undefined if they are due for renewal or being renewed. */
   ready(): Credentials | undefined
   current(): Promise<Credentials>
-  /** Renews credentials that got a 401. Returns undefined if their source gives the same credentials again. */
+  /** Renews credentials that got a 401. Returns undefined if their source returns the same credentials again. */
   replace(rejected: Credentials): Promise<Credentials | undefined>
 }
 

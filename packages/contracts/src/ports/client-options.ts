@@ -88,8 +88,12 @@ export interface WatchTuning {
   readonly pageSize?: number
 }
 
+/** The phase that a watch has entered, as reported to `onState`. */
 export type WatchState =
-  /** A full listing begins. The events up to the next `listed` are its differences, in no order. */
+  /**
+   * The watch has begun to list all objects. The events from now until the `listed` phase are the differences between
+   * that list and what the watch had reported before, in no particular order.
+   */
   | { readonly phase: 'listing' }
   | { readonly phase: 'listed'; readonly resourceVersion: string }
   | { readonly phase: 'watching' }

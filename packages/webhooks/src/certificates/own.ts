@@ -43,7 +43,7 @@ export function inSecret(client: Client, name: string, namespace: string): Autho
       checkPair(pair)
       if (metadata.labels?.[MANAGED_BY] === 'keelson') return pair
     } catch {
-      // Reported below.
+      // An invalid certificate or key gets the same error as a missing label, which is thrown below.
     }
     throw new ConfigError(
       `The Secret ${namespace}/${name} does not hold a CA that Keelson made. Delete it, or choose another with webhooks.certificate.secret.`,

@@ -8,7 +8,7 @@ import { createWriteTracker, type Registration } from './registration.ts'
 
 interface Content {
   readonly webhooks: Entry[]
-  /** `owner` and `temporary` come from annotations. Both are undefined if there are no webhooks. */
+  /** `owner` and `temporary` come from the configuration's annotations. Both are undefined if it has no webhooks. */
   readonly owner?: string
   readonly temporary?: string
 }

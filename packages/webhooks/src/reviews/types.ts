@@ -51,7 +51,7 @@ export interface AdmissionRequest {
   readonly after: Body | undefined
 }
 
-/** What a reviewer needs from the operator. The members that can be undefined are so while the operator is stopped. */
+/** What a reviewer needs from the operator. Some members are undefined while the operator is stopped. */
 export interface ReviewParts {
   readonly clock: Clock
   readonly logger: Logger

@@ -1,4 +1,5 @@
-// The reports in api/ show what each package offers, so that no change to that goes unnoticed.
+// Checks or updates the API reports in api/. They list each package's exports, so that every API change shows in a
+// diff.
 
 import { execFileSync } from 'node:child_process'
 import { globSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
@@ -50,7 +51,7 @@ function configFor({ folder, report, types, isPublic }: Entry, scratch: string):
         reportFileName: report,
         reportFolder: scratch,
         reportTempFolder: join(scratch, 'temp'),
-        // A type that is not exported can still be reached through one that is.
+        // Public reports include unexported types too, because users can reach them through the exported types.
         includeForgottenExports: isPublic,
       },
       messages: { extractorMessageReporting: none, tsdocMessageReporting: none },
@@ -69,7 +70,7 @@ function packageReports(scratch: string): [string, string][] {
       messageCallback: (message) => void (message.handled = true),
     })
     const text = readFileSync(join(scratch, entry.report), 'utf8')
-    // Whether a comment exists is no part of the API.
+    // Remove the markers that depend on doc comments, so that adding a comment does not count as an API change.
     return [entry.report, text.replaceAll(/^ *\/\/ (@public|\(undocumented\)|\(No @package).*\n/gm, '')]
   })
 }
@@ -84,7 +85,7 @@ function commandReport(): [string, string] {
   return ['command.txt', [helpOf(), ...commands].join('\n')]
 }
 
-/** Needs a build. */
+/** Compares the reports with the built packages, or rewrites them if `update` is set. Build the packages first. */
 export function checkApi({ update }: { update: boolean }): void {
   const scratch = mkdtempSync(join(tmpdir(), 'keelson-api-'))
   process.once('exit', () => rmSync(scratch, { recursive: true, force: true }))

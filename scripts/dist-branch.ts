@@ -1,4 +1,5 @@
-// A branch that holds the facade as built. An install from it runs no script, and so needs no toolchain and no approval.
+// Maintains a Git branch that holds the built `keelson` package. Installing from that branch runs no script, so users
+// need no toolchain and need not approve a build script.
 
 import { execFileSync, spawnSync } from 'node:child_process'
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'

@@ -1,4 +1,4 @@
-// What `npm run <task>` does. It runs under `pnpm exec`, which first installs the dependencies and Node.js itself.
+// Implements `npm run <task>`. This script runs under `pnpm exec`, which first installs the dependencies and Node.js.
 
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
@@ -10,7 +10,7 @@ import { packagesIn, ROOT, run, turbo } from './workspace.ts'
 
 const [task = '', ...args] = process.argv.slice(2)
 
-/** Running Keelson needs no declaration files, which take about half of a whole build's time. */
+/** Builds without declaration files. Running Keelson does not need them, and they take about half of the build time. */
 const buildJavaScript = (): void => run('turbo', ['run', 'build'], { quiet: true })
 
 function release(): string[] {
@@ -44,7 +44,8 @@ const TASKS: Readonly<Record<string, () => void>> = {
   test: () => run('vitest', ['run', ...args]),
   unit: () => run('vitest', ['run', '--project', 'unit', ...args]),
   check(): void {
-    // Where `tsc` writes a package's declarations, it also checks the types. `typecheck` covers the other packages and the apps.
+    // The `types` task also type-checks each package whose declarations it writes. `typecheck` covers the other
+    // packages and the apps.
     turbo('types', 'typecheck')
     run('tsc', ['--project', 'scripts'])
     run('oxfmt', ['--check'])

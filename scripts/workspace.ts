@@ -6,11 +6,11 @@ import { fileURLToPath } from 'node:url'
 export const ROOT = fileURLToPath(new URL('..', import.meta.url))
 
 export interface Package {
-  /** The folder's name, which is the package's without its scope. */
+  /** The name of the package's folder, which is also the package name without its scope. */
   readonly name: string
   readonly folder: string
   readonly version: string
-  /** Users install it. The others reach them only inside these. */
+  /** Whether users install this package. The private packages reach users only bundled inside the public packages. */
   readonly isPublic: boolean
 }
 
@@ -26,7 +26,7 @@ export function packagesIn(parent: 'packages' | 'apps'): Package[] {
   })
 }
 
-/** Runs a tool, and ends this process if it fails. A quiet one shows its output only then. */
+/** Runs a program, and exits this process if the program fails. With `quiet`, output is shown only on failure. */
 export function run(program: string, args: readonly string[], { cwd = ROOT, quiet = false } = {}): void {
   const { status, stdout, stderr, error } = spawnSync(program, args, {
     cwd,

@@ -53,7 +53,10 @@ export async function testProxy(options, plane = inject('plane')) {
   return proxy
 }
 
-/** An administrator, a namespace of the test's own, and the Widget kind: any spec, and a status subresource. */
+/**
+ * Sets up a test with an admin client, its own namespace, and the Widget kind, which accepts any spec and has a status
+ * subresource.
+ */
 export async function testCluster(plane = inject('plane')) {
   const admin = await testClient({ kubeconfig: plane.kubeconfig, fieldManager: 'tester' })
   if ((await admin.discovery.search(WIDGETS)).length === 0) {
@@ -80,7 +83,7 @@ export async function testCluster(plane = inject('plane')) {
   }
 }
 
-/** A service account with no rights until `grant` gives it some. */
+/** Creates a service account that has no permissions until the test calls `grant`. */
 export async function testAccount({ admin, namespace, plane }, server = plane.server) {
   const accounts = admin.resource('v1/serviceaccounts')
   const name = uniqueName('account')
@@ -90,7 +93,10 @@ export async function testAccount({ admin, namespace, plane }, server = plane.se
   const token = await issueToken()
   const user = `system:serviceaccount:${namespace}:${name}`
 
-  /** Sets the account's verbs on Widgets, and on some core kinds, in a namespace, and waits until the authorizer agrees. */
+  /**
+   * Sets the verbs that the account may use on Widgets and on `coreKinds` in one namespace. Waits until the API
+   * server's authorizer applies the change.
+   */
   async function grant(verbs, where = namespace, coreKinds = []) {
     const metadata = { name, namespace: where }
     const rules =

@@ -5,7 +5,7 @@ import { setImmediate } from 'node:timers/promises'
 import { inspect } from 'node:util'
 import { onTestFinished } from 'vitest'
 
-/** A logger that keeps `level message fields` lines. */
+/** Returns a logger that records each line as `level message fields`. */
 export function recordingLogger(lines = [], bound = {}) {
   const write = (level) => (message, fields) =>
     void lines.push(`${level} ${message} ${inspect({ ...bound, ...fields }, { depth: 9, breakLength: Infinity })}`)
@@ -20,7 +20,7 @@ export function recordingLogger(lines = [], bound = {}) {
   }
 }
 
-/** A clock that moves only when told to. */
+/** Returns a fake clock that moves only when the test advances it. */
 export function manualClock(start = 0) {
   let now = start
   const timers = new Set()
@@ -44,7 +44,7 @@ export function manualClock(start = 0) {
   }
 }
 
-/** The real clock, with a `jump` that moves `now()` on and leaves running timers alone. */
+/** Returns the real clock with a `jump` method, which moves `now()` forward without affecting running timers. */
 export function jumpingClock() {
   let offset = 0
   return {
@@ -57,7 +57,7 @@ export function jumpingClock() {
   }
 }
 
-/** A folder with these files, removed after the test. */
+/** Creates a temporary folder with these files. The folder is removed after the test. */
 export function tempFolder(files = {}, parent = tmpdir()) {
   mkdirSync(parent, { recursive: true })
   const folder = mkdtempSync(join(parent, 'keelson-test-'))
@@ -69,7 +69,7 @@ export function tempFolder(files = {}, parent = tmpdir()) {
   return folder
 }
 
-/** What a promise rejects with. */
+/** Resolves to the error with which a promise rejects. */
 export function failureOf(promise) {
   return promise.then(
     () => Promise.reject(new Error('Expected a failure, but it succeeded.')),

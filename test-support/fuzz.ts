@@ -1,11 +1,11 @@
 import * as fc from 'fast-check'
 
-/** `KEELSON_FUZZ=100000` runs the fuzzers for longer, and `KEELSON_SEED` on other input. */
+/** Set `KEELSON_FUZZ=100000` to run the fuzzers for longer, and `KEELSON_SEED` to generate different input. */
 export const FUZZ = { seed: Number(process.env.KEELSON_SEED ?? 1), numRuns: Number(process.env.KEELSON_FUZZ ?? 1000) }
 
 const ODD = [undefined, null, true, 0, -1, 1.5, 1e308, '', 'x', '__proto__', [], [null], {}, { constructor: 1 }]
 
-/** Texts made of these pieces get much further into a parser than random ones. */
+/** Generates strings mostly from these pieces. Such strings get much further into a parser than random strings do. */
 export const textsOf = (...pieces) =>
   fc
     .array(fc.oneof({ weight: 9, arbitrary: fc.constantFrom(...pieces) }, fc.string({ maxLength: 2 })))
@@ -23,7 +23,7 @@ function withValueAt(value, [key, ...rest], replacement) {
   return Array.isArray(value) ? Object.assign([...value], { [key]: member }) : { ...value, [key]: member }
 }
 
-/** A sound JSON document with up to three of its parts replaced or removed. */
+/** Generates copies of a valid JSON document in which up to three parts are replaced or removed. */
 export function damaged(sound) {
   const edit = fc.tuple(
     fc.constantFrom(...pathsIn(sound)),
@@ -35,7 +35,10 @@ export function damaged(sound) {
     .map((value) => JSON.parse(JSON.stringify(value ?? null)))
 }
 
-/** What a parser gives, or its refusal. Any other error is a fault, and is thrown. */
+/**
+ * Returns the parser's result, or the message of the `Refusal` that it throws. Any other error is a bug, and is
+ * rethrown.
+ */
 export function outcomeOf(parse, Refusal) {
   try {
     return { value: parse() }

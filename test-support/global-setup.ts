@@ -1,7 +1,7 @@
 import { startControlPlane } from '../packages/control-plane/src/index.ts'
 import { turbo } from '../scripts/workspace.ts'
 
-/** One control plane for every `*.cluster.test.ts`. Tests keep apart by namespace. */
+/** Starts the control plane that the `*.cluster.test.ts` files share. Each test uses its own namespace. */
 export default async function setup(project) {
   // Some of these tests start the built command, or install the tarballs.
   turbo('types')

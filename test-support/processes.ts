@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { onTestFinished } from 'vitest'
 
-/** Starts a program that cannot outlive the test. `ended` gives its exit code, or the signal that ended it. */
+/** Starts a program that cannot outlive the test. `ended` resolves to its exit code, or to the signal that ended it. */
 export function launch(program, args, options = {}) {
   const child = spawn(program, args, { ...options, env: { ...process.env, NO_COLOR: '1', ...options.env } })
   const running = {

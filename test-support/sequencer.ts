@@ -1,6 +1,9 @@
 import { BaseSequencer, type TestSpecification } from 'vitest/node'
 
-/** These files take long for their size. Without a record of earlier runs, vitest would leave them until last. */
+/**
+ * Test files that are slow for their size. Without timings from earlier runs, vitest orders files by size, and would
+ * start these last.
+ */
 const SLOW = /\/(chaos|first-project|lifecycle|replicas|tarballs|shards)\.cluster\.test\.ts$/
 
 export class SlowFirst extends BaseSequencer {

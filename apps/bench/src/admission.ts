@@ -8,7 +8,9 @@ import type { Rig } from './rig.ts'
 const CONNECTIONS = 16
 const [WARM_UP_MS, MEASURED_MS] = [2000, 3000]
 
-/** The load comes from bare sockets, so that the server is what limits it. */
+/**
+ * Measures admission requests per second. The load comes from raw TLS sockets, so that the server is the bottleneck.
+ */
 export async function admission(rig: Rig, contender: 'echo' | 'keelson'): Promise<Figures> {
   const namespace = await rig.addNamespace()
   {

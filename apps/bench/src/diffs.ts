@@ -15,7 +15,9 @@ const LIBRARIES: Readonly<Record<string, (before: Body, after: Body) => unknown>
 }
 const CALLS = 20_000
 
-/** For each library, the measure: microseconds a call, on bodies as the server gives them. */
+/**
+ * Returns a benchmark for each diff library, which measures microseconds per call on objects from a real API server.
+ */
 export async function diffs(client: Client, namespace: string): Promise<Record<string, () => Promise<Figures>>> {
   const metadata = { name: 'web', namespace, labels: { app: 'web', tier: 'front' } }
   const probe = { httpGet: { path: '/healthz', port: 8080 } }

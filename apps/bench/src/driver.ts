@@ -1,4 +1,4 @@
-// Makes the edits, and waits until the server shows what the operator should have made of each.
+// Creates, edits and deletes the benchmark's objects, and waits until the API server shows the operator's results.
 
 import type { Client, KubeObject } from 'keelson'
 import { valueAt } from 'keelson/diff'
@@ -7,11 +7,11 @@ export interface Driver extends Disposable {
   create(names: readonly string[]): Promise<void>
   resize(names: readonly string[], size: number): Promise<void>
   remove(names: readonly string[]): Promise<void>
-  /** Undefined waits for them to be gone. */
+  /** Waits until the operator has handled `size` for each object. If `size` is undefined, waits until they are gone. */
   until(names: readonly string[], size: number | undefined): Promise<void>
 }
 
-/** With the rest, a spec of 500 bytes. No two are alike, or a cache could hold one for all. */
+/** Pads a spec to 500 bytes. Each object's padding is different, so that a cache cannot share it between objects. */
 const paddingFor = (name: string): object =>
   Object.fromEntries(Array.from({ length: 10 }, (_, index) => [`setting${index}`, `${name}.${index}.`.padEnd(35, 'x')]))
 const AT_ONCE = 16
@@ -32,7 +32,7 @@ export function drive(client: Client, namespace: string, workload: string): Driv
     for await (const { type, object } of api.watch({ namespace, signal: stopping.signal, persistent: true })) {
       const { name, finalizers }: KubeObject['metadata'] = object.metadata
       if (type === 'DELETED') sizes.delete(name)
-      // An object without its finalizer is not done, whatever its status.
+      // An object counts as handled only once it has its finalizer, whatever its status says.
       else sizes.set(name, finalizers || workload === 'children' ? Number(valueAt(object, field)) : NaN)
       onChange?.(name)
     }

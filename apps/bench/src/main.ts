@@ -78,7 +78,7 @@ console.log(
   `${cpus().length} cores of ${cpus()[0]?.model}, Node.js ${process.versions.node}. Medians of ${runs} runs, with ${count} objects.`,
 )
 for (const name of positionals.length > 0 ? positionals : Object.keys(MEASURES)) {
-  // A plane of its own, so that no measure inherits another's objects.
+  // Each benchmark gets its own control plane, so that it sees no objects from an earlier benchmark.
   await using rig = await openRig()
   await MEASURES[name]?.(rig)
 }

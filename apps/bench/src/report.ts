@@ -7,7 +7,10 @@ export function median(values: readonly number[]): number {
 
 const shown = (value: number): string => (value >= 100 ? value.toFixed(0) : String(Number(value.toPrecision(3))))
 
-/** Takes turns, so that a slow spell of the machine falls on all. Prints the medians, and their ratios to the first contender's. */
+/**
+ * Runs the contenders in turn, so that a slow period on the machine affects all of them. Prints the medians, and their
+ * ratios to the first contender's medians.
+ */
 export async function compare(
   title: string,
   runs: number,

@@ -1,4 +1,5 @@
-// A control plane whose audit log counts the operators' requests, and the operators as processes.
+// Starts a control plane, and runs the operators against it as child processes. The API server's audit log is used to
+// count their requests.
 
 import { fork } from 'node:child_process'
 import { once } from 'node:events'
@@ -15,9 +16,9 @@ export type Contender = 'floor' | 'keelson' | 'informer' | 'echo'
 
 export interface Running {
   readonly ready: Promise<unknown>
-  /** From the kernel: seconds of CPU so far, and the peak of resident memory in MB. */
+  /** Returns the CPU seconds used so far and the peak resident memory in MB, as the kernel reports them. */
   usage(): { readonly cpu: number; readonly rss: number }
-  /** With `heap`, garbage is collected first. */
+  /** Asks the process for its call count, heap size and health. With `heap`, the process collects garbage first. */
   ask(question?: 'heap'): Promise<{ readonly calls: number; readonly heap: number; readonly health: Health }>
   stop(): Promise<unknown>
 }
@@ -25,11 +26,11 @@ export interface Running {
 export interface Rig extends AsyncDisposable {
   readonly client: Client
   readonly plane: ControlPlane
-  /** The environment of a process that is to behave as in a Pod. */
+  /** The environment variables that make a process behave as if it ran in a Pod. */
   readonly pod: NodeJS.ProcessEnv
   addNamespace(): Promise<string>
   launch(contender: Contender, namespace: string, workload: string, env?: NodeJS.ProcessEnv): Running
-  /** Gives the function that counts the operators' writes since now, without those to Leases. */
+  /** Returns a function that counts the operators' writes from now on. Writes to Leases are not counted. */
   countWrites(): () => Promise<number>
 }
 
@@ -82,7 +83,7 @@ export async function openRig({ controllerManager = false } = {}): Promise<Rig> 
     countWrites(): () => Promise<number> {
       const start = statSync(audit, { throwIfNoEntry: false })?.size ?? 0
       return async () => {
-        // An entry is written just after its answer.
+        // The API server writes an audit entry just after its response, so wait for the last entries.
         await setTimeout(200)
         let count = 0
         for await (const line of createInterface({ input: createReadStream(audit, { start }) }))
@@ -100,7 +101,7 @@ async function install(client: Client): Promise<void> {
   const spec = { group: 'bench.example.com', scope: 'Namespaced', names: { kind: 'Thing', plural: 'things' }, versions }
   await crds.waitFor(await crds.create({ metadata: { name: 'things.bench.example.com' }, spec }), 'Established')
   while ((await client.discovery.search('things')).length === 0) await setTimeout(50)
-  // For its first five seconds, the server delays each creation of a new kind.
+  // The API server delays every create request during the first five seconds of a new CRD. Wait until that is over.
   await client.resource('things').list()
   await setTimeout(5000)
   await client.resource('v1/serviceaccounts').create({ metadata: { name: 'operator', namespace: 'default' } })
@@ -111,7 +112,10 @@ async function install(client: Client): Promise<void> {
   })
 }
 
-/** Stripping types at the start would add the same time and memory to all, and so flatter the ratios. */
+/**
+ * Compiles an operator ahead of time. Stripping types at startup would add the same time and memory to every contender,
+ * which would bring the ratios closer to 1 than they are.
+ */
 function compiled(contender: Contender): string {
   const folder = join(import.meta.dirname, '../dist')
   mkdirSync(folder, { recursive: true })

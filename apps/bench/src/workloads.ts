@@ -1,4 +1,4 @@
-// The measures that take a control plane and an operator.
+// The benchmarks that need a control plane and an operator.
 
 import { setTimeout } from 'node:timers/promises'
 import { drive, namesFrom } from './driver.ts'
@@ -7,7 +7,7 @@ import type { Contender, Rig, Running } from './rig.ts'
 
 const secondsSince = (start: number): number => (performance.now() - start) / 1000
 
-/** From the process's start, through creating and updating each object, to its deletion. */
+/** Measures an operator from the start of its process, through the creation, update and deletion of each object. */
 export async function lifecycle(
   rig: Rig,
   contender: Contender,
@@ -23,7 +23,7 @@ export async function lifecycle(
   await Promise.all([driver.create(names), driver.until(names, 1)])
   const onCreation = workload === 'children' ? await writes() : undefined
   await Promise.all([driver.resize(names, 2), driver.until(names, 2)])
-  // Deleting children is the garbage collector's work.
+  // The `children` workload skips the deletion, which would measure the garbage collector rather than the operator.
   if (workload !== 'children') await Promise.all([driver.remove(names), driver.until(names, undefined)])
   const [wall, { cpu, rss }] = [secondsSince(began), operator.usage()]
   await operator.stop()
@@ -35,7 +35,7 @@ export async function lifecycle(
   return { 'CPU s': cpu, 'Wall s': wall, 'Peak RSS MB': rss, ...counts }
 }
 
-/** One object at a time, after a warm-up. */
+/** Measures the time from creating an object to seeing its status, for one object at a time, after a warm-up. */
 export async function latency(rig: Rig, contender: Contender): Promise<Figures> {
   const namespace = await rig.addNamespace()
   using driver = drive(rig.client, namespace, 'level')
@@ -51,7 +51,10 @@ export async function latency(rig: Rig, contender: Contender): Promise<Figures> 
   return { 'Median ms': median(times.slice(50)) }
 }
 
-/** Gives the measure, for objects that the contender has settled. */
+/**
+ * Creates objects and lets the contender handle them. Returns a benchmark that measures how long a restarted operator
+ * takes to handle one pending change among those objects.
+ */
 export async function restarts(rig: Rig, contender: Contender, count: number): Promise<() => Promise<Figures>> {
   const [namespace, names] = [await rig.addNamespace(), namesFrom(0, count)]
   const last = names.toSorted().slice(-1)
@@ -96,7 +99,7 @@ export async function idleTimers(rig: Rig, count: number): Promise<Figures> {
   return { 'Percent of a core': share * 100 }
 }
 
-/** The objects are there before the operator is. */
+/** Measures an operator that starts with `count` unhandled objects already in the cluster. */
 export async function backlog(rig: Rig, count: number): Promise<Figures> {
   const [namespace, names] = [await rig.addNamespace(), namesFrom(0, count)]
   const empty = rig.launch('keelson', namespace, 'level')

@@ -11,7 +11,7 @@ async function demo(args: readonly string[]): Promise<void> {
   const unknown = args.find((arg) => arg !== '--keep')
   if (unknown !== undefined) throw new KeelsonError(`Unknown option '${unknown}'. The only one is --keep.`)
   let isKept = false
-  // Exiting kills the operator, and the control plane follows by itself.
+  // Exiting kills the operator. The control plane stops by itself when this process ends.
   for (const signal of SIGNALS) process.on(signal, () => isKept || process.exit(128 + constants.signals[signal]))
 
   announce('Start etcd and kube-apiserver on loopback')

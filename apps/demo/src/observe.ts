@@ -1,4 +1,4 @@
-// Reads back what the server holds for one tenant, and holds it against what a step expects.
+// Reads one tenant's objects from the API server, and compares them with what a step of the demo expects.
 
 import { createHash } from 'node:crypto'
 import { setTimeout } from 'node:timers/promises'
@@ -46,7 +46,7 @@ async function observe(client: Client, name: string): Promise<Observation> {
   }
 }
 
-/** Waits until the server holds what is expected, and prints it. Throws if it does not come to. */
+/** Waits until the API server has the expected state, and prints that state. Throws if the wait times out. */
 export async function expectOnServer(
   client: Client,
   name: string,

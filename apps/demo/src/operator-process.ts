@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url'
 import { styleText } from 'node:util'
 
 export interface OperatorProcess {
-  /** Resolves to its exit code, or to the signal that ended it. */
+  /** Resolves to the process's exit code, or to the signal that ended the process. */
   readonly ended: Promise<number | string>
   end(signal: NodeJS.Signals): Promise<number | string>
 }
@@ -13,11 +13,15 @@ export interface OperatorProcess {
 const COMMAND = fileURLToPath(new URL('../bin/keelson.js', import.meta.resolve('keelson')))
 const OPERATOR = fileURLToPath(import.meta.resolve('tenant-operator'))
 
-/** `keelson run operator.ts`, with its log shown in ours. It is standalone, so that a restart waits for no Lease. */
+/**
+ * Starts `keelson run operator.ts`, and shows its log in the demo's output. The operator runs standalone, so that a
+ * restart does not wait for a Lease.
+ */
 export function startOperator(kubeconfig: string): OperatorProcess {
   const child = spawn(process.execPath, [COMMAND, 'run', OPERATOR, '--standalone', '--kubeconfig', kubeconfig], {
     stdio: ['ignore', 'inherit', 'pipe'],
-    // Out of reach of Ctrl-C, which together with our SIGTERM would be a second signal.
+    // Detached, so that Ctrl-C does not reach the operator. Our SIGTERM would then be its second signal, on which it
+    // exits at once.
     detached: true,
   })
   createInterface({ input: child.stderr }).on('line', (line) =>

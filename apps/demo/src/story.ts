@@ -9,7 +9,7 @@ export function announce(text: string): void {
   console.log(`\n${styleText('bold', `== ${text}`)}`)
 }
 
-/** A Tenant's life, with a crash in the middle. Returns the operator, still running. */
+/** Takes a Tenant from creation to deletion, with an operator crash on the way. Returns the running operator. */
 export async function tellStory(client: Client, plane: ControlPlaneInfo): Promise<OperatorProcess> {
   const tenants = client.resource(Tenant)
   const crds = client.resource('customresourcedefinitions')

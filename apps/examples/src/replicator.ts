@@ -18,7 +18,7 @@ export const SecretShare = defineResource({
 
 const operator = createOperator({ name: 'shares.example.com', webhooks: { managed: true } })
 
-// The operator can read every Secret, and must not do so for someone who cannot.
+// The operator can read every Secret, so it must refuse to copy a Secret that the requesting user may not read.
 operator.on.validate(SecretShare, { id: 'may-read', field: 'spec' }, async ({ spec: { source }, userInfo, client }) => {
   const { username: user, ...identity } = userInfo
   const spec = { ...identity, user, resourceAttributes: { ...source, resource: 'secrets', verb: 'get' } }
@@ -38,7 +38,7 @@ operator.on.generate(
     id: 'copies',
     condition: 'Ready',
     kinds: ['v1/secrets'],
-    // No copy takes another's place, so a clash in one namespace must not keep the Secret in another.
+    // The copies do not replace each other. A name conflict in one namespace must not delay pruning in another.
     prune: 'always',
     watches: [
       { resource: 'v1/secrets', metadataOnly: true, references: ({ spec }) => spec.source },
@@ -51,7 +51,7 @@ operator.on.generate(
   },
   async ({ spec, cache, client, children }) => {
     const source = await client.resource('v1/secrets').find({ metadata: spec.source })
-    // Not an empty list: a source that is missing for a moment must not take its copies with it.
+    // Return undefined, because an empty list would delete every copy while the source is briefly missing.
     if (!source) return undefined
 
     const policy = spec.keepCopies ? { keep: true } : { replace: true }

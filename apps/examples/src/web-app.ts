@@ -24,7 +24,7 @@ operator.on.generate(
   },
   async ({ name, namespace, spec, cache, client, children }) => {
     const secret = spec.secretName ? cache.get('v1/secrets', spec.secretName, { namespace }) : undefined
-    // New settings roll the Pods. The Secret's version stands in for its data, which the operator never reads.
+    // A new digest rolls the Pods. It covers the Secret's resourceVersion, because the operator never reads the data.
     const parts = partsOf(name, spec, contentDigest([spec.settings, secret?.metadata.resourceVersion]))
     const canMonitor =
       spec.monitored && (await client.discovery.search('servicemonitors.monitoring.coreos.com')).length > 0

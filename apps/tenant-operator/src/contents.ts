@@ -1,4 +1,4 @@
-// What a tenant gets. Keelson applies these, repairs them and prunes them.
+// The objects that each tenant gets. Keelson applies them, repairs them when they drift, and prunes them.
 
 import { randomBytes } from 'node:crypto'
 import { type Child, child, type DeepReadonly, PermanentError } from 'keelson'
@@ -26,7 +26,7 @@ export function contentsOf(tenant: string, { quota, members }: DeepReadonly<Tena
   const hard = { 'requests.cpu': quota.cpu, 'requests.memory': quota.memory, pods: String(quota.pods) }
   const stringData = { username: tenant, password: randomBytes(24).toString('base64url') }
 
-  // One for each of Kubernetes' standard roles that has members.
+  // Each of Kubernetes' standard roles gets a RoleBinding, if any member has that role.
   const bindings = ROLES.map((role): Child => {
     const subjects = members
       .filter((member) => member.role === role)
@@ -44,7 +44,7 @@ export function contentsOf(tenant: string, { quota, members }: DeepReadonly<Tena
   })
   return [
     { apiVersion: 'v1', kind: 'ResourceQuota', metadata: named('tenant'), spec: { hard } },
-    // Only the first password is ever written: someone may have read it already.
+    // `createOnly` keeps the first password from being overwritten, because someone may already be using it.
     child(
       { apiVersion: 'v1', kind: 'Secret', metadata: named(CREDENTIAL), type: 'kubernetes.io/basic-auth', stringData },
       { createOnly: true },

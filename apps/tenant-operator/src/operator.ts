@@ -6,7 +6,7 @@ import { ROLES, Tenant } from './tenant.ts'
 const operator = createOperator({
   name: 'tenants.example.com',
   webhooks: { managed: true },
-  // What `keelson manifests` cannot tell from the handlers' options.
+  // The permissions that `keelson manifests` cannot derive from the handlers' options.
   permissions: [
     { resource: ClusterRole, verbs: ['bind'], names: ROLES },
     { resource: RoleBinding, verbs: ['deletecollection'] },
@@ -14,23 +14,24 @@ const operator = createOperator({
   ],
 })
 
-// A schema's defaults cannot know who is asking.
+// A Tenant without members gets its creator as admin. A schema default cannot do this, as it does not know the user.
 operator.on.mutate(Tenant, { id: 'founder', operations: ['CREATE'] }, ({ spec, userInfo, patch }) => {
   if (!spec.members?.length)
     patch.merge({ spec: { members: [{ kind: 'User', name: userInfo.username, role: 'admin' }] } })
 })
 
-// `namespaceOf` throws for a name that will not do, which here denies the request.
+// `namespaceOf` throws if the name is not usable for a namespace, and that error denies the request.
 operator.on.validate(Tenant, { id: 'name', operations: ['CREATE'] }, ({ name }) => namespaceOf(name))
 
-// A slip that does no harm, so members can still be removed while the operator is down.
+// A duplicate member is harmless, so this check uses `failurePolicy: 'ignore'`. Members can then still be removed while
+// the operator is down.
 operator.on.validate(Tenant, { id: 'members', field: 'spec.members', failurePolicy: 'ignore' }, ({ spec }) => {
   const names = spec.members.map(({ kind, name }) => `${kind} '${name}'`)
   const twice = names.find((name, index) => names.indexOf(name) < index)
   if (twice) throw new AdmissionError(`The ${twice} is listed twice. Give each member one role.`, { code: 422 })
 })
 
-// Removing a member must work even while a binding for another cannot be created, hence `prune`.
+// `prune: 'always'` lets a member be removed even while the RoleBinding for another member cannot be created.
 operator.on.generate(
   Tenant,
   {
@@ -43,13 +44,13 @@ operator.on.generate(
   ({ name, spec, children }) => {
     const namespace = namespaceOf(name)
     const home = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: namespace, labels: LABELS } }
-    // Until the namespace is ours, it may be someone else's, and nobody must be let into that.
+    // A namespace of this name may belong to someone else. Grant no access until the namespace is our child.
     if (!children.get('Namespace', namespace)) return { children: [home], ready: false }
     return { children: [home, ...contentsOf(name, spec)], status: { namespace, credential: CREDENTIAL } }
   },
 )
 
-// A change handler is told what changed, also when that was while the operator was down.
+// An update handler receives a diff, which includes the changes that were made while the operator was down.
 operator.on.update(Tenant, { id: 'audit', field: 'spec.quota' }, ({ diff, events, logger }) => {
   for (const { path, before, after } of diff) {
     const message = `The ${path.join('.')} quota went from ${JSON.stringify(before)} to ${JSON.stringify(after)}.`
@@ -58,8 +59,8 @@ operator.on.update(Tenant, { id: 'audit', field: 'spec.quota' }, ({ diff, events
   }
 })
 
-// One watch keeps every tenant's usage at hand, so the timer reads nothing from the server.
-// It paces the writes, too: usage can change with every Pod, and the status is written at most once a minute.
+// The index keeps every tenant's usage in memory, so the timer reads nothing from the API server. The timer limits the
+// writes: usage can change with every Pod, but the status is written at most once a minute.
 const usage = operator.index(ResourceQuota, { id: 'usage', labels: LABELS }, ({ namespace = '', status }) => ({
   [namespace]: status.used,
 }))
@@ -69,8 +70,8 @@ operator.on.timer(Tenant, { id: 'usage', interval: '1m', jitter: '2s' }, ({ stat
   patch.merge({ status: { used } })
 })
 
-// The garbage collector would remove it all in time, but access should end before the Tenant does.
-// Each step is stored when it succeeds, so a retry or a restart goes on where the last attempt stopped.
+// The garbage collector would delete the children eventually, but access should end before the Tenant is gone. Each
+// step is stored when it succeeds, so a retry or a restart continues where the last attempt stopped.
 operator.on.delete(Tenant, 'teardown', async ({ client, uid, status, metadata, step }) => {
   const namespaces = client.resource(Namespace)
   const home = status.namespace ? await namespaces.find(status.namespace) : undefined

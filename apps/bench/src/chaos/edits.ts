@@ -1,4 +1,5 @@
-// The users: they create, edit, delete and re-create objects, and damage children. No proxy is in their way.
+// Simulates users, who create, edit, delete and re-create objects, and damage children. Their requests bypass the fault
+// proxies.
 
 import { setTimeout } from 'node:timers/promises'
 import { ApiError, type Client, ConnectionError, DiscoveryError } from 'keelson'
@@ -42,7 +43,7 @@ export function createEditor(client: Client, ledger: string, names: readonly str
       random.below(2) ? remove(configMaps, `${name}-far`, FAR) : remove(configMaps, `${name}-owned`, HOME),
     'edit a child': (name) => configMaps.patch(`${name}-far`, { data: { size: 'damaged' } }, { namespace: FAR }),
     'unlabel a child': (name) => configMaps.patch(`${name}-owned`, { metadata: { labels: null } }, home),
-    // It bears all the marks of a child, and is none.
+    // The copy has the labels and annotations of a child, but the operator must not treat it as a child.
     async 'copy a child'(name): Promise<void> {
       const { labels, annotations } = (await configMaps.get(`${name}-far`, { namespace: FAR })).metadata
       await configMaps.create({ metadata: { name: `${name}-copy`, namespace: FAR, labels, annotations } })
@@ -58,7 +59,7 @@ export function createEditor(client: Client, ledger: string, names: readonly str
       await ACTS[what]?.(name)
       tally.set(what, (tally.get(what) ?? 0) + 1)
     } catch (error) {
-      // The object is not in the state for it, or the server is down.
+      // An edit may fail because the object's state does not allow it, or because the API server is down.
       if (!(error instanceof ApiError || error instanceof ConnectionError || error instanceof DiscoveryError))
         throw error
     }
@@ -69,7 +70,8 @@ export function createEditor(client: Client, ledger: string, names: readonly str
     async storm(until): Promise<void> {
       const [order, length] = [random.shuffle(names), until - Date.now()]
       while (Date.now() < until) {
-        // Objects drop out one by one, so that each gets its last edit amid faults, and no later edit hides a lost one.
+        // The set of edited objects shrinks over time. So each object gets its last edit while faults are still being
+        // injected, and no later edit can hide a lost edit.
         const name = random.pick(order.slice(0, 1 + (order.length * (until - Date.now())) / length)) as string
         for (let burst = random.below(4); burst >= 0; burst--) {
           await act(random.pick(acts) as string, name)

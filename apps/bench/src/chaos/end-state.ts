@@ -1,4 +1,4 @@
-// What must hold once things have settled. No I/O.
+// Checks the invariants that must hold once the operator has recovered from the faults. No I/O.
 
 import { median } from '../report.ts'
 import type { History, Violation } from './history.ts'
@@ -8,7 +8,7 @@ import { childrenOf, type ConfigMap, type Thing } from './model.ts'
 export interface Server {
   readonly things: readonly Thing[]
   readonly configMaps: readonly ConfigMap[]
-  /** It has a garbage collector. */
+  /** Whether the cluster has a garbage collector, so that children can rely on owner references. */
   readonly canOwn: boolean
 }
 
@@ -47,11 +47,14 @@ export interface HeapTrend {
   readonly isGrowing: boolean
 }
 
-/** One minute's worth. Until then, compiled code is still being added. */
+/** The heap samples of one minute. A younger process is not judged, because its compiled code is still growing. */
 const LEAST_SAMPLES = 20
 const TOLERATED_MB = 4
 
-/** For each process that has lived long enough: its megabytes in the second quarter of its life, and in the last. */
+/**
+ * Compares each process's heap size, in MB, in the second quarter of its life and in the last quarter. Processes with
+ * too few samples are left out.
+ */
 export function heapTrends(entries: readonly Entry[]): HeapTrend[] {
   const samples = entries.filter((entry) => entry.what === 'heap')
   return [...Map.groupBy(samples, ({ replica }) => replica)].flatMap(([replica, own]) => {

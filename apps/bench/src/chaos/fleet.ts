@@ -1,4 +1,4 @@
-// The replicas: real processes, each behind a fault proxy of its own.
+// Runs the operator's replicas as real processes, each behind its own fault proxy.
 
 import { type ChildProcess, fork } from 'node:child_process'
 import { once } from 'node:events'
@@ -11,7 +11,7 @@ import { append } from './ledger.ts'
 
 export interface Replica {
   readonly proxy: FaultProxy
-  /** Kills it, and starts another in its place. */
+  /** Kills the replica's process, and starts a new process in its place. */
   kill(): Promise<void>
   suspend(ms: number): Promise<void>
 }
@@ -24,7 +24,7 @@ export interface FleetPlan {
   readonly name: string
   readonly replicas: number
   readonly shards: number
-  /** Where the ledger and the logs are. */
+  /** The folder that holds the ledger and the logs. */
   readonly folder: string
   readonly plant: string | undefined
   readonly onViolation: (message: string) => void
@@ -64,7 +64,8 @@ function replicaOn(rig: Rig, plan: FleetPlan, proxy: FaultProxy, seat: string): 
     const ended = once(child, 'exit').then(([code, signal]) => {
       append(ledger, { what: 'died', replica })
       if (child.killed) return
-      // A start that cannot reach the server is meant to fail, and a kubelet would try again.
+      // A replica that cannot reach the API server at startup is expected to exit, and a kubelet would restart it. Only
+      // an exit after a successful start is a violation.
       if (readFileSync(join(plan.folder, `${replica}.log`), 'utf8').includes('Started'))
         plan.onViolation(`${replica} ended by itself, with ${String(code ?? signal)}`)
       current = launch()

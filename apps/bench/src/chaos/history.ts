@@ -1,4 +1,5 @@
-// Replays the ledger: finds what must never happen, and works out what the outside system now holds. No I/O.
+// Replays the ledger to find violations of Keelson's guarantees, and to compute the state of the simulated external
+// system. No I/O.
 
 import type { Begin, Entry } from './ledger.ts'
 
@@ -23,12 +24,15 @@ export interface Violation {
 
 export interface History {
   readonly violations: readonly Violation[]
-  /** By uid, what has been made and not cleaned up. */
+  /** The external resources that have been created and not cleaned up, by the uid of their object. */
   readonly outside: ReadonlyMap<string, { readonly size?: number; readonly color?: number }>
 }
 
 interface Call extends Begin {
-  /** Its process was suspended in the middle of it. What is in flight then is not fenced, and so proves nothing. */
+  /**
+   * The process was suspended during this call. Work in flight at that moment cannot be fenced, so an overlap with
+   * another replica's call is not a violation.
+   */
   isSuspended?: boolean
   isOvertaken?: boolean
 }
@@ -36,12 +40,15 @@ interface Call extends Begin {
 interface Life {
   readonly open: Set<Call>
   readonly done: Set<string>
-  /** The colors that a call may be given as `before`. */
+  /** The colors that a `recolor` call may legitimately receive as `before`. */
   readonly confirmed: Set<number | undefined>
   version: number
   storedColor?: number
   lastActor?: string
-  /** Its last actor was suspended, maybe with a write on its way. That is not fenced, and can land after a takeover. */
+  /**
+   * Set if the replica that last acted on the object was suspended, possibly with a write in flight. Such a write
+   * cannot be fenced, and can land after another replica has taken over.
+   */
   straggler?: { readonly replica: string; hasResumed?: true; landedAt?: number }
 }
 
@@ -109,8 +116,8 @@ export function replay(entries: readonly Entry[]): History {
   }
 
   for (const entry of entries) {
-    // A process can also be suspended between the framework's last check and the first line of a call.
-    // That line then comes before all its others, `awake` included.
+    // A process can also be suspended after Keelson's last check and before a call writes its ledger entry. That entry
+    // is then the first that the process writes after it resumes, even before `awake`.
     const wasCaught = 'replica' in entry && justResumed.delete(entry.replica)
     const call = 'call' in entry ? calls.get(entry.call) : undefined
     if (entry.what === 'begin') begin({ ...entry, isSuspended: wasCaught })

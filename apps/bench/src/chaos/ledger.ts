@@ -1,4 +1,5 @@
-// One file that the replicas, the driver and the observer all append to. Its order is the order in which things happened.
+// The ledger is one file to which the replicas, the driver and the observer all append. Its entries are therefore in
+// the order in which things happened.
 
 import { appendFileSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
@@ -23,9 +24,9 @@ interface OfCall {
 export type Entry =
   | Begin
   | (OfCall & { readonly what: 'end'; readonly hasSucceeded: boolean })
-  /** A step has begun. It returns its token, so the observer sees when its success is stored. */
+  /** A step has begun. The step returns `token` as its result, so the observer can tell when its success is stored. */
   | (OfCall & { readonly what: 'step'; readonly key: string; readonly token: string })
-  /** A change to the outside system that the operator looks after. */
+  /** A change to the simulated external system that the operator manages. */
   | (OfCall & { readonly what: 'effect'; readonly size?: number; readonly color?: number; readonly isGone?: true })
   | { readonly what: 'heap'; readonly replica: string; readonly bytes: number }
   | { readonly what: 'died' | 'suspended' | 'resumed' | 'awake'; readonly replica: string }
@@ -48,6 +49,6 @@ export function append(file: string, entry: Entry): void {
 
 export async function readLedger(file: string): Promise<Entry[]> {
   const lines = (await readFile(file, 'utf8')).split('\n')
-  // The last may still be on its way.
+  // The last line may be only partly written.
   return lines.filter((line) => line.endsWith('}')).map((line) => JSON.parse(line) as Entry)
 }

@@ -1,13 +1,14 @@
-// What the soak's operator is meant to make of an object. The operator, the driver and the checks share it.
+// The desired state that the soak test's operator should produce for an object. The operator, the driver and the checks
+// all use this model.
 
 export const OPERATOR = 'soak.example.com'
 export const THINGS = 'bench.example.com/v1/things'
 export const [HOME, FAR] = ['home', 'far']
 
 export interface Spec {
-  /** Has few values, so that edits are often reverted. */
+  /** The size has few possible values, so that an edit often reverts an earlier edit. */
   readonly size: number
-  /** Only ever grows, so that each value is one edit's. */
+  /** The color only increases, so that each value identifies one edit. */
   readonly color: number
   readonly extra: boolean
 }
@@ -25,7 +26,10 @@ export interface ConfigMap {
   readonly data: Record<string, string>
 }
 
-/** Those in the far namespace can have no owner reference, so only the operator's finalizer sees to them. */
+/**
+ * Returns the children that an object should have. Children in the `FAR` namespace cannot have an owner reference, so
+ * their deletion depends on the operator's finalizer.
+ */
 export function childrenOf(name: string, { size, extra }: Spec, canOwn: boolean): ConfigMap[] {
   const child = (role: string, namespace: string): ConfigMap => ({
     apiVersion: 'v1',

@@ -1,4 +1,4 @@
-// Watches the server, and notes the successes that are stored and the children that go.
+// Watches the API server, and records in the ledger each success that is stored and each child that is deleted.
 
 import { annotationStorage, readState } from '@keelson/progress'
 import type { Client, KubeObject } from 'keelson'

@@ -1,4 +1,4 @@
-// The operator under the soak. Its handlers are slow, fail now and then, and note all that they do.
+// The operator that the soak test runs. Its handlers are slow, fail at random, and record all they do in the ledger.
 
 import { setTimeout } from 'node:timers/promises'
 import { createOperator, foreignResource, type Middleware, type Step } from 'keelson'
@@ -24,7 +24,7 @@ const operator = createOperator({
 const backoff = { initial: '200ms', max: '2s' } as const
 const note = (entry: Entry): void => append(LEDGER, entry)
 
-/** By the `signal`, which is each call's own. */
+/** The id of each handler call, keyed by the call's `signal`, which no other call shares. */
 const calls = new WeakMap<AbortSignal, string>()
 let count = 0
 
@@ -59,7 +59,7 @@ interface Call {
 }
 type Effect = Omit<Extract<Entry, { what: 'effect' }>, 'what' | 'call' | 'replica'>
 
-/** It can fail after it has had its effect. */
+/** Simulates a call to an external system, which can fail even after it has taken effect. */
 async function work({ signal, retry }: Call, effect?: Effect): Promise<void> {
   await setTimeout(Math.random() * 60, undefined, { signal })
   if (effect) note({ what: 'effect', call: calls.get(signal) ?? '', replica, ...effect })
@@ -83,7 +83,8 @@ operator.on.create(Thing, { id: 'provision', backoff }, async (context) => {
 })
 
 operator.on.update(Thing, { id: 'resize', field: 'spec.size', backoff }, async (context) => {
-  // Only work that has begun with a step is undone by a revert.
+  // This step stores that the work has begun, before it has any effect. If the process then dies and the edit is
+  // reverted, Keelson still calls the handler again, which undoes the effect.
   await stepOf(context, 'begin')
   await stepOf(context, 'resize', context.after)
   context.patch.merge({ status: { size: context.after } })
@@ -110,7 +111,7 @@ setInterval(() => {
   note({ what: 'heap', replica, bytes: heapUsed + external })
 }, 3000).unref()
 process.on('SIGCONT', () => note({ what: 'awake', replica }))
-// It must not outlive a soak that was killed.
+// Exit with the parent process, so that the operator does not outlive a soak test that was killed.
 process.on('disconnect', () => process.exit(1)).channel?.unref()
 
 await operator.run()

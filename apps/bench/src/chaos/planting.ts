@@ -1,4 +1,5 @@
-// Loaded before the operator. It takes Keelson from its source, and plants a fault in that as it is read.
+// This module is loaded before the operator. It makes Node import Keelson from source, and inserts a deliberate bug
+// from plants.ts as the source is loaded.
 
 import { registerHooks } from 'node:module'
 import { type Plant, PLANTS } from './plants.ts'

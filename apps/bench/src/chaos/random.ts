@@ -1,13 +1,16 @@
 import { createHash } from 'node:crypto'
 
 export interface Random {
-  /** A whole number from 0 up to, but without, `bound`. */
+  /** Returns an integer that is at least 0 and less than `bound`. */
   below(bound: number): number
   pick<Item>(items: readonly Item[]): Item | undefined
   shuffle<Item>(items: readonly Item[]): Item[]
 }
 
-/** The seed fixes the choices. It cannot fix the timing of real processes, so two runs still differ. */
+/**
+ * Returns a generator whose choices depend only on the seed. Two runs with the same seed still differ, because the
+ * timing of real processes varies.
+ */
 export function seeded(seed: string): Random {
   let count = 0
   const below = (bound: number): number =>

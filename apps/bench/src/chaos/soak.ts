@@ -1,4 +1,5 @@
-// Rounds of edits and faults, each followed by a calm in which everything must come right.
+// The soak test runs rounds of edits and faults. Each round is followed by a period without either, in which the
+// operator must reach the desired state.
 
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
@@ -8,7 +9,7 @@ import { namesFrom } from '../driver.ts'
 import { openRig, type Rig } from '../rig.ts'
 import { createEditor, type Editor } from './edits.ts'
 import { type HeapTrend, heapTrends, type Server, unsettledIn } from './end-state.ts'
-import { type Dealer, dealFaults } from './faults.ts'
+import { type FaultInjector, createFaultInjector } from './faults.ts'
 import { startFleet } from './fleet.ts'
 import { replay, type Violation } from './history.ts'
 import { readLedger } from './ledger.ts'
@@ -18,7 +19,7 @@ import { type Random, seeded } from './random.ts'
 
 export interface SoakPlan {
   readonly seed: number
-  /** Of the faults, in milliseconds. The calms come on top. */
+  /** How long faults are injected in total, in milliseconds. The recovery periods add to this time. */
   readonly duration: number
   readonly objects: number
   readonly plant: string | undefined
@@ -27,9 +28,9 @@ export interface SoakPlan {
 }
 
 export interface SoakReport {
-  readonly faults: Dealer['tally']
+  readonly faults: FaultInjector['tally']
   readonly edits: Editor['tally']
-  /** By handler. */
+  /** The handler calls, by handler id. */
   readonly calls: ReadonlyMap<string, readonly unknown[]>
   readonly heaps: readonly HeapTrend[]
   readonly violations: readonly Violation[]
@@ -40,7 +41,7 @@ const PHASES = [
   { name: 'sharded', replicas: 3, shards: 4 },
 ]
 const ROUND_MS = 45_000
-const PATIENCE_MS = 75_000
+const RECOVERY_TIMEOUT_MS = 75_000
 const QUIET_MS = 3500
 
 export async function soak({ seed, duration, objects, plant, folder, log }: SoakPlan): Promise<SoakReport> {
@@ -50,19 +51,19 @@ export async function soak({ seed, duration, objects, plant, folder, log }: Soak
   for (const name of [HOME, FAR]) await rig.client.resource('v1/namespaces').create({ metadata: { name } })
   using _observer = observe(rig.client, ledger)
   const randomFor = (purpose: string): Random => seeded(`${seed} ${purpose}`)
-  const dealer = dealFaults(randomFor)
+  const injector = createFaultInjector(randomFor)
   const editor = createEditor(rig.client, ledger, namesFrom(0, objects), randomFor('edits'))
   const rounds = Math.ceil(duration / PHASES.length / ROUND_MS)
   const violations: Violation[] = []
   const onViolation = (detail: string): void => void violations.push({ rule: 'crash', detail })
 
   for (const phase of PHASES) {
-    // What a round has left wrong would fail every later one too.
+    // Stop at the first violation, because the bad state would fail every later round too.
     if (violations.length > 0) break
     await using fleet = await startFleet(rig, { ...phase, folder, plant, onViolation })
     for (let round = 1; round <= rounds && violations.length === 0; round++) {
       const until = Date.now() + duration / PHASES.length / rounds
-      await Promise.all([dealer.storm(rig, fleet, until), editor.storm(until)])
+      await Promise.all([injector.storm(rig, fleet, until), editor.storm(until)])
       const calmAt = Date.now()
       const past = replay(await readLedger(ledger)).violations
       violations.push(...(past.length > 0 ? [] : await settle(rig, ledger)))
@@ -77,7 +78,7 @@ export async function soak({ seed, duration, objects, plant, folder, log }: Soak
   for (const { replica, isGrowing } of heaps)
     if (isGrowing) violations.push({ rule: 'growing memory', detail: replica })
   return {
-    faults: dealer.tally,
+    faults: injector.tally,
     edits: editor.tally,
     calls: Map.groupBy(
       entries.filter((entry) => entry.what === 'begin'),
@@ -88,9 +89,12 @@ export async function soak({ seed, duration, objects, plant, folder, log }: Soak
   }
 }
 
-/** Waits until the end state holds and no replica has written for a while. Gives what is still wrong when time is up. */
+/**
+ * Waits until the desired state is reached and no replica has written for a while. Returns the violations that remain
+ * at the deadline.
+ */
 async function settle(rig: Rig, ledger: string): Promise<Violation[]> {
-  const deadline = Date.now() + PATIENCE_MS
+  const deadline = Date.now() + RECOVERY_TIMEOUT_MS
   const look = async (): Promise<Violation[]> =>
     unsettledIn(await serverOf(rig), replay(await readLedger(ledger)).outside)
   for (;;) {
@@ -107,7 +111,10 @@ async function settle(rig: Rig, ledger: string): Promise<Violation[]> {
   }
 }
 
-/** After a restart of the server, Kubernetes' own collector is slow, and misses an owner that was re-created meanwhile. */
+/**
+ * Deletes the children whose owners are gone. After a restart of the API server, Kubernetes' garbage collector is slow,
+ * and misses an owner that was re-created in the meantime.
+ */
 async function collectGarbage({ client }: Rig): Promise<void> {
   const configMaps = client.resource('v1/configmaps')
   const { items } = await configMaps.list({ namespace: HOME })

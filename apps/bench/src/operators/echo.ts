@@ -1,4 +1,4 @@
-// The floor for admission: node:https, which parses the JSON and sends a verdict.
+// The baseline for the admission benchmark: a bare node:https server that parses the JSON and sends a response.
 
 import { createServer } from 'node:https'
 import type { AddressInfo } from 'node:net'

@@ -1,4 +1,4 @@
-// The least that does the job: one list, one watch, and only the necessary patches. It retries nothing.
+// The baseline operator, which does the minimum: one list, one watch, and only the necessary patches. It never retries.
 
 import { readFileSync } from 'node:fs'
 import { type ClientHttp2Stream, connect } from 'node:http2'
@@ -13,7 +13,7 @@ const { ACCOUNT, KUBERNETES_SERVICE_PORT, NAMESPACE, WORKLOAD } = process.env
 const THINGS = `/apis/bench.example.com/v1/namespaces/${NAMESPACE}/things`
 const authorization = `Bearer ${readFileSync(`${ACCOUNT}/token`, 'utf8')}`
 const session = connect(`https://127.0.0.1:${KUBERNETES_SERVICE_PORT}`, { ca: readFileSync(`${ACCOUNT}/ca.crt`) })
-/** The generation of work last sent for each object, so that an echo causes none. */
+/** Records the work last sent for each object, so that the watch event for our own patch causes no further patch. */
 const sent = new Map<string, number>()
 const queue: Thing[] = []
 let [running, next] = [0, 0]
@@ -28,7 +28,7 @@ function textOf(stream: ClientHttp2Stream): Promise<string> {
   })
 }
 
-/** The answer is not even read. */
+/** Sends a patch, and discards the response body. */
 function patch(path: string, body: object, type = 'merge-patch+json'): Promise<void> {
   return new Promise((resolve) => {
     const headers = { ':method': 'PATCH', ':path': path, authorization, 'content-type': `application/${type}` }
@@ -83,7 +83,7 @@ const list = JSON.parse(await textOf(session.request({ ':path': THINGS, authoriz
 list.items.splice(0).forEach(notice)
 let version = list.metadata.resourceVersion
 
-/** A busy server ends a watch, so even the floor must go on from where it was. */
+/** Watches from the last resourceVersion. A busy API server ends watches, so even this baseline has to reconnect. */
 function watch(): void {
   let rest = ''
   session

@@ -1,4 +1,4 @@
-// The same job by hand on @kubernetes/client-node: its informer, and its generated API.
+// The benchmark's operator, written directly on the informer and the generated API of @kubernetes/client-node.
 
 import { readFileSync } from 'node:fs'
 import {

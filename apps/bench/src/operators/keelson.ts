@@ -1,7 +1,7 @@
 import { createOperator, foreignResource, type OperatorOptions } from 'keelson'
 
 const { ACCOUNT: serviceAccountDir, NAMESPACE = '', WORKLOAD, OPTIONS = '{}' } = process.env
-// Like the others, it validates nothing.
+// The resource has no schema, because the other benchmark operators do not validate specs either.
 const Thing = foreignResource<{ spec: { size: number }; status?: { size?: number } }>({
   group: 'bench.example.com',
   version: 'v1',

@@ -453,6 +453,9 @@ importers:
       '@keelson/diff':
         specifier: workspace:*
         version: link:../diff
+      '@keelson/operator':
+        specifier: workspace:*
+        version: link:../operator
       '@keelson/patch':
         specifier: workspace:*
         version: link:../patch
@@ -580,6 +583,9 @@ importers:
       '@keelson/kopf':
         specifier: workspace:*
         version: link:../kopf
+      '@keelson/operator':
+        specifier: workspace:*
+        version: link:../operator
       '@keelson/patch':
         specifier: workspace:*
         version: link:../patch
@@ -634,6 +640,48 @@ importers:
       '@noble/hashes':
         specifier: 'catalog:'
         version: 2.5.1
+
+  packages/operator:
+    dependencies:
+      '@keelson/cache':
+        specifier: workspace:*
+        version: link:../cache
+      '@keelson/causation':
+        specifier: workspace:*
+        version: link:../causation
+      '@keelson/client':
+        specifier: workspace:*
+        version: link:../client
+      '@keelson/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@keelson/diff':
+        specifier: workspace:*
+        version: link:../diff
+      '@keelson/patch':
+        specifier: workspace:*
+        version: link:../patch
+      '@keelson/peering':
+        specifier: workspace:*
+        version: link:../peering
+      '@keelson/progress':
+        specifier: workspace:*
+        version: link:../progress
+      '@keelson/registry':
+        specifier: workspace:*
+        version: link:../registry
+      '@keelson/runner':
+        specifier: workspace:*
+        version: link:../runner
+      '@keelson/schema':
+        specifier: workspace:*
+        version: link:../schema
+      '@keelson/telemetry':
+        specifier: workspace:*
+        version: link:../telemetry
+      '@keelson/webhooks':
+        specifier: workspace:*
+        version: link:../webhooks
 
   packages/patch:
     dependencies:
@@ -786,9 +834,15 @@ importers:
       '@keelson/diff':
         specifier: workspace:*
         version: link:../diff
+      '@keelson/operator':
+        specifier: workspace:*
+        version: link:../operator
       '@keelson/patch':
         specifier: workspace:*
         version: link:../patch
+      '@keelson/progress':
+        specifier: workspace:*
+        version: link:../progress
       '@keelson/registry':
         specifier: workspace:*
         version: link:../registry
@@ -798,6 +852,9 @@ importers:
       '@keelson/schema':
         specifier: workspace:*
         version: link:../schema
+      '@keelson/webhooks':
+        specifier: workspace:*
+        version: link:../webhooks
     devDependencies:
       '@keelson/apply':
         specifier: workspace:*

@@ -44,7 +44,7 @@ const SELF_CONTAINED: Readonly<Record<string, Options>> = {
   apply: bundle,
   cache: bundle,
   client: { ...bundle, ...withKubeConfig },
-  keelson: { ...bundle, ...withKubeConfig, entry: ['src/*.ts'] },
+  keelson: { ...bundle, ...withKubeConfig, entry: ['src/{index,cli,diff,kinds,kopf,patch,testing}.ts'] },
 }
 
 export default defineConfig({ ...common, ...SELF_CONTAINED[name] })

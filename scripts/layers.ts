@@ -1,7 +1,7 @@
-// Enforces the package table of docs/architecture.md on the sources.
+// Enforces the order of the packages, and of the runner's folders, that docs/architecture.md describes.
 
 import { globSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, posix, sep } from 'node:path'
 import { packagesIn } from './workspace.ts'
 
 /** A package may import only those before it. */
@@ -22,6 +22,7 @@ const ORDER = [
   'webhooks',
   'telemetry',
   'runner',
+  'operator',
   'testing',
   'cli',
   'keelson',
@@ -29,7 +30,30 @@ const ORDER = [
 const STANDALONE = ['diff', 'patch', 'control-plane']
 const PURE = ['diff', 'patch', 'contracts', 'progress', 'schema', 'registry', 'causation', 'kopf']
 
-/** Why `importer`, a package or an app, may not import `specifier`. */
+/** A folder of the runner may import only those before it. */
+const RUNNER_ORDER = [
+  'queue',
+  'model',
+  'report',
+  'write',
+  'invoke',
+  'handlers',
+  'sync',
+  'controller',
+  'manager',
+  'tools',
+]
+/** The facade builds these for the runner, which may import only their types. */
+const WIRED = /^@keelson\/(client|cache|peering|webhooks|telemetry)\b/
+const RUNNER_RULES = [
+  {
+    pattern: /\b(Math\.random|Date\.now|new Date\(\)|randomUUID)/,
+    fix: "use the clock or the randomness of the operator's config",
+  },
+  { pattern: /\bhandler\.run\b/, unlessIn: 'invoke', fix: 'only invoke/ may call a handler' },
+]
+
+/** Returns the reason, if any, why `importer`, a package or an app, may not import `specifier`. */
 export function objectionTo(importer: string, specifier: string): string | undefined {
   const sibling = /^(?:@keelson\/)?([\w-]+)/.exec(specifier)?.[1] ?? ''
   const isSibling = specifier.startsWith('@keelson/') || sibling === 'keelson'
@@ -46,14 +70,44 @@ export function objectionTo(importer: string, specifier: string): string | undef
     : 'imports point only to earlier packages'
 }
 
+function importsIn(source: string): { readonly specifier: string; readonly isTypeOnly: boolean }[] {
+  return [...source.matchAll(/(?:(\b(?:import|export) type )[^']*?)?(?:\bfrom |\bimport ?\(?)'([^']+)'/g)].map(
+    ([, type, specifier = '']) => ({ specifier, isTypeOnly: type !== undefined }),
+  )
+}
+
+/** Lists the rules that a file of the runner breaks. `file` is relative to the runner's `src`. */
+export function violationsInRunner(file: string, source: string): string[] {
+  if (file === 'index.ts') return []
+  const [folder = ''] = file.split('/')
+  const rank = RUNNER_ORDER.indexOf(folder)
+  if (rank < 0) return ['is in no known folder; add the folder to scripts/layers.ts']
+  const imports = importsIn(source).flatMap(({ specifier, isTypeOnly }) => {
+    if (WIRED.test(specifier) && !isTypeOnly)
+      return `imports more than types from ${specifier}, but the facade wires that`
+    if (!specifier.startsWith('.')) return []
+    const [target = ''] = posix.join(posix.dirname(file), specifier).split('/')
+    return RUNNER_ORDER.slice(0, rank + 1).includes(target)
+      ? []
+      : `imports ${specifier}, but imports point only to earlier folders`
+  })
+  const uses = RUNNER_RULES.flatMap(({ pattern, unlessIn, fix }) => {
+    const [found] = (folder !== unlessIn && pattern.exec(source)) || []
+    return found ? `uses ${found}; ${fix}` : []
+  })
+  return [...imports, ...uses]
+}
+
 export function checkLayers(): void {
   const violations = [...packagesIn('packages'), ...packagesIn('apps')].flatMap(({ name, folder }) =>
-    globSync(join('src', '**', '*.ts'), { cwd: folder }).flatMap((file) => {
-      const imports = readFileSync(join(folder, file), 'utf8').matchAll(/(?:\bfrom |\bimport ?\(?)'([^']+)'/g)
-      return [...imports].flatMap(([, specifier = '']) => {
+    globSync('**/*.ts', { cwd: join(folder, 'src') }).flatMap((file) => {
+      const source = readFileSync(join(folder, 'src', file), 'utf8')
+      const objections = importsIn(source).flatMap(({ specifier }) => {
         const objection = objectionTo(name, specifier)
-        return objection ? `${name}/${file} imports ${specifier}, but ${objection}.` : []
+        return objection ? `imports ${specifier}, but ${objection}` : []
       })
+      const inRunner = name === 'runner' ? violationsInRunner(file.replaceAll(sep, '/'), source) : []
+      return [...objections, ...inRunner].map((violation) => `${name}/src/${file} ${violation}.`)
     }),
   )
   if (violations.length === 0) return

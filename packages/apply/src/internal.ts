@@ -2,4 +2,4 @@
 
 export { markOf, parentLabelOf } from './marks.ts'
 export { openApplySet } from './set.ts'
-export type { InventoryStore, MemberSource } from './types.ts'
+export type { ApplyCallOptions, InventoryStore, MemberSource } from './types.ts'

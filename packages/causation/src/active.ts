@@ -8,7 +8,7 @@ import { alignLevels, hasUnowned, removedSets } from './level-records.ts'
 import type { Intent, PlanInput } from './plan-types.ts'
 import { alignDaemons, alignEach, alignResumes, recordOf, retriedOnEdit, withRenames, withRetry } from './records.ts'
 import { trackEssence } from './timers.ts'
-import { type VolatileState, NONE } from './volatile.ts'
+import { NONE, type VolatileState } from './volatile.ts'
 import { targetOf, watchedValue } from './watched.ts'
 
 export function planActive(input: PlanInput, retry: string | undefined): Intent {

@@ -8,7 +8,14 @@ export interface Failure {
   /** `error` stands for anything thrown that is neither a `TemporaryError` nor a `PermanentError`. */
   readonly type: 'error' | 'temporary' | 'permanent' | 'timeout'
   readonly message: string
+  /** The wait that a `TemporaryError` has asked for. */
   readonly delay?: number
+  /** The error's own reason, as one CamelCase word, for the handler's condition. */
+  readonly reason?: string
+  /** The API server refused a write because the object had changed. */
+  readonly isConflict?: boolean
+  /** The object disappeared from the watch while its children were being applied. */
+  readonly isObjectGone?: boolean
 }
 
 /** The time and the randomness that a decision needs. They are passed in, so that the decision stays pure. */

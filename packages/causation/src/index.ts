@@ -1,21 +1,35 @@
-export { emptyBaseline, newBaseline } from './baselines.ts'
+export { type Retried, retryDelay } from './backoffs.ts'
+export { emptyBaseline, hasChanged, newBaseline, wantsChange } from './baselines.ts'
 export { finalizerOf, isKopfsAnnotation } from './bookkeeping.ts'
 export { describeChange } from './change.ts'
+export {
+  conditionsAfterCall,
+  conditionsAtNextGeneration,
+  conditionsIn,
+  type Declaration,
+  droppedConditionTypes,
+  generationSeen,
+  correctionsWithoutSubresource,
+} from './conditions.ts'
+export { decide, type Decided } from './decide.ts'
 export { afterFailure, isIgnored, shorten } from './failures.ts'
 export type { Failure, Moment } from './failures.ts'
 export { restore } from './inherit.ts'
 export type { Migration, Predecessor } from './inherit.ts'
-export { keepsContent } from './levels.ts'
+export { endsOnMismatch, isAbortedByDeletion, mayDropPatch, outlivesObject, reasonToStop } from './interruptions.ts'
+export { levelOutcome } from './levels.ts'
 export { LIFECYCLES, nextTask } from './lifecycles.ts'
 export type { DueHandler, Lifecycle } from './lifecycles.ts'
-export { freshVolatile } from './volatile.ts'
-export type { VolatileState } from './volatile.ts'
+export { type Action, type CallAction, callOf, nextAction, type Round } from './next-action.ts'
 export { progressOf, recordInventory, recordOutcome, recordStep, recordStepFailure } from './outcome.ts'
-export type { Outcome, ObjectState } from './outcome.ts'
+export type { EndedCall, ObjectState, Outcome } from './outcome.ts'
 export { overridesOf } from './overrides.ts'
 export { absorbOwnPatch } from './own-writes.ts'
 export type { OwnPatch } from './own-writes.ts'
 export { plan } from './plan.ts'
+export type { FinalizerAction, HandledObject, Plan, PlanInput, RunningDaemon, Task } from './plan-types.ts'
 export { quotesSecret, redact } from './redact.ts'
-export type { FinalizerAction, Plan, RunningDaemon, HandledObject, PlanInput, Task } from './plan-types.ts'
+export { daemonDelayOf, daemonTaskAt, taskFor } from './task.ts'
+export { freshVolatile } from './volatile.ts'
+export type { VolatileState } from './volatile.ts'
 export { fromSeen, isSecret, targetOf, watchedPath, watchedValue } from './watched.ts'

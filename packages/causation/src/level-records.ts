@@ -2,7 +2,7 @@
 
 import { entryOf, NO_ENTRIES, type State } from '@keelson/progress'
 import { type LevelHandler, ofKind } from '@keelson/registry'
-import type { Plan, HandledObject } from './plan-types.ts'
+import type { HandledObject, Plan } from './plan-types.ts'
 import { alignEach, retriedOnEdit } from './records.ts'
 
 /** The record of a generate handler that was removed stays until its children have been pruned. */

@@ -1,34 +1,25 @@
-// Level-triggered handlers are due whenever what they were last called on has moved. That is known in memory only, so
-// each start calls them, and they store nothing but failures and inventories.
+// Decides when a reconcile, status or generate handler is due. These handlers are level-triggered: one is due whenever
+// the object differs from the body that it was last called on. That body is kept in memory only, so every start of the
+// operator calls them all, and they store nothing but their failures and their inventories of children.
 
 import { isEqual } from '@keelson/diff'
 import { mapValues, type Progress } from '@keelson/progress'
 import { isChange, isLevel, type LevelHandler } from '@keelson/registry'
-import { isIgnored, type Moment } from './failures.ts'
-import type { Outcome } from './outcome.ts'
+import { failureShownFor, ownedConditionTypes } from './conditions.ts'
+import { isIgnored } from './failures.ts'
+import type { EndedCall, Outcome } from './outcome.ts'
 import type { OwnPatch } from './own-writes.ts'
 import type { HandledObject, PlanInput, Task } from './plan-types.ts'
-import { type VolatileState, handlerKey } from './volatile.ts'
-import { type Body, sharesEssence, type Snapshot, watchedValue } from './watched.ts'
+import { handlerKey, type LevelCall, type VolatileState } from './volatile.ts'
+import { agreeOn, type Body, keepsContent, type Snapshot } from './watched.ts'
 
-type SnapshotSettings = Omit<Snapshot, 'body'>
+/** This many write conflicts in a row count as a lost race. Any more count as a failure. */
+const MAX_CONFLICTS = 5
+const CONFLICT_DELAY_MS = 50
+/** An object that has only left the watch's selector may come back, so its handler gets another call after this long. */
+const GONE_DELAY_MS = 1000
 
-function agreeOn(
-  snapshot: SnapshotSettings,
-  left: Body,
-  right: Body,
-  field: [] | ['status'],
-  ignored?: string,
-): boolean {
-  if (field.length === 0 ? sharesEssence(left, right) : left.status === right.status) return true
-  const at = (body: Body): unknown => {
-    const value = watchedValue({ ...snapshot, body }, field)
-    return ignored ? { ...(value as object), [ignored]: null } : value
-  }
-  return isEqual(at(left), at(right))
-}
-
-function isSame(snapshot: SnapshotSettings, left: Body, right: Body, ignored?: string): boolean {
+function isSame(snapshot: Omit<Snapshot, 'body'>, left: Body, right: Body, ignored?: string): boolean {
   return (
     left.metadata.generation === right.metadata.generation &&
     agreeOn(snapshot, left, right, []) &&
@@ -36,14 +27,7 @@ function isSame(snapshot: SnapshotSettings, left: Body, right: Body, ignored?: s
   )
 }
 
-/** Whether a write has left all but the metadata and the status alone. */
-export function keepsContent(
-  snapshot: SnapshotSettings,
-  { before, after }: Pick<OwnPatch, 'before' | 'after'>,
-): boolean {
-  return agreeOn(snapshot, before, after, [], 'metadata')
-}
-
+/** Returns the time of the handler's next call: -Infinity for at once, and Infinity for not until something changes. */
 export function levelDueAt(
   input: PlanInput,
   volatile: VolatileState,
@@ -54,13 +38,16 @@ export function levelDueAt(
   const { body } = input
   const last = volatile.levels[handlerKey(handler)]
   if ((input.triggers?.get(handler) ?? 0) !== (last?.triggers ?? 0)) return -Infinity
-  // Only a call opens the watches on the children.
+  // After a start, a stored backoff still applies. But a handler with children is called at once, because only a call
+  // opens the watches on them.
   if (!last) return work?.retryAt && !children ? Date.parse(work.retryAt) : -Infinity
-  if (!agreeOn(input, last.body, body, [])) return -Infinity
-  // Only who is pending cuts a backoff short, as an error's text can differ each time.
+  if (last.mustRun || !agreeOn(input, last.body, body, [])) return -Infinity
+  // A change in which handlers are pending ends a backoff. A change in their errors does not, because the text of an
+  // error can differ at every attempt.
   if (last.pending !== pending && last.pending.map(handlerKey).join() !== pending.map(handlerKey).join())
     return -Infinity
-  // A status can be others' bookkeeping, such as a condition that quotes their own failure. It cuts no backoff short.
+  // A change to the status does not end a backoff, and a change to the conditions does not revive a handler that has
+  // failed for good. Otherwise two operators that report their failures would trigger each other without end.
   if (work?.failed)
     return agreeOn(input, last.body, body, ['status'], 'conditions') ? (last.againAt ?? Infinity) : -Infinity
   if (work) return Math.max(work.retryAt ? Date.parse(work.retryAt) : -Infinity, last.againAt ?? -Infinity)
@@ -70,44 +57,51 @@ export function levelDueAt(
   return hasMoved ? -Infinity : (last.againAt ?? Infinity)
 }
 
+/** Turns the first few write conflicts into a quick, silent retry. A conflict means only that the cache was behind. */
+export function levelOutcome({ racesLost }: Task, outcome: Outcome): Outcome {
+  if ('isObjectGone' in outcome && outcome.isObjectGone) return { type: 'requeue', delay: GONE_DELAY_MS }
+  if (!('isConflict' in outcome && outcome.isConflict) || racesLost >= MAX_CONFLICTS) return outcome
+  return { type: 'requeue', delay: CONFLICT_DELAY_MS * (racesLost + 1), isConflict: true }
+}
+
+/** Remembers a call, so that `levelDueAt` can tell when the next one is due. */
 export function withLevelCall(
   volatile: VolatileState,
-  { body, triggers, pending }: Task,
   handler: LevelHandler,
-  outcome: Outcome,
-  { now, random }: Moment,
+  { task, outcome, moment: { now, random }, declared }: EndedCall,
 ): VolatileState {
   if (outcome.type === 'interrupted') return volatile
+  const { body, triggers, pending } = task
   const last = volatile.levels[handlerKey(handler)]
   const isOver = outcome.type === 'success' || isIgnored(outcome, handler.policy)
-  const { againIn = Infinity, isDeclared } = outcome.type === 'success' ? outcome : {}
+  const asked = outcome.type === 'success' ? outcome.againIn : outcome.type === 'requeue' ? outcome.delay : undefined
   // A tenth of jitter keeps the objects of one start from all coming due together again.
   const resync = handler.resync && isOver ? handler.resync * (1 - random / 10) : Infinity
-  const wait = Math.min(againIn, resync, outcome.type === 'requeue' ? outcome.delay : Infinity)
-  // The outcome is recorded again for each attempt to store it.
-  const selfTriggered =
-    last?.at === now
-      ? last.selfTriggered
-      : last?.isSelfTriggered && last.triggers === triggers
-        ? last.selfTriggered + 1
-        : 0
-  const call = {
+  const wait = Math.min(asked ?? Infinity, resync)
+  let selfTriggered = last?.isSelfTriggered && last.triggers === triggers ? last.selfTriggered + 1 : 0
+  // The same outcome is recorded again for each attempt to store it, and must not be counted twice.
+  if (last?.at === now) selfTriggered = last.selfTriggered
+  const call: LevelCall = {
     body,
     triggers,
     pending,
-    isDeclared,
+    isDeclared: outcome.type === 'success' && declared?.children !== undefined,
     selfTriggered,
     isSelfTriggered: false,
     at: now,
     hasFailed: !isOver,
+    failure: 'message' in outcome ? failureShownFor(outcome) : isOver ? undefined : last?.failure,
+    conflicts: 'isConflict' in outcome && outcome.isConflict ? task.racesLost + 1 : 0,
+    conditionTypes: ownedConditionTypes(task, declared),
     againAt: wait === Infinity ? undefined : now + wait,
   }
   return { ...volatile, levels: { ...volatile.levels, [handlerKey(handler)]: call } }
 }
 
 /**
- * Our bookkeeping is no news to anyone, nor a handler's status to itself. Other writes of ours wake a handler, but only so
- * often in a row as a chain through all the handlers could need: more is a loop, as between two that stamp the time.
+ * Decides which level-triggered handlers one of the operator's own writes triggers. A write of the stored state triggers
+ * none, and a handler's status does not trigger that handler. Any other write does trigger, but only as often in a row
+ * as a chain through all the handlers could need. More than that is a loop, as between two handlers that stamp the time.
  */
 export function absorbInLevels(
   volatile: VolatileState,
@@ -131,7 +125,7 @@ export function absorbInLevels(
   return { ...volatile, levels }
 }
 
-/** Once nothing is due, lets go of old bodies that say nothing new, and of the counts of selfTriggered. */
+/** Once nothing is due, resets the counts of self-triggered calls, and frees old bodies that equal the present one. */
 export function compactLevels(input: PlanInput, volatile: VolatileState, areAnyDue: boolean): VolatileState {
   const { body } = input
   if (areAnyDue || Object.values(volatile.levels).every((last) => last.body === body && last.selfTriggered === 0))

@@ -26,18 +26,22 @@ export type Lifecycle =
 
 export const LIFECYCLES = ['all-at-once', 'one-by-one', 'asap'] as const
 
-export interface Round {
-  /** Each handler gets one call a round, so that none starves another, and a busy object gives up its worker. */
+/** The calls that an object has had. A round is one call of each due handler, and may be spread over several syncs. */
+export interface Turn {
+  /** The handlers called in this round. Each gets one call, so none starves another and a busy object frees its worker. */
   readonly called: ReadonlySet<PlannedHandler>
   /** The object has had a call since it last got a worker. */
   readonly hasCalled: boolean
 }
 
-/** Work is due after other objects have had a turn: with `later` in this round, with `next-round` in a new one. */
+/**
+ * Picks the next call among the due ones. A string means that work is due, but that other objects go first: `later`
+ * continues this round afterwards, and `next-round` begins a new one.
+ */
 export function nextTask(
   lifecycle: Lifecycle,
   { tasks, waiting }: Pick<Plan, 'tasks' | 'waiting'>,
-  { called, hasCalled }: Round,
+  { called, hasCalled }: Turn,
 ): Task | 'later' | 'next-round' | undefined {
   const fresh = tasks.filter(({ handler }) => !called.has(handler))
   const changes = fresh.filter(({ handler }) => isChange(handler))

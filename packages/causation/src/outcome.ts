@@ -12,6 +12,7 @@ import {
   type Work,
 } from '@keelson/progress'
 import { type Handler, isLevel, watchesChanges } from '@keelson/registry'
+import type { Declaration } from './conditions.ts'
 import {
   afterFailure,
   type Failure,
@@ -22,22 +23,34 @@ import {
   nextAttempt,
   shorten,
 } from './failures.ts'
+import { withRestart } from './interruptions.ts'
 import { withLevelCall } from './levels.ts'
 import type { Task } from './plan-types.ts'
 import { recordOf } from './records.ts'
 import { lastTickOf, tickAfter } from './timers.ts'
-import { type VolatileState, handlerKey } from './volatile.ts'
+import { handlerKey, type VolatileState } from './volatile.ts'
 import { toSeen } from './watched.ts'
 
 export type Outcome =
-  /** The two members are for level-triggered handlers: see `LevelCall`. */
-  | { readonly type: 'success'; readonly againIn?: number; readonly isDeclared?: boolean }
-  /** Stopped by a shutdown or deletion, which is not the handler's failure. */
-  | { readonly type: 'interrupted' }
-  | { readonly type: 'requeue'; readonly delay: number }
+  /** `againIn` is the wait that a level-triggered handler has asked for with `requeueAfter`. */
+  | { readonly type: 'success'; readonly againIn?: number }
+  /**
+   * The call was stopped by a shutdown, a deletion, a pause or an edit, which is not the handler's failure.
+   * `isFruitlessRestart` is set for a cleanup that an edit stopped before it had stored anything.
+   */
+  | { readonly type: 'interrupted'; readonly isFruitlessRestart?: boolean }
+  /** The work is not finished, and the handler wants another call after `delay`. */
+  | { readonly type: 'requeue'; readonly delay: number; readonly isConflict?: boolean }
   /** A step that counts its own attempts has failed, and is due again at `retryAt`. */
   | { readonly type: 'waiting'; readonly message: string; readonly retryAt: number }
   | Failure
+
+export interface EndedCall {
+  readonly task: Task
+  readonly outcome: Outcome
+  readonly moment: Moment
+  readonly declared?: Declaration | undefined
+}
 
 /** All that the operator knows of an object's handlers: the state stored on the object, and the state in memory. */
 export interface ObjectState {
@@ -81,19 +94,34 @@ export function recordInventory(state: State, id: string, children: Inventory | 
 }
 
 /** After a write conflict the same outcome is recorded again, on the same `state`. That must change `volatile` no further. */
-export function recordOutcome(known: ObjectState, task: Task, outcome: Outcome, moment: Moment): ObjectState {
+export function recordOutcome(
+  known: ObjectState,
+  task: Task,
+  outcome: Outcome,
+  moment: Moment,
+  declared?: Declaration,
+): ObjectState {
   const { handler } = task
   const { policy } = handler
   const { state } = known
   const name = handlerKey(handler)
-  const noted = isLevel(handler) ? withLevelCall(known.volatile, task, handler, outcome, moment) : known.volatile
-  const volatile = { ...noted, requeues: withoutEntry(noted.requeues, name) }
+  const noted = isLevel(handler)
+    ? withLevelCall(known.volatile, handler, { task, outcome, moment, declared })
+    : known.volatile
+  const volatile = {
+    ...noted,
+    requeues: withoutEntry(noted.requeues, name),
+    restarts: withoutEntry(noted.restarts, name),
+  }
   const store = (changes: Progress): ObjectState => ({ state: withRecord(known, task, changes), volatile })
   // An unfinished call may have acted on the new value, so even a revert to the baseline must call the handler again.
   const owed: Progress = watchesChanges(handler) ? { owed: true } : {}
 
   if (outcome.type === 'success' || isIgnored(outcome, policy)) return finish({ state, volatile }, task, moment)
-  if (outcome.type === 'interrupted') return owed.owed ? store(owed) : known
+  if (outcome.type === 'interrupted') {
+    if (outcome.isFruitlessRestart) return { state, volatile: withRestart(known.volatile, task, moment) }
+    return owed.owed ? store(owed) : { state, volatile: { ...known.volatile, restarts: volatile.restarts } }
+  }
   // A level-triggered handler stores nothing for a requeue: `withLevelCall` has noted when it is due.
   if (outcome.type === 'requeue' && isLevel(handler)) return { state, volatile }
   const work = workOf(state, task)

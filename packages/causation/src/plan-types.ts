@@ -1,6 +1,7 @@
-// What a plan is made from, and what it says.
+// The input and the output of `plan`.
 
 import type { Inventory, StopReason } from '@keelson/contracts'
+import type { ConditionUpdate } from '@keelson/patch'
 import type { State, Work } from '@keelson/progress'
 import type { Handler, ObjectContext, PendingHandler, PlannedHandler } from '@keelson/registry'
 import type { VolatileState } from './volatile.ts'
@@ -20,76 +21,96 @@ export interface PlanInput extends HandledObject {
   readonly state: State
   readonly volatile: VolatileState
   readonly now: number
-  /** What a handler's filters are given. */
+  /** Returns the context that a handler's filters are called with. */
   readonly contextOf: (handler: PlannedHandler) => ObjectContext
   /** Why the spec does not fit its schema, if it does not. */
   readonly specProblem?: string
-  /** Those that have not ended, and have not been given up on. */
+  /** The object's daemons that are running and have not been abandoned. */
   readonly daemons?: readonly RunningDaemon[]
-  /** A call that has outlived its timeout. */
+  /**
+   * The daemon handlers that must not start yet, because an earlier call is still running: an abandoned one for this
+   * object, or one that is being stopped for a deleted object of the same name.
+   */
+  readonly lingering?: readonly PlannedHandler[]
+  /** The handler whose call has outlived its timeout and is still running. */
   readonly stuck?: PlannedHandler
   /** The finalizer of the operator that this one replaces. It counts as ours until it is swapped. */
   readonly formerFinalizer?: string
-  /** How often something that a level-triggered handler depends on, beside the object, has changed. */
+  /** For each level-triggered handler, how often a child, a related object or `operator.enqueue` has triggered it. */
   readonly triggers?: ReadonlyMap<PlannedHandler, number>
   /** The object was deleted with the request to leave its children. */
   readonly isOrphaning?: boolean
+  /** The object no longer exists, and `body` is its last known version. Nobody can edit it any more. */
+  readonly isGone?: boolean
 }
 
 /** One call of one handler. */
 export interface Task<Called extends PlannedHandler = PlannedHandler> extends Snapshot {
   readonly handler: Called
   readonly reason: PlannedHandler['kind']
-  /** May hold `NotKept` parts. */
+  /** The old value. Parts of it that were stored only as a digest are `NotKept`. */
   readonly before: unknown
   readonly after: unknown
+  /** The handler's count in `PlanInput.triggers` when the call was planned. */
   readonly triggers: number
   readonly pending: readonly PendingHandler[]
   /** The unfinished work that this call continues. */
   readonly work: Work | undefined
   /** When the first attempt began. */
   readonly started: number
-  /** On demand, since digests are the dearest part of a plan, and most calls end in a success that needs none. */
+  /** How many calls in a row lost a race with another writer: a write conflict, or an edit that restarted a cleanup. */
+  readonly racesLost: number
+  /** The types of the conditions that the handler returned in its last status. */
+  readonly conditionTypes: readonly string[] | undefined
+  /**
+   * Returns the digest of the watched value, and the idempotency key. They are computed on demand, because digests are
+   * the costliest part of a plan, and a call that succeeds without steps needs neither.
+   */
   readonly identify: () => Required<Pick<Work, 'target' | 'key'>>
 }
 
 export type FinalizerAction = 'add' | 'remove' | 'keep'
 
 export interface Plan {
-  /** The kind of change handler that has work left, now or later. */
+  /** The kind of the first change handler that has work left, now or later. */
   readonly cause: 'create' | 'update' | 'field' | 'delete' | 'resume' | 'none'
-  /** Some handler matches the object. If none does, nothing is written to it but the finalizer's removal. */
+  /** Some handler matches the object. If none does, the only write to the object is the removal of our finalizer. */
   readonly isHandled: boolean
-  /** While the spec does not parse: the handlers that it keeps from running. */
-  readonly blocked: readonly PlannedHandler[]
-  /** The state to store before any task runs. It is the input's own object when nothing needs storing. */
+  /** The state to store before any task runs. It is identical to the input's state when nothing needs storing. */
   readonly state: State
   readonly volatile: VolatileState
-  /** To be done in the same write. */
+  /** What to do with our finalizer, in the same write as the state. */
   readonly finalizer: FinalizerAction
-  /** Set when the finalizer goes although a delete handler has not run. */
+  /** Why the finalizer is removed although a delete handler has not run, if that is so. */
   readonly cleanupSkipped: 'override' | 'mismatch' | undefined
-  /** The calls that are due, in order. Plan again after each: it changes the state, and maybe the body. */
+  /** The calls that are due, in order. Plan again after each call, because it changes the state and maybe the body. */
   readonly tasks: readonly Task[]
-  /** The change handlers that are unfinished and not due: they wait for a retry, or have failed for good. */
+  /** The change handlers that are unfinished but not due: they wait for a retry, or have failed for good. */
   readonly waiting: readonly PlannedHandler[]
-  /** Those, and the ones that are due, as level-triggered handlers are told of them. */
+  /** All unfinished change handlers, whether due or waiting. Level-triggered handlers get this list as `pending`. */
   readonly pending: readonly PendingHandler[]
+  /** The daemons to start. */
   readonly start: readonly Task<Handler<'daemon'>>[]
+  /** The daemons to stop. */
   readonly stop: readonly { readonly handler: Handler<'daemon'>; readonly reason: StopReason }[]
-  /** The sets of children to delete once no task is due: of removed handlers, or of an object that is being deleted. */
+  /** The sets of children to delete once no task is due: those of removed handlers, or of an object in deletion. */
   readonly prune: readonly { readonly id: string; readonly children: Inventory }[]
+  /** The conditions that need correcting although their handlers are not due. */
+  readonly conditions: readonly ConditionUpdate[]
+  /** A lasting problem that a person must fix, such as an invalid spec. */
+  readonly problem: string | undefined
   /** When the earliest waiting handler falls due. */
   readonly requeueAt: number | undefined
 }
 
-/** What should become of an object, before the clock says what is due. */
+/** The first half of a plan: what should become of an object, before the clock says which handlers are due. */
 export interface Intent extends Pick<Plan, 'isHandled' | 'state' | 'volatile'> {
-  /** The handlers with work left, and the timers and daemons that should be at work. */
+  /** The handlers that have work left, and the timers and daemons that should be running. */
   readonly wanted: readonly PlannedHandler[]
   /** Undefined leaves the finalizer as it is. */
   readonly needsFinalizer: boolean | undefined
   readonly cleanupSkipped?: Plan['cleanupSkipped']
   readonly prune?: Plan['prune']
-  readonly blocked?: Plan['blocked']
+  /** The handlers that an invalid spec keeps from running. */
+  readonly blocked?: readonly PlannedHandler[]
 }

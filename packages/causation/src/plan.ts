@@ -3,10 +3,12 @@ import { isEqual } from '@keelson/diff'
 import { deepFreeze, hasFinalizer } from '@keelson/patch'
 import { entryOf, type Progress, type State } from '@keelson/progress'
 import { type Handler, isChange, isLevel, ofKind, type PendingHandler, type PlannedHandler } from '@keelson/registry'
-import { planInvalid, planActive } from './active.ts'
+import { planActive, planInvalid } from './active.ts'
 import { finalizerOf } from './bookkeeping.ts'
+import { standingConditions } from './conditions.ts'
 import { planDeleting } from './deleting.ts'
-import { levelDueAt, compactLevels } from './levels.ts'
+import { restartProblem } from './interruptions.ts'
+import { compactLevels, levelDueAt } from './levels.ts'
 import { overridesOf } from './overrides.ts'
 import type { FinalizerAction, Intent, Plan, PlanInput, Task } from './plan-types.ts'
 import { HEALTHY_AFTER_MS, recordOf } from './records.ts'
@@ -23,7 +25,7 @@ export function plan(input: PlanInput): Plan {
     formerFinalizer !== undefined &&
     formerFinalizer !== finalizerOf(operator) &&
     hasFinalizer(finalizers, formerFinalizer)
-  const { isPaused, skipsCleanup, retry } = overridesOf(body, operator)
+  const { isPaused, skipsCleanup, retry, unclear } = overridesOf(body, operator)
 
   const nothing = { isHandled: false, state, volatile, wanted: [] }
   let intent: Intent
@@ -35,14 +37,27 @@ export function plan(input: PlanInput): Plan {
   let finalizer: FinalizerAction = 'keep'
   if (intent.needsFinalizer === true && (!hasOwn || hasFormer)) finalizer = 'add'
   if (intent.needsFinalizer === false && (hasOwn || hasFormer)) finalizer = 'remove'
-  return schedule(input, intent, finalizer, deletionTimestamp ? 'deleted' : isPaused ? 'paused' : 'mismatch')
+  const stopReason = deletionTimestamp ? 'deleted' : isPaused ? 'paused' : 'mismatch'
+  return schedule(input, intent, { finalizer, stopReason, problem: problemOf(input, intent, unclear) })
 }
 
-function schedule(input: PlanInput, intent: Intent, finalizer: FinalizerAction, reason: StopReason): Plan {
-  const { now, daemons = [] } = input
+function problemOf({ specProblem }: PlanInput, intent: Intent, unclear: string | undefined): string | undefined {
+  if (specProblem !== undefined && intent.isHandled)
+    return `The spec does not fit its schema, so edit it: ${specProblem}`
+  return unclear ? `The annotation ${unclear} has no effect. Set it to "true" or "false".` : restartProblem(intent)
+}
+
+/** Completes the plan by working out which of the wanted handlers are due now, and when the others will be. */
+function schedule(
+  input: PlanInput,
+  intent: Intent,
+  { finalizer, problem, stopReason }: Pick<Plan, 'finalizer' | 'problem'> & { readonly stopReason: StopReason },
+): Plan {
+  const { now, daemons = [], lingering = [] } = input
   const { state, volatile, wanted, isHandled } = intent
   const due: Task[] = []
   const waiting: PlannedHandler[] = []
+  const failing: PlannedHandler[] = []
   const changes = wanted.filter(isChange)
   const pending = changes.length === 0 ? NONE : deepFreeze(changes.flatMap((handler) => pendingOf(state, handler)))
   let requeueAt = Infinity
@@ -57,9 +72,13 @@ function schedule(input: PlanInput, intent: Intent, finalizer: FinalizerAction, 
     const dueAt = isLevel(handler)
       ? levelDueAt(input, volatile, handler, progress, pending)
       : dueAtOf(input, intent, handler, progress)
-    if (dueAt <= now) due.push(taskFor(input, intent, handler, progress, pending))
-    else requeueAt = Math.min(requeueAt, dueAt)
-    if (dueAt > now && isChange(handler)) waiting.push(handler)
+    if (dueAt <= now) {
+      if (!lingering.includes(handler)) due.push(taskFor(input, intent, handler, progress, pending))
+      continue
+    }
+    requeueAt = Math.min(requeueAt, dueAt)
+    if (isChange(handler)) waiting.push(handler)
+    if (progress.work?.error !== undefined) failing.push(handler)
   }
   const ofLevels = due.filter(({ handler }) => isLevel(handler))
   const ofTimers = due.filter(({ handler }) => handler.kind === 'timer')
@@ -69,7 +88,8 @@ function schedule(input: PlanInput, intent: Intent, finalizer: FinalizerAction, 
     state: isSameState(state, input.state) ? input.state : state,
     volatile: compactLevels(input, volatile, due.length > 0),
     prune: intent.prune ?? [],
-    blocked: intent.blocked ?? [],
+    conditions: standingConditions(input, intent, failing),
+    problem,
     finalizer,
     cleanupSkipped:
       finalizer === 'remove' && ofKind(input.handlers, 'delete').length > 0 ? intent.cleanupSkipped : undefined,
@@ -77,7 +97,7 @@ function schedule(input: PlanInput, intent: Intent, finalizer: FinalizerAction, 
     waiting,
     pending,
     start: due.filter((task): task is Task<Handler<'daemon'>> => task.handler.kind === 'daemon'),
-    stop: daemons.flatMap(({ handler }) => (wanted.includes(handler) ? [] : { handler, reason })),
+    stop: daemons.flatMap(({ handler }) => (wanted.includes(handler) ? [] : { handler, reason: stopReason })),
     requeueAt: requeueAt === Infinity ? undefined : requeueAt,
   }
 }
@@ -101,9 +121,11 @@ function dueAtOf(input: PlanInput, { volatile }: Intent, handler: PlannedHandler
   const { work } = progress
   if (work?.failed) return Infinity
   const requeue = entryOf(volatile.requeues, handlerKey(handler))
+  const restart = input.isGone ? undefined : entryOf(volatile.restarts, handlerKey(handler))
   return Math.max(
     work?.retryAt === undefined ? -Infinity : Date.parse(work.retryAt),
     requeue && requeue.target === work?.target ? requeue.at : -Infinity,
+    restart?.notBefore ?? -Infinity,
     handler.kind === 'timer' ? nextTickOf(input, handler, progress, volatile) : -Infinity,
   )
 }

@@ -11,7 +11,7 @@ import {
   type Records,
   type State,
 } from '@keelson/progress'
-import { type Handler, type PlannedHandler } from '@keelson/registry'
+import type { Handler, PlannedHandler } from '@keelson/registry'
 import type { HandledObject, PlanInput } from './plan-types.ts'
 import type { VolatileState } from './volatile.ts'
 import { targetOf } from './watched.ts'
@@ -84,7 +84,13 @@ export function withRetry(
     progress.work ? withoutFailures(progress, progress.work.target) : progress
   return [
     mapRecords({ ...state, retried }, (records) => mapValues(records, reset)),
-    { ...volatile, requeues: {}, ended: [], levels: {} },
+    {
+      ...volatile,
+      requeues: NO_ENTRIES,
+      restarts: NO_ENTRIES,
+      ended: [],
+      levels: mapValues(volatile.levels, (last) => ({ ...last, mustRun: true })),
+    },
   ]
 }
 

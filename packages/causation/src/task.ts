@@ -1,8 +1,8 @@
 import { fingerprint, type Progress, type State } from '@keelson/progress'
-import { type PlannedHandler, watchesChanges } from '@keelson/registry'
+import { type Handler, type ObjectContext, type PlannedHandler, watchesChanges } from '@keelson/registry'
 import type { PlanInput, Task } from './plan-types.ts'
 import { lastTickOf } from './timers.ts'
-import type { VolatileState } from './volatile.ts'
+import { handlerKey, type VolatileState } from './volatile.ts'
 import { fromSeen, targetOf, watchedPath, watchedValue } from './watched.ts'
 
 /** Describes the next call of a handler whose record is `progress`. */
@@ -24,6 +24,8 @@ export function taskFor<Called extends PlannedHandler>(
   }
   let identity: ReturnType<Task['identify']> | undefined
   const cause = body.metadata.deletionTimestamp ? 'delete' : progress.initial || !state.created ? 'create' : 'update'
+  const key = handlerKey(handler)
+  const last = volatile.levels[key]
   return {
     handler,
     body,
@@ -36,8 +38,21 @@ export function taskFor<Called extends PlannedHandler>(
     after: isCleanup ? undefined : value,
     work: progress.work,
     started: progress.work?.started === undefined ? now : Date.parse(progress.work.started),
+    racesLost: last?.conflicts ?? volatile.restarts[key]?.count ?? 0,
+    conditionTypes: last?.conditionTypes,
     identify: () => (identity ??= identify()),
   }
+}
+
+/** Returns how long a daemon waits before it starts. A daemon that is restarted after a failure has waited already. */
+export function daemonDelayOf({ handler, work }: Task<Handler<'daemon'>>, context: ObjectContext): number {
+  return work?.attempts ? 0 : handler.initialDelay(context)
+}
+
+/** Moves a daemon's task on to the body on which it ended. The daemon has seen every edit, so none cuts its backoff short. */
+export function daemonTaskAt(task: Task, body: Task['body']): Task {
+  const identity = { ...task.identify(), target: targetOf({ ...task, body }, []) }
+  return { ...task, body, identify: () => identity }
 }
 
 /** Distinguishes this change from the handler's other changes, for the idempotency key. It must survive a crash. */

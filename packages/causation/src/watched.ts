@@ -1,6 +1,6 @@
 // What a handler watches in a body: the essence, or one field. Bookkeeping is never part of it.
 
-import { valueAt } from '@keelson/diff'
+import { isEqual, valueAt } from '@keelson/diff'
 import type { DeepReadonly, Json, KubeObject } from '@keelson/patch'
 import { conceal, fingerprint, type Progress, recall, saltOf } from '@keelson/progress'
 import { type Handler, watchesChanges } from '@keelson/registry'
@@ -47,6 +47,30 @@ export function sharesEssence(left: Body, right: Body): boolean {
   for (const key in left) if (left[key] !== right[key] && key !== 'metadata' && key !== 'status') return false
   for (const key in right) if (!(key in left) && key !== 'status') return false
   return true
+}
+
+/** Whether two bodies have the same essence, or the same status, apart from the top-level member `ignored`. */
+export function agreeOn(
+  snapshot: Omit<Snapshot, 'body'>,
+  left: Body,
+  right: Body,
+  field: [] | ['status'],
+  ignored?: string,
+): boolean {
+  if (field.length === 0 ? sharesEssence(left, right) : left.status === right.status) return true
+  const at = (body: Body): unknown => {
+    const value = watchedValue({ ...snapshot, body }, field)
+    return ignored ? { ...(value as object), [ignored]: null } : value
+  }
+  return isEqual(at(left), at(right))
+}
+
+/** Whether a write has changed nothing but the metadata and the status. */
+export function keepsContent(
+  snapshot: Omit<Snapshot, 'body'>,
+  { before, after }: { readonly before: Body; readonly after: Body },
+): boolean {
+  return agreeOn(snapshot, before, after, [], 'metadata')
 }
 
 function essenceOf(snapshot: Snapshot): object {

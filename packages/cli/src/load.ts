@@ -3,7 +3,7 @@ import { registerHooks } from 'node:module'
 import { resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { ConfigError, KeelsonError } from '@keelson/contracts'
-import type { Operator } from '@keelson/runner'
+import type { Operator } from '@keelson/operator'
 
 /** The advice to show for each error code with which Node refuses to load a file. */
 const ADVICE: Readonly<Record<string, string>> = {

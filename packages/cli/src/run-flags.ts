@@ -1,6 +1,6 @@
 // The flags that `run` and `dev` share, and their conversion to the operator's run options.
 
-import type { RunOptions } from '@keelson/runner'
+import type { RunOptions } from '@keelson/operator'
 import { choiceOf, CLUSTER_FLAGS, NAMESPACE_FLAGS, UsageError, type Values, wholeNumber } from './command.ts'
 import { MODULE_FLAGS } from './load.ts'
 

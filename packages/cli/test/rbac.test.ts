@@ -1,5 +1,6 @@
-import { createOperator, internalsOf } from '@keelson/runner'
+import { internalsOf } from '@keelson/operator'
 import { ConfigMap, foreignResource, Node } from '@keelson/schema'
+import { createOperator } from 'keelson'
 import { expect, test } from 'vitest'
 import { resolveKinds } from '../src/manifests/kinds.ts'
 import { needsOf } from '../src/manifests/needs.ts'

@@ -10,7 +10,7 @@ export type * from './ports/peering.ts'
 // Errors that several packages throw or catch.
 export { ApiError, DiscoveryError } from './errors/api.ts'
 export type { Status } from './errors/api.ts'
-export { brand, ConfigError, KeelsonError, messageOf } from './errors/base.ts'
+export { brand, ConfigError, isA, KeelsonError, messageOf } from './errors/base.ts'
 export { AdmissionError, PermanentError, StopError, TemporaryError } from './errors/handlers.ts'
 export type { StopReason } from './errors/handlers.ts'
 

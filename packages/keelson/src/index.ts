@@ -99,8 +99,9 @@ export type {
   TimerContext,
   UpdateContext,
 } from '@keelson/registry'
-export { createOperator } from '@keelson/runner'
-export type { Health, Operator, OperatorOptions, Permission, RunOptions } from '@keelson/runner'
+export type { Operator, OperatorOptions, Permission, RunOptions } from '@keelson/operator'
+export type { Health } from '@keelson/runner'
+export { createOperator } from './operator.ts'
 export { crdsOf, defineResource, foreignResource } from '@keelson/schema'
 export type { KnownResource, Resource, ResourceBody } from '@keelson/schema'
 export type { LoggingOptions, MonitoringOptions } from '@keelson/telemetry'

@@ -1,9 +1,9 @@
 import { AdmissionError } from '@keelson/contracts'
 import { ReviewError } from '@keelson/webhooks'
 import * as fc from 'fast-check'
+import { createOperator } from 'keelson'
 import { damaged, FUZZ, recordingLogger } from 'test-support'
 import { expect, test } from 'vitest'
-import { createOperator } from '../src/index.ts'
 import { reviewOf } from './webhooks.ts'
 
 const metadata = { name: 'w', uid: 'u', labels: { a: 'b' }, annotations: { c: 'd' }, finalizers: ['x/y'] }

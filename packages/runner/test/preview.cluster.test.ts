@@ -1,6 +1,8 @@
+import { internalsOf } from '@keelson/operator'
+import { createOperator } from 'keelson'
 import { WIDGETS } from 'test-support'
 import { expect, test } from 'vitest'
-import { createOperator, internalsOf, previewChildren } from '../src/index.ts'
+import { previewChildren } from '../src/index.ts'
 import { NAME, rig } from './rig.ts'
 
 const map = (name) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name } })
@@ -13,7 +15,7 @@ async function planOf({ proxy, namespace }, register) {
     logging: { level: 'silent' },
   })
   register(operator.on)
-  const [{ results }] = await previewChildren(internalsOf(operator), {})
+  const [{ results }] = await previewChildren(internalsOf(operator).wire())
   return results?.map(({ action, name }) => `${action} ${name}`)
 }
 

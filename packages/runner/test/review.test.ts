@@ -1,10 +1,10 @@
 import { AdmissionError, PermanentError } from '@keelson/contracts'
 import { defineResource } from '@keelson/schema'
 import { ReviewError } from '@keelson/webhooks'
+import { createOperator } from 'keelson'
 import { failureOf, manualClock, WIDGETS } from 'test-support'
 import { describe, expect, test } from 'vitest'
 import { z } from 'zod'
-import { createOperator } from '../src/index.ts'
 import { reviewOf } from './webhooks.ts'
 
 function operatorWith(register, options) {

@@ -1,6 +1,6 @@
+import { createOperator } from 'keelson'
 import { recordingLogger, testCluster, testProxy, uniqueName } from 'test-support'
 import { expect, onTestFinished } from 'vitest'
-import { createOperator } from '../src/index.ts'
 
 export const NAME = 'operator.example.com'
 export const FINALIZER = `${NAME}/finalizer`

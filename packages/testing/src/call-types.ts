@@ -1,8 +1,8 @@
 import type { ChildManifest, Client, Readiness } from '@keelson/contracts'
 import type { JsonObject, KubeObject } from '@keelson/patch'
-import type { AdmissionHandler, AnyMemo, Handler, Operation, PendingHandler, UserInfo } from '@keelson/registry'
+import type { AnyMemo, Operation, PendingHandler, UserInfo } from '@keelson/registry'
+import type { Sketch } from './fake-objects.ts'
 import type { LogLine } from './logs.ts'
-import type { Sketch } from './world.ts'
 
 export interface CallOptions {
   /** The object before the change, for update, field, validate and mutate handlers. Required for update handlers. */
@@ -55,10 +55,4 @@ export interface CallResult {
   readonly events: readonly { readonly type: 'Normal' | 'Warning'; readonly reason: string; readonly message: string }[]
   readonly warnings: readonly string[]
   readonly logs: readonly LogLine[]
-}
-
-export type Callable = Handler | AdmissionHandler
-/** A mutable `CallResult`, which is filled in while the handler runs. */
-export type Findings = {
-  -readonly [Key in keyof CallResult]: CallResult[Key] extends readonly (infer Item)[] ? Item[] : CallResult[Key]
 }

@@ -10,8 +10,9 @@ import {
   systemClock,
 } from '@keelson/contracts'
 import { type ControlPlaneInfo, type FaultProxy, startControlPlane, startFaultProxy } from '@keelson/control-plane'
+import { installCrds, internalsOf, type Operator, type RunOptions } from '@keelson/operator'
 import type { Middleware } from '@keelson/registry'
-import { installCrds, internalsOf, type Operator, pendingIn, type RunOptions } from '@keelson/runner'
+import { pendingIn } from '@keelson/runner'
 import { loggerInto, type LogLine } from './logs.ts'
 import { untilWebhooksApply } from './webhooks.ts'
 

@@ -1,7 +1,7 @@
 import { child } from '@keelson/apply'
 import { AdmissionError, PermanentError, TemporaryError } from '@keelson/contracts'
-import { createOperator } from '@keelson/runner'
 import { ConfigMap, defineResource } from '@keelson/schema'
+import { createOperator } from 'keelson'
 import { expect, test } from 'vitest'
 import { z } from 'zod'
 import { callHandler } from '../src/index.ts'

@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises'
 import { AdmissionError } from '@keelson/contracts'
-import { createOperator } from '@keelson/runner'
+import { createOperator } from 'keelson'
 import { failureOf, testCluster, uniqueName, WIDGETS } from 'test-support'
 import { expect, onTestFinished, test } from 'vitest'
 import { testOperator } from '../src/index.ts'

@@ -1,5 +1,7 @@
 export { webhookSettingsOf } from './options.ts'
 export type { WebhookOptions, WebhookSettings } from './options.ts'
+export { invokeAdmission } from './reviews/admission.ts'
+export type { AdmissionCall } from './reviews/context.ts'
 export { ReviewError } from './reviews/review-error.ts'
 export { createReviewer } from './reviews/reviewer.ts'
 export type { Caller, Review, ReviewParts, Reviewer, ReviewResponse } from './reviews/types.ts'

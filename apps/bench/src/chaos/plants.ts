@@ -17,7 +17,7 @@ export const PLANTS: Readonly<Record<string, Plant>> = {
   'keep-finalizer': ['causation/src/plan.ts', "finalizer = 'remove'", "finalizer = 'keep'"],
   'skip-pruning': ['causation/src/deleting.ts', 'filter(({ children }) => children.unowned)', 'filter(() => false)'],
   'trust-copies': ['apply/src/marks.ts', 'mark?.proof === proofFor(set, refOf(body)) ? mark : undefined', 'mark'],
-  'ignore-lease': ['runner/src/options.ts', '= isStandaloneIn(declared, overrides)', '= true'],
+  'ignore-lease': ['operator/src/settings.ts', '= isStandaloneIn(declared, overrides)', '= true'],
   'skip-relist': [
     'client/src/watch/watcher.ts',
     'yield* replaceKnown(watcher, listing.objects)',
@@ -25,8 +25,8 @@ export const PLANTS: Readonly<Record<string, Plant>> = {
   ],
   'keep-writing': ['causation/src/outcome.ts', 'const last = timer.durable ?', 'const last = true ?'],
   leak: [
-    'runner/src/invoke/task.ts',
-    'memory.call = running',
-    'memory.call = running; (globalThis.leak ??= []).push(Array(4000).fill(0))',
+    'runner/src/model/call-tracker.ts',
+    'this.#pending = result',
+    'this.#pending = result; (globalThis.leak ??= []).push(Array(4000).fill(0))',
   ],
 }

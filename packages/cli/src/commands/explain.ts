@@ -2,10 +2,11 @@ import { readinessOf } from '@keelson/apply'
 import { openApplySet } from '@keelson/apply/internal'
 import type { ApiResource, Client } from '@keelson/contracts'
 import { valueAt } from '@keelson/diff'
+import { type Internals, internalsOf } from '@keelson/operator'
 import type { KubeObject } from '@keelson/patch'
 import type { State } from '@keelson/progress'
 import { chooseKinds, isPlanned, matchesObject } from '@keelson/registry'
-import { copyOfMemo, type Internals, internalsOf, objectContext, parseSpec } from '@keelson/runner'
+import { copyOfMemo, objectContext, parseSpec } from '@keelson/runner'
 import { labelOf, withClient } from '../cluster.ts'
 import { choiceOf, CLUSTER_FLAGS, type Command, defineCommand, UsageError } from '../command.ts'
 import { type HandlerReport, type OperatorReport, operatorsOn, reportOn, storedText } from '../explain/report.ts'
@@ -106,7 +107,7 @@ async function withDeclared(
     const recorded = handlers.findIndex((other) => other.kind === kind && other.id === id)
     const matches = matchesObject(
       handler,
-      objectContext({ resource }, body, await parseSpec(typed, body), copyOfMemo(settings().config)),
+      objectContext({ resource }, body, await parseSpec(typed, body), copyOfMemo(settings().config.memo)),
     )
     if (matches && recorded >= 0) continue
     const usual: Partial<Record<string, string>> = {

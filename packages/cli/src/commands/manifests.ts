@@ -1,8 +1,8 @@
 import { createClient } from '@keelson/client'
 import { type Client, ConfigError } from '@keelson/contracts'
+import { internalsOf, type Operator } from '@keelson/operator'
 import type { JsonObject } from '@keelson/patch'
 import { ofKind } from '@keelson/registry'
-import { internalsOf, type Operator } from '@keelson/runner'
 import { crdsOf, isOwn } from '@keelson/schema'
 import { endpointOf, serviceNameOf } from '@keelson/webhooks'
 import {

@@ -1,5 +1,6 @@
 import { KeelsonError } from '@keelson/contracts'
-import { internalsOf, type Preview, previewChildren } from '@keelson/runner'
+import { internalsOf } from '@keelson/operator'
+import { type Preview, previewChildren } from '@keelson/runner'
 import { labelOf } from '../cluster.ts'
 import { choiceOf, CLUSTER_FLAGS, type Command, defineCommand, NAMESPACE_FLAGS } from '../command.ts'
 import { loadOperator, MODULE_FLAGS } from '../load.ts'
@@ -32,7 +33,7 @@ export const plan: Command = defineCommand({
   async run(files, flags): Promise<void> {
     const format = choiceOf('output', flags.output, ['text', 'json', 'yaml']) ?? 'text'
     const internals = internalsOf(await loadOperator(files, flags.module))
-    const found = await previewChildren(internals, { ...scopeOf(flags), logging: { level: 'error' } })
+    const found = await previewChildren(internals.wire({ ...scopeOf(flags), logging: { level: 'error' } }))
     // A child may be a Secret, so only the paths that change are shown.
     const previews = found.map(({ results, ...rest }) => ({
       ...rest,

@@ -2,8 +2,8 @@
 // resolves them later. No I/O.
 
 import { describeResource, type ResourceRef } from '@keelson/contracts'
+import { type Internals, needsLeases, type Permission, type Settings } from '@keelson/operator'
 import { type Handler, isLevel, isPlanned } from '@keelson/registry'
-import { type Internals, needsLeases, type Permission, type Settings } from '@keelson/runner'
 import { ConfigMap, CustomResourceDefinition, Lease, Namespace, Secret } from '@keelson/schema'
 import { caSecretOf, type Endpoint } from '@keelson/webhooks'
 

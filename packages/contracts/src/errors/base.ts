@@ -53,3 +53,15 @@ export function messageOf(thrown: unknown): string {
     return 'a value that cannot be printed'
   }
 }
+
+/** Tests the class of a thrown value. A plain `instanceof` throws for some values, such as a revoked proxy. */
+export function isA<Instance>(
+  thrown: unknown,
+  type: abstract new (...parameters: never[]) => Instance,
+): thrown is Instance {
+  try {
+    return thrown instanceof type
+  } catch {
+    return false
+  }
+}

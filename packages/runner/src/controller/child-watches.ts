@@ -1,16 +1,17 @@
-// Watches each kind of child from its first use, by the label that all our children carry.
+// Watches each kind of child from its first use. The watches select on the label that all our children carry.
 
-import { type MemberSource, markOf, parentLabelOf } from '@keelson/apply/internal'
+import { markOf, type MemberSource, parentLabelOf } from '@keelson/apply/internal'
 import type { Change, Collection } from '@keelson/cache'
 import { type ApiResource, KeelsonError } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
-import type { Body, OperatorContext } from '../model/context.ts'
+import type { OperatorContext } from '../model/context.ts'
+import type { Body } from '../model/served-kind.ts'
 import { ownerIn } from './triggers.ts'
 
 interface ChildWatch {
   readonly objects: Collection
   usedAt: number
-  /** Someone has gone on without it, so its first listing is news. */
+  /** A handler has listed from the server because the watch was down, so the watch's first listing counts as a change. */
   wasMissed: boolean
 }
 
@@ -18,8 +19,14 @@ interface ChildWatch {
 const IDLE_MS = 10 * 60_000
 
 export function watchChildren(
-  { cache, clock, name, isClusterWide, keeps }: OperatorContext,
-  notice: (change: Change<KubeObject>) => void,
+  {
+    cache,
+    clock,
+    name,
+    isClusterWide,
+    keeps,
+  }: Pick<OperatorContext, 'cache' | 'clock' | 'name' | 'isClusterWide' | 'keeps'>,
+  onChange: (change: Change<KubeObject>) => void,
 ): { readonly members: MemberSource; readonly relist: () => void } {
   const label = parentLabelOf(name)
   const watches = new Map<string, ChildWatch>()
@@ -50,13 +57,13 @@ export function watchChildren(
     })
     const watch = { objects, usedAt: 0, wasMissed: false }
     objects.addIndex('parent', ({ metadata }) => metadata.labels?.[label])
-    objects.subscribe((change, initial) => (!initial || watch.wasMissed) && notice(change))
+    objects.subscribe((change, initial) => (!initial || watch.wasMissed) && onChange(change))
     // A namespace or a CRD can go for good, which must not leave the operator unready. Parents that still need the watch
     // fail, and so open it again at each retry.
     objects.onHealth(() => {
       const isLost = objects.health().some(({ cause }) => cause === 'unserved' || (namespace && cause === 'forbidden'))
       if (!isLost || !objects.isListed()) return
-      for (const before of objects.list()) notice({ before, after: undefined })
+      for (const before of objects.list()) onChange({ before, after: undefined })
       close(keyOf(resource, namespace))
     })
     watches.set(keyOf(resource, namespace), watch)

@@ -1,176 +1,152 @@
-// Turns changes in the cache into syncs.
+// Turns changes in the cache into syncs. One work queue serves all kinds, so that they share the workers.
 
 import type { Change } from '@keelson/cache'
-import { finalizerOf } from '@keelson/causation'
+import type { KubeObject } from '@keelson/client'
 import { keyOf, type ResourceRef } from '@keelson/contracts'
-import type { KubeObject } from '@keelson/patch'
-import type { ObjectRef, PlannedHandler } from '@keelson/registry'
-import { type TermWorker, together, type Shutdown } from '../manager/handover.ts'
-import {
-  type Body,
-  bodyIn,
-  type SyncContext,
-  type ServedKind,
-  type OperatorContext,
-  type LeaderContext,
-} from '../model/context.ts'
-import type { TrackedObject } from '../model/tracked-object.ts'
+import type { ObjectRef } from '@keelson/registry'
+import type { LeaderContext, OperatorContext } from '../model/context.ts'
+import { type Body, bodyIn, objectKeyOf, type ServedKind } from '../model/served-kind.ts'
+import { type SyncContext, TrackedObject } from '../model/tracked-object.ts'
 import { createLimiter } from '../queue/limiter.ts'
 import { createWorkQueue, type WorkQueue } from '../queue/work-queue.ts'
-import { isSettled, syncObject } from '../sync/sync.ts'
+import { syncObject } from '../sync/sync.ts'
+import { ownFinalizers } from '../write/state.ts'
 import { watchChildren } from './child-watches.ts'
-import { callsIn, drainSlot, unfinishedIn } from './drain.ts'
-import { noteDeletion, noteDeparture } from './interrupts.ts'
+import { onDeleting, onDisappeared } from './interrupts.ts'
 import type { Related } from './related-watches.ts'
+import { drain, type TermWorker, together, unfinishedIn } from './shutdown.ts'
 import type { Terms } from './terms.ts'
-import { type Directory, enqueue, wakeParent } from './triggers.ts'
+import { type Directory, triggerByName, triggerParent } from './triggers.ts'
 
 export interface Controller extends TermWorker, Pick<WorkQueue<TrackedObject>, 'runs'> {
-  /** Returns the function that forgets the kind. */
+  /** Begins to sync the kind's objects. Returns the function that forgets the kind. */
   serve(kind: ServedKind, related: readonly Related[]): () => void
   enqueue(resource: ResourceRef<unknown>, ref: ObjectRef): void
   readonly relistChildren: () => void
-  /** Undefined until the kind is served. */
-  slotsOf(kind: ServedKind): TrackedObject[] | undefined
+  /** Returns undefined until the kind is served. */
+  objectsOf(kind: ServedKind): TrackedObject[] | undefined
 }
 
-const NONE: readonly never[] = []
-
 export function createController(context: OperatorContext, terms: Terms, concurrency: number): Controller {
-  const slots = new Map<ServedKind, Map<string, TrackedObject>>()
-  const runtimes = new WeakMap<LeaderContext, SyncContext>()
-  const all = (): TrackedObject[] => [...slots.values()].flatMap((ofKind) => [...ofKind.values()])
-  const wake = (slot: TrackedObject): void => {
-    slot.isStirred = true
-    queue.wake(slot)
-  }
-  const stir = (slot: TrackedObject, handler: PlannedHandler): void => {
-    slot.stirs = new Map(slot.stirs).set(handler, (slot.stirs?.get(handler) ?? 0) + 1)
-    wake(slot)
+  const tracked = new Map<ServedKind, Map<string, TrackedObject>>()
+  const syncContexts = new WeakMap<LeaderContext, SyncContext>()
+  const finalizers = ownFinalizers(context)
+  const all = (): TrackedObject[] => [...tracked.values()].flatMap((ofKind) => [...ofKind.values()])
+  const enqueue = (object: TrackedObject): void => {
+    object.markDirty()
+    queue.enqueue(object)
   }
   const directory: Directory = {
-    stir,
-    kinds: () => [...slots.keys()],
+    kinds: () => [...tracked.keys()],
     find: (kind, namespace, name) =>
-      slots.get(kind)?.get(keyOf({ namespace: kind.resource.namespaced ? namespace : '', name })),
+      tracked.get(kind)?.get(keyOf({ namespace: kind.resource.namespaced ? namespace : '', name })),
+    trigger(object, handler): void {
+      object.trigger(handler)
+      enqueue(object)
+    },
   }
-  const children = watchChildren(context, (change) => wakeParent(context, directory, change))
-  const shared = { wake, stir, members: children.members, limiter: createLimiter(wake) }
+  const children = watchChildren(context, (change) => triggerParent(context, directory, change))
+  const shared = { enqueue, members: children.members, limiter: createLimiter(enqueue) }
   const queue = createWorkQueue<TrackedObject>({
     clock: context.clock,
     concurrency,
     meter: context.meter,
     queueOf: ({ kind }) => kind.queues.syncs,
-    accepts: ({ runtime }) => runtime?.stopping.aborted === false,
-    run: (slot) => syncObject(slot.runtime as SyncContext, slot),
-    isSettled,
-    onIdle(slot): void {
-      const isBusy = slot.daemons.length + slot.departed.length > 0 || slot.memory?.call !== undefined
-      if (!isBusy && !bodyIn(slot)) remove(slot)
+    accepts: (object) => object.context?.stopping.aborted === false,
+    run: (object) => syncObject(object.context as SyncContext, object),
+    isSettled: (object) => object.isSettled,
+    onIdle(object): void {
+      if (!object.isBusy && !bodyIn(object)) remove(object)
     },
   })
 
-  function remove(slot: TrackedObject): void {
-    const ofKind = slots.get(slot.kind)
-    if (ofKind?.get(keyOf(slot)) === slot) ofKind.delete(keyOf(slot))
+  function remove(object: TrackedObject): void {
+    const ofKind = tracked.get(object.kind)
+    if (ofKind?.get(keyOf(object)) === object) ofKind.delete(keyOf(object))
   }
 
-  /** Undefined for an object that is not this replica's. */
-  function slotFor(kind: ServedKind, body: Body): TrackedObject | undefined {
-    const [ofKind, key] = [slots.get(kind), keyOf(body.metadata)]
+  /** Returns undefined for an object that this replica is not in charge of. */
+  function track(kind: ServedKind, body: Body): TrackedObject | undefined {
+    const [ofKind, key] = [tracked.get(kind), keyOf(body.metadata)]
     const known = ofKind?.get(key)
-    if (known?.runtime) return known
+    if (known?.context) return known
     const leader = terms.leaderFor(kind, body.metadata)
     if (!ofKind || !leader) return undefined
-    const runtime = runtimes.get(leader) ?? { ...leader, ...shared }
-    runtimes.set(leader, runtime)
-    const slot: TrackedObject = known ?? {
-      kind,
-      namespace: body.metadata.namespace,
-      name: body.metadata.name,
-      runtime,
-      memory: undefined,
-      wasListed: false,
-      isStirred: false,
-      daemons: NONE,
-      departed: NONE,
-    }
-    slot.runtime = runtime
-    ofKind.set(key, slot)
-    return slot
+    const syncContext = syncContexts.get(leader) ?? { ...leader, ...shared }
+    syncContexts.set(leader, syncContext)
+    const object = known ?? new TrackedObject(objectKeyOf(kind, body))
+    object.serveUnder(syncContext)
+    ofKind.set(key, object)
+    return object
   }
 
-  function notice(kind: ServedKind, { before, after }: Change<KubeObject>, initial: boolean): void {
+  function onChange(kind: ServedKind, { before, after }: Change<KubeObject>, initial: boolean): void {
     const body = (after ?? before) as Body
-    // A kind that is only watched needs a pass only to give up a finalizer from an earlier release.
-    const isHeld = (name: string): boolean => name === finalizerOf(context.name) || name === context.migrate?.finalizer
-    if (kind.handlers.length === 0 && ![before, after].some((side) => side?.metadata.finalizers?.some(isHeld))) return
-    const slot = slotFor(kind, body)
-    if (!slot?.runtime) return
-    if (!before) slot.wasListed = initial
-    if (!after) noteDeparture(slot.runtime, slot, body, () => queue.wake(slot))
-    else if (after.metadata.deletionTimestamp) noteDeletion(slot.runtime, slot, after)
-    queue.wake(slot, initial && !before ? 'backlog' : 'fresh')
+    // A kind with only event handlers or indexes needs a sync only to remove a finalizer from an earlier release.
+    const isHeld = (side: Body | undefined): unknown =>
+      side?.metadata.finalizers?.some((name) => finalizers.includes(name))
+    if (kind.handlers.length === 0 && !isHeld(before) && !isHeld(after)) return
+    const object = track(kind, body)
+    if (!object?.context) return
+    if (!before) object.noteAdded(initial)
+    if (!after) onDisappeared(object.context, object, body, () => queue.enqueue(object))
+    else if (after.metadata.deletionTimestamp) onDeleting(object, after)
+    queue.enqueue(object, initial && !before ? 'backlog' : 'fresh')
   }
 
   function admit(kind: ServedKind, bodies: readonly Body[]): void {
-    for (const after of bodies) notice(kind, { before: undefined, after }, true)
+    for (const after of bodies) onChange(kind, { before: undefined, after }, true)
   }
 
-  /** Until its calls have ended, the slot keeps the object from a later term of this replica too. */
-  async function vacate(slot: TrackedObject, drained: Promise<void>): Promise<void> {
+  /** Takes an object out of its term. Until its calls have ended, not even a later term of this replica serves it. */
+  async function release(object: TrackedObject, drained: Promise<void>): Promise<void> {
     await drained
-    await Promise.all(callsIn(slot).map(({ ended }) => ended))
-    // What could not be stored is reported at the stop.
+    await Promise.all(object.activeCalls.map(({ ended }) => ended))
+    // In a shutdown the object stays as it is, so that the work which could not be stored is reported.
     if (!context.stopping.aborted) {
-      Object.assign(slot, {
-        runtime: undefined,
-        memory: undefined,
-        stirs: undefined,
-        departed: [],
-      } satisfies Partial<TrackedObject>)
-      if (slot.daemons.length === 0) remove(slot)
-      admit(slot.kind, [bodyIn(slot) ?? []].flat())
+      object.leaveTerm()
+      if (!object.isBusy) remove(object)
+      admit(object.kind, [bodyIn(object) ?? []].flat())
     }
-    // An abandoned daemon holds up no pass here, but another replica would not know to start none beside it.
-    await Promise.all(
-      slot.daemons.filter(({ uid, isAbandoned }) => isAbandoned && bodyIn(slot, uid)).map(({ ended }) => ended),
-    )
-    if (!slot.runtime && slot.daemons.length === 0) remove(slot)
+    // The Lease must wait for an abandoned daemon too, because another replica would start a second one beside it.
+    const abandoned = object.daemons.all.filter(({ uid, isAbandoned }) => isAbandoned && bodyIn(object, uid))
+    await Promise.all(abandoned.map(({ ended }) => ended))
+    if (!object.context && !object.isBusy) remove(object)
   }
 
   return {
     admit,
     runs: () => queue.runs(),
     relistChildren: children.relist,
-    slotsOf: (kind) => (slots.has(kind) ? [...(slots.get(kind)?.values() ?? [])] : undefined),
+    objectsOf: (kind) => (tracked.has(kind) ? [...(tracked.get(kind)?.values() ?? [])] : undefined),
     serve(kind, related): () => void {
-      slots.set(kind, new Map())
+      tracked.set(kind, new Map())
       for (const watch of related) {
         watch.follow((handler, namespace, name) => {
-          const slot = directory.find(kind, namespace, name)
-          if (slot) stir(slot, handler)
+          const object = directory.find(kind, namespace, name)
+          if (object) directory.trigger(object, handler)
         })
       }
-      kind.objects.subscribe((change, initial) => notice(kind, change, initial))
-      return () => slots.delete(kind)
+      kind.objects.subscribe((change, initial) => onChange(kind, change, initial))
+      return () => tracked.delete(kind)
     },
-    enqueue: (resource, ref) => enqueue(directory, resource, ref),
-    end({ term }): Shutdown {
-      const shutdowns = all()
-        .filter(({ runtime }) => runtime?.term === term)
-        .map((slot) => {
-          const drained = drainSlot(slot.runtime as SyncContext, slot, queue.withdraw(slot))
-          return { drained, ended: vacate(slot, drained) }
-        })
-      return together(shutdowns)
+    enqueue: (resource, ref) => triggerByName(directory, resource, ref),
+    end: (term) =>
+      together(
+        all()
+          .filter((object) => object.context?.term === term)
+          .map((object) => {
+            const drained = drain(object.context as SyncContext, object, queue.withdraw(object))
+            return { drained, ended: release(object, drained) }
+          }),
+      ),
+    abandon(): void {
+      for (const object of all())
+        for (const call of [...object.activeCalls, ...object.daemons.all]) call.cancelTimeouts()
     },
-    abandon: () => all().forEach((slot) => [...callsIn(slot), ...slot.daemons].forEach((running) => running.forget())),
     unfinished: (term) =>
       all()
-        .filter(
-          ({ runtime, daemons }) => !term || runtime?.term === term || daemons.some((daemon) => daemon.term === term),
-        )
+        .filter((object) => !term || [object.context, ...object.daemons.all].some((part) => part?.term === term))
         .flatMap(unfinishedIn),
   }
 }

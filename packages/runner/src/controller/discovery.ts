@@ -1,4 +1,4 @@
-// From the handlers' ways of naming kinds to one list of handlers for each kind that the server has now.
+// Resolves the handlers' selectors through discovery, into one list of handlers for each kind that the server has now.
 
 import {
   type ApiResource,
@@ -10,22 +10,22 @@ import {
 } from '@keelson/contracts'
 import { checkClashes, chooseKinds, type Handler, isPlanned } from '@keelson/registry'
 
-export interface Found {
+export interface DiscoveredKind {
   readonly resource: ApiResource
-  /** Those of every spelling: a pass that knew only some would drop the others' progress. */
+  /** All handlers of the kind, however each names it. A sync that knew only some would drop the progress of the others. */
   readonly handlers: readonly Handler[]
 }
 
-export interface Survey {
-  /** By RBAC name. An error is a conflict between the handlers of that kind. */
-  readonly kinds: ReadonlyMap<string, Found | ConfigError>
+export interface Discovered {
+  /** The kinds by `<plural>.<group>`. An error means that the handlers of the kind conflict. */
+  readonly kinds: ReadonlyMap<string, DiscoveredKind | ConfigError>
   /** The handlers whose named kind cannot be watched now. `isAbsent` means that the server surely has no such kind. */
   readonly missing: readonly { readonly handler: Handler; readonly isAbsent: boolean }[]
 }
 
-export async function surveyKinds({ discovery }: Client, handlers: readonly Handler[]): Promise<Survey> {
+export async function discoverKinds({ discovery }: Client, handlers: readonly Handler[]): Promise<Discovered> {
   const catalog = handlers.some(({ many }) => many) ? await discovery.search({}, { allVersions: true }) : []
-  const missing: Survey['missing'][number][] = []
+  const missing: Discovered['missing'][number][] = []
 
   async function kindsOf(handler: Handler): Promise<ApiResource[]> {
     if (handler.many) return everyKindOf(handler, catalog)
@@ -44,7 +44,7 @@ export async function surveyKinds({ discovery }: Client, handlers: readonly Hand
     handlers.map(async (handler) => (await kindsOf(handler)).map((resource) => ({ resource, handler }))),
   )
   const groups = Map.groupBy(pairs.flat(), ({ resource }) => describeResource(resource))
-  return { missing, kinds: new Map([...groups].map(([name, group]) => [name, agree(name, group)])) }
+  return { missing, kinds: new Map([...groups].map(([name, group]) => [name, chooseVersion(name, group)])) }
 }
 
 function everyKindOf(handler: Handler, catalog: readonly ApiResource[]): ApiResource[] {
@@ -55,8 +55,11 @@ function everyKindOf(handler: Handler, catalog: readonly ApiResource[]): ApiReso
   }
 }
 
-/** A handler that names the kind decides its version. Those for many kinds go along. */
-function agree(name: string, group: readonly { resource: ApiResource; handler: Handler }[]): Found | ConfigError {
+/** Chooses the kind's version. A handler that names the kind decides it, and handlers for many kinds follow. */
+function chooseVersion(
+  name: string,
+  group: readonly { resource: ApiResource; handler: Handler }[],
+): DiscoveredKind | ConfigError {
   const named = group.filter(({ handler }) => !handler.many)
   const versions = new Set(named.map(({ resource }) => resource.version))
   if (versions.size > 1)

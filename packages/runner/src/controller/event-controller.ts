@@ -1,133 +1,125 @@
-// Event handlers have their own queue for each object and their own workers, so no change handler can delay them.
+// Turns watch events into calls of event handlers. These have a work queue and workers of their own, so no sync can delay
+// them, and they see every event rather than only the newest body.
 
 import type { CacheEvent } from '@keelson/cache'
+import type { KubeObject } from '@keelson/client'
 import { keyOf } from '@keelson/contracts'
-import type { KubeObject } from '@keelson/patch'
-import { deliver, type QueuedEvent, type ObjectEvents } from '../handlers/event/object-events.ts'
-import { memoFor } from '../invoke/context.ts'
-import { type TermWorker, together, type Shutdown } from '../manager/handover.ts'
-import { labelOf, objectKeyOf, type ServedKind, type OperatorContext } from '../model/context.ts'
+import { ObjectEvents, type QueuedEvent } from '../handlers/event/object-events.ts'
+import type { OperatorContext } from '../model/context.ts'
+import { labelOf, objectKeyOf, type ServedKind } from '../model/served-kind.ts'
 import { createWorkQueue, type WorkQueue } from '../queue/work-queue.ts'
+import { type Shutdown, type TermWorker, together } from './shutdown.ts'
 import type { Terms } from './terms.ts'
 
 export interface EventController extends TermWorker, Pick<WorkQueue<ObjectEvents>, 'runs'> {
-  /** Keeps the kind's events from now on, and handles them once `ready` resolves. Returns the function that forgets the kind. */
+  /** Queues the kind's events from now on, and handles them once `ready` resolves. Returns the function that forgets the kind. */
   serve(kind: ServedKind, ready: Promise<void>): () => void
   stuckIn(kind: ServedKind): number
 }
 
-/** Beyond this many waiting events, an object's newest change takes the key of the one before. */
+/** Beyond this many waiting events, an object's newest modification replaces the one before it. */
 const MAX_WAITING = 10_000
 
-export function createEventController(context: OperatorContext, terms: Terms, concurrency: number): EventController {
-  const served = new Map<ServedKind, { readonly mailboxes: Map<string, ObjectEvents>; isReady: boolean }>()
+export function createEventController(
+  { clock, meter, logger, client }: Pick<OperatorContext, 'clock' | 'meter' | 'logger' | 'client'>,
+  terms: Terms,
+  concurrency: number,
+): EventController {
+  const served = new Map<ServedKind, { readonly objects: Map<string, ObjectEvents>; isReady: boolean }>()
   const all = new Set<ObjectEvents>()
+  /** How many events are queued, apart from those of an initial listing. */
   let waiting = 0
   let hasOverflowed = false
   const queue = createWorkQueue<ObjectEvents>({
-    clock: context.clock,
+    clock,
     concurrency,
-    meter: context.meter,
+    meter,
     queueOf: ({ kind }) => kind.queues.events,
     accepts: ({ kind, leader }) => !leader.stopping.aborted && served.get(kind)?.isReady !== false,
-    async run(mailbox): Promise<undefined> {
-      const [letter] = mailbox.letters
-      if (!letter || mailbox.call || !(await deliver(mailbox, letter, () => queue.wake(mailbox)))) return
-      discount(mailbox.letters.splice(0, 1))
-      if (mailbox.letters.length > 0) queue.wake(mailbox)
+    async run(object): Promise<undefined> {
+      const handled = await object.handleOldest(() => queue.enqueue(object))
+      if (!handled) return
+      discount([handled])
+      if (object.size > 0) queue.enqueue(object)
     },
-    onIdle(mailbox): void {
-      if (mailbox.letters.length + mailbox.echoes.size + mailbox.streak === 0 && !mailbox.call) remove(mailbox)
+    onIdle(object): void {
+      if (object.isIdle) remove(object)
     },
   })
 
-  function wake(mailbox: ObjectEvents): void {
-    queue.wake(mailbox, mailbox.letters.at(-1)?.initial ? 'backlog' : 'fresh')
+  function enqueue(object: ObjectEvents): void {
+    queue.enqueue(object, object.newest?.initial ? 'backlog' : 'fresh')
   }
 
-  function remove(mailbox: ObjectEvents): void {
-    if (all.delete(mailbox)) served.get(mailbox.kind)?.mailboxes.delete(keyOf(mailbox))
+  function remove(object: ObjectEvents): void {
+    if (all.delete(object)) served.get(object.kind)?.objects.delete(keyOf(object))
   }
 
-  function discount(letters: readonly QueuedEvent[]): void {
-    waiting -= letters.filter(({ initial }) => !initial).length
+  function discount(events: readonly QueuedEvent[]): void {
+    waiting -= events.filter(({ initial }) => !initial).length
     if (waiting === 0) hasOverflowed = false
   }
 
-  function post({ letters }: ObjectEvents, letter: QueuedEvent): void {
-    // The first letter may be in the hands of a handler.
-    const overflows =
-      waiting >= MAX_WAITING && letters.length > 1 && letter.type === 'MODIFIED' && letters.at(-1)?.type === 'MODIFIED'
-    if (overflows) letters.pop()
-    else if (!letter.initial) waiting++
-    letters.push(letter)
+  function onEvent(kind: ServedKind, event: CacheEvent<KubeObject>): void {
+    const { metadata } = event.object
+    const [objects, leader] = [served.get(kind)?.objects, terms.leaderFor(kind, metadata)]
+    if (!objects || !leader) return
+    const object = objects.get(keyOf(metadata)) ?? new ObjectEvents(objectKeyOf(kind, event.object), leader)
+    objects.set(keyOf(metadata), object)
+    all.add(object)
+    const overflows = waiting >= MAX_WAITING && event.type === 'MODIFIED' && object.dropNewestChange()
+    if (!overflows && !event.initial) waiting++
     if (overflows && !hasOverflowed)
-      context.logger.error(
+      logger.error(
         `${MAX_WAITING} events are waiting, so event handlers now miss some changes. Make them faster, or raise the concurrency.`,
       )
     hasOverflowed ||= overflows
+    object.add(leader, { ...event, memo: kind.memos.of(metadata.uid) })
+    enqueue(object)
   }
 
-  function notice(kind: ServedKind, event: CacheEvent<KubeObject>): void {
-    const { metadata } = event.object
-    const [mailboxes, leader] = [served.get(kind)?.mailboxes, terms.leaderFor(kind, metadata)]
-    if (!mailboxes || !leader) return
-    const mailbox: ObjectEvents = mailboxes.get(keyOf(metadata)) ?? {
-      ...objectKeyOf(kind, event.object),
-      leader,
-      letters: [],
-      echoes: new Set(),
-      own: new Set(),
-      streak: 0,
-    }
-    mailbox.leader = leader
-    mailboxes.set(keyOf(metadata), mailbox)
-    all.add(mailbox)
-    post(mailbox, { ...event, memo: memoFor(context, kind, metadata.uid), handlers: [...kind.eventHandlers] })
-    wake(mailbox)
-  }
-
-  /** The next owner begins with the object as it then is. Until a call has ended, the mailbox keeps a later term waiting. */
-  function close(mailbox: ObjectEvents): Shutdown {
-    const { leader } = mailbox
-    discount(mailbox.letters.splice(0))
-    const drained = Promise.resolve(queue.withdraw(mailbox))
+  /** Drops the queued events, because the next leader begins with the object as it then is. A running call is waited for. */
+  function release(object: ObjectEvents): Shutdown {
+    const { leader } = object
+    discount(object.clear())
+    const drained = Promise.resolve(queue.withdraw(object))
     const ended = drained.then(async () => {
-      await mailbox.call?.ended
-      if (mailbox.leader === leader) remove(mailbox)
-      else wake(mailbox)
+      await object.call?.ended
+      // A later term of this replica may have queued new events meanwhile.
+      if (object.leader === leader) remove(object)
+      else enqueue(object)
     })
     return { drained, ended }
   }
 
   return {
     serve(kind, ready): () => void {
-      const own = { mailboxes: new Map<string, ObjectEvents>(), isReady: false }
+      const own = { objects: new Map<string, ObjectEvents>(), isReady: false }
       served.set(kind, own)
-      kind.objects.onEvent((event) => notice(kind, event))
-      const unlisten = context.client.onWrite((write) => {
+      kind.objects.onEvent((event) => onEvent(kind, event))
+      const unlisten = client.onWrite((write) => {
         const { group, plural } = write.resource
         if (write.type !== 'stored' || plural !== kind.resource.plural || group !== kind.resource.group) return
         const { metadata } = write.object
-        own.mailboxes.get(keyOf(metadata))?.own.add(metadata.resourceVersion)
+        own.objects.get(keyOf(metadata))?.guard.noteOwnWrite(metadata.resourceVersion)
       })
       void ready.then(() => {
         own.isReady = true
-        own.mailboxes.forEach(wake)
+        own.objects.forEach(enqueue)
       })
       return () => (unlisten(), void served.delete(kind))
     },
     admit: (kind, bodies) =>
-      bodies.forEach((object) => notice(kind, { type: 'ADDED', object: object as KubeObject, initial: true })),
-    end: (ending) => together([...all].filter(({ leader }) => leader === ending).map(close)),
+      bodies.forEach((body) => onEvent(kind, { type: 'ADDED', object: body as KubeObject, initial: true })),
+    end: (term) => together([...all].filter(({ leader }) => leader.term === term).map(release)),
     runs: () => queue.runs(),
-    stuckIn: (kind) => [...all].filter((mailbox) => mailbox.kind === kind && mailbox.call?.isOverdue).length,
+    stuckIn: (kind) => [...all].filter((object) => object.kind === kind && object.call?.isOverdue).length,
     unfinished: (term) =>
-      [...all].flatMap((mailbox) =>
-        mailbox.call && mailbox.call.term === (term ?? mailbox.call.term)
-          ? `'${mailbox.call.id}' is still running on ${labelOf(mailbox)}`
+      [...all].flatMap((object) =>
+        object.call && object.call.term === (term ?? object.call.term)
+          ? `'${object.call.id}' is still running on ${labelOf(object)}`
           : [],
       ),
-    abandon: () => all.forEach(({ call }) => call?.forget()),
+    abandon: () => all.forEach(({ call }) => call?.cancelTimeouts()),
   }
 }

@@ -1,45 +1,48 @@
-// Tells the calls on an object that it is being deleted, or has gone. The pass may be in a long call, so this cannot wait for a plan.
+// Tells an object's calls that it is being deleted or has gone. This cannot wait for the next sync, because the present
+// sync may be in a long call.
 
-import { overridesOf } from '@keelson/causation'
-import { StopError, type StopReason } from '@keelson/contracts'
-import type { Body, SyncContext } from '../model/context.ts'
-import type { Tombstone, Memory, TrackedObject } from '../model/tracked-object.ts'
-import { freshMemory } from '../sync/sync.ts'
-import { isDeleted } from './label-selector.ts'
+import { isAbortedByDeletion, outlivesObject } from '@keelson/causation'
+import { StopError } from '@keelson/contracts'
+import type { ActiveCall } from '../model/call-tracker.ts'
+import type { LeaderContext } from '../model/context.ts'
+import type { Body } from '../model/served-kind.ts'
+import type { TrackedObject } from '../model/tracked-object.ts'
+import { isDeleted } from '../write/live-reads.ts'
 
-function memoryOf({ memory }: TrackedObject, { metadata }: Body): Memory | undefined {
-  return memory?.uid === metadata.uid ? memory : undefined
+function activeCallOf({ instance }: TrackedObject, { metadata }: Body): ActiveCall | undefined {
+  return instance?.uid === metadata.uid ? instance.calls.active : undefined
 }
 
-function interrupt(slot: TrackedObject, { metadata }: Body, memory: Memory | undefined, reason: StopReason): void {
-  memory?.call?.abort(new StopError(reason))
-  for (const daemon of slot.daemons) if (daemon.uid === metadata.uid) daemon.stop(reason)
+export function onDeleting(object: TrackedObject, body: Body): void {
+  const { uid, finalizers } = body.metadata
+  if (finalizers?.includes('orphan')) object.noteOrphaning(uid)
+  const call = activeCallOf(object, body)
+  if (call && isAbortedByDeletion(call.task, body)) call.abort(new StopError('deleted'))
+  object.daemons.stop(uid, 'deleted')
 }
 
-export function noteDeletion({ name }: SyncContext, slot: TrackedObject, body: Body): void {
-  const memory = memoryOf(slot, body)
-  if (body.metadata.finalizers?.includes('orphan')) slot.orphaning = body.metadata.uid
-  const isCleanup = memory?.call?.task.body.metadata.deletionTimestamp !== undefined
-  interrupt(slot, body, isCleanup && !overridesOf(body, name).skipsCleanup ? undefined : memory, 'deleted')
-}
+/** `enqueue` is called once it is known whether the object was deleted, or has only left the watch's label selector. */
+export function onDisappeared(
+  context: Pick<LeaderContext, 'run' | 'clock' | 'random' | 'logger' | 'stopping'>,
+  object: TrackedObject,
+  body: Body,
+  enqueue: () => void,
+): void {
+  const { kind } = object
+  const { uid } = body.metadata
+  const needsCleanup = kind.handlers.some(outlivesObject)
+  const instance = needsCleanup || object.instance?.uid === uid ? object.instanceFor(uid, context) : undefined
+  // The tombstone is added before the answer is known, so that a new object of this name waits for the cleanup.
+  const resolveTombstone = needsCleanup && instance ? object.tombstones.add(body, instance) : undefined
 
-/** `wake` is called once it is known whether the object was deleted, or has only left the watch's selector. */
-export function noteDeparture(runtime: SyncContext, slot: TrackedObject, body: Body, wake: () => void): void {
-  const { kind } = slot
-  const hasOptional = kind.handlers.some((handler) => handler.kind === 'delete' && !handler.needsFinalizer)
-  const memory = memoryOf(slot, body) ?? (hasOptional ? freshMemory(runtime, slot, body.metadata.uid) : undefined)
-  // It takes its key at once, so that a successor is not created before the cleanup.
-  const departure: Tombstone | undefined = hasOptional && memory ? { body, memory } : undefined
-  if (departure) slot.departed = [...slot.departed, departure]
   const conclude = (wasDeleted: boolean): void => {
-    const handler = memory?.call?.task.handler
-    // An optional cleanup expects the object to go from under it.
-    const isSpared = handler?.kind === 'delete' && !handler.needsFinalizer
-    interrupt(slot, body, isSpared ? undefined : memory, wasDeleted ? 'deleted' : 'mismatch')
-    if (departure) departure.wasDeleted = wasDeleted
-    wake()
+    const reason = wasDeleted ? 'deleted' : 'mismatch'
+    const call = instance?.calls.active
+    if (call && !outlivesObject(call.task.handler)) call.abort(new StopError(reason))
+    object.daemons.stop(uid, reason)
+    resolveTombstone?.(wasDeleted)
+    enqueue()
   }
-  const matters = hasOptional || memory?.call !== undefined || slot.daemons.length > 0
-  if (kind.isSelected && matters) void isDeleted(runtime, kind, body).then(conclude)
+  if (kind.isSelected && object.isBusy) void isDeleted(context, kind, body).then(conclude)
   else conclude(true)
 }

@@ -3,35 +3,42 @@
 import { type ApiResource, ConfigError, describeResource, DiscoveryError, messageOf, sleep } from '@keelson/contracts'
 import { annotationStorage, type StateStorage, statusStorage } from '@keelson/progress'
 import { type Handler, isPlanned, ofKind } from '@keelson/registry'
-import type { Body, OperatorConfig, ServedKind, OperatorContext } from '../model/context.ts'
-import { type Found, type Survey, surveyKinds } from './discovery.ts'
+import type { OperatorConfig, OperatorContext } from '../model/context.ts'
+import { Memos } from '../model/memos.ts'
+import { type Body, type ServedKind, Warnings } from '../model/served-kind.ts'
+import { type Discovered, type DiscoveredKind, discoverKinds } from './discovery.ts'
 import { labelSelectorFor } from './label-selector.ts'
+
+type Following = Pick<
+  OperatorContext,
+  'client' | 'cache' | 'clock' | 'logger' | 'stopping' | 'keeps' | 'name' | 'storage' | 'memo'
+>
 
 export interface Follower {
   /** How often to look for new kinds, if a handler is for many. */
   readonly interval: number
-  /** Returns the function to call when the kind has gone. */
+  /** Begins to serve a kind. Returns the function to call when the kind has gone. */
   serve(kind: ServedKind): () => void
-  /** For a conflict between handlers that shows only after the start. */
-  conflict(error: ConfigError): void
+  /** Is called for a conflict between handlers that shows only after the start. */
+  onConflict(error: ConfigError): void
 }
 
 /** Resolves once the kinds that exist are served, and the missing ones have been logged. Rejects on a conflict. */
 export async function followKinds(
-  context: OperatorContext,
+  context: Following,
   handlers: readonly Handler[],
   follower: Follower,
-): Promise<Survey['missing']> {
+): Promise<Discovered['missing']> {
   const { client, cache, clock, logger, stopping } = context
-  const served = new Map<string, Found & { readonly kind: ServedKind; readonly forget: () => void }>()
+  const served = new Map<string, DiscoveredKind & { readonly kind: ServedKind; readonly forget: () => void }>()
   let updating = Promise.resolve()
 
-  function open({ kinds }: Survey): void {
+  function open({ kinds }: Discovered): void {
     for (const [name, found] of kinds) {
       const known = served.get(name)
-      if (found instanceof ConfigError) follower.conflict(found)
+      if (found instanceof ConfigError) follower.onConflict(found)
       else if (known && found.handlers.some((handler) => !known.handlers.includes(handler)))
-        follower.conflict(
+        follower.onConflict(
           new ConfigError(`More handlers now select ${name} than when its watch began. Restart the operator.`),
         )
       else if (!known && !stopping.aborted) {
@@ -41,8 +48,8 @@ export async function followKinds(
     }
   }
 
-  /** A kind that was named stays, and shows as missing. One that merely fitted a description goes with its CRD. */
-  async function closeRemoved({ kinds }: Survey): Promise<void> {
+  /** Closes the watches of removed CRDs. A kind that a handler names keeps its watch, which reports it as missing. */
+  async function closeRemoved({ kinds }: Discovered): Promise<void> {
     for (const [name, { resource, handlers: own, kind, forget }] of served) {
       if (kinds.has(name) || own.some(({ many }) => !many) || kind.objects.list().length > 0) continue
       const failure: unknown = await client.discovery
@@ -59,11 +66,11 @@ export async function followKinds(
     return (updating = updating.then(async () => {
       try {
         await before?.()
-        const survey = await surveyKinds(client, handlers)
-        open(survey)
-        await closeRemoved(survey)
+        const discovered = await discoverKinds(client, handlers)
+        open(discovered)
+        await closeRemoved(discovered)
       } catch (error) {
-        if (error instanceof ConfigError) follower.conflict(error)
+        if (error instanceof ConfigError) follower.onConflict(error)
         else logger.debug(`Cannot look for new kinds. ${messageOf(error)}`)
       }
     }))
@@ -76,7 +83,7 @@ export async function followKinds(
     }
   }
 
-  const first = await surveyKinds(client, handlers)
+  const first = await discoverKinds(client, handlers)
   for (const found of first.kinds.values()) if (found instanceof ConfigError) throw found
   stopping.throwIfAborted()
   open(first)
@@ -89,9 +96,9 @@ export async function followKinds(
   return first.missing
 }
 
-/** The one in use, and then those where an earlier release may have kept the state. */
+/** Returns the storage in use, followed by the others in which an earlier release may have kept the state. */
 export function storagesFor(
-  { name, storage: makeStorage }: OperatorConfig,
+  { name, storage: makeStorage }: Pick<OperatorConfig, 'name' | 'storage'>,
   resource: ApiResource,
 ): [StateStorage, ...StateStorage[]] {
   const storage = makeStorage(name, resource)
@@ -99,16 +106,16 @@ export function storagesFor(
   return [storage, ...usual.filter(({ location }) => location !== storage.location)]
 }
 
-function openKind(context: OperatorContext, { resource, handlers: all }: Found): ServedKind {
+function openKind(context: Following, { resource, handlers: all }: DiscoveredKind): ServedKind {
   const { cache, client, keeps } = context
   const selector = { apiVersion: resource.apiVersion, plural: resource.plural }
   const labelSelector = labelSelectorFor(all)
   const handlers = all.filter(isPlanned)
-  // They tell which fields of the status a handler has declared before.
-  const managedFields = handlers.some(({ kind }) => kind === 'status' || kind === 'generate')
+  // The cache drops `managedFields` unless asked. They tell which fields of the status a handler has declared before.
+  const managedFields = handlers.some(({ traits }) => traits.declaresStatus)
   const [storage, ...formerStorages] = storagesFor(context, resource)
   const indexes = ofKind(all, 'index')
-  // An index answers for the whole kind.
+  // An index must cover the whole kind, so with one the cache also keeps the objects of other replicas' shards.
   const filter = keeps && indexes.length === 0 ? ({ metadata }: Body): boolean => keeps(metadata) : undefined
   const controller = describeResource(resource)
   return {
@@ -124,7 +131,7 @@ function openKind(context: OperatorContext, { resource, handlers: all }: Found):
     indexes,
     schemas: [...new Set(handlers.flatMap(({ typed }) => typed ?? []))],
     formerStorages,
-    memos: new Map(),
-    warned: new Set(),
+    memos: new Memos(context.memo),
+    warnings: new Warnings(),
   }
 }

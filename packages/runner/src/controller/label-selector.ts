@@ -1,107 +1,57 @@
-// What a label selector on the server makes necessary: it hides objects, and makes leaving it look like deletion.
+// A watch has a label selector when all handlers of its kind filter on the same labels. That saves memory, but it hides
+// objects which may still carry our finalizer.
 
-import { finalizerOf, overridesOf } from '@keelson/causation'
-import { ApiError, backoffDelay, describeResource, DiscoveryError, messageOf, sleep } from '@keelson/contracts'
-import { shardOf } from '@keelson/peering'
-import { type Handler, sharedLabelSelector } from '@keelson/registry'
-import {
-  type Body,
-  objectKeyOf,
-  type ServedKind,
-  type OperatorContext,
-  type LeaderContext,
-  writerFor,
-} from '../model/context.ts'
+import { overridesOf } from '@keelson/causation'
+import { describeResource } from '@keelson/contracts'
+import { type Handler, isCleanup, sharedLabelSelector } from '@keelson/registry'
+import type { LeaderContext, OperatorContext, Reporting } from '../model/context.ts'
+import { type Body, objectKeyOf, type ServedKind } from '../model/served-kind.ts'
 import { reportSkippedCleanup } from '../report/outcomes.ts'
+import { isKindGone } from '../write/live-reads.ts'
+import { retry, type Retrying } from '../write/retry.ts'
+import { ownFinalizers } from '../write/state.ts'
+import type { Sharding } from './terms.ts'
 
-const BACKOFF = { initial: 200, max: 30_000 }
-
-/** An object that we may hold has to stay in view, whatever happens to its labels. */
+/** Returns no selector if a handler may add our finalizer: such an object must stay in view, whatever its labels become. */
 export function labelSelectorFor(handlers: readonly Handler[]): string | undefined {
   const mayHold = (handler: Handler): boolean =>
     handler.kind === 'generate'
       ? handler.applying.otherNamespaces === true || handler.applying.clusterScoped === true
-      : handler.needsFinalizer || (handler.kind === 'delete' && handler.outlastsMismatch)
+      : handler.needsFinalizer || (isCleanup(handler) && handler.outlastsMismatch)
   return handlers.some(mayHold) ? undefined : sharedLabelSelector(handlers)
 }
 
-/** Repeats a request until it succeeds. Undefined if the operator stops first. */
-async function insist<Result>(
-  { clock, logger, stopping }: OperatorContext,
-  what: string,
-  request: () => Promise<Result>,
-): Promise<Result | undefined> {
-  for (let failures = 1; !stopping.aborted; failures++) {
-    try {
-      return await request()
-    } catch (error) {
-      if (failures === 1 && !stopping.aborted) logger.warn(`Cannot ${what} yet. ${messageOf(error)}`)
-      await sleep(clock, backoffDelay(BACKOFF, failures, Math.random()), stopping).catch(() => {})
-    }
-  }
-  return undefined
-}
-
-function isKindGone(error: unknown): boolean {
-  return (
-    (error instanceof ApiError && error.isNotFound) || (error instanceof DiscoveryError && error.reason === 'unknown')
-  )
-}
-
-/** For an object that has gone from the watch. It asks with a list, as an operator that only watches may not `get`. */
-export async function isDeleted(
-  context: OperatorContext,
-  { api, resource }: ServedKind,
-  { metadata }: Body,
-): Promise<boolean> {
-  const { namespace, name, uid } = metadata
-  const fieldSelector = `metadata.name=${name.replaceAll(/[\\,=]/g, '\\$&')}`
-  const answer = await insist(context, `tell whether the ${resource.kind} '${name}' was deleted`, async () => {
-    try {
-      const { items } = await api.list({ namespace, fieldSelector, metadataOnly: true, signal: context.stopping })
-      return items.every((item) => item.metadata.uid !== uid)
-    } catch (error) {
-      if (isKindGone(error)) return true
-      throw error
-    }
-  })
-  return answer === true
-}
-
-/** An earlier release may have held objects that this one does not watch. One listing of metadata finds them. */
+/** Removes the finalizers that an earlier release left on objects which the selector hides. One listing finds them. */
 export async function releaseHidden(
-  context: OperatorContext,
+  context: Reporting & Retrying & Pick<OperatorContext, 'migrate' | 'stopping'>,
   kind: ServedKind,
   leaders: readonly LeaderContext[],
-  shards: number,
+  { shardOf }: Sharding,
 ): Promise<void> {
-  const { name: operator, migrate, stopping: signal } = context
+  const { name: operator, logger, stopping: signal } = context
   const { api, objects, resource } = kind
-  const isHandled = (finalizer: string): boolean =>
-    finalizer === finalizerOf(operator) || finalizer === migrate?.finalizer
-
-  const controllers = (): LeaderContext[] => leaders.filter(({ stopping }) => !stopping.aborted)
+  const isOurs = (finalizer: string): boolean => ownFinalizers(context).includes(finalizer)
+  const stillLeading = (): LeaderContext[] => leaders.filter(({ stopping }) => !stopping.aborted)
 
   async function releaseIn(namespace: string | undefined): Promise<void> {
-    if (controllers().length === 0) return
+    if (stillLeading().length === 0) return
     const held: Body[] = []
     for await (const body of api.iterate({ namespace, metadataOnly: true, signal })) {
-      if (
-        body.metadata.finalizers?.some(isHandled) &&
-        !objects.get(body.metadata.name, body.metadata) &&
-        !overridesOf(body, operator).isPaused
-      )
+      const { name, finalizers } = body.metadata
+      if (finalizers?.some(isOurs) && !objects.get(name, body.metadata) && !overridesOf(body, operator).isPaused)
         held.push(body)
     }
     for (const body of held) {
-      const leader = controllers().find(({ term }) => term.shard === shardOf(body.metadata, shards))
+      const leader = stillLeading().find(({ term }) => term.shard === shardOf(body.metadata))
       if (!leader) continue
       try {
-        const left = await writerFor(leader, kind).object.update(
-          body,
-          ({ metadata }) => void (metadata.finalizers &&= metadata.finalizers.filter((name) => !isHandled(name))),
-          { signal },
-        )
+        const left = await leader
+          .endpointsOf(kind)
+          .object.update(
+            body,
+            ({ metadata }) => void (metadata.finalizers &&= metadata.finalizers.filter((name) => !isOurs(name))),
+            { signal },
+          )
         reportSkippedCleanup(context, objectKeyOf(kind, left), left, 'mismatch')
       } catch (error) {
         if (!isKindGone(error)) throw error
@@ -110,13 +60,15 @@ export async function releaseHidden(
   }
 
   await objects.started()
-  // With patterns, the collection also watches the namespaces themselves.
+  // With namespace patterns the collection also watches the Namespace objects, and that watch is left out here.
   const namespaces = objects
     .health()
     .flatMap((watch) => (watch.resource === describeResource(resource) ? [watch.namespace] : []))
-  await Promise.all(
-    namespaces.map((namespace) =>
-      insist(context, `look for leftover finalizers on ${resource.plural}`, () => releaseIn(namespace)),
-    ),
-  )
+  const options = {
+    what: `look for leftover finalizers on ${resource.plural}`,
+    logger,
+    signal,
+    backoff: 'request',
+  } as const
+  await Promise.all(namespaces.map((namespace) => retry(context, options, () => releaseIn(namespace))))
 }

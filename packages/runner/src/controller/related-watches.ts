@@ -1,21 +1,23 @@
-// The `watches` of level-triggered handlers.
+// Opens the watches that the option `watches` asks for, and maps each change in them to the objects that depend on it.
 
-import type { Change, Collection } from '@keelson/cache'
-import { redact } from '@keelson/causation'
+import type { Change } from '@keelson/cache'
 import { messageOf } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
 import { isLevel, type LevelHandler, type ObjectRef, type RelatedWatch } from '@keelson/registry'
-import { memoFor, objectContext, parseSpec } from '../invoke/context.ts'
-import type { Body, ServedKind, OperatorContext } from '../model/context.ts'
+import { objectContext, parseSpec } from '../invoke/object-context.ts'
+import type { OperatorContext, ReadableWatch } from '../model/context.ts'
+import type { Body, ServedKind } from '../model/served-kind.ts'
+import { redacted } from '../report/redaction.ts'
 import { nameIn } from './triggers.ts'
 
-export interface Related {
-  readonly objects: Collection
-  /** Begins to wake objects. What is there by then needs no waking, as every object is called at the start. */
-  follow(stir: (handler: LevelHandler, namespace: string | undefined, name: string) => void): void
+type Watching = Pick<OperatorContext, 'cache' | 'logger' | 'redact'>
+
+export interface Related extends ReadableWatch {
+  /** Begins to trigger handlers. Related objects that exist by then trigger nothing, because a start calls every handler. */
+  follow(trigger: (handler: LevelHandler, namespace: string | undefined, name: string) => void): void
 }
 
-export function watchRelated(context: OperatorContext, kind: ServedKind): Related[] {
+export function watchRelated(context: Watching, kind: ServedKind): Related[] {
   return kind.handlers
     .filter(isLevel)
     .flatMap((handler) =>
@@ -26,7 +28,7 @@ export function watchRelated(context: OperatorContext, kind: ServedKind): Relate
 }
 
 function watchOne(
-  context: OperatorContext,
+  context: Watching,
   kind: ServedKind,
   handler: LevelHandler,
   watch: RelatedWatch,
@@ -34,12 +36,6 @@ function watchOne(
 ): Related {
   const { selector, labelSelector, fieldSelector, metadataOnly, namespaces, map, references, changed } = watch
   const objects = context.cache.watch(selector, { labelSelector, fieldSelector, metadataOnly, namespaces })
-  context.readable.add({
-    objects,
-    selector,
-    owner: handler,
-    isNarrowed: Boolean(labelSelector ?? fieldSelector ?? metadataOnly),
-  })
 
   function referencesOf(body: Body): string[] {
     const parsed = parseSpec(handler.typed, body)
@@ -48,7 +44,7 @@ function watchOne(
       kind,
       body,
       parsed instanceof Promise ? undefined : parsed,
-      memoFor(context, kind, body.metadata.uid),
+      kind.memos.of(body.metadata.uid),
     )
     // The related kind may turn out to be cluster-scoped, and is then looked up by name alone.
     return listOf(references(object))
@@ -74,7 +70,7 @@ function watchOne(
     try {
       return call()
     } catch (error) {
-      const message = `A watch failed on the ${related.kind} '${related.metadata.name}': ${redact(messageOf(error), related)}`
+      const message = `A watch failed on the ${related.kind} '${related.metadata.name}': ${redacted(context, messageOf(error), related)}`
       context.logger.child({ handler: handler.id }).error(message)
       return fallback
     }
@@ -82,7 +78,10 @@ function watchOne(
 
   return {
     objects,
-    follow(stir): void {
+    selector,
+    owner: handler,
+    isNarrowed: Boolean(labelSelector ?? fieldSelector ?? metadataOnly),
+    follow(trigger): void {
       if (references) kind.objects.addIndex(indexName, referencesOf)
       let isFollowing = false
       objects.subscribe(({ before, after }: Change<KubeObject>) => {
@@ -95,7 +94,7 @@ function watchOne(
           const names = guarded(related, [], () =>
             dependantsOf(related).map((ref) => nameIn(ref, related.metadata.namespace)),
           )
-          for (const { namespace, name } of names) stir(handler, namespace, name)
+          for (const { namespace, name } of names) trigger(handler, namespace, name)
         }
       })
       isFollowing = true

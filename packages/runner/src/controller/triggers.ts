@@ -1,4 +1,4 @@
-// Whom a change to a child, or a call of `operator.enqueue`, wakes.
+// Finds the handlers that a change to a child, or a call of `operator.enqueue`, makes due.
 
 import { markOf } from '@keelson/apply/internal'
 import type { Change } from '@keelson/cache'
@@ -13,11 +13,15 @@ import {
 } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
 import type { KubeObject } from '@keelson/patch'
-import { isLevel, type ObjectRef, ofKind } from '@keelson/registry'
-import { type Body, loggerFor, type SyncContext, type ServedKind, type OperatorContext } from '../model/context.ts'
+import { isLevel, type ObjectRef, ofKind, type PlannedHandler } from '@keelson/registry'
+import type { OperatorContext } from '../model/context.ts'
+import type { Body, ServedKind } from '../model/served-kind.ts'
 import type { TrackedObject } from '../model/tracked-object.ts'
+import { loggerFor } from '../report/channels.ts'
 
-export interface Directory extends Pick<SyncContext, 'stir'> {
+/** The controller's tracked objects. */
+export interface Directory {
+  trigger(object: TrackedObject, handler: PlannedHandler): void
   kinds(): ServedKind[]
   find(kind: ServedKind, namespace: string | undefined, name: string): TrackedObject | undefined
 }
@@ -30,15 +34,19 @@ export function nameIn(ref: ObjectRef, home?: string): { namespace: string | und
   return { namespace, name }
 }
 
-/** From the mark on a child. */
+/** Parses the owner that a child's mark names. */
 export function ownerIn(owner: string): Named & { readonly group?: string; readonly kindName?: string } {
   const [group, kindName, namespace, name = ''] = owner.split('/')
   return { group, kindName, namespace, name }
 }
 
-export function wakeParent(context: OperatorContext, directory: Directory, change: Change<KubeObject>): void {
+export function triggerParent(
+  context: Pick<OperatorContext, 'name' | 'logger'>,
+  directory: Directory,
+  change: Change<KubeObject>,
+): void {
   const { before, after } = change
-  // Adoption changes the mark, and an edit can remove it.
+  // Both versions count, because adoption changes the mark and an edit can remove it.
   const marks = new Map(
     [before, after]
       .flatMap((side) => markOf(context.name, side) ?? [])
@@ -47,18 +55,16 @@ export function wakeParent(context: OperatorContext, directory: Directory, chang
   for (const { owner, set } of marks.values()) {
     const { group, kindName, namespace, name } = ownerIn(owner)
     const kind = directory.kinds().find(({ resource }) => resource.group === group && resource.kind === kindName)
-    const slot = kind && directory.find(kind, namespace, name)
+    const object = kind && directory.find(kind, namespace, name)
     const handler =
       kind && ofKind(kind.handlers, 'generate').find(({ id, formerly }) => id === set || formerly.includes(set))
-    if (!slot || !handler) continue
+    if (!object || !handler) continue
     try {
       if (before && after && isOnlyStatus(before, after) && !handler.childStatus(before, after)) continue
     } catch (error) {
-      loggerFor(context, slot, handler).error(`Its 'childStatus' failed: ${messageOf(error)}`)
+      loggerFor(context, object, handler).error(`Its 'childStatus' failed: ${messageOf(error)}`)
     }
-    const pending = slot.memory?.childNews
-    if (pending?.handler === handler) pending.news.push(change)
-    else directory.stir(slot, handler)
+    if (!object.instance?.children.offer(handler, change)) directory.trigger(object, handler)
   }
 }
 
@@ -71,8 +77,8 @@ function isOnlyStatus(before: Body, after: Body): boolean {
   return isEqual(rest(before), rest(after))
 }
 
-/** An object that is not there, or whose kind is not served yet, is handled when it comes. */
-export function enqueue(directory: Directory, resource: ResourceRef<unknown>, ref: ObjectRef): void {
+/** Does nothing for an object that is not tracked yet. Its handlers are called anyway when it appears. */
+export function triggerByName(directory: Directory, resource: ResourceRef<unknown>, ref: ObjectRef): void {
   const selector = namedSelectorOf(resource)
   const { namespace, name } = nameIn(ref)
   for (const kind of directory.kinds()) {
@@ -84,7 +90,7 @@ export function enqueue(directory: Directory, resource: ResourceRef<unknown>, re
       )
     if (kind.resource.namespaced && !namespace)
       throw new ConfigError(`${plural} live in namespaces. Pass { name, namespace }.`)
-    const slot = directory.find(kind, namespace, name)
-    if (slot) for (const handler of handlers) directory.stir(slot, handler)
+    const object = directory.find(kind, namespace, name)
+    if (object) for (const handler of handlers) directory.trigger(object, handler)
   }
 }

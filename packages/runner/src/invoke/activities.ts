@@ -1,19 +1,25 @@
-// Startup, cleanup, login and probe handlers.
+// Calls the handlers that belong to the operator rather than to an object: startup, cleanup, login and probe handlers.
 
 import { afterFailure, isIgnored } from '@keelson/causation'
 import { ConfigError, formatDuration, KeelsonError, type LoginFunction, sleep, unlessAborted } from '@keelson/contracts'
 import type { Failures } from '@keelson/progress'
 import type { Activity, LoginHandler, ProbeHandler } from '@keelson/registry'
 import type { Probe } from '@keelson/telemetry'
-import type { OperatorConfig } from '../model/context.ts'
+import { momentOf, type OperatorConfig } from '../model/context.ts'
 import { attempt, failureOf } from './attempt.ts'
 
 /**
- * Runs each in order. One that must be retried comes again after the rest. A startup handler's final failure rejects at
- * once; those of cleanup handlers are logged, and make the result false. It also rejects when the signal aborts.
+ * Runs startup or cleanup handlers in order. A handler that must be retried comes again after the others. Rejects if a
+ * startup handler fails for good, or if the signal aborts. Resolves to false if a cleanup handler has failed for good.
  */
 export async function runActivities(
-  { clock, logger: parent, memo, redact }: OperatorConfig,
+  {
+    clock,
+    random,
+    logger: parent,
+    memo,
+    redact,
+  }: Pick<OperatorConfig, 'clock' | 'random' | 'logger' | 'memo' | 'redact'>,
   activities: readonly Activity[],
   outer: AbortSignal,
 ): Promise<boolean> {
@@ -34,13 +40,13 @@ export async function runActivities(
     const call = attempt(clock, policy.timeout, outer, (signal) =>
       run({ logger, memo, signal, retry: before.attempts ?? 0, started: new Date(before.started) }),
     )
-    const ending = await unlessAborted(call.ending, outer).finally(call.forget)
+    const ending = await unlessAborted(call.ending, outer).finally(call.cancelTimeouts)
     if (ending.type === 'returned') continue
 
     const failure = failureOf(ending)
     const subject = `The ${kind} handler '${id}' failed`
     const fields = failure.type === 'error' ? { error: ending.thrown } : undefined
-    const failures = afterFailure(before, failure, policy, { now: clock.now(), random: Math.random() })
+    const failures = afterFailure(before, failure, policy, momentOf({ clock, random }))
     if (isIgnored(failure, policy)) {
       logger.warn(`${subject}, which is ignored: ${failure.message}`, fields)
     } else if (failures.retryAt) {
@@ -61,8 +67,9 @@ export async function runActivities(
   return isClean
 }
 
+/** Returns a login function that takes the credentials of the first login handler that has any. */
 export function loginThrough(
-  { logger, memo }: OperatorConfig,
+  { logger, memo }: Pick<OperatorConfig, 'logger' | 'memo'>,
   handlers: readonly LoginHandler[],
 ): LoginFunction | undefined {
   if (handlers.length === 0) return undefined
@@ -75,7 +82,7 @@ export function loginThrough(
   }
 }
 
-export function probesOf({ memo }: OperatorConfig, handlers: readonly ProbeHandler[]): Probe[] {
+export function probesOf({ memo }: Pick<OperatorConfig, 'memo'>, handlers: readonly ProbeHandler[]): Probe[] {
   return handlers.map(({ id, timeout, run }) => ({
     id,
     timeout,

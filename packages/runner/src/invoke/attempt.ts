@@ -1,9 +1,10 @@
-// One call of the user's code, under a deadline and a signal.
+// Runs the user's code once, under a timeout and an abort signal.
 
 import type { Failure } from '@keelson/causation'
 import {
   type Clock,
   formatDuration,
+  isA,
   type Logger,
   messageOf,
   onAbort,
@@ -14,17 +15,17 @@ import {
 
 export type Ending =
   | { readonly type: 'returned'; readonly value: unknown }
-  /** `interrupted` is a throw after the signal has aborted. */
+  /** `interrupted` means that the code threw after its signal had aborted. */
   | { readonly type: 'threw' | 'interrupted' | 'timeout'; readonly thrown: unknown }
 
 export interface Attempt {
-  /** Resolves at the deadline at the latest. */
+  /** Resolves at the timeout at the latest. */
   readonly ending: Promise<Ending>
-  /** Resolves when the call has really ended. */
+  /** Resolves when the code has returned, which can be long after its timeout. */
   readonly ended: Promise<unknown>
   readonly abort: (reason: unknown) => void
-  /** Cancels the deadline, so that it keeps no process alive. */
-  readonly forget: () => void
+  /** Cancels the timeout, so that it does not keep the process alive. */
+  readonly cancelTimeouts: () => void
 }
 
 /** How long a call may take to notice its timeout before it is reported as stuck. */
@@ -46,7 +47,7 @@ export function attempt(
     unlink()
     abort(thrown)
   }
-  const forget = timeout === Infinity ? (): void => {} : clock.after(timeout, expire)
+  const cancelTimeouts = timeout === Infinity ? (): void => {} : clock.after(timeout, expire)
 
   async function call(): Promise<void> {
     try {
@@ -54,10 +55,10 @@ export function attempt(
     } catch (thrown) {
       resolve({ type: controller.signal.aborted ? 'interrupted' : 'threw', thrown })
     }
-    forget()
+    cancelTimeouts()
     unlink()
   }
-  return { ending, ended: call(), abort, forget }
+  return { ending, ended: call(), abort, cancelTimeouts }
 }
 
 export function failureOf({ type, thrown }: { readonly type: string; readonly thrown: unknown }): Failure {
@@ -67,20 +68,8 @@ export function failureOf({ type, thrown }: { readonly type: string; readonly th
   return { type: isA(thrown, PermanentError) ? 'permanent' : 'error', message }
 }
 
-/** Even `instanceof` throws for some values, such as a revoked proxy. */
-export function isA<Instance>(
-  thrown: unknown,
-  type: abstract new (...parameters: never[]) => Instance,
-): thrown is Instance {
-  try {
-    return thrown instanceof type
-  } catch {
-    return false
-  }
-}
-
-/** A call cannot be killed. Resolves when one that has timed out ends, and says so if that takes long. */
-export async function outlast(
+/** Resolves when a call that has timed out ends, and logs an error if that takes long. JavaScript cannot kill the call. */
+export async function waitForOverdue(
   ended: Promise<unknown>,
   clock: Clock,
   stopping: AbortSignal,

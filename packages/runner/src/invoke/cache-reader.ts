@@ -1,4 +1,4 @@
-// The `cache` of a handler's context. It only reads watches that exist, so that no read can start a hidden one.
+// The `cache` of a handler's context. It reads only the watches that exist, so a read never opens a watch unnoticed.
 
 import type { Collection } from '@keelson/cache'
 import {
@@ -9,20 +9,10 @@ import {
   matchesSelector,
   namedSelectorOf,
   type ResourceRef,
-  type ResourceSelector,
   TemporaryError,
 } from '@keelson/contracts'
 import type { AdmissionHandler, CacheReader, Handler } from '@keelson/registry'
-
-export interface ReadableWatch {
-  readonly objects: Collection
-  /** As it was asked for. */
-  readonly selector: ResourceSelector
-  /** The handler whose `watches` has it. */
-  readonly owner?: Handler
-  /** It hides objects, or parts of them. Only a handler that has asked for that may read it. */
-  readonly isNarrowed: boolean
-}
+import type { ReadableWatch } from '../model/context.ts'
 
 export function readerFor(readable: ReadonlySet<ReadableWatch>, handler: Handler | AdmissionHandler): CacheReader {
   function collectionsFor(ref: ResourceRef<unknown>, namespace: string | undefined): Collection[] {
@@ -39,17 +29,17 @@ export function readerFor(readable: ReadonlySet<ReadableWatch>, handler: Handler
     const chosen = (own.length > 0 ? own : covering.filter(({ isNarrowed }) => !isNarrowed)).map(
       ({ objects }) => objects,
     )
-    const key = namespace ? ` in namespace '${namespace}'` : ''
+    const where = namespace ? ` in namespace '${namespace}'` : ''
     if (chosen.length === 0) {
       const extent = covering.length > 0 ? 'all of ' : ''
       throw new ConfigError(
-        `The operator does not watch ${extent}${name}${key}. Add that to the handler's 'watches', or read with 'client'.`,
+        `The operator does not watch ${extent}${name}${where}. Add that to the handler's 'watches', or read with 'client'.`,
       )
     }
     const unfilled = chosen.find((objects) => !objects.isListed(namespace))
     if (!unfilled) return chosen
     throw new TemporaryError(
-      `The watch on ${name}${key} has not been filled. ${unfilled.health().find(({ error }) => error)?.error ?? ''}`.trim(),
+      `The watch on ${name}${where} has not been filled. ${unfilled.health().find(({ error }) => error)?.error ?? ''}`.trim(),
     )
   }
 

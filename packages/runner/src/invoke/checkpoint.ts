@@ -1,130 +1,152 @@
-// What one call stores before it has ended: its steps, the patches made in them, and its inventory of children.
+// Owns what one call has achieved before it ends: its finished steps, its patch, and its inventory of children.
 
-import type { FinalizerAction, OwnPatch, Task } from '@keelson/causation'
-import { backoffDelay, KeelsonError, messageOf, sleep } from '@keelson/contracts'
-import { createPatch, type Patch, type PendingPatch } from '@keelson/patch'
-import { type State, writeState } from '@keelson/progress'
-import { endsOnMismatch, wouldEndCleanup } from '../handlers/task/cleanup-patch.ts'
-import { type Body, bodyIn, loggerFor, type SyncContext } from '../model/context.ts'
-import type { Delivery, TrackedObject } from '../model/tracked-object.ts'
-import { conflictCounter, readLive } from '../write/guarded-write.ts'
-import { deliverResult } from '../write/patch.ts'
-import { saveBookkeeping } from '../write/state.ts'
+import {
+  type FinalizerAction,
+  type ObjectState,
+  type Outcome,
+  type OwnPatch,
+  progressOf,
+  recordInventory,
+  recordStep,
+  recordStepFailure,
+  type Task,
+} from '@keelson/causation'
+import type { Inventory, Logger, StopReason } from '@keelson/contracts'
+import { createPatch, type Json, type Patch, type PendingPatch } from '@keelson/patch'
+import { type Failures, type Progress, type State, writeState } from '@keelson/progress'
 
-export interface Checkpoint {
-  readonly state: State
-  readonly isClosed: boolean
+/** Connects a checkpoint to the object in the cluster. Each write is retried until it succeeds or the signal aborts. */
+export interface CheckpointWriter {
+  /** The writes made so far, in order. */
   readonly writes: readonly OwnPatch[]
-  /** The handler's own. */
-  readonly patch: Patch
-  /** How many edits it has been given. */
-  readonly edits: number
-  /** Writes the edits so far, unless they would end a cleanup. Rejects if the server refuses them. */
-  flush(signal: AbortSignal): Promise<void>
-  /** Reads the object from the server, once the writes so far have landed. */
-  readLive(signal: AbortSignal): Promise<Body | undefined>
-  /** Drops the edits that have not been written. */
-  discard(): void
-  /** Takes a change that can wait to be stored with the call's outcome. Throws if the state would grow too large. */
-  note(state: State): void
-  /** Resolves once all that was noted is on the object. If the signal aborts first, it is stored with the outcome. */
-  store(what: string, signal: AbortSignal, finalizer?: FinalizerAction): Promise<void>
-  close(): Promise<{ state: State; writes: OwnPatch[]; patch: PendingPatch | undefined }>
+  /** Returns the reason, if any, why the call must not begin another step. */
+  checkBeforeStep(signal: AbortSignal): Promise<StopReason | undefined>
+  /** Whether the patch would make the object fail the handler's filters. Only a cleanup has this member. */
+  readonly wouldEndCleanup?: ((patch: PendingPatch) => Promise<boolean>) | undefined
+  /** Rejects if the server refuses the patch. */
+  writePatch(patch: PendingPatch, signal: AbortSignal): Promise<void>
+  /** Stores the state that `state` returns at the time of the write. `what` names the news in it, for the log. */
+  writeState(what: string, state: () => State, finalizer: FinalizerAction, signal: AbortSignal): Promise<void>
+  /** Ends the retries. Resolves once no write is in flight. */
+  close(): Promise<unknown>
 }
 
-/** Steps may fill the state this far. The rest is kept free for the errors of handlers. */
+/** The writer for a call that must leave the cluster alone. */
+export const NO_WRITES: CheckpointWriter = {
+  writes: [],
+  checkBeforeStep: async () => undefined,
+  async writePatch() {},
+  async writeState() {},
+  async close() {},
+}
+
+/** Steps may fill the stored state this far. The rest is kept free for the errors of handlers. */
 const MAX_BYTES_WITH_STEPS = 48 * 1024
-const BACKOFF = { initial: 100, max: 10_000 }
 
-export function openJournal(runtime: SyncContext, slot: TrackedObject, task: Task, initial: State): Checkpoint {
-  const { handler } = task
-  const writes: OwnPatch[] = []
-  let pending: PendingPatch | undefined
-  // Steps may run side by side, but their writes take turns.
-  let writing: Promise<unknown> = Promise.resolve()
+export class Checkpoint {
+  /** The `patch` of the handler's context. */
+  readonly patch: Patch = {
+    merge: (partial) => this.#edit((pending) => pending.merge(partial)),
+    transform: (edit) => this.#edit((pending) => pending.transform(edit)),
+  }
+  readonly #task: Task
+  readonly #writer: CheckpointWriter
+  #known: ObjectState
+  #pending: PendingPatch | undefined
+  #edits = 0
+  #isClosed = false
 
-  /** Tries until it works. */
-  function inTurn<Result>(
-    what: string,
-    signal: AbortSignal,
-    request: () => Promise<Result>,
-  ): Promise<Result | undefined> {
-    const turn = writing.then(async () => {
-      for (let failures = 1; !checkpoint.isClosed; failures++) {
-        try {
-          return await request()
-        } catch (error) {
-          if (failures === 1) loggerFor(runtime, slot, handler).warn(`Cannot ${what} yet. ${messageOf(error)}`)
-          await sleep(runtime.clock, backoffDelay(BACKOFF, failures, Math.random()), signal)
-        }
-      }
-      return undefined
-    })
-    writing = turn.catch(() => {})
-    return turn
+  constructor(task: Task, { state, volatile }: ObjectState, writer: CheckpointWriter) {
+    this.#task = task
+    this.#known = { state, volatile }
+    this.#writer = writer
   }
 
-  /** `write` gives false after a conflict. */
-  function storeInTurn(what: string, signal: AbortSignal, write: (body: Body) => Promise<boolean>): Promise<void> {
-    return inTurn(`store ${what}`, signal, async () => {
-      const onConflict = conflictCounter()
-      for (let body; (body = bodyIn(slot, task.body.metadata.uid)) && !(await write(body));) onConflict()
-    })
+  get state(): State {
+    return this.#known.state
   }
 
-  const checkpoint = {
-    state: initial,
-    writes,
-    isClosed: false,
-    edits: 0,
-    patch: {
-      merge(partial): void {
-        ;(pending ??= createPatch()).merge(partial)
-        checkpoint.edits++
-      },
-      transform(edit): void {
-        ;(pending ??= createPatch()).transform(edit)
-        checkpoint.edits++
-      },
-    } as Patch,
-    async flush(signal: AbortSignal): Promise<void> {
-      // A step beside this one may add an edit during the check.
-      for (let checked = 0; endsOnMismatch(handler) && checked !== checkpoint.edits;) {
-        checked = checkpoint.edits
-        if (await wouldEndCleanup(slot, task, pending)) return
-      }
-      const delivery: Delivery = { handler, writes, patch: pending, outcome: { type: 'success' }, delivered: new Set() }
-      pending = undefined
-      await storeInTurn(
-        'the patch',
-        signal,
-        async (body) => (await deliverResult(runtime, slot, delivery, body)) !== undefined,
-      )
-      if (delivery.outcome.type !== 'success')
-        throw new KeelsonError(
-          'message' in delivery.outcome ? delivery.outcome.message : 'The object is being deleted.',
-        )
-    },
-    readLive: (signal: AbortSignal): Promise<Body | undefined> =>
-      inTurn('read the object', signal, () => readLive(runtime, slot, task.body)),
-    discard(): void {
-      pending = undefined
-    },
-    note(state: State): void {
-      writeState(state, MAX_BYTES_WITH_STEPS)
-      checkpoint.state = state
-    },
-    store: (what: string, signal: AbortSignal, finalizer: FinalizerAction = 'keep'): Promise<void> =>
-      storeInTurn(what, signal, async (body) => {
-        const saved = await saveBookkeeping(runtime, slot, body, checkpoint.state, finalizer)
-        if (typeof saved === 'object') writes.push(saved)
-        return saved !== 'conflict'
-      }),
-    async close(): ReturnType<Checkpoint['close']> {
-      checkpoint.isClosed = true
-      await writing
-      return { state: checkpoint.state, writes, patch: pending?.isEmpty ? undefined : pending }
-    },
+  /** The handler's record in `state`. */
+  get progress(): Progress {
+    return progressOf(this.state, this.#task)
   }
-  return checkpoint
+
+  get writes(): readonly OwnPatch[] {
+    return this.#writer.writes
+  }
+
+  /** How many edits the handler has made to `patch`. */
+  get edits(): number {
+    return this.#edits
+  }
+
+  /** The call has ended. Whatever its leftover steps achieve from now on does not count. */
+  get isClosed(): boolean {
+    return this.#isClosed
+  }
+
+  checkBeforeStep(signal: AbortSignal): Promise<StopReason | undefined> {
+    return this.#writer.checkBeforeStep(signal)
+  }
+
+  /** Writes the edits made so far. Edits that would end a cleanup halfway are kept until it has succeeded. */
+  async flushPatch(signal: AbortSignal): Promise<void> {
+    const { wouldEndCleanup } = this.#writer
+    // The check is repeated if a step beside this one adds an edit during it.
+    for (let checked = 0; wouldEndCleanup && this.#pending && checked !== this.#edits;) {
+      checked = this.#edits
+      if (await wouldEndCleanup(this.#pending)) return
+    }
+    // A step beside this one may have taken our edits along. An empty patch still waits for that write.
+    const patch = this.#pending ?? createPatch()
+    this.#pending = undefined
+    await this.#writer.writePatch(patch, signal)
+  }
+
+  discardPatch(): void {
+    this.#pending = undefined
+  }
+
+  /** Resolves once the step's result is on the object. If the signal aborts first, it is stored with the call's outcome. */
+  async storeStep(id: string, result: Json | undefined, signal: AbortSignal): Promise<void> {
+    this.#note(recordStep(this.#known, this.#task, id, result))
+    await this.#writer.writeState(`the step '${id}'`, () => this.state, 'keep', signal)
+  }
+
+  /** Records a step's failure, which needs no write of its own: it is stored with the call's outcome. */
+  noteStepFailure(id: string, failures: Failures): void {
+    this.#note(recordStepFailure(this.#known, this.#task, id, failures))
+  }
+
+  async storeInventory(children: Inventory | undefined, signal: AbortSignal): Promise<void> {
+    // Only our finalizer can delete a child without an owner reference, so it must be there before the child is.
+    const finalizer = children?.unowned && !this.progress.children?.unowned ? 'add' : 'keep'
+    this.#note(recordInventory(this.state, this.#task.handler.id, children))
+    await this.#writer.writeState('the inventory of children', () => this.state, finalizer, signal)
+  }
+
+  /** Ends the call. Returns the edits that are still to be written, unless the outcome voids them. */
+  async close({ type }: Outcome, logger: Logger): Promise<PendingPatch | undefined> {
+    this.#isClosed = true
+    await this.#writer.close()
+    const patch = this.#pending?.isEmpty ? undefined : this.#pending
+    if (type === 'success' || !patch) return patch
+    if (!(await this.#writer.wouldEndCleanup?.(patch)))
+      return type === 'timeout' || type === 'interrupted' ? undefined : patch
+    logger.warn(
+      "Its patch is dropped, as the object would fail its filters before the cleanup has ended. To allow that, set onMismatch: 'keep'.",
+    )
+    return undefined
+  }
+
+  #edit(edit: (pending: PendingPatch) => void): void {
+    edit((this.#pending ??= createPatch()))
+    this.#edits++
+  }
+
+  /** Throws if the state would grow too large. */
+  #note(state: State): void {
+    writeState(state, MAX_BYTES_WITH_STEPS)
+    this.#known = { ...this.#known, state }
+  }
 }

@@ -1,24 +1,12 @@
 // Checks what a level-triggered handler has returned.
 
+import type { Declaration } from '@keelson/causation'
 import { type Child, ConfigError, nearest, type Readiness } from '@keelson/contracts'
-import { isEqual, valueAt } from '@keelson/diff'
-import { type ConditionUpdate, isJsonObject, type JsonObject, withCondition } from '@keelson/patch'
+import { type ConditionUpdate, isJsonObject, withCondition } from '@keelson/patch'
 import { STATUS_MEMBER } from '@keelson/progress'
 import type { LevelHandler } from '@keelson/registry'
-import type { Body } from '../model/context.ts'
+import type { Body } from '../model/served-kind.ts'
 import { storable } from './returned.ts'
-
-export interface Declaration {
-  readonly children?: readonly Child[]
-  /** Without its conditions. Undefined leaves the status as it is. */
-  readonly status?: JsonObject
-  readonly conditions: readonly ConditionUpdate[]
-  /** The types that it returned last time and no longer does. In a plain list, the server does not record whose each is. */
-  readonly dropped?: readonly string[]
-  readonly readiness: Readiness
-  /** The handler itself has said whether it is ready. */
-  readonly hasVerdict: boolean
-}
 
 interface Returned {
   readonly children?: unknown
@@ -39,7 +27,7 @@ export function declarationOf(handler: LevelHandler, returned: unknown, body: Bo
   const { conditions = [], [STATUS_MEMBER]: _state, ...rest } = stored ?? {}
   if (!Array.isArray(conditions)) throw new ConfigError('status.conditions must be a list.')
   const updates = conditions.map((entry) => ({ reason: 'Unspecified', ...(entry as object) }) as ConditionUpdate)
-  // A bad one must fail the handler now, not the write later.
+  // An invalid condition must fail the handler now, rather than the write later.
   for (const update of updates) withCondition([], update, new Date(0))
   if (typeof ready === 'object')
     withCondition([], { reason: 'Any', ...readiness, type: 'Ready', status: true }, new Date(0))
@@ -53,7 +41,7 @@ export function declarationOf(handler: LevelHandler, returned: unknown, body: Bo
 }
 
 function partsOf({ kind, condition }: LevelHandler, returned: unknown): Returned {
-  // Arrow functions return things by accident.
+  // An arrow function often returns something by accident, so anything but a verdict is ignored.
   if (kind === 'reconcile')
     return { ready: isJsonObject(returned) && isVerdict(returned.ready) ? returned.ready : undefined }
   if (kind === 'status') {
@@ -88,10 +76,4 @@ function readinessFrom(ready: unknown = true): Readiness {
     ready: isReady,
   } = typeof ready === 'boolean' ? { ready, reason: undefined, message: undefined } : ready
   return { ready: isReady, reason: reason ?? (isReady ? 'Succeeded' : 'NotReady'), message: String(message ?? '') }
-}
-
-/** A condition that the handler has merely copied from the status is its writer's. */
-export function isPassedThrough(update: ConditionUpdate, body: Body): boolean {
-  const conditions = valueAt(body, 'status.conditions')
-  return Array.isArray(conditions) && conditions.some((condition) => isEqual(condition, update))
 }

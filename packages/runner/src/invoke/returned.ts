@@ -1,15 +1,15 @@
-// What handlers and steps return is stored where anyone who can read the object can read it.
+// Checks a value that a handler or a step has returned, before it is stored where every reader of the object can see it.
 
 import { quotesSecret } from '@keelson/causation'
 import { ConfigError, stringifyJson } from '@keelson/contracts'
 import { isJsonObject, type Json, type Patch, toJson } from '@keelson/patch'
-import type { Body } from '../model/context.ts'
+import type { Body } from '../model/served-kind.ts'
 
 export function copyOf(result: unknown): Json | undefined {
   return result === undefined ? undefined : toJson(result)
 }
 
-/** `who` is like "The step 'dns'". */
+/** Returns the value as JSON, or throws if it must not be stored. `who` begins the error, as in "The step 'dns'". */
 export function storable(value: unknown, who: string, body: Body, maxBytes = Infinity): Json | undefined {
   const result = copyOf(value)
   if (result === undefined) return undefined
@@ -25,11 +25,11 @@ export function storable(value: unknown, who: string, body: Body, maxBytes = Inf
 
 function holdsSecret(value: Json): boolean {
   if (typeof value !== 'object' || value === null) return false
-  const isOne = isJsonObject(value) && value.kind === 'Secret' && (value.data ?? value.stringData) !== undefined
-  return isOne || Object.values(value).some(holdsSecret)
+  const isSecret = isJsonObject(value) && value.kind === 'Secret' && (value.data ?? value.stringData) !== undefined
+  return isSecret || Object.values(value).some(holdsSecret)
 }
 
-/** Replaces the last result whole. Returning nothing leaves it. */
+/** Replaces `status[id]` as a whole with the value. If the value is undefined or null, the old one stays. */
 export function putInStatus(patch: Patch, id: string, value: unknown, body: Body): void {
   const result = storable(value, `The handler '${id}'`, body) ?? undefined
   if (result === undefined) return

@@ -1,20 +1,21 @@
-// The steps that a handler, or one step, has begun. None may outlast it, or fail without anyone hearing of it.
+// Tracks the steps that a handler, or an outer step, has begun, so that none outlasts its owner or fails unnoticed.
 
 export interface Scope {
-  /** Of the ids within. */
+  /** The prefix of the ids of the steps in this scope. */
   readonly prefix: string
   readonly isOver: boolean
-  /** Gives the promise to hand to the user. */
+  /** Adds a step, and returns the promise to hand to the user. */
   add(step: Promise<unknown>, signal: AbortSignal): Promise<unknown>
   /**
-   * Runs the owner, and waits for its steps. A step that it has not waited for fails it by failing. So does one that an
-   * abort has cut off, even if the owner catches that: its success would be stored, and the step never run.
+   * Runs the owner, and waits for its steps. The owner fails if a step fails that it has not awaited. It also fails
+   * if an abort has cut off a step, even if it catches that error: otherwise its success would be stored, and the step
+   * would never run.
    */
   around(owner: () => unknown): Promise<unknown>
 }
 
 export function openScope(prefix: string): Scope {
-  /** Those still running, and those that have failed unheard. */
+  /** The steps that are still running, and the failed steps that nobody has awaited. */
   const open = new Set<Promise<unknown>>()
   let cutOffBy: AbortSignal | undefined
   const scope = {
@@ -25,7 +26,8 @@ export function openScope(prefix: string): Scope {
       const forget = (): boolean => open.delete(step)
       // This also marks a failure as handled, so one that the handler never awaits cannot end the process.
       step.then(forget, () => void (cutOffBy = signal.aborted ? signal : undefined))
-      // `await` goes round the `then` of a real promise, so this one only inherits from them.
+      // We need to know whether the step is awaited. `await` skips the `then` method of a native promise, so the user
+      // gets an object that only inherits from Promise.
       const value: Promise<unknown>['then'] = (onResult, onFailure) => {
         step.catch(forget)
         return step.then(onResult, onFailure)

@@ -1,34 +1,31 @@
-import {
-  afterFailure,
-  isIgnored,
-  type Outcome,
-  progressOf,
-  recordStep,
-  recordStepFailure,
-  redact,
-  shorten,
-  type Task,
-} from '@keelson/causation'
-import { ConfigError, KeelsonError, PermanentError, StopError, TemporaryError } from '@keelson/contracts'
+import { afterFailure, isIgnored, type Outcome, shorten, type Task } from '@keelson/causation'
+import { ConfigError, KeelsonError, type Logger, PermanentError, StopError, TemporaryError } from '@keelson/contracts'
 import type { Json } from '@keelson/patch'
 import { entryOf, type Failures, fingerprint } from '@keelson/progress'
 import { type Step, type StepContext, stepOptionsOf, type StepSettings } from '@keelson/registry'
-import { objectionToStep } from '../handlers/task/checkpoint-writer.ts'
-import { loggerFor, type SyncContext } from '../model/context.ts'
-import type { Memory, TrackedObject } from '../model/tracked-object.ts'
+import { momentOf, type OperatorConfig } from '../model/context.ts'
+import { redacted } from '../report/redaction.ts'
 import { type Attempt, attempt, type Ending, failureOf } from './attempt.ts'
 import type { Checkpoint } from './checkpoint.ts'
 import { copyOf, putInStatus, storable } from './returned.ts'
 import { openScope, type Scope } from './step-scope.ts'
 
+/** Lets `callHandler` choose what the runtime takes from the stored state. */
+export interface StepDefaults {
+  readonly keyOf: (id: string) => string
+  /** How often each unfinished step has failed before. */
+  readonly attempts: number
+}
+
+/** The durable steps of one call. A step's result is stored before the handler goes on, and a retry skips the step. */
 export interface Steps {
-  /** The `step` function of a handler with this signal. */
+  /** Returns the `step` function for a handler with this signal. */
   under(signal: AbortSignal): Step
-  /** Runs the handler. It lasts until its steps have ended too, or a retry would run beside them. */
+  /** Runs the handler, and waits for its steps too, so that a retry cannot run beside them. */
   around(handler: () => unknown): Promise<unknown>
-  /** The handler's outcome, if what it threw came from a step that counts its own attempts. */
+  /** Returns the handler's outcome, if what it threw came from a step that counts its own attempts. */
   outcomeOf(thrown: unknown): Outcome | undefined
-  /** The work of steps that has not ended. After the handler's end, that is what has outlived a timeout. */
+  /** The steps that are running. Once the handler has ended, these are the steps that have outlived their timeouts. */
   readonly running: ReadonlySet<Attempt>
 }
 
@@ -36,25 +33,31 @@ type Work = (context: StepContext) => unknown
 
 const MAX_RESULT_BYTES = 4096
 
+export interface StepParts {
+  readonly task: Task
+  readonly checkpoint: Checkpoint
+  readonly logger: Logger
+  readonly stepDefaults?: StepDefaults
+}
+
+/** `abort` aborts the signal of the whole call. */
 export function createSteps(
-  runtime: SyncContext,
-  slot: TrackedObject,
-  task: Task,
-  memory: Memory,
-  checkpoint: Checkpoint,
+  config: Pick<OperatorConfig, 'clock' | 'random' | 'redact'>,
+  { task, checkpoint, logger, stepDefaults }: StepParts,
+  abort: (error: StopError) => void,
 ): Steps {
-  const { clock } = runtime
-  const { volatile } = memory
+  const { clock } = config
   const root = openScope('')
   const running = new Set<Attempt>()
   const begun = new Set<string>()
   /** The steps that have timed out, and may still be running. */
   const overdue = new Map<string, Promise<unknown>>()
-  /** What steps with their own options have thrown, and the id of each. */
+  /** The errors of steps that have their own retry options, each with the id of its step. */
   const blamed = new Map<unknown, string>()
 
-  const stored = (): Task['work'] => progressOf(checkpoint.state, task).work
-  const failuresOf = (id: string): Failures => entryOf(stored()?.failingSteps, id) ?? {}
+  const stored = (): Task['work'] => checkpoint.progress.work
+  const failuresOf = (id: string): Failures =>
+    entryOf(stored()?.failingSteps, id) ?? { attempts: stepDefaults?.attempts }
   const outlived = (id: string): KeelsonError =>
     new KeelsonError(`The step '${id}' outlived its handler, so it does not count.`)
 
@@ -78,7 +81,7 @@ export function createSteps(
       const { result } = entryOf(stored()?.steps, id) ?? { result: await perform(id, settings, signal, work) }
       return copyOf(result)
     } catch (error) {
-      // The handler may catch this and try the step again, and with it those within.
+      // The handler may catch this error and try the step again, together with the steps inside it.
       for (const other of begun) if (other === id || other.startsWith(`${id}/`)) begun.delete(other)
       throw error
     }
@@ -91,9 +94,8 @@ export function createSteps(
     work: Work,
   ): Promise<Json | undefined> {
     await overdue.get(id)
-    const objection = await objectionToStep(runtime, slot, task, checkpoint, outer)
-    if (objection && !checkpoint.isClosed) memory.call?.abort(new StopError(objection))
-    runtime.fence.check()
+    const stopReason = await checkpoint.checkBeforeStep(outer)
+    if (stopReason && !checkpoint.isClosed) abort(new StopError(stopReason))
     outer.throwIfAborted()
     const failures = { started: new Date(clock.now()).toISOString(), ...failuresOf(id) }
     const { error = 'It is waiting.', retryAt, failed, attempts: retry = 0 } = failures
@@ -104,7 +106,7 @@ export function createSteps(
     const { edits } = checkpoint
     const call = attempt(clock, policy?.timeout ?? Infinity, outer, async (signal) => {
       const context = {
-        key: fingerprint(id, task.identify().key),
+        key: stepDefaults?.keyOf(id) ?? fingerprint(id, task.identify().key),
         step: stepIn(scope, signal),
         signal,
         retry,
@@ -113,7 +115,7 @@ export function createSteps(
       const result = storable(await scope.around(() => work(context)), `The step '${id}'`, task.body, MAX_RESULT_BYTES)
       if (storesResult) putInStatus(checkpoint.patch, `${task.handler.id}/${id}`, result, task.body)
       // A finished step is not run again, so what it has patched must land before its success does.
-      if (checkpoint.edits !== edits) await checkpoint.flush(signal)
+      if (checkpoint.edits !== edits) await checkpoint.flushPatch(signal)
       return result
     })
     running.add(call)
@@ -122,17 +124,16 @@ export function createSteps(
     if (ending.type === 'timeout') overdue.set(id, call.ended)
     else running.delete(call)
     if (checkpoint.isClosed) throw outlived(id)
-    if (ending.type !== 'returned') judge(id, policy, failures, ending)
+    if (ending.type !== 'returned') recordFailure(id, policy, failures, ending)
 
     const result = ending.type === 'returned' ? (ending.value as Json | undefined) : undefined
-    checkpoint.note(recordStep({ state: checkpoint.state, volatile }, task, id, result))
-    await checkpoint.store(`the step '${id}'`, outer)
+    await checkpoint.storeStep(id, result, outer)
     if (checkpoint.isClosed) throw outlived(id)
     return result
   }
 
-  /** Throws what the step threw, unless that is to be ignored. */
-  function judge(
+  /** Records a step's failure and throws its error, unless the step's options say to ignore it. */
+  function recordFailure(
     id: string,
     policy: StepSettings['policy'],
     before: Failures & { started: string },
@@ -141,15 +142,13 @@ export function createSteps(
     const { thrown } = ending
     if (ending.type === 'interrupted' || blamed.has(thrown)) throw thrown
     const raw = failureOf(ending)
-    const failure = { ...raw, message: runtime.redact(redact(raw.message, task.body)) }
+    const failure = { ...raw, message: redacted(config, raw.message, task.body) }
     if (policy && isIgnored(failure, policy))
-      return loggerFor(runtime, slot, task.handler).warn(
-        `The step '${id}' failed, which is ignored: ${failure.message}`,
-      )
+      return logger.warn(`The step '${id}' failed, which is ignored: ${failure.message}`)
     const failures = policy
-      ? afterFailure(before, failure, policy, { now: clock.now(), random: Math.random() })
+      ? afterFailure(before, failure, policy, momentOf(config))
       : { started: before.started, attempts: (before.attempts ?? 0) + 1 }
-    checkpoint.note(recordStepFailure({ state: checkpoint.state, volatile }, task, id, failures))
+    checkpoint.noteStepFailure(id, failures)
     throw policy ? blame(id, thrown) : thrown
   }
 
@@ -159,7 +158,7 @@ export function createSteps(
     running,
     outcomeOf(thrown): Outcome | undefined {
       if (!blamed.has(thrown)) return undefined
-      // Of steps that ran side by side, the handler throws for one, but all count.
+      // If steps failed side by side, the handler throws only one error. The retry is due when the first of them is.
       const ids = [...new Set(blamed.values())].filter((id) => failuresOf(id).failed ?? failuresOf(id).retryAt)
       const dueAt = (id: string): number => Date.parse(failuresOf(id).retryAt ?? '')
       const own = blamed.get(thrown) as string

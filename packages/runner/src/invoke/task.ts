@@ -1,164 +1,146 @@
-// One attempt of a handler in a pass, from its context to its outcome.
+// Calls a change handler, a timer or a level-triggered handler once. The runtime, `keelson plan` and `callHandler` all
+// come through here. They differ only in the tools, the checkpoint's writer and the set of children that they pass.
 
-import { describeChange, type Outcome, redact, type Task } from '@keelson/causation'
-import { type Duration, parseDuration } from '@keelson/contracts'
-import type { State } from '@keelson/progress'
-import { isLevel, type LevelContext, type LevelHandler, type ObjectContext } from '@keelson/registry'
-import { levelCall } from '../handlers/children/generate.ts'
-import { wouldEndCleanup } from '../handlers/task/cleanup-patch.ts'
-import { type Body, type OperatorConfig, loggerFor, type SyncContext } from '../model/context.ts'
-import type { Memory, TrackedObject, PendingResult } from '../model/tracked-object.ts'
-import { type Attempt, attempt, type Ending, failureOf, outlast } from './attempt.ts'
-import { type Checkpoint, openJournal } from './checkpoint.ts'
-import { toolsFor } from './context.ts'
-import { putInStatus } from './returned.ts'
-import { createSteps } from './steps.ts'
+import { type Declaration, describeChange, type Failure, levelOutcome, type Outcome } from '@keelson/causation'
+import { ApiError, type Duration, isA, parseDuration, StopError } from '@keelson/contracts'
+import { type HandlerContext, isChange, isLevel, type LevelContext, type LevelHandler } from '@keelson/registry'
+import type { OperatorConfig } from '../model/context.ts'
+import { type Attempt, attempt, type Ending } from './attempt.ts'
+import { declarationOf } from './declaration.ts'
+import { type ChildSet, generate } from './generate.ts'
+import { type CallParts, contextFor, outcomeOf, storeResult } from './handler.ts'
+import { createSteps, type StepParts } from './steps.ts'
 
-export interface CallInput {
-  readonly task: Task
-  readonly state: State
-  readonly object: ObjectContext
-  /** Called when the call has really ended, which can be after its timeout. */
-  readonly release: () => void
+export type Invoking = Pick<OperatorConfig, 'clock' | 'random' | 'redact'>
+
+export interface TaskCall extends StepParts, Pick<CallParts, 'object' | 'tools'> {
+  readonly stopping?: AbortSignal
+  /** Opens the children of a generate handler. Other kinds of handler do not use it. */
+  readonly children: (signal: AbortSignal) => ChildSet
 }
 
-/** What differs between the kinds of handler. */
-export interface CallKind {
-  run(context: Omit<LevelContext, 'pending'>): Promise<void>
-  /** `delay` is what the handler has asked to be requeued after. With no outcome given, the usual one applies. */
-  conclude(ending: Ending, delay: number | undefined): Partial<Pick<PendingResult, 'outcome' | 'declared'>>
-  /** The parts of the call that have deadlines of their own, and have not ended. */
-  readonly parts?: ReadonlySet<Attempt>
+export interface TaskEnding {
+  readonly outcome: Outcome
+  readonly declared: Declaration | undefined
+  /** The handler's error, or the error of its timeout. */
+  readonly thrown: unknown
+  readonly requeueAfter: number | undefined
+  /** Set if the handler or a step has outlived its timeout. Resolves when all of the user's code has returned. */
+  readonly stillRunning: Promise<unknown> | undefined
 }
 
-export async function callHandler(
-  runtime: SyncContext,
-  slot: TrackedObject,
-  memory: Memory,
-  { task, state, object, release }: CallInput,
-): Promise<PendingResult> {
-  const { clock } = runtime
-  const { handler, body } = task
-  const logger = loggerFor(runtime, slot, handler)
-  const tools = toolsFor(runtime, slot, handler, () => body)
-  const checkpoint = openJournal(runtime, slot, task, state)
-  const kind = isLevel(handler)
-    ? levelCall(runtime, slot, memory, task as Task<LevelHandler>, checkpoint)
-    : changeCall(runtime, slot, memory, task, checkpoint)
+export interface RunningTask extends Pick<Attempt, 'abort' | 'cancelTimeouts'> {
+  /** Resolves at the handler's timeout at the latest. */
+  readonly ending: Promise<TaskEnding>
+}
+
+/** What differs between calls with steps and level-triggered calls. */
+interface Driver {
+  run(context: HandlerContext & Pick<LevelContext, 'requeueAfter'>): Promise<void>
+  /** Refines the outcome that the call's ending suggests. */
+  conclude(outcome: Outcome, thrown: unknown, requeueAfter: number | undefined): Outcome
+  readonly declared?: () => Declaration | undefined
+  /** The steps that are running, each under its own timeout. */
+  readonly steps?: ReadonlySet<Attempt>
+}
+
+export function invokeTask(config: Invoking, call: TaskCall): RunningTask {
+  const { task, object, tools, checkpoint } = call
+  const { handler } = task
+  const driver = isLevel(handler) ? levelDriver(call, handler) : stepDriver(config, call, (error) => main.abort(error))
   let delay: number | undefined
   // A wait of 0 would keep the object from ever giving up its turn for long.
   const requeueAfter = (duration: Duration): void =>
     void (delay = Math.max(1, Math.min(delay ?? Infinity, parseDuration(duration, 'requeueAfter'))))
+  const parts = { object, tools, patch: checkpoint.patch, retry: task.work?.attempts ?? 0, started: task.started }
+  const main = attempt(config.clock, handler.policy.timeout, call.stopping, (signal) =>
+    driver.run(Object.assign(contextFor(parts, signal), { requeueAfter })),
+  )
+  const attempts = (): Attempt[] => [main, ...(driver.steps ?? [])]
 
-  logger.debug(`Calling the ${handler.kind} handler.`)
-  const began = clock.now()
-  const call = attempt(clock, handler.policy.timeout, runtime.stopping, (signal) => {
-    const { metadata, spec, status, labels, annotations, name, namespace, uid, resource, memo } = object
-    const { client, cache, events } = tools
-    // Spelt out, since merging objects costs more than a small handler does.
-    return kind.run({
-      body: object.body,
-      metadata,
-      spec,
-      specProblem: object.specProblem,
-      status,
-      labels,
-      annotations,
-      name,
-      namespace,
-      uid,
-      resource,
-      memo,
-      client,
-      cache,
-      events,
-      logger: tools.logger,
-      patch: checkpoint.patch,
-      retry: task.work?.attempts ?? 0,
-      started: new Date(task.started),
-      signal,
-      requeueAfter,
-    })
-  })
-  const parts = (): Attempt[] => [call, ...(kind.parts ?? [])]
-  const freed = Promise.withResolvers<void>()
-  const forget = (): void => parts().forEach((part) => part.forget())
-  const running: NonNullable<Memory['call']> = {
-    abort: call.abort,
-    task,
-    forget,
-    ended: freed.promise,
-    isOverdue: false,
+  function conclude(ending: Ending): TaskEnding {
+    const thrown = ending.type === 'returned' ? undefined : ending.thrown
+    const isOverdue = ending.type === 'timeout' || Boolean(driver.steps?.size)
+    return {
+      outcome: driver.conclude(outcomeOf(config, ending, task.body), thrown, delay),
+      declared: ending.type === 'returned' || ending.type === 'threw' ? driver.declared?.() : undefined,
+      thrown,
+      requeueAfter: delay,
+      stillRunning: isOverdue ? Promise.all(attempts().map(({ ended }) => ended)) : undefined,
+    }
   }
-  memory.call = running
-  const ending = await call.ending
-  const free = (): void => {
-    memory.call = undefined
-    release()
-    freed.resolve()
-  }
-  // The worker is freed, but `memory.call` keeps the object from a retry beside what has outlived its deadline.
-  if (ending.type === 'timeout' || kind.parts?.size) {
-    running.isOverdue = true
-    const ended = Promise.all(parts().map((part) => part.ended))
-    void outlast(ended, clock, runtime.stopping, logger).then(() => (free(), runtime.wake(slot)))
-  } else free()
 
-  const { outcome = outcomeOf(runtime, ending, body), declared } = kind.conclude(ending, delay)
-  const { patch, writes, state: withSteps } = await checkpoint.close()
-  const isCutShort = outcome.type === 'timeout' || outcome.type === 'interrupted'
-  const isPremature = outcome.type !== 'success' && (await wouldEndCleanup(slot, task, patch))
-  if (isPremature)
-    logger.warn(
-      "Its patch is dropped, as the object would fail its filters before the cleanup has ended. To allow that, set onMismatch: 'keep'.",
-    )
   return {
-    writes,
-    state: withSteps,
-    task,
-    handler,
-    outcome,
-    declared,
-    thrown: ending.type === 'threw' ? ending.thrown : undefined,
-    moment: { now: clock.now(), random: Math.random() },
-    duration: clock.now() - began,
-    patch: isCutShort || isPremature ? undefined : patch,
-    delivered: new Set(),
+    abort: main.abort,
+    cancelTimeouts: () => attempts().forEach((one) => one.cancelTimeouts()),
+    ending: main.ending.then(conclude),
   }
 }
 
-/** A change handler or a timer. */
-function changeCall(
-  runtime: SyncContext,
-  slot: TrackedObject,
-  memory: Memory,
-  task: Task,
-  checkpoint: Checkpoint,
-): CallKind {
-  const { handler, body } = task
-  const steps = createSteps(runtime, slot, task, memory, checkpoint)
+/** Drives a change handler or a timer. */
+function stepDriver(config: Invoking, call: TaskCall, abort: (error: StopError) => void): Driver {
+  const { task, checkpoint } = call
+  const { handler } = task
+  const steps = createSteps(config, call, abort)
+  let signal: AbortSignal | undefined
   return {
-    parts: steps.running,
+    steps: steps.running,
     async run(common): Promise<void> {
-      const context = Object.assign(common, { step: steps.under(common.signal) })
+      signal = common.signal
+      const context = Object.assign(common, { step: steps.under(signal) })
       if (handler.kind === 'create') Object.assign(context, { restored: checkpoint.state.restored === true })
       const value = await steps.around(() =>
         handler.run(
-          handler.kind === 'timer' ? context : describeChange(Object.assign(context, { reason: task.reason }), task),
+          isChange(handler) ? describeChange(Object.assign(context, { reason: task.reason }), task) : context,
         ),
       )
-      if (handler.storesResult) putInStatus(checkpoint.patch, handler.id, value, body)
+      storeResult(handler, context, value)
     },
-    conclude(ending, delay): { outcome?: Outcome } {
-      if (ending.type === 'threw') return { outcome: steps.outcomeOf(ending.thrown) }
-      return ending.type === 'returned' && delay !== undefined ? { outcome: { type: 'requeue', delay } } : {}
+    conclude(outcome, thrown, delay): Outcome {
+      if (outcome.type === 'success') return delay === undefined ? outcome : { type: 'requeue', delay }
+      if (outcome.type === 'timeout') return outcome
+      if (outcome.type !== 'interrupted') return steps.outcomeOf(thrown) ?? outcome
+      const wasEdited = isA(signal?.reason, StopError) && signal.reason.reason === 'edited'
+      return { ...outcome, isFruitlessRestart: wasEdited && checkpoint.writes.length === 0 }
     },
   }
 }
 
-export function outcomeOf(config: OperatorConfig, ending: Ending, ...bodies: Body[]): Outcome {
-  if (ending.type === 'returned') return { type: 'success' }
-  if (ending.type === 'interrupted') return { type: 'interrupted' }
-  const failure = failureOf(ending)
-  return { ...failure, message: config.redact(bodies.reduce(redact, failure.message)) }
+/** Drives a reconcile, status or generate handler. */
+function levelDriver({ task, checkpoint, children }: TaskCall, handler: LevelHandler): Driver {
+  let declared: Declaration | undefined
+  return {
+    declared: () => declared,
+    async run(common): Promise<void> {
+      const context = Object.assign(common, { pending: task.pending })
+      const declare = async (given: object): Promise<Declaration> =>
+        declarationOf(handler, await handler.run(given), task.body)
+      if (handler.kind !== 'generate') return void (declared = await declare(context))
+      const generated = await generate(children(context.signal), (listed) => {
+        checkpoint.discardPatch()
+        return declare(Object.defineProperty({ ...context }, 'children', { enumerable: true, get: listed }))
+      })
+      declared = generated.declared
+      if (generated.error) throw generated.error
+    },
+    conclude(outcome, thrown, againIn): Outcome {
+      if (outcome.type === 'success') return { type: 'success', againIn }
+      const isThrow = outcome.type !== 'timeout' && 'message' in outcome
+      return isThrow ? levelOutcome(task, { ...outcome, ...detailsOf(thrown) }) : outcome
+    },
+  }
+}
+
+/** Reads what the planner needs to know about a level-triggered handler's error. */
+function detailsOf(thrown: unknown): Pick<Failure, 'reason' | 'isConflict' | 'isObjectGone'> {
+  try {
+    if (thrown instanceof StopError) return { isObjectGone: thrown.reason === 'deleted' }
+    const own =
+      thrown instanceof ApiError ? thrown.status.reason : thrown instanceof Error && Reflect.get(thrown, 'reason')
+    const reason = typeof own === 'string' && /^[A-Z][A-Za-z\d]{0,127}$/.test(own) ? own : undefined
+    return { reason, isConflict: thrown instanceof ApiError && thrown.isConflict }
+  } catch {
+    // User code can throw anything, including a value whose getters throw.
+    return {}
+  }
 }

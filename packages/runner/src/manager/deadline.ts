@@ -1,6 +1,6 @@
 import { type Clock, StopError, unlessAborted } from '@keelson/contracts'
 
-/** Undefined if the time runs out first. */
+/** Waits for `work` for at most `ms`. Resolves to undefined if the time runs out first. */
 export async function within<Result>(
   clock: Clock,
   ms: number,

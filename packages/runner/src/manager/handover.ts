@@ -1,37 +1,13 @@
-// What happens to the watches and the workers when this replica gains or gives up a shard.
+// Adjusts the watches and the controllers when this replica gains or gives up a shard.
 
-import type { Term, Worker } from '@keelson/peering'
+import type { Worker } from '@keelson/peering'
+import { type TermWorker, together } from '../controller/shutdown.ts'
 import type { Terms } from '../controller/terms.ts'
-import type { Body, ServedKind, OperatorContext, LeaderContext } from '../model/context.ts'
-
-/** A term's work on its way to a stop. */
-export interface Shutdown {
-  /** All that can be waited for has ended, and has had its chance to be stored. */
-  readonly drained: Promise<unknown>
-  /** So have the calls that ignore their signals. */
-  readonly ended: Promise<unknown>
-}
-
-export function together(shutdowns: readonly Shutdown[]): Shutdown {
-  return {
-    drained: Promise.all(shutdowns.map(({ drained }) => drained)),
-    ended: Promise.all(shutdowns.map(({ ended }) => ended)),
-  }
-}
-
-/** The syncs, or the event handlers. */
-export interface TermWorker {
-  /** Takes up objects as it does at a start. */
-  admit(kind: ServedKind, bodies: readonly Body[]): void
-  end(leader: LeaderContext): Shutdown
-  /** The calls that are still running, and the finished ones that are not stored; of one term, or of all. */
-  unfinished(term?: Term): string[]
-  /** Stops waiting for the calls that are still running, so that their deadlines keep no process alive. */
-  abandon(): void
-}
+import type { LeaderContext, OperatorContext } from '../model/context.ts'
+import type { ServedKind } from '../model/served-kind.ts'
 
 export interface Handover extends Worker {
-  /** For the terms that are ending. */
+  /** Resolves once the terms that are ending have drained. */
   drained(): Promise<unknown>
 }
 
@@ -57,10 +33,10 @@ export function createHandover(
     for (const worker of workers) worker.admit(kind, bodies)
   }
 
-  /** A watch can be late. Acting on it would repeat a handler whose success the last owner has stored. */
+  /** Lists a kind again before acting on it. On a late watch we would repeat a handler whose success the last leader stored. */
   function catchUp(kind: ServedKind, leaders: readonly LeaderContext[]): void {
     for (const [namespace, listed] of kind.objects.relist()) {
-      const releases = leaders.map((leader) => terms.holdBack(leader, kind, namespace))
+      const releases = leaders.map(({ term }) => terms.holdBack(term, kind, namespace))
       void listed.then(() => {
         for (const release of releases) release()
         admit(kind, leaders, namespace)
@@ -68,11 +44,11 @@ export function createHandover(
     }
   }
 
-  /** Whoever has the objects next may change what their memos stand for. Index functions go on, and keep theirs. */
+  /** The next leader may change what the memos stand for. A kind with an index keeps them, because its functions go on. */
   function dropMemos(leader: LeaderContext): void {
     for (const kind of kinds().filter(({ indexes }) => indexes.length === 0))
       for (const { metadata } of kind.objects.list())
-        if (terms.leaderFor(kind, metadata) === leader) kind.memos.delete(metadata.uid)
+        if (terms.leaderFor(kind, metadata) === leader) kind.memos.drop(metadata.uid)
   }
 
   return {
@@ -88,14 +64,14 @@ export function createHandover(
     async end(term): Promise<void> {
       const leaving = terms.leaders().find((leader) => leader.term === term)
       if (leaving) dropMemos(leaving)
-      const leader = terms.end(term)
-      const { drained, ended } = together(workers.map((worker) => worker.end(leader)))
+      terms.end(term)
+      const { drained, ended } = together(workers.map((worker) => worker.end(term)))
       draining.add(drained)
       await ended
       draining.delete(drained)
       terms.forget(term)
       if (!context.keeps || context.stopping.aborted) return
-      // That drops the shard's bodies.
+      // A new listing drops the shard's objects from the cache.
       relistChildren()
       for (const kind of kinds()) if (kind.isSharded) kind.objects.relist()
     },

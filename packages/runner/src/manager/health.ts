@@ -1,33 +1,29 @@
-// What a running operator tells about itself: to its program, to the kubelet, and to Prometheus.
+// What an operator says about its health, to its own program and to the kubelet's probes.
 
 import type { WatchHealth } from '@keelson/cache'
-import type { OperatorCache } from '@keelson/cache/internal'
 import type { PeeringStatus } from '@keelson/peering'
-import type { Readings } from '@keelson/telemetry'
 import type { WebhookStatus } from '@keelson/webhooks'
-import type { Settings } from '../options.ts'
-import type { Controllers } from './controllers.ts'
 
 export interface Health {
   /** The operator is running, and has no problem. A standby is ready. */
   readonly ready: boolean
-  /** Why it is not ready, as /readyz says it. */
+  /** Why the operator is not ready, in the words that /readyz uses. */
   readonly problems: readonly string[]
   readonly watches: readonly WatchHealth[]
-  /** Undefined while it is not running. */
+  /** Undefined while the operator is not running. */
   readonly peering: PeeringStatus | undefined
   /** Undefined unless the built-in server is running. */
   readonly webhooks: Pick<WebhookStatus, 'url' | 'ca'> | undefined
-  /** Those that it listens on. */
+  /** The ports that the operator listens on. */
   readonly ports: { readonly monitoring?: number; readonly webhooks?: number }
 }
 
 export type Phase = 'starting' | 'running' | 'stopping' | 'stopped'
 
-export interface Vitals {
+export interface HealthInput {
   readonly phase: Phase
   readonly watches?: readonly WatchHealth[]
-  /** Between handlers. They show only once the kinds that they are about exist. */
+  /** Conflicts between handlers that showed only when their kind was installed. */
   readonly conflicts?: Iterable<string>
   readonly peering?: PeeringStatus
   readonly webhooks?: WebhookStatus
@@ -35,12 +31,12 @@ export interface Vitals {
 }
 
 /** A watch that is down must not take a replica out of the webhooks' Service: it may be waiting for a conversion. */
-export function webhookProblemsOf({ phase, webhooks }: Vitals): string[] {
+export function webhookProblemsOf({ phase, webhooks }: HealthInput): string[] {
   return [phase === 'running' ? [] : `The operator is ${phase}.`, webhooks?.certificateError ?? []].flat()
 }
 
-export function healthOf(vitals: Vitals): Health {
-  const { watches = [], conflicts = [], peering, webhooks, monitoringPort } = vitals
+export function healthOf(healthInput: HealthInput): Health {
+  const { watches = [], conflicts = [], peering, webhooks, monitoringPort } = healthInput
   const down = watches
     .filter(({ state }) => state === 'failing')
     .map(
@@ -48,7 +44,7 @@ export function healthOf(vitals: Vitals): Health {
         `The watch on ${resource}${namespace ? ` in namespace '${namespace}'` : ''} is down. ${error}`,
     )
   const problems = [
-    webhookProblemsOf(vitals),
+    webhookProblemsOf(healthInput),
     down,
     [...conflicts],
     peering?.error ?? [],
@@ -61,30 +57,5 @@ export function healthOf(vitals: Vitals): Health {
     peering,
     webhooks: webhooks && { url: webhooks.url, ca: webhooks.ca },
     ports: { monitoring: monitoringPort, webhooks: webhooks?.port },
-  }
-}
-
-export function readingsOf(
-  { config, concurrency, peering: options }: Settings,
-  { ready, watches, peering }: Health,
-  cache: OperatorCache | undefined,
-  controllers: Controllers | undefined,
-): Readings {
-  const now = config.clock.now()
-  return {
-    queues: [],
-    runs: [],
-    kinds: [],
-    ...controllers?.readings(),
-    concurrency,
-    isReady: ready,
-    watches: watches.map(({ resource, state }) => ({ resource, isUp: state !== 'failing' })),
-    caches: (cache?.census() ?? []).map(({ heardAt = now, ...rest }) => ({ ...rest, silence: now - heardAt })),
-    peering: {
-      name: options.name,
-      shards: options.shards,
-      held: peering?.shards.length ?? 0,
-      isFrozen: peering?.waitingFor === 'freeze',
-    },
   }
 }

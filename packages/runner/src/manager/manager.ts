@@ -1,26 +1,16 @@
-// One manager of an operator, from its startup handlers to its cleanup handlers.
+// Starts and stops the parts of an operator in the right order, from its startup handlers to its cleanup handlers.
 
 import { setMaxListeners } from 'node:events'
-import { openCache, type OperatorCache } from '@keelson/cache/internal'
-import { connect, type Connection, usernameOf } from '@keelson/client/internal'
-import { type Client, ConfigError, fieldManagerOf, StopError, unlessAborted, watchTimesOf } from '@keelson/contracts'
-import { elect, type Peering, standAlone, type Worker } from '@keelson/peering'
-import type { Handler, Registry } from '@keelson/registry'
-import {
-  createEventRecorder,
-  createProber,
-  type EventRecorder,
-  type Monitoring,
-  startMonitoring,
-} from '@keelson/telemetry'
-import type { Reviewer, Webhooks } from '@keelson/webhooks'
-import { checkServed, createAdmission } from '../admission.ts'
+import { ConfigError, StopError, unlessAborted } from '@keelson/contracts'
+import type { Peering, Worker } from '@keelson/peering'
+import type { Monitoring } from '@keelson/telemetry'
+import type { Webhooks } from '@keelson/webhooks'
 import { loginThrough, probesOf, runActivities } from '../invoke/activities.ts'
-import type { IndexStore } from '../model/index-store.ts'
-import { needsLeases, type Settings } from '../options.ts'
-import { serve, type Controllers } from './controllers.ts'
+import { type Controllers, createControllers } from './controllers.ts'
 import { within } from './deadline.ts'
-import { type Health, healthOf, type Phase, readingsOf, type Vitals, webhookProblemsOf } from './health.ts'
+import { type Health, type HealthInput, healthOf, type Phase, webhookProblemsOf } from './health.ts'
+import type { Cluster, RunnerParts } from './ports.ts'
+import { readingsOf } from './readings.ts'
 
 export interface Manager {
   /** Rejects if the operator cannot start, having cleaned up. Resolves early if it is stopped first. */
@@ -29,36 +19,26 @@ export interface Manager {
   stop(): Promise<boolean>
   health(): Health
   readonly enqueue: Controllers['enqueue']
-  readonly review: Reviewer
-  /** Undefined until it has connected. */
-  insides():
-    | { readonly cache: OperatorCache; readonly controllers: Controllers; readonly events: EventRecorder | undefined }
-    | undefined
+  /** Returns the running parts, for tests that wait for the operator. They are undefined until it has connected. */
+  running(): { readonly cluster: Cluster; readonly controllers: Controllers } | undefined
 }
 
-/** What Leases, Events and cleanup handlers get, even if a stuck handler has used up the grace period. */
+/** The time left for releasing Leases and posting Events, even if a stuck handler has used up the grace period. */
 const FLUSH_MS = 1000
+/** The time left for the cleanup handlers in that case. */
 const LEAST_CLEANUP_MS = 2000
 
-export function startManager(
-  settings: Settings,
-  registry: Registry,
-  indexes: ReadonlyMap<Handler, IndexStore>,
-): Manager {
-  const { config, concurrency } = settings
+export function startManager(parts: RunnerParts): Manager {
+  const { config, settings, registry, indexes } = parts
   const { name, clock, logger } = config
   const { handlers, activities } = registry
   const stopping = new AbortController()
   const closing = new AbortController()
   setMaxListeners(0, stopping.signal)
-  const prober = createProber(probesOf(config, registry.probes), clock, logger)
+  const prober = parts.createProber(probesOf(config, registry.probes))
   const conflicts = new Set<string>()
-  const admission = createAdmission(settings, registry, { willOpen: true })
-  const elects = needsLeases(settings, registry)
   let monitoring: Monitoring | undefined
-  let client: Client | undefined
-  let cache: OperatorCache | undefined
-  let events: EventRecorder | undefined
+  let cluster: Cluster | undefined
   let controllers: Controllers | undefined
   let webhooks: Webhooks | undefined
   let peering: Peering | undefined
@@ -66,33 +46,33 @@ export function startManager(
   let phase: Phase = 'starting'
   let hasStartedUp = false
 
-  const vitals = (): Vitals => ({
+  const healthInput = (): HealthInput => ({
     phase,
     conflicts,
-    watches: cache?.health(),
+    watches: cluster?.cache.health(),
     peering: peering?.status(),
     webhooks: webhooks?.status(),
     monitoringPort: monitoring?.port,
   })
-  const health = (): Health => healthOf(vitals())
+  const health = (): Health => healthOf(healthInput())
 
-  /** First of all, so that a long startup does not fail the liveness probe. */
+  /** The monitoring server starts first, so that a long startup does not fail the liveness probe. */
   async function openMonitoring(): Promise<void> {
-    await settings.loadLogging()
     const monitored = {
-      // What a probe looks at may not be there yet, or any more. Failing then would only bring a SIGKILL.
+      // Probe handlers are skipped during startup and shutdown, when what they check may not exist. A failure would
+      // only get the Pod killed.
       probe: () => (hasStartedUp && !stopped ? prober.ask() : Promise.resolve({ results: {}, errors: {} })),
       problems: () => health().problems,
-      webhookProblems: () => webhookProblemsOf(vitals()),
-      readings: () => readingsOf(settings, health(), cache, controllers),
+      webhookProblems: () => webhookProblemsOf(healthInput()),
+      readings: () => readingsOf(parts, health(), cluster?.cache, controllers?.readings()),
     }
-    monitoring = await startMonitoring(settings.monitoring, monitored, logger)
+    monitoring = await parts.startMonitoring(monitored)
   }
 
   async function start(): Promise<void> {
     if ([handlers, activities, registry.admissions, registry.conversions].flat().length === 0)
       throw new ConfigError('The operator has no handlers. Register one, for example with operator.on.create.')
-    checkServed(settings, registry)
+    parts.validate()
     await opened
     stopping.signal.throwIfAborted()
     await runActivities(
@@ -102,34 +82,27 @@ export function startManager(
     )
     hasStartedUp = true
     const meter = monitoring?.meter
-    const login = loginThrough(config, registry.logins)
-    const connection = await connect(
-      { ...settings.client, login, fieldManager: fieldManagerOf(name), signal: closing.signal },
-      meter,
-    )
-    client = connection.client
-    // No cluster, or credentials that it refuses, is a failure to start. What goes wrong later is retried.
+    cluster = await parts.connect({ login: loginThrough(config, registry.logins), meter, signal: closing.signal })
+    const { client, cache } = cluster
+    // An unreachable cluster or refused credentials fail the start. Whatever goes wrong later is retried.
     await client.discovery.refresh()
     stopping.signal.throwIfAborted()
-
-    cache = openCache(client, settings.cache, meter)
-    events = settings.postsEvents ? createEventRecorder({ client, clock, logger, component: name }) : undefined
-    const isClusterWide = settings.cache.namespaces === undefined
-    const discoveryInterval = watchTimesOf(settings.cache.watching ?? {}).maxBackoff
-    const shards = elects ? settings.peering.shards : 1
-    controllers = serve(
-      { ...config, client, cache, events, meter, isClusterWide, stopping: stopping.signal },
-      { handlers, indexes, concurrency, discoveryInterval, conflict, shards, fenced: connection.fenced },
-    )
-    // Before the watches, which may need a conversion.
-    webhooks = await admission.open(connection, controllers, meter)
+    controllers = createControllers({
+      config,
+      settings,
+      indexes,
+      handlers,
+      cluster,
+      meter,
+      onConflict,
+      stopping: stopping.signal,
+    })
+    // The webhooks start before the watches, because listing a kind may need a conversion.
+    webhooks = await cluster.startWebhooks(controllers)
     if (stopping.signal.aborted) webhooks?.destroy()
     stopping.signal.throwIfAborted()
-    const worker = admission.around(controllers.worker, () => peering?.status().namespace)
-    peering = elects ? join(connection, worker) : standAlone(worker)
-    // A listing that begins after the Lease was taken need not be made again.
-    await peering.started
-    await admission.registered()
+    // The election comes before the watches too: a listing that begins after a Lease was acquired need not be repeated.
+    await joinPeering(cluster, controllers.worker)
     await controllers.start()
     stopping.signal.throwIfAborted()
     phase = 'running'
@@ -137,23 +110,23 @@ export function startManager(
     logger.info(`Started ${name} on ${client.server}, watching ${[...watching].join(', ') || 'nothing yet'}.`)
   }
 
-  function join(connection: Connection, worker: Worker): Peering {
-    const request = connection.apart(Math.max(1000, settings.peering.retryPeriod))
-    const parts = {
-      clock,
-      logger,
-      request,
-      username: (timeout: number) => usernameOf(request, timeout),
-      meter: monitoring?.meter,
-      home: connection.client.defaultNamespace,
-      isDeployed: settings.isDeployed,
-      scope: settings.cache.namespaces?.map((entry) => String(entry).replaceAll(' ', '')),
-      kopf: config.migrate?.peering,
-    }
-    return elect(parts, settings.peering, worker)
+  /** Resolves after the first round of the election, and after a leader's first attempt to register its webhooks. */
+  async function joinPeering(joined: Cluster, worker: Worker): Promise<void> {
+    let registered: Promise<void> | undefined
+    peering = joined.joinPeering({
+      ...worker,
+      begin(terms): void {
+        // The replica that holds the first shard also keeps the webhook configurations.
+        const first = terms.find(({ shard }) => shard === 0)
+        if (first) registered = webhooks?.lead(joined.fenced(first.fence), first.stopping, peering?.status().namespace)
+        worker.begin(terms)
+      },
+    })
+    await peering.started
+    await registered
   }
 
-  function conflict({ message }: Error): void {
+  function onConflict({ message }: Error): void {
     if (!conflicts.has(message)) logger.error(message)
     conflicts.add(message)
   }
@@ -168,21 +141,21 @@ export function startManager(
     peering?.stop()
     await within(clock, settings.shutdownGrace, () => controllers?.drained())
     const unfinished = controllers?.unfinished() ?? []
-    // A release that is cut short costs the standby a whole lease, so it may use some of the grace that is left.
+    // If a Lease is not released, the standby must wait until it expires. So the release may use some of the grace period.
     const releaseMs = Math.max(FLUSH_MS, Math.min(settings.peering.retryPeriod, deadline - clock.now()))
     await Promise.all([
       within(clock, releaseMs, () => peering?.flush()),
-      within(clock, FLUSH_MS, () => events?.flush()),
-      // Only now, as our own last writes go through them.
+      within(clock, FLUSH_MS, () => cluster?.events?.flush()),
+      // The webhooks stop only now, because our own last writes had to pass through them.
       within(clock, Math.max(releaseMs, deadline - clock.now() - LEAST_CLEANUP_MS), () => webhooks?.finish()),
     ])
     webhooks?.destroy()
     peering?.close()
     controllers?.abandon()
-    events?.close()
-    await cache?.close()
+    cluster?.events?.close()
+    await cluster?.cache.close()
     closing.abort()
-    await client?.close()
+    await cluster?.client.close()
     if (unfinished.length > 0)
       logger.error(`Stopped, but ${unfinished.join('; ')}. That work is repeated at the next start.`)
 
@@ -200,8 +173,7 @@ export function startManager(
   const opened = openMonitoring()
   return {
     health,
-    review: admission.review,
-    insides: () => cache && controllers && { cache, controllers, events },
+    running: () => cluster && controllers && { cluster, controllers },
     started: unlessAborted(start(), stopping.signal).catch(async (error: unknown) => {
       const wasAskedToStop = stopped !== undefined
       await (stopped ??= stop())

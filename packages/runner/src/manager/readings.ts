@@ -1,11 +1,14 @@
-// Counts what the workers are doing, for a scrape.
+// Collects the figures that the gauges report when Prometheus scrapes the operator.
 
+import type { OperatorCache } from '@keelson/cache/internal'
 import type { Readings } from '@keelson/telemetry'
 import type { Controller } from '../controller/controller.ts'
 import type { EventController } from '../controller/event-controller.ts'
-import type { ServedKind } from '../model/context.ts'
+import type { ServedKind } from '../model/served-kind.ts'
+import type { Health } from './health.ts'
+import type { RunnerParts } from './ports.ts'
 
-export function censusOf(
+export function workloadOf(
   kinds: readonly ServedKind[],
   controller: Controller,
   eventController: EventController,
@@ -17,12 +20,37 @@ export function censusOf(
     runs: [...controller.runs(), ...eventController.runs()],
     kinds: kinds.map((kind) => {
       const count = { controller: kind.queues.syncs.controller, failing: 0, stuck: eventController.stuckIn(kind) }
-      for (const { memory, daemons } of controller.slotsOf(kind) ?? []) {
-        if (memory?.isFailing || memory?.problem !== undefined) count.failing++
-        if (memory?.call?.isOverdue) count.stuck++
-        for (const { isAbandoned } of daemons) if (isAbandoned) count.stuck++
+      for (const { instance, daemons } of controller.objectsOf(kind) ?? []) {
+        if (instance?.state.isFailing || instance?.problems.message !== undefined) count.failing++
+        if (instance?.calls.isOverdue) count.stuck++
+        for (const { isAbandoned } of daemons.all) if (isAbandoned) count.stuck++
       }
       return count
     }),
+  }
+}
+
+export function readingsOf(
+  { config, settings: { concurrency, peering: options } }: Pick<RunnerParts, 'config' | 'settings'>,
+  { ready, watches, peering }: Health,
+  cache: OperatorCache | undefined,
+  workload: ReturnType<typeof workloadOf> | undefined,
+): Readings {
+  const now = config.clock.now()
+  return {
+    queues: [],
+    runs: [],
+    kinds: [],
+    ...workload,
+    concurrency,
+    isReady: ready,
+    watches: watches.map(({ resource, state }) => ({ resource, isUp: state !== 'failing' })),
+    caches: (cache?.census() ?? []).map(({ heardAt = now, ...rest }) => ({ ...rest, silence: now - heardAt })),
+    peering: {
+      name: options.name,
+      shards: options.shards,
+      held: peering?.shards.length ?? 0,
+      isFrozen: peering?.waitingFor === 'freeze',
+    },
   }
 }

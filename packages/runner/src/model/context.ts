@@ -1,11 +1,9 @@
-// What everything here works on: the operator's parts, and a served kind.
+// The operator's parts, as the rest of the runner sees them. A function names the parts that it uses with `Pick`.
 
-import type { MemberSource } from '@keelson/apply/internal'
 import type { Collection } from '@keelson/cache'
 import type { OperatorCache } from '@keelson/cache/internal'
-import type { Lifecycle, Predecessor, HandledObject } from '@keelson/causation'
+import type { Lifecycle, Moment, Predecessor } from '@keelson/causation'
 import type {
-  ApiResource,
   Client,
   Clock,
   Fence,
@@ -13,39 +11,30 @@ import type {
   LogLevel,
   Meter,
   Named,
-  QueueName,
   ResourceClient,
+  ResourceSelector,
   SubresourceClient,
-  TypedResource,
 } from '@keelson/contracts'
-import type { DeepReadonly, KubeObject } from '@keelson/patch'
 import type { Term } from '@keelson/peering'
-import type { StateStorage, StorageFactory } from '@keelson/progress'
-import type { AnyMemo, Handler, PlannedHandler } from '@keelson/registry'
+import type { StorageFactory } from '@keelson/progress'
+import type { AnyMemo, Handler } from '@keelson/registry'
 import type { EventRecorder } from '@keelson/telemetry'
-import type { ReadableWatch } from '../invoke/cache-reader.ts'
-import type { Limiter } from '../queue/limiter.ts'
-import type { TrackedObject } from './tracked-object.ts'
+import type { ServedKind } from './served-kind.ts'
 
-export type Body = DeepReadonly<KubeObject>
-
-export type Part = 'object' | 'status'
-
-interface Writers {
-  readonly object: ResourceClient
-  readonly status: SubresourceClient
-}
-
-/** The options that say how objects are handled. */
+/** The options that say how objects are handled, and the operator's sources of time and chance. */
 export interface OperatorConfig {
   readonly name: string
   readonly clock: Clock
+  /** Returns a number from 0 to 1, for jitter. */
+  readonly random: () => number
+  /** Returns an id that no other term of any replica has had. */
+  readonly newRunId: () => string
   readonly logger: Logger
   readonly memo: AnyMemo
   readonly lifecycle: Lifecycle
   readonly storage: StorageFactory
   readonly digestKey: string | undefined
-  /** The user's option of that name. It never throws. */
+  /** The user's option `redact`, wrapped so that it never throws. */
   readonly redact: (text: string) => string
   readonly onRestore: 'create' | 'adopt'
   readonly migrate: Predecessor | undefined
@@ -53,108 +42,58 @@ export interface OperatorConfig {
   readonly eventsFromLogs: LogLevel | undefined
 }
 
+/** The parts of an operator that is connected to a cluster. A standby replica has these too. */
 export interface OperatorContext extends OperatorConfig {
   readonly client: Client
   readonly cache: OperatorCache
-  /** It serves all namespaces. */
+  /** The operator serves all namespaces. */
   readonly isClusterWide: boolean
-  /** The watches that handlers may read. */
-  readonly readable: Set<ReadableWatch>
+  /** The watches that handlers may read through their `cache`. */
+  readonly readable: ReadonlySet<ReadableWatch>
   readonly events: EventRecorder | undefined
   readonly meter: Meter | undefined
-  /** With shards: whether this replica needs an object's body. */
+  /** Whether this replica needs to cache an object. Undefined without shards, when it caches all. */
   readonly keeps: ((object: Named) => boolean) | undefined
   /** Aborts when the operator begins to stop. */
   readonly stopping: AbortSignal
 }
 
-/** The context for one term. `stopping` also aborts when that ends, and `client` writes only until the fence closes. */
+/** The parts for one term. `stopping` also aborts when the term ends, and `client` writes only until the fence closes. */
 export interface LeaderContext extends OperatorContext {
   readonly term: Term
   readonly fence: Fence
-  readonly writers: WeakMap<ServedKind, Writers>
-  /** Differs for each term. */
+  /** Returns the fenced clients for a kind's objects and for their `/status`. */
+  readonly endpointsOf: (kind: ServedKind) => { readonly object: ResourceClient; readonly status: SubresourceClient }
+  /** An id that differs for each term. */
   readonly run: string
 }
 
-export interface SyncContext extends LeaderContext {
-  readonly limiter: Limiter<TrackedObject>
-  /** Asks for a pass, though the body may not have changed. */
-  readonly wake: (slot: TrackedObject) => void
-  /** Makes a level-triggered handler due. */
-  readonly stir: (slot: TrackedObject, handler: PlannedHandler) => void
-  readonly members: MemberSource
-}
-
-export interface ServedKind {
-  readonly resource: ApiResource
-  /** For reading. A write must go through a leader's client. */
-  readonly api: Pick<ResourceClient, 'describe' | 'find' | 'list' | 'iterate'>
+export interface ReadableWatch {
   readonly objects: Collection
-  /** The server filters the watch by labels, so an object that goes from it may still exist. */
-  readonly isSelected: boolean
-  /** The cache holds only the objects of this replica's shards. */
-  readonly isSharded: boolean
-  /** As the metrics name them. */
-  readonly queues: Readonly<Record<'syncs' | 'events', QueueName>>
-  readonly handlers: readonly PlannedHandler[]
-  readonly eventHandlers: readonly Handler<'event'>[]
-  readonly indexes: readonly Handler<'index'>[]
-  /** The distinct schemas that `handlers` were registered with. */
-  readonly schemas: readonly TypedResource[]
-  readonly storage: StateStorage
-  /** Where an earlier release may have kept the state. */
-  readonly formerStorages: readonly StateStorage[]
-  /** By uid. */
-  readonly memos: Map<string, AnyMemo>
-  /** The warnings already given about fields that the server does not keep. */
-  readonly warned: Set<string>
+  /** The selector as it was written, for when discovery has not found the kind. */
+  readonly selector: ResourceSelector
+  /** The handler whose option `watches` asked for the watch, if any. */
+  readonly owner?: Handler
+  /** The watch hides some objects, or parts of them. Only its owner may read it. */
+  readonly isNarrowed: boolean
 }
 
-/** A name in a kind. */
-export interface ObjectKey {
-  readonly kind: ServedKind
-  readonly namespace: string | undefined
-  readonly name: string
+/** The parts needed to log an outcome, count it and post an Event about it. */
+export type Reporting = Pick<OperatorContext, 'name' | 'logger' | 'events' | 'meter' | 'redact'>
+
+/** The parts needed to write to an object, to retry the write, and to report its failure. */
+export type Writing = Reporting &
+  Pick<LeaderContext, 'client' | 'cache' | 'endpointsOf' | 'clock' | 'random' | 'digestKey' | 'migrate'>
+
+/** The parts needed to call a handler, and to write what it asks for. */
+export type Calling = Writing & Pick<LeaderContext, 'readable' | 'eventsFromLogs' | 'stopping' | 'fence' | 'term'>
+
+export function momentOf({ clock, random }: Pick<OperatorConfig, 'clock' | 'random'>): Moment {
+  return { now: clock.now(), random: random() }
 }
 
-/** The freshest known body, which is never older than our own last write. With a uid, only that object will do. */
-export function bodyIn({ kind, name, namespace }: ObjectKey, uid?: string): Body | undefined {
-  const body = kind.objects.get(name, { namespace })
-  return uid === undefined || body?.metadata.uid === uid ? body : undefined
-}
-
-export function writerFor({ client, writers }: LeaderContext, kind: ServedKind): Writers {
-  const known = writers.get(kind)
-  if (known) return known
-  const object = client.resource({ apiVersion: kind.resource.apiVersion, plural: kind.resource.plural })
-  const made = { object, status: object.subresource('status') }
-  writers.set(kind, made)
-  return made
-}
-
-export function objectKeyOf(kind: ServedKind, { metadata: { namespace, name } }: Body): ObjectKey {
-  return { kind, namespace, name }
-}
-
-export function handledObjectOf(
-  { name, digestKey }: OperatorConfig,
-  { handlers }: ServedKind,
-  body: Body,
-): HandledObject {
-  return { operator: name, digestKey, handlers, body }
-}
-
-export function labelOf({ kind, namespace, name }: ObjectKey): string {
-  return `${kind.resource.kind} ${namespace ? `${namespace}/` : ''}${name}`
-}
-
-export function loggerFor({ logger }: OperatorConfig, key: ObjectKey, handler?: Handler): Logger {
-  return logger.child(handler ? { object: labelOf(key), handler: handler.id } : { object: labelOf(key) })
-}
-
-/** Whether the term has ended. After a stall of the process, only asking the fence tells. */
-export function isOver({ fence, stopping }: LeaderContext): boolean {
+/** Whether the term has ended. The fence is asked, because its timer may not have fired yet after a stall of the process. */
+export function isOver({ fence, stopping }: Pick<LeaderContext, 'fence' | 'stopping'>): boolean {
   fence.check()
   return stopping.aborted
 }

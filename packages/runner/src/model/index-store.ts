@@ -1,16 +1,16 @@
-// The contents of one index.
+// Owns the contents of one index.
 
 import { ConfigError, stringifyJson, TemporaryError } from '@keelson/contracts'
 import type { Index } from '@keelson/registry'
 
 export interface IndexStore {
   readonly view: Index<unknown, unknown>
-  /** Replaces an object's entries with those that an index function returned. Undefined keeps them. */
+  /** Replaces an object's entries with those that an index function returned. If it returned undefined, the entries stay. */
   put(uid: string, returned: unknown): void
   remove(uid: string): void
   clear(): void
-  /** Handlers have been let in without it. Reading then throws, since a missing entry would look like a missing object. */
-  isIncomplete: boolean
+  /** Says whether handlers run before the index is full. Reading then throws, as a missing entry would look like a missing object. */
+  setIncomplete(isIncomplete: boolean): void
 }
 
 interface Bucket {
@@ -24,9 +24,10 @@ const NONE = Object.freeze([])
 export function createIndexStore(id: string): IndexStore {
   const buckets = new Map<string, Bucket>()
   const keysByUid = new Map<string, string[]>()
+  let isIncomplete = false
 
   function readable(): Map<string, Bucket> {
-    if (!store.isIncomplete) return buckets
+    if (!isIncomplete) return buckets
     throw new TemporaryError(`The index '${id}' is not full yet. The log says which watch is down, if one is.`)
   }
 
@@ -44,8 +45,8 @@ export function createIndexStore(id: string): IndexStore {
   const valuesIn = (bucket: Bucket | undefined): readonly unknown[] =>
     bucket ? (bucket.values ??= Object.freeze([...bucket.byUid.values()])) : NONE
 
-  const store: IndexStore = {
-    isIncomplete: false,
+  return {
+    setIncomplete: (value) => void (isIncomplete = value),
     remove,
     put(uid, returned): void {
       if (returned === undefined || returned === null) return
@@ -66,7 +67,7 @@ export function createIndexStore(id: string): IndexStore {
     clear(): void {
       buckets.clear()
       keysByUid.clear()
-      store.isIncomplete = false
+      isIncomplete = false
     },
     view: Object.freeze({
       get size(): number {
@@ -82,7 +83,6 @@ export function createIndexStore(id: string): IndexStore {
           .values(),
     }),
   }
-  return store
 }
 
 function entriesOf(returned: unknown): [unknown, unknown][] {

@@ -1,124 +1,158 @@
-// The little that is remembered about one object, and about the calls made for it.
+// The item in the work queue: one name in one kind.
 
-import type { ChildResult } from '@keelson/apply'
-import type { Change } from '@keelson/cache'
-import type { VolatileState, Moment, Outcome, OwnPatch, RunningDaemon, Task } from '@keelson/causation'
-import type { StopReason } from '@keelson/contracts'
-import type { JsonObject, KubeObject, PendingPatch } from '@keelson/patch'
-import type { Term } from '@keelson/peering'
-import type { State } from '@keelson/progress'
-import type { AnyMemo, Handler, PlannedHandler } from '@keelson/registry'
-import type { Attempt } from '../invoke/attempt.ts'
-import type { Declaration } from '../invoke/declaration.ts'
-import type { Body, Part, ObjectKey, SyncContext } from './context.ts'
+import type { MemberSource } from '@keelson/apply/internal'
+import { freshVolatile } from '@keelson/causation'
+import type { PlannedHandler } from '@keelson/registry'
+import type { Limiter } from '../queue/limiter.ts'
+import type { ActiveCall } from './call-tracker.ts'
+import type { LeaderContext } from './context.ts'
+import { DaemonSet } from './daemon-set.ts'
+import { createInstance, type ObjectInstance } from './object-instance.ts'
+import { type Body, bodyIn, type ObjectKey, type ServedKind } from './served-kind.ts'
+import { Tombstones } from './tombstones.ts'
 
-/** A handler's patch on its way to the server. */
-export interface Delivery {
-  readonly handler: Handler
-  /** Becomes a failure if the server rejects the patch. */
-  outcome: Outcome
-  patch: PendingPatch | undefined
-  /** What a level-triggered handler has returned. It is written after the patch. */
-  declared?: Declaration
-  /** The writes made for the call so far, in order: its steps, and then its patch. */
-  readonly writes: OwnPatch[]
-  readonly delivered: Set<Part>
-  /** A part whose write failed in a way that leaves open whether it landed. */
-  inDoubt?: { readonly part: Part; readonly before: Body; readonly patch: JsonObject }
+/** The parts that a sync uses: those of its term, and those of its controller. */
+export interface SyncContext extends LeaderContext {
+  readonly limiter: Limiter<TrackedObject>
+  /** Asks for a sync, although the body may not have changed. */
+  readonly enqueue: (object: TrackedObject) => void
+  /** Lists children from the controller's watches. */
+  readonly members: MemberSource
 }
 
-export interface EndedCall {
-  readonly task: Task
-  readonly outcome: Outcome
-  readonly moment: Moment
-  readonly duration: number
-  /** What the handler threw, for the log. */
-  readonly thrown?: unknown
-}
+/** An object and a later one of the same name share a `TrackedObject`, so that their syncs never overlap. */
+export class TrackedObject implements ObjectKey {
+  readonly kind: ServedKind
+  readonly namespace: string | undefined
+  readonly name: string
+  readonly daemons = new DaemonSet()
+  readonly tombstones = new Tombstones()
+  #context: SyncContext | undefined
+  #instance: ObjectInstance | undefined
+  #wasListed = false
+  #isDirty = false
+  #settledOn: Body | undefined
+  #triggers: ReadonlyMap<PlannedHandler, number> | undefined
+  #orphaningUid: string | undefined
+  #unfinishedRound: ReadonlySet<PlannedHandler> | undefined
 
-/** A call that has ended, and whose effects are not all stored yet. Keeping it is what spares the handler a rerun. */
-export interface PendingResult extends Delivery, Omit<EndedCall, 'outcome'> {
-  /** With the call's steps, and without its outcome. */
-  readonly state: State
-}
+  constructor({ kind, namespace, name }: ObjectKey) {
+    this.kind = kind
+    this.namespace = namespace
+    this.name = name
+  }
 
-/** Of the last call of a level-triggered handler. */
-interface LevelMemory {
-  /** How many calls in a row have thrown a write conflict. */
-  readonly conflicts: number
-  /** The conditions in the status that it returned. */
-  readonly types: readonly string[] | undefined
-  /** The children that it holds back. They may still bear the mark of a handler that has been removed. */
-  readonly held: readonly ChildResult[] | undefined
-}
+  /** The context of the term that the object is served under. Undefined if only an abandoned daemon is left of that term. */
+  get context(): SyncContext | undefined {
+    return this.#context
+  }
 
-/** What a restart loses. That can repeat work which was not stored, and no more. */
-export interface Memory {
-  readonly uid: string
-  readonly memo: AnyMemo
-  volatile: VolatileState
-  unsaved?: PendingResult
-  /** Daemons that have ended by themselves, and whose outcomes are not stored yet. */
-  readonly endedDaemons: EndedCall[]
-  /** The state that we last read or wrote. `state` is set where it holds more than `text`: see `saveBookkeeping`. */
-  known?: { readonly text: string; readonly state?: State }
-  /** The call in progress, or one that has outlived its timeout. */
-  call?: Omit<Attempt, 'ending'> & { readonly task: Task; isOverdue?: boolean }
-  /** Changes to the children of the handler that is applying them. Only at its end is it known which were its own. */
-  childNews?: { readonly handler: Handler; readonly news: Change<KubeObject>[] }
-  levels?: Map<Handler, LevelMemory>
-  /** The delete handlers that need no call once the object has gone. The write that ends it stores no state. */
-  cleaned?: readonly string[]
-  /** How many calls of a cleanup in a row an edit has ended before they stored anything, and when the next may begin. */
-  restarts?: { readonly count: number; readonly notBefore: number }
-  /** A predecessor's finalizer, or the rest of what it left, has been removed. It is not fought over if it comes back. */
-  hasSwapped?: true
-  hasSwept?: true
-  /** The handlers already called, where a lifecycle spreads one round over several syncs. */
-  round?: Set<PlannedHandler>
-  /** The body for which the last pass found nothing to do. */
-  settledOn?: Body
-  /** By the last plan, a handler is failing. */
-  isFailing?: boolean
-  /** Passes that have failed in a row. */
-  failures: number
-  /** The last problem logged, so that it is not logged again at every retry. */
-  problem?: string
-}
+  get instance(): ObjectInstance | undefined {
+    return this.#instance
+  }
 
-export interface Daemon extends RunningDaemon {
-  readonly uid: string
-  /** It has outlived its stop, and is no longer waited for. */
-  readonly isAbandoned: boolean
-  /** Resolves when it has ended or been abandoned. */
-  readonly over: Promise<void>
-  readonly ended: Promise<unknown>
-  readonly term: Term
-  stop(reason: StopReason): void
-  /** Cancels its timers, so that they keep no process alive. */
-  forget(): void
-}
+  /** For each level-triggered handler, how often something other than the object's body has triggered it. */
+  get triggers(): ReadonlyMap<PlannedHandler, number> | undefined {
+    return this.#triggers
+  }
 
-/** An object that has gone from the watch, and whose optional delete handlers have yet to run. */
-export interface Tombstone {
-  readonly body: Body
-  readonly memory: Memory
-  /** Undefined while the server is being asked. */
-  wasDeleted?: boolean
-}
+  /** The last sync found nothing to do, and nothing has happened since. */
+  get isSettled(): boolean {
+    const isQuiet = !this.#isDirty && this.tombstones.all.length === 0
+    return isQuiet && this.#settledOn !== undefined && this.#settledOn === bodyIn(this)
+  }
 
-/** An object and its successor share a slot, so their syncs never overlap. */
-export interface TrackedObject extends ObjectKey {
-  /** Of the term that the object is served under. Undefined if only an abandoned daemon is left of that. */
-  runtime: SyncContext | undefined
-  memory: Memory | undefined
-  /** The object in the cache came with the first listing. */
-  wasListed: boolean
-  /** Something other than the body has changed since the last pass began. */
-  isStirred: boolean
-  stirs?: Map<PlannedHandler, number>
-  /** The uid of an object that was seen being deleted with the request to orphan its children. */
-  orphaning?: string
-  daemons: readonly Daemon[]
-  departed: readonly Tombstone[]
+  /** The calls in progress, including those for deleted objects of this name. */
+  get activeCalls(): ActiveCall[] {
+    return [this.#instance, ...this.tombstones.all.map(({ instance }) => instance)].flatMap(
+      (instance) => instance?.calls.active ?? [],
+    )
+  }
+
+  /** A call or a daemon is running, or a cleanup is still to come. */
+  get isBusy(): boolean {
+    return this.daemons.all.length + this.tombstones.all.length > 0 || this.#instance?.calls.active !== undefined
+  }
+
+  serveUnder(context: SyncContext): void {
+    this.#context = context
+  }
+
+  /** Forgets all that belongs to the term. The daemons stay, because an abandoned one may still be running. */
+  leaveTerm(): void {
+    this.#context = undefined
+    this.#triggers = undefined
+    this.tombstones.clear()
+    this.#forgetInstance()
+  }
+
+  /** Records that an object has appeared under this name. `wasListed` says that it existed before the term began. */
+  noteAdded(wasListed: boolean): void {
+    this.#wasListed = wasListed
+  }
+
+  /** Records a deletion that orphans the children. The `orphan` finalizer, which shows that, is soon removed. */
+  noteOrphaning(uid: string): void {
+    this.#orphaningUid = uid
+  }
+
+  isOrphaning(uid: string): boolean {
+    return this.#orphaningUid === uid
+  }
+
+  /** Records that something other than the body has changed, so that the next sync plans again. */
+  markDirty(): void {
+    this.#isDirty = true
+  }
+
+  /** Makes a level-triggered handler due at the next sync. */
+  trigger(handler: PlannedHandler): void {
+    this.#triggers = new Map(this.#triggers).set(handler, (this.#triggers?.get(handler) ?? 0) + 1)
+  }
+
+  /** Returns the instance with this uid. If there is none, it returns a new one, which it does not keep. */
+  instanceFor(uid: string, { run, clock }: Pick<LeaderContext, 'run' | 'clock'>): ObjectInstance {
+    if (this.#instance?.uid === uid) return this.#instance
+    return createInstance(this.kind, uid, freshVolatile(run, clock.now(), this.#wasListed))
+  }
+
+  /** Begins a sync. Returns the instance to work on, or undefined if there is nothing to do. */
+  beginSync(context: Pick<LeaderContext, 'run' | 'clock'>): ObjectInstance | undefined {
+    const uid = bodyIn(this)?.metadata.uid
+    if (uid !== undefined && uid !== this.#instance?.uid) {
+      this.#forgetInstance()
+      this.#instance = this.instanceFor(uid, context)
+    }
+    if (this.isSettled) return undefined
+    this.#isDirty = false
+    this.#settledOn = undefined
+    return this.#instance
+  }
+
+  settleOn(body: Body): void {
+    this.#settledOn = body
+  }
+
+  /** Keeps the handlers already called, when the option `lifecycle` spreads one round over several syncs. */
+  suspendRound(called: ReadonlySet<PlannedHandler> | undefined): void {
+    this.#unfinishedRound = called
+  }
+
+  resumeRound(): ReadonlySet<PlannedHandler> | undefined {
+    const called = this.#unfinishedRound
+    this.#unfinishedRound = undefined
+    return called
+  }
+
+  /** Forgets an object that has left the cache. A stuck call stays known, in case the object comes back into the selector. */
+  noteGone(): void {
+    this.#instance?.calls.dropPending()
+    if (!this.#instance?.calls.active) this.#forgetInstance()
+  }
+
+  #forgetInstance(): void {
+    this.#instance = undefined
+    this.#settledOn = undefined
+    this.#unfinishedRound = undefined
+  }
 }

@@ -1,6 +1,6 @@
-/** Limits the calls that share a key. Whoever is refused waits in line, holding no worker, and is woken in turn. */
+/** Limits the calls that share a concurrency key. A holder that is refused waits in line, and is notified in its turn. */
 export interface Limiter<Holder> {
-  /** Gives the function that ends the call, or undefined if the holder must wait. */
+  /** Returns the function that releases the key, or undefined if the holder must wait. */
   readonly acquire: (holder: Holder, key: string, limit: number) => (() => void) | undefined
   /** Takes the holder out of the line that it is in, if any. */
   withdraw(holder: Holder): void
@@ -9,15 +9,15 @@ export interface Limiter<Holder> {
 interface Line<Holder> {
   readonly key: string
   running: number
-  /** Each with its own limit, in the order of arrival. */
+  /** The holders in the order of arrival, each with its own limit. */
   readonly waiting: Map<Holder, number>
 }
 
-export function createLimiter<Holder>(wake: (holder: Holder) => void): Limiter<Holder> {
+export function createLimiter<Holder>(notify: (holder: Holder) => void): Limiter<Holder> {
   const lines = new Map<string, Line<Holder>>()
   const lineOf = new Map<Holder, Line<Holder>>()
 
-  /** Those at the head of the line for whom there is room. Nobody syncs one who must still wait. */
+  /** Returns the holders at the head of the line for whom there is room. Nobody overtakes a holder that must still wait. */
   function admitted({ running, waiting }: Line<Holder>): Holder[] {
     const holders: Holder[] = []
     for (const [holder, limit] of waiting) {
@@ -29,7 +29,7 @@ export function createLimiter<Holder>(wake: (holder: Holder) => void): Limiter<H
 
   function moveOn(line: Line<Holder>): void {
     if (line.running === 0 && line.waiting.size === 0) lines.delete(line.key)
-    for (const holder of admitted(line)) wake(holder)
+    for (const holder of admitted(line)) notify(holder)
   }
 
   function withdraw(holder: Holder): void {

@@ -1,16 +1,19 @@
-// Makes outcomes and problems show: in the log, and as Warning Events.
+// Reports outcomes and problems in the log, in the metrics and as Warning Events.
 
-import { isSecret, type Outcome, type Plan, progressOf, redact } from '@keelson/causation'
-import { type CallResult, formatDuration, KeelsonError, type LogFields, messageOf } from '@keelson/contracts'
+import { type Outcome, type Plan, progressOf } from '@keelson/causation'
+import { type CallResult, formatDuration, messageOf } from '@keelson/contracts'
+import { formatPath } from '@keelson/diff'
 import type { State } from '@keelson/progress'
-import { type Handler, isChange } from '@keelson/registry'
-import { isA } from '../invoke/attempt.ts'
-import { posterFor } from '../invoke/context.ts'
-import { type Body, bodyIn, loggerFor, type ObjectKey, type OperatorContext } from '../model/context.ts'
-import type { EndedCall, Memory } from '../model/tracked-object.ts'
+import type { Handler } from '@keelson/registry'
+import type { Reporting } from '../model/context.ts'
+import type { ObjectInstance } from '../model/object-instance.ts'
+import type { CallRecord } from '../model/pending-result.ts'
+import { type Body, bodyIn, type ObjectKey } from '../model/served-kind.ts'
+import { loggerFor, posterFor } from './channels.ts'
+import { redacted, traceOf } from './redaction.ts'
 
 export function countCall(
-  { meter }: OperatorContext,
+  { meter }: Pick<Reporting, 'meter'>,
   { kind }: ObjectKey,
   handler: Handler,
   outcome: Outcome,
@@ -24,17 +27,15 @@ function resultOf(outcome: Outcome): CallResult {
   return outcome.type === 'temporary' || outcome.type === 'waiting' ? 'error' : outcome.type
 }
 
-/** `state` has the outcome in it. */
-export function reportOutcome(context: OperatorContext, key: ObjectKey, call: EndedCall, state: State): void {
+/** Reports a call. `state` already has its outcome recorded, and so tells whether the call will be retried. */
+export function reportOutcome(context: Reporting, key: ObjectKey, call: CallRecord, state: State): void {
   const { task, outcome, moment, duration } = call
   const { kind, id } = task.handler
   const logger = loggerFor(context, key, task.handler)
   const subject = `The ${kind} handler`
   countCall(context, key, task.handler, outcome, duration)
   if (outcome.type === 'success')
-    return logger[isChange(task.handler) || kind === 'daemon' ? 'info' : 'debug'](
-      `${subject} succeeded in ${formatDuration(duration)}.`,
-    )
+    return logger[task.handler.traits.successLevel](`${subject} succeeded in ${formatDuration(duration)}.`)
   if (outcome.type === 'interrupted') return logger.info(`${subject} was interrupted.`)
   if (outcome.type === 'requeue')
     return logger.debug(`${subject} asks for another call in ${formatDuration(outcome.delay)}.`)
@@ -59,24 +60,47 @@ export function reportOutcome(context: OperatorContext, key: ObjectKey, call: En
   posterFor(context, () => task.body).warning(reason, `${subject} '${id}' failed: ${outcome.message}`)
 }
 
-/** A stack trace helps only with an error that nobody foresaw, and an error about a Secret may hold its data. */
-export function traceOf(thrown: unknown, body: Body): LogFields | undefined {
-  return isA(thrown, Error) && !(thrown instanceof KeelsonError) && !isSecret(body) ? { error: thrown } : undefined
-}
-
-/** Reports a problem outside the handlers, once for as long as it lasts. */
-export function reportProblem(context: OperatorContext, key: ObjectKey, memory: Memory, problem: unknown): void {
-  const body = bodyIn(key, memory.uid)
-  const message = body ? redact(messageOf(problem), body) : messageOf(problem)
+/** Reports a problem outside the handlers. It is counted each time, but logged only once for as long as it lasts. */
+export function reportProblem(
+  context: Reporting,
+  key: ObjectKey,
+  { uid, problems }: ObjectInstance,
+  problem: unknown,
+): void {
+  const body = bodyIn(key, uid)
+  const message = body ? redacted(context, messageOf(problem), body) : messageOf(problem)
   context.meter?.problem(key.kind.queues.syncs.controller)
-  if (memory.problem === message) return
-  memory.problem = message
+  if (!problems.record(message)) return
   loggerFor(context, key).error(message, body && traceOf(problem, body))
   if (body) posterFor(context, () => body).warning('CannotHandle', message)
 }
 
+/** Reports the plan's lasting problem, or notes that there is none any more. */
+export function reportStandingProblem(
+  context: Reporting,
+  key: ObjectKey,
+  instance: ObjectInstance,
+  { problem }: Plan,
+): void {
+  if (problem === undefined) instance.problems.clear()
+  else reportProblem(context, key, instance, problem)
+}
+
+export function reportDroppedFields(
+  context: Pick<Reporting, 'logger'>,
+  key: ObjectKey,
+  handler: Handler,
+  lost: readonly string[][],
+): void {
+  const paths = lost.map(formatPath).join(', ')
+  if (paths === '' || !key.kind.warnings.isNew(paths)) return
+  loggerFor(context, key, handler).warn(
+    `The server did not keep ${paths} as written. Check that the kind's schema has them.`,
+  )
+}
+
 export function reportSkippedCleanup(
-  context: OperatorContext,
+  context: Reporting,
   key: ObjectKey,
   body: Body,
   why: NonNullable<Plan['cleanupSkipped']>,

@@ -1,39 +1,38 @@
+// The third step of the sync loop: stores the plan's state and finalizer. Only then are outcomes reported.
+
 import { hasFinalizer } from '@keelson/patch'
-import { hasFailures } from '@keelson/progress'
-import { loggerFor, type SyncContext } from '../model/context.ts'
-import type { Memory, TrackedObject } from '../model/tracked-object.ts'
+import { loggerFor } from '../report/channels.ts'
 import { reportOutcome, reportSkippedCleanup } from '../report/outcomes.ts'
-import { sweepLeftovers } from '../write/leftovers.ts'
-import { saveBookkeeping } from '../write/state.ts'
+import { removeLeftovers } from '../write/leftovers.ts'
+import { saveState } from '../write/state.ts'
 import type { Decision } from './decide.ts'
+import type { Sync } from './flush.ts'
 
-/** Stores what the decision asks for. Only then do its outcomes count as saved. */
-export async function commit(
-  runtime: SyncContext,
-  slot: TrackedObject,
-  memory: Memory,
-  decision: Decision,
-): Promise<'unchanged' | 'changed' | 'conflict'> {
-  const { body, plan, ended } = decision
-  memory.volatile = plan.volatile
-  const isIdle = decision.toStore === undefined && plan.finalizer === 'keep'
-  const saved = isIdle ? 'unchanged' : await saveBookkeeping(runtime, slot, body, decision.toStore, plan.finalizer)
-  if (saved === 'conflict') return saved
+/** Returns true if the object has changed, by our write or another's, so that the sync must decide again. */
+export async function commit({ context, object, instance, onConflict }: Sync, decision: Decision): Promise<boolean> {
+  const { input, plan, ended, source, wasRolledBack } = decision
+  const { body } = input
+  const { finalizer } = plan
+  const store = instance.state
+  store.adopt(plan)
+  const state = decision.isChanged || wasRolledBack || source !== undefined ? plan.state : undefined
+  const saved =
+    state || finalizer !== 'keep' ? await saveState(context, object, store, body, { state, finalizer }) : 'unchanged'
+  if (saved === 'conflict') return (onConflict(), true)
 
-  for (const call of ended) reportOutcome(runtime, slot, call, decision.outcomes)
-  memory.endedDaemons.splice(0, ended.length - (memory.unsaved ? 1 : 0))
-  memory.unsaved = undefined
-  if (runtime.meter) memory.isFailing = hasFailures(plan.state)
-  const former = runtime.migrate?.finalizer
-  if (former && plan.finalizer !== 'keep' && hasFinalizer(body.metadata.finalizers, former)) memory.hasSwapped = true
-  if (decision.wasRolledBack)
-    loggerFor(runtime, slot).warn('Another writer removed or rolled back our state, so it was put back.')
-  if (decision.source && saved !== 'unchanged')
-    loggerFor(runtime, slot).info(`Took over the state from ${decision.source}.`)
-  if (plan.cleanupSkipped) reportSkippedCleanup(runtime, slot, body, plan.cleanupSkipped)
-  // After an outcome that needed no write, the plan still holds.
-  if (saved !== 'unchanged') return 'changed'
-  const mayHaveLeftovers =
-    runtime.migrate !== undefined || slot.kind.formerStorages.some((old) => old.read(body) !== undefined)
-  return plan.isHandled && mayHaveLeftovers ? sweepLeftovers(runtime, slot, memory, body) : 'unchanged'
+  for (const call of ended) reportOutcome(context, object, call, decision.afterOutcomes)
+  instance.calls.markStored(ended)
+  if (context.meter) store.noteStored(plan)
+  const former = context.migrate?.finalizer
+  if (former && finalizer !== 'keep' && hasFinalizer(body.metadata.finalizers, former)) store.noteFinalizerSwapped()
+  if (wasRolledBack)
+    loggerFor(context, object).warn('Another writer removed or rolled back our state, so it was put back.')
+  if (source && saved !== 'unchanged') loggerFor(context, object).info(`Took over the state from ${source}.`)
+  if (plan.cleanupSkipped) reportSkippedCleanup(context, object, body, plan.cleanupSkipped)
+  if (saved !== 'unchanged') return true
+
+  const mayHaveLeftovers = context.migrate ?? object.kind.formerStorages.some((old) => old.read(body) !== undefined)
+  const removed = plan.isHandled && mayHaveLeftovers ? await removeLeftovers(context, object, store, body) : 'unchanged'
+  if (removed === 'conflict') onConflict()
+  return removed !== 'unchanged'
 }

@@ -1,85 +1,73 @@
-// Gathers what a plan needs, and makes it. Nothing is written or called here.
+// The second step of the sync loop: gathers the planner's input, and calls it. Nothing is written here.
 
-import { absorbOwnPatch, plan, type Plan, recordOutcome, shorten, type ObjectState } from '@keelson/causation'
+import { decide, type Decided, type OwnPatch, type PlanInput, shorten } from '@keelson/causation'
 import { KeelsonError, type SpecResult } from '@keelson/contracts'
-import type { State } from '@keelson/progress'
 import type { Handler, ObjectContext } from '@keelson/registry'
-import { objectContext, parseSpec } from '../invoke/context.ts'
-import { type Body, type OperatorConfig, handledObjectOf } from '../model/context.ts'
-import { type Recalled, stateOf } from '../model/state-store.ts'
-import type { EndedCall, Memory, TrackedObject, PendingResult } from '../model/tracked-object.ts'
+import { objectContext, parseSpec } from '../invoke/object-context.ts'
+import type { OperatorConfig } from '../model/context.ts'
+import type { ObjectInstance } from '../model/object-instance.ts'
+import type { CallRecord } from '../model/pending-result.ts'
+import type { Body } from '../model/served-kind.ts'
+import type { LoadedState, Loading } from '../model/state-store.ts'
+import type { TrackedObject } from '../model/tracked-object.ts'
 
-export interface Decision extends Omit<Recalled, 'state'> {
-  readonly body: Body
-  readonly plan: Plan
-  /** The plan's state, if it may differ from what is stored. */
-  readonly toStore: State | undefined
-  /** The calls whose outcomes are in it, and the state just after them. */
-  readonly ended: readonly EndedCall[]
-  readonly outcomes: State
-  readonly specProblem: string | undefined
-  readonly contextOf: (handler: Handler) => ObjectContext
+export interface Decision extends Decided, Omit<LoadedState, 'state'> {
+  /** The calls whose outcomes the plan's state records. */
+  readonly ended: readonly CallRecord[]
 }
 
-export async function decide(
-  runtime: OperatorConfig,
-  slot: Pick<TrackedObject, 'kind' | 'daemons' | 'stirs' | 'orphaning'>,
-  memory: Memory,
+export interface DecisionOptions extends Pick<PlanInput, 'isGone'> {
+  /** Decides as if this write of the pending result had been made already. */
+  readonly expectedWrite?: OwnPatch
+}
+
+/** Returns an error if the stored state cannot be used. Rejects if a handler's filter throws. */
+export async function decideFor(
+  config: Loading & Pick<OperatorConfig, 'clock'>,
+  object: TrackedObject,
+  { uid, memo, state: store, calls }: ObjectInstance,
   body: Body,
-  unsaved: PendingResult | undefined,
+  { expectedWrite, isGone }: DecisionOptions = {},
 ): Promise<Decision | KeelsonError> {
-  const { kind } = slot
+  const { kind } = object
   const specs: SpecResult[] = []
   for (const schema of kind.schemas) {
     const parsed = parseSpec(schema, body)
     specs.push(parsed instanceof Promise ? await parsed : parsed)
   }
   const problem = specs.find((result) => result.problem !== undefined)?.problem
-  const specProblem = problem === undefined ? undefined : shorten(problem)
-  // One for each schema, and the first for handlers with none.
+  // Handlers with the same schema share a context. The first element is for handlers without a schema.
   const contexts: ObjectContext[] = []
   const contextOf = ({ typed }: Handler): ObjectContext => {
     const at = typed ? kind.schemas.indexOf(typed) : -1
-    return (contexts[at + 1] ??= objectContext(kind, body, at < 0 ? undefined : specs[at], memory.memo))
+    return (contexts[at + 1] ??= objectContext(kind, body, specs[at], memo))
   }
 
-  // From here on nothing waits, so each daemon is seen as either running or ended.
-  const recalled: Recalled | KeelsonError = unsaved ? { state: unsaved.state } : stateOf(runtime, kind, memory, body)
-  if (recalled instanceof KeelsonError) return recalled
-  const scene = handledObjectOf(runtime, kind, body)
-  const ended = unsaved ? [unsaved, ...memory.endedDaemons] : memory.endedDaemons.slice()
-  let standing: ObjectState = { state: recalled.state, volatile: memory.volatile }
-  for (const { task, outcome, moment } of ended) standing = recordOutcome(standing, task, outcome, moment)
-  for (const write of unsaved?.writes ?? []) standing = absorbOwnPatch(standing, scene, write)
-
-  const decided = plan({
-    operator: scene.operator,
-    digestKey: scene.digestKey,
-    handlers: scene.handlers,
+  // There is no `await` from here on, so each daemon is seen as either running or ended, and never as both or neither.
+  const { pending, unstored: ended } = calls
+  const loaded: LoadedState | KeelsonError = pending ? { state: pending.state } : store.load(config, kind, body)
+  if (loaded instanceof KeelsonError) return loaded
+  const writes = pending?.writes ?? []
+  const input: PlanInput = {
+    operator: config.name,
+    digestKey: config.digestKey,
+    handlers: kind.handlers,
     body,
-    state: standing.state,
-    volatile: standing.volatile,
+    state: loaded.state,
+    volatile: store.volatile,
     contextOf,
-    specProblem,
-    now: runtime.clock.now(),
-    daemons: slot.daemons.filter(({ uid, isAbandoned }) => uid === memory.uid && !isAbandoned),
-    triggers: slot.stirs,
-    isOrphaning: slot.orphaning === memory.uid,
-    stuck: memory.call?.task.handler,
-    formerFinalizer: memory.hasSwapped && !body.metadata.deletionTimestamp ? undefined : runtime.migrate?.finalizer,
-  })
-  const source = decided.isHandled ? recalled.source : undefined
-  const { wasRolledBack } = recalled
-  const isNew = ended.length > 0 || wasRolledBack || source !== undefined || decided.state !== standing.state
-  return {
-    body,
-    plan: decided,
-    toStore: isNew ? decided.state : undefined,
-    ended,
-    outcomes: standing.state,
-    source,
-    wasRolledBack,
-    specProblem,
-    contextOf,
+    specProblem: problem === undefined ? undefined : shorten(problem),
+    now: config.clock.now(),
+    daemons: object.daemons.runningFor(uid),
+    lingering: object.daemons.lingeringFor(uid),
+    triggers: object.triggers,
+    isOrphaning: object.isOrphaning(uid),
+    isGone,
+    stuck: calls.active?.task.handler,
+    formerFinalizer:
+      store.hasSwappedFinalizer && !body.metadata.deletionTimestamp ? undefined : config.migrate?.finalizer,
   }
+  const { plan, afterOutcomes, isChanged } = decide(input, ended, expectedWrite ? [...writes, expectedWrite] : writes)
+  const source = plan.isHandled ? loaded.source : undefined
+  return { input, plan, afterOutcomes, isChanged, ended, source, wasRolledBack: loaded.wasRolledBack }
 }

@@ -1,30 +1,36 @@
-// What a running operator has yet to do, for tests that wait for it.
+// Lists what a running operator has yet to do, for the test kit's `settled`.
 
 import type { Client } from '@keelson/contracts'
 import { readState, RECORD_KINDS } from '@keelson/progress'
 import type { Manager } from '../manager/manager.ts'
-import { bodyIn, labelOf } from '../model/context.ts'
+import { bodyIn, labelOf } from '../model/served-kind.ts'
 import type { TrackedObject } from '../model/tracked-object.ts'
 
-/** Empty once it has seen all that `reader` can list, and nothing runs or is queued. With `retries`, nothing waits for one either. */
+/**
+ * Returns nothing once the operator has seen all that `reader` can list, and no sync is running or queued. With
+ * `retries`, a handler that waits for a retry counts as pending too.
+ */
 export async function pendingIn(
   manager: Manager,
   reader: Client,
   { retries }: { readonly retries: boolean },
 ): Promise<string[]> {
-  const insides = manager.insides()
-  if (!insides) return ['the operator has not started']
-  const { cache, controllers, events } = insides
+  const running = manager.running()
+  if (!running) return ['the operator has not started']
+  const {
+    cluster: { cache, events },
+    controllers,
+  } = running
   const busy = (): string[] => [
     ...manager.health().problems,
     ...controllers
       .readings()
-      .runs.map(({ name, isRunning }) => `a pass over ${name} is ${isRunning ? 'running' : 'queued'}`),
+      .runs.map(({ name, isRunning }) => `a sync of ${name} is ${isRunning ? 'running' : 'queued'}`),
     ...controllers
       .kinds()
       .flatMap(
-        ({ kind, slots }) =>
-          slots?.flatMap((slot) => unsettled(slot, retries)) ?? `${kind.resource.plural} wait for another watch`,
+        ({ kind, objects }) =>
+          objects?.flatMap((object) => unsettled(object, retries)) ?? `${kind.resource.plural} wait for another watch`,
       ),
   ]
   const before = busy()
@@ -34,15 +40,15 @@ export async function pendingIn(
   return [...lagging.map((resource) => `the watch on ${resource} is behind`), ...busy()]
 }
 
-function unsettled(slot: TrackedObject, retries: boolean): string[] {
-  const { memory, departed, kind } = slot
-  const [label, body] = [labelOf(slot), bodyIn(slot)]
-  if (memory?.call) return [`'${memory.call.task.handler.id}' is running on ${label}`]
-  if (departed.length > 0) return [`${label} is being seen off`]
+function unsettled(object: TrackedObject, retries: boolean): string[] {
+  const { instance, tombstones, kind } = object
+  const [label, body] = [labelOf(object), bodyIn(object)]
+  if (instance?.calls.active) return [`'${instance.calls.active.task.handler.id}' is running on ${label}`]
+  if (tombstones.all.length > 0) return [`${label} is being cleaned up`]
   if (!retries || !body) return []
-  if (memory?.failures) return [`${label} cannot be handled: ${memory.problem}`]
+  if (instance?.problems.failedSyncs) return [`${label} cannot be handled: ${instance.problems.message}`]
   const reading = readState(kind.storage.read(body), body)
-  if (reading.problem !== undefined || memory?.settledOn === body) return []
+  if (reading.problem !== undefined || object.isSettled) return []
   return RECORD_KINDS.flatMap((type) =>
     Object.entries(reading.state[type]).flatMap(([id, { work }]) =>
       work?.retryAt && !work.failed ? `'${id}' waits for a retry on ${label}: ${work.error}` : [],

@@ -1,23 +1,24 @@
-// What the generate handlers would do. It runs as a standby does, with full watches and indexes and no right to write.
+// Works out what the generate handlers would do, for `keelson plan`. The operator runs as a standby does: with full
+// watches and indexes, and without the right to write.
 
 import type { ChildResult } from '@keelson/apply'
-import { openApplySet } from '@keelson/apply/internal'
-import { openCache } from '@keelson/cache/internal'
-import { freshVolatile, overridesOf, redact } from '@keelson/causation'
-import { connect } from '@keelson/client/internal'
-import { type Client, ConfigError, fieldManagerOf, KeelsonError, messageOf } from '@keelson/contracts'
-import { createPatch } from '@keelson/patch'
-import { entryOf } from '@keelson/progress'
+import { overridesOf, progressOf, taskFor } from '@keelson/causation'
+import { type Client, ConfigError, KeelsonError, messageOf } from '@keelson/contracts'
 import { type Handler, isChange, matchesObject, ofKind } from '@keelson/registry'
-import type { Internals } from '../internals.ts'
+import { openChildren, setOptionsOf } from '../handlers/children/child-set.ts'
 import { loginThrough } from '../invoke/activities.ts'
-import { attempt } from '../invoke/attempt.ts'
-import { memoFor, toolsFor } from '../invoke/context.ts'
-import { declarationOf } from '../invoke/declaration.ts'
-import { serve } from '../manager/controllers.ts'
-import { type Body, labelOf, objectKeyOf, type ServedKind, type OperatorContext } from '../model/context.ts'
-import type { RunOptions } from '../options.ts'
-import { decide } from '../sync/decide.ts'
+import { Checkpoint, NO_WRITES } from '../invoke/checkpoint.ts'
+import type { ChildSet } from '../invoke/generate.ts'
+import { invokeTask } from '../invoke/task.ts'
+import { toolsFor } from '../invoke/tools.ts'
+import { createControllers } from '../manager/controllers.ts'
+import type { RunnerParts } from '../manager/ports.ts'
+import type { OperatorContext } from '../model/context.ts'
+import { type Body, labelOf, objectKeyOf } from '../model/served-kind.ts'
+import { TrackedObject } from '../model/tracked-object.ts'
+import { loggerFor } from '../report/channels.ts'
+import { redacted } from '../report/redaction.ts'
+import { decideFor } from '../sync/decide.ts'
 
 export interface Preview {
   readonly object: string
@@ -27,58 +28,49 @@ export interface Preview {
   readonly error?: string
 }
 
-export async function previewChildren(
-  { registry, indexes, settings: settingsWith }: Internals,
-  overrides: RunOptions,
-): Promise<Preview[]> {
-  const settings = settingsWith(overrides)
-  const { config, concurrency } = settings
-  // The change handlers are not called, but make up `pending`.
+export async function previewChildren(parts: RunnerParts): Promise<Preview[]> {
+  const { config, registry, indexes } = parts
+  // The change handlers are not called, but the generate handlers are told which of them are `pending`.
   const handlers = registry.handlers.filter(
     (handler) => ['generate', 'index'].includes(handler.kind) || isChange(handler),
   )
   if (ofKind(handlers, 'generate').length === 0)
     throw new ConfigError('The operator has no generate handler, so there is nothing to plan.')
-  await settings.loadLogging()
-  const { client, fenced } = await connect({
-    ...settings.client,
-    login: loginThrough(config, registry.logins),
-    fieldManager: fieldManagerOf(config.name),
-  })
-  const cache = openCache(client, settings.cache)
+  const { client, fenced, cache } = await parts.connect({ login: loginThrough(config, registry.logins) })
   const stopping = new AbortController()
   const closed = AbortSignal.abort(
     new ConfigError('A plan writes nothing, and this handler writes through its client.'),
   )
-  const parts = {
-    ...config,
-    cache,
-    client: fenced({ closed, check(): void {} }),
-    events: undefined,
-    meter: undefined,
-    isClusterWide: settings.cache.namespaces === undefined,
-    stopping: stopping.signal,
-  }
   try {
     await client.discovery.refresh()
-    const controllers = serve(parts, {
-      handlers,
+    const controllers = createControllers({
+      config,
       indexes,
-      concurrency,
-      fenced,
-      shards: 1,
-      discoveryInterval: 3_600_000,
-      conflict(): void {},
+      handlers,
+      settings: { ...parts.settings, shards: 1, shardOf: () => 0, discoveryInterval: 3_600_000 },
+      cluster: { client: fenced({ closed, check(): void {} }), fenced, cache, events: undefined },
+      meter: undefined,
+      stopping: stopping.signal,
+      onConflict(): void {},
     })
     await controllers.start()
     const down = cache.health().find(({ error }) => error)
     if (down) throw new ConfigError(`A plan needs every watch. ${down.error}`)
-    const context = { ...parts, readable: controllers.readable, keeps: undefined }
     const previews: Preview[] = []
-    for (const { kind } of controllers.kinds())
-      for (const body of kind.objects.list())
-        for (const handler of ofKind(kind.handlers, 'generate'))
-          previews.push(...(await previewOne(context, client, kind, body, handler)))
+    for (const { kind } of controllers.kinds()) {
+      for (const body of kind.objects.list()) {
+        if (body.metadata.deletionTimestamp || overridesOf(body, config.name).isPaused) continue
+        const object = new TrackedObject(objectKeyOf(kind, body))
+        for (const handler of ofKind(kind.handlers, 'generate')) {
+          const found = await previewOne(controllers.context, client, object, body, handler).catch(
+            (error: unknown) => ({
+              error: redacted(config, messageOf(error), body),
+            }),
+          )
+          if (found) previews.push({ object: labelOf(object), handler: handler.id, ...found })
+        }
+      }
+    }
     return previews
   } finally {
     stopping.abort()
@@ -87,65 +79,40 @@ export async function previewChildren(
   }
 }
 
+/** Returns undefined if the handler's filters do not match. `client` is not fenced, so that it can make the dry runs. */
 async function previewOne(
   context: OperatorContext,
   client: Client,
-  kind: ServedKind,
+  object: TrackedObject,
   body: Body,
   handler: Handler<'generate'>,
-): Promise<Preview[]> {
-  const { name, digestKey, clock, onRestore } = context
-  const { id, formerly } = handler
-  if (body.metadata.deletionTimestamp || overridesOf(body, name).isPaused) return []
-  const key = objectKeyOf(kind, body)
-  const call = attempt(
-    clock,
-    handler.policy.timeout,
-    undefined,
-    async (signal): Promise<Partial<Preview> | undefined> => {
-      const { uid } = body.metadata
-      const volatile = freshVolatile('plan', clock.now(), false)
-      const memory = { uid, volatile, memo: memoFor(context, kind, uid), endedDaemons: [], failures: 0 }
-      const decision = await decide(context, { kind, daemons: [] }, memory, body, undefined)
-      if (decision instanceof KeelsonError) return { error: decision.message }
-      const { plan, specProblem, contextOf } = decision
-      if (specProblem !== undefined) return { error: `The spec does not fit its schema: ${specProblem}` }
-      const object = contextOf(handler)
-      if (!matchesObject(handler, object)) return undefined
-      const inventory = entryOf(plan.state.generate, id)?.children
-      const set = openApplySet(client, {
-        ...handler.applying,
-        id,
-        name,
-        formerly,
-        digestKey,
-        signal,
-        owner: body,
-        siblings: ofKind(kind.handlers, 'generate').map((sibling) => sibling.id),
-        inherit: onRestore === 'adopt',
-        inventory: { read: async () => inventory, write: async () => {} },
+): Promise<Pick<Preview, 'results' | 'error'> | undefined> {
+  const instance = object.instanceFor(body.metadata.uid, { run: 'plan', clock: context.clock })
+  const decision = await decideFor(context, object, instance, body)
+  if (decision instanceof KeelsonError) return { error: decision.message }
+  const { input, plan } = decision
+  if (input.specProblem !== undefined) return { error: `The spec does not fit its schema: ${input.specProblem}` }
+  if (!matchesObject(handler, input.contextOf(handler))) return undefined
+
+  // The handler is called whether or not it is due.
+  const progress = progressOf(plan.state, { handler })
+  const task = taskFor(input, plan, handler, progress, plan.pending)
+  let results: Preview['results']
+  const { outcome, thrown } = await invokeTask(context, {
+    task,
+    object: input.contextOf(handler),
+    tools: toolsFor(context, object, handler, () => body),
+    logger: loggerFor(context, object, handler),
+    checkpoint: new Checkpoint(task, plan, NO_WRITES),
+    children(signal): ChildSet {
+      const inventory = { read: async () => progress.children, async write(): Promise<void> {} }
+      const set = openChildren({ ...context, client }, object.kind, body, {
+        ...setOptionsOf(handler, signal),
+        inventory,
       })
-      const own = {
-        pending: plan.pending,
-        signal,
-        patch: createPatch(),
-        retry: 0,
-        started: new Date(clock.now()),
-        requeueAfter(): void {},
-        children: await set.list(),
-      }
-      const { children } = declarationOf(
-        handler,
-        await handler.run({ ...object, ...toolsFor(context, key, handler, () => body), ...own }),
-        body,
-      )
-      return { results: children && (await set.plan(children)).results }
+      return { list: () => set.list(), apply: async (children) => void ({ results } = await set.plan(children)) }
     },
-  )
-  const ending = await call.ending
-  const outcome =
-    ending.type === 'returned'
-      ? (ending.value as Partial<Preview> | undefined)
-      : { error: context.redact(redact(messageOf(ending.thrown), body)) }
-  return outcome ? [{ object: labelOf(key), handler: id, ...outcome }] : []
+  }).ending
+  if (outcome.type !== 'success') throw thrown
+  return { results }
 }

@@ -1,80 +1,57 @@
-import { ApiError, KeelsonError } from '@keelson/contracts'
+import { ApiError } from '@keelson/contracts'
 import { guardPatch, type JsonObject } from '@keelson/patch'
-import {
-  type Body,
-  bodyIn,
-  type Part,
-  type ObjectKey,
-  type OperatorContext,
-  type LeaderContext,
-  writerFor,
-} from '../model/context.ts'
+import type { LeaderContext } from '../model/context.ts'
+import type { Part } from '../model/pending-result.ts'
+import { type Body, bodyIn, type ObjectKey } from '../model/served-kind.ts'
+import { isCurrent } from './live-reads.ts'
 
 export interface WriteTarget {
   readonly part?: Part
   readonly fieldManager?: string
-  /** Sends it by server-side apply, taking over any field that it names. */
+  /** Sends the patch by server-side apply, taking over any field that it names. */
   readonly isApply?: boolean
 }
 
 /**
- * Sends a merge patch that applies only to exactly this body, and gives the server's answer.
- * Gives undefined if the object has changed or gone. The cache then knows how, and the caller must decide again.
+ * Sends a patch that applies only to exactly this version of the object, and returns the server's answer. After a
+ * `conflict` the object has changed or gone. The cache then knows how, and the caller must decide again.
  */
 export async function guardedWrite(
-  leader: LeaderContext,
+  context: Pick<LeaderContext, 'endpointsOf' | 'cache'>,
   key: ObjectKey,
   body: Body,
   patch: JsonObject,
   { part = 'object', fieldManager, isApply }: WriteTarget = {},
-): Promise<Body | undefined> {
-  const endpoint = writerFor(leader, key.kind)[part]
+): Promise<Body | 'conflict'> {
+  const endpoint = context.endpointsOf(key.kind)[part]
   try {
     const { name, namespace, uid, resourceVersion } = body.metadata
     // Without the uid, an apply would create an object that has gone.
     const answer = await (isApply
       ? endpoint.apply({ ...patch, metadata: { name, namespace, uid, resourceVersion } }, { fieldManager, force: true })
-      : // `deliverResult` warns of dropped fields itself, and can name the handler.
+      : // `deliverPatch` warns of dropped fields itself, and can name the handler.
         endpoint.patch(body, guardPatch(patch, body), { fieldManager, fieldValidation: 'Ignore' }))
-    // The cache's form of it shares its unchanged parts with `body`, and spares the pass a round.
-    // The write that ends an object gives it no new version, so there an equal version proves nothing.
+    // The cache's copy of the answer is preferred, because the sync compares bodies by identity. The write that ends an
+    // object gives it no new version, so during a deletion an equal version does not prove that the copy is the answer.
     const kept = answer.metadata.deletionTimestamp ? undefined : bodyIn(key, uid)
     return kept?.metadata.resourceVersion === answer.metadata.resourceVersion ? kept : answer
   } catch (error) {
     if (!(error instanceof ApiError && (error.isConflict || error.isNotFound))) throw error
-    const isSame = await isCurrent(leader, key, body)
-    // Then it was not the object that was missing or changed, and deciding again would lead to the same write.
-    if (isSame) throw error
-    return undefined
+    // If the object is unchanged, the error was about something else, and deciding again would lead to the same write.
+    if (await isCurrent(context.cache, key, body)) throw error
+    return 'conflict'
   }
 }
 
-/** The object under that name, as the server holds it. If that is news, the cache is told. */
-export async function readLive({ cache }: OperatorContext, key: ObjectKey, body: Body): Promise<Body | undefined> {
-  const { resource } = key.kind
-  const { name, namespace, uid, resourceVersion } = body.metadata
-  const live = await key.kind.api.find(body)
-  if (live?.metadata.uid !== uid) cache.record({ type: 'gone', resource, namespace, name, uid })
-  if (live && live.metadata.resourceVersion !== resourceVersion)
-    cache.record({ type: 'stored', resource, object: live })
-  return live
-}
-
-export async function isCurrent(context: OperatorContext, key: ObjectKey, body: Body): Promise<boolean> {
-  const live = await readLive(context, key, body)
-  return live !== undefined && live.metadata.resourceVersion === body.metadata.resourceVersion
+/** Whether the server objects to what was sent, by its own rules or an admission policy's. A missing RBAC right is not that. */
+export function isRefusal(error: unknown): boolean {
+  if (!(error instanceof ApiError)) return false
+  // An object that is too large for etcd comes back as a 500, and so does an apply that does not fit the schema.
+  if (/request is too large|message larger than max|failed to create typed patch/.test(error.status.message ?? ''))
+    return true
+  return error.isInvalid || (error.isForbidden && /denied (the )?request/.test(error.status.message ?? ''))
 }
 
 export async function hasStatusSubresource({ kind }: ObjectKey): Promise<boolean> {
   return (await kind.api.describe()).subresources.includes('status')
-}
-
-const MAX_CONFLICTS = 10
-
-/** Returns the function to call after each conflict. It throws when it is time to back off. */
-export function conflictCounter(): () => void {
-  let conflicts = 0
-  return () => {
-    if (++conflicts > MAX_CONFLICTS) throw new KeelsonError('The object keeps changing before a write can land.')
-  }
 }

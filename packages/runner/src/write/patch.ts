@@ -1,85 +1,73 @@
-// Writes what a handler put in its patch. This comes before its success is stored.
+// Writes what a handler put in its `patch`. This always happens before the handler's success is stored.
 
-import { isSecret, overridesOf, type OwnPatch, redact } from '@keelson/causation'
-import { ApiError, messageOf, fieldManagerOf } from '@keelson/contracts'
-import { formatPath, isEqual } from '@keelson/diff'
+import { isSecret, mayDropPatch, type OwnPatch } from '@keelson/causation'
+import { fieldManagerOf, messageOf } from '@keelson/contracts'
 import { applyMergePatch, findUnkept, isJsonObject, type JsonObject, type SplitPatch, splitPatch } from '@keelson/patch'
 import { sparingState } from '@keelson/progress'
-import {
-  type Body,
-  loggerFor,
-  type Part,
-  type ObjectKey,
-  type OperatorContext,
-  type LeaderContext,
-} from '../model/context.ts'
-import type { Delivery } from '../model/tracked-object.ts'
-import { guardedWrite, hasStatusSubresource } from './guarded-write.ts'
+import type { Writing } from '../model/context.ts'
+import type { PatchDelivery } from '../model/pending-result.ts'
+import type { Body, ObjectKey } from '../model/served-kind.ts'
+import { loggerFor } from '../report/channels.ts'
+import { reportDroppedFields } from '../report/outcomes.ts'
+import { redacted } from '../report/redaction.ts'
+import { guardedWrite, hasStatusSubresource, isRefusal } from './guarded-write.ts'
+import { retry, type RetryOptions, writeToNewest } from './retry.ts'
 
-/** Gives a patch to send along with the last write of a result, from what that write is expected to do. */
-export type Rider = (write: OwnPatch) => Promise<JsonObject | undefined>
-
-const MAX_WARNINGS = 100
+/** Returns a status patch to send in the same request as a handler's status, given what that request is expected to do. */
+export type Piggyback = (write: OwnPatch) => Promise<JsonObject | undefined>
 
 /**
- * Sends the parts that have not landed yet. Gives the body as it then is, or undefined after a conflict.
- * A part that changes nothing is not sent, and is looked at again if the body turns out to be stale.
+ * Sends the parts of the patch that have not been written yet, and returns the body as it then is. A part that changes
+ * nothing is not sent. It is looked at again if the body turns out to be stale.
  */
-export async function deliverResult(
-  context: LeaderContext,
+export async function deliverPatch(
+  context: Writing,
   key: ObjectKey,
-  delivery: Delivery,
+  delivery: PatchDelivery,
   start: Body,
-  rider?: Rider,
-): Promise<Body | undefined> {
+  piggyback?: Piggyback,
+): Promise<Body | 'conflict'> {
   if (!delivery.patch) return start
-  resolveDoubt(delivery, start)
+  delivery.resolveDoubt(start)
   const statusSubresource = await hasStatusSubresource(key)
   let parts: SplitPatch
   try {
     parts = splitPatch(sparingState(delivery.patch.resolve(start), start), { statusSubresource })
   } catch (error) {
-    reject(context, delivery, start, `Its patch cannot be applied: ${messageOf(error)}`)
+    delivery.reject(redacted(context, `Its patch cannot be applied: ${messageOf(error)}`, start))
     return start
   }
 
+  const writer = delivery.handler
+  const fieldManager = fieldManagerOf(`${context.name}/${writer.id}`)
   let body = start
   for (const part of ['object', 'status'] as const) {
     const patch = parts[part]
-    if (!patch || delivery.delivered.has(part)) continue
-    const writer = delivery.handler
+    if (!patch || delivery.isDelivered(part)) continue
     const extra =
       part === 'status'
-        ? await rider?.({ writer, before: body, after: applyMergePatch(body, patch) as unknown as Body })
+        ? await piggyback?.({ writer, before: body, after: applyMergePatch(body, patch) as unknown as Body })
         : undefined
     const sent =
       extra && isJsonObject(patch.status) ? { status: { ...patch.status, ...(extra.status as JsonObject) } } : patch
     try {
-      const after = await guardedWrite(context, key, body, sent, {
-        part,
-        fieldManager: fieldManagerOf(`${context.name}/${writer.id}`),
-      })
-      if (!after) return undefined
-      noteDelivery(delivery, part, body, after)
+      const after = await guardedWrite(context, key, body, sent, { part, fieldManager })
+      if (after === 'conflict') return after
+      delivery.noteWrite(body, after, part)
       const lost = findUnkept(isSecret(after) ? { ...patch, stringData: undefined } : patch, after)
       if (!statusSubresource && lost.some(([first]) => first === 'status')) {
         // The CRD may have gained the subresource since discovery. If so, the status is still to be sent.
         await context.client.discovery.refresh()
-        if (await hasStatusSubresource(key)) return undefined
+        if (await hasStatusSubresource(key)) return 'conflict'
       }
-      warnOfLosses(context, key, delivery, lost)
+      reportDroppedFields(context, key, writer, lost)
       body = after
     } catch (error) {
-      if (isRefusal(error)) {
-        reject(context, delivery, body, `The server rejects its patch. ${messageOf(error)}`)
-      } else if (
-        body.metadata.deletionTimestamp &&
-        (writer.kind !== 'delete' || overridesOf(body, context.name).skipsCleanup)
-      ) {
-        // The work is about to be undone, and a patch that cannot land must not hold that up.
-        Object.assign(delivery, { patch: undefined, outcome: { type: 'interrupted' } } satisfies Partial<Delivery>)
-      } else {
-        delivery.inDoubt = { part, before: body, patch }
+      if (isRefusal(error))
+        delivery.reject(redacted(context, `The server rejects its patch. ${messageOf(error)}`, body))
+      else if (mayDropPatch(writer, { body, operator: context.name })) delivery.abandon()
+      else {
+        delivery.noteDoubt(part, body, patch)
         throw error
       }
       break
@@ -88,47 +76,20 @@ export async function deliverResult(
   return body
 }
 
-function noteDelivery(delivery: Delivery, part: Part, before: Body, after: Body): void {
-  delivery.delivered.add(part)
-  delivery.writes.push({ writer: delivery.handler, before, after })
-}
-
-/** A write whose reply was lost has landed if the body now bears it out. Sending it again would repeat a transform. */
-function resolveDoubt(delivery: Delivery, body: Body): void {
-  if (!delivery.inDoubt) return
-  const { part, before, patch } = delivery.inDoubt
-  if (delivery.delivered.has(part) || !isEqual(applyMergePatch(body, patch), body)) return
-  noteDelivery(delivery, part, before, applyMergePatch(before, patch) as unknown as Body)
-}
-
-/** The server objects to what was sent, by its own rules or an admission policy's. A missing grant is not that. */
-export function isRefusal(error: unknown): boolean {
-  if (!(error instanceof ApiError)) return false
-  // An object that is too large for etcd comes back as a 500, and so does an apply that does not fit the schema.
-  if (/request is too large|message larger than max|failed to create typed patch/.test(error.status.message ?? ''))
-    return true
-  return error.isInvalid || (error.isForbidden && /denied (the )?request/.test(error.status.message ?? ''))
-}
-
-/** A handler that failed anyway keeps its own error, which says more. */
-export function reject(context: OperatorContext, delivery: Delivery, body: Body, message: string): void {
-  delivery.patch = undefined
-  delivery.declared = undefined
-  if (delivery.outcome.type === 'success' || delivery.outcome.type === 'requeue')
-    delivery.outcome = { type: 'error', message: context.redact(redact(message, body)) }
-}
-
-export function warnOfLosses(
-  context: OperatorContext,
+/** Writes the patch of a daemon or an event handler, which run outside the syncs. Returns the writes, and logs a failure. */
+export async function sendPatch(
+  context: Writing,
   key: ObjectKey,
-  { handler }: Delivery,
-  lost: readonly string[][],
-): void {
-  const { warned } = key.kind
-  const paths = lost.map(formatPath).join(', ')
-  if (paths === '' || warned.has(paths) || warned.size >= MAX_WARNINGS) return
-  warned.add(paths)
-  loggerFor(context, key, handler).warn(
-    `The server did not keep ${paths} as written. Check that the kind's schema has them.`,
-  )
+  uid: string,
+  delivery: PatchDelivery,
+  { signal, tries }: Pick<RetryOptions, 'signal' | 'tries'>,
+): Promise<readonly OwnPatch[]> {
+  const { handler } = delivery
+  const logger = loggerFor(context, key, handler)
+  await retry(context, { what: 'write the patch', backoff: 'request', logger, signal, tries, hasLastTry: true }, () =>
+    writeToNewest(key, uid, (body) => deliverPatch(context, key, delivery, body)),
+  ).catch((error: unknown) => delivery.reject(messageOf(error)))
+  if (delivery.outcome.type === 'error')
+    logger.error(`The patch of the ${handler.kind} handler is dropped. ${delivery.outcome.message}`)
+  return delivery.writes
 }

@@ -1,48 +1,52 @@
-import { absorbOwnPatch, type FinalizerAction, finalizerOf, type OwnPatch } from '@keelson/causation'
+// Writes the operator's own bookkeeping on an object: the stored state and the finalizer.
+
+import { type FinalizerAction, finalizerOf, type OwnPatch } from '@keelson/causation'
 import { KeelsonError } from '@keelson/contracts'
 import { hasFinalizer, type JsonObject, splitPatch, withFinalizer } from '@keelson/patch'
 import { type State, writeState } from '@keelson/progress'
-import { type Body, type SyncContext, handledObjectOf } from '../model/context.ts'
-import type { TrackedObject } from '../model/tracked-object.ts'
+import type { OperatorConfig, Writing } from '../model/context.ts'
+import { type Body, handledObjectOf, type ObjectKey, type ServedKind } from '../model/served-kind.ts'
+import type { StateStore } from '../model/state-store.ts'
 import { guardedWrite, hasStatusSubresource } from './guarded-write.ts'
 
-function textFor({ digestKey }: SyncContext, { kind }: TrackedObject, body: Body, state: State): string | undefined {
-  return writeState(state, kind.storage.capacity(body), digestKey)
-}
+type Saving = Pick<Writing, 'name' | 'digestKey' | 'migrate' | 'endpointsOf' | 'cache'>
 
-export function statePatchFor(runtime: SyncContext, slot: TrackedObject, body: Body, state: State): JsonObject {
-  return slot.kind.storage.patchFor(textFor(runtime, slot, body, state), body)
+export function statePatchFor(
+  { storage }: ServedKind,
+  body: Body,
+  state: State,
+  digestKey: string | undefined,
+): JsonObject {
+  return storage.patchFor(writeState(state, storage.capacity(body), digestKey), body)
 }
 
 /**
- * Stores a new state, if there is one, and adds or removes the finalizer. That is one write, unless the state lives
- * behind `/status`. It then goes first, since removing the finalizer can end the object.
+ * Stores a new state, if there is one, and adds or removes the finalizer. That is one write, unless the state is behind
+ * `/status`. The state then goes first, because removing the finalizer can end the object.
  */
-export async function saveBookkeeping(
-  runtime: SyncContext,
-  slot: TrackedObject,
+export async function saveState(
+  context: Saving,
+  key: ObjectKey,
+  store: StateStore,
   body: Body,
-  state: State | undefined,
-  action: FinalizerAction,
+  { state, finalizer }: { readonly state: State | undefined; readonly finalizer: FinalizerAction },
 ): Promise<OwnPatch | 'unchanged' | 'conflict'> {
-  const { storage } = slot.kind
-  const finalizer = finalizerOf(runtime.name)
-  const finalizers = finalizersAfter(runtime, body, action)
-  // A write that ends the object needs no state, and must not fail for want of room for one.
+  const { storage } = key.kind
+  const finalizers = finalizersAfter(context, body, finalizer)
+  // A write that ends the object needs no state, and must not fail because there is no room for one.
   const isLast = body.metadata.deletionTimestamp !== undefined && finalizers?.length === 0
   const stored = storage.read(body)
   let text = stored
   try {
-    if (state && !isLast) text = textFor(runtime, slot, body, state)
+    if (state && !isLast) text = writeState(state, storage.capacity(body), context.digestKey)
   } catch (error) {
-    if (!body.metadata.deletionTimestamp || !slot.memory) throw error
-    // Neither may want of room hold up the cleanup, whose progress is then kept in memory.
-    slot.memory.known = { text: stored ?? '', state }
+    if (!body.metadata.deletionTimestamp) throw error
+    // A lack of room must not hold up a cleanup either, so its progress is kept in memory.
+    store.remember(stored ?? '', state)
   }
   if (text === stored && !finalizers) {
-    const { memory } = slot
-    // It may have gone along with a handler's status, and must be known in case someone rolls it back.
-    if (text !== undefined && memory?.uid === body.metadata.uid && memory.known?.text !== text) memory.known = { text }
+    // The text may have been written together with a handler's status, in which case the store has not seen it yet.
+    if (text !== undefined) store.confirm(text)
     return 'unchanged'
   }
 
@@ -50,51 +54,42 @@ export async function saveBookkeeping(
   const patch = finalizers
     ? { ...statePatch, metadata: { ...(statePatch.metadata as JsonObject | undefined), finalizers } }
     : statePatch
-  const parts = splitPatch(patch, { statusSubresource: 'status' in patch && (await hasStatusSubresource(slot)) })
-  let after: Body | undefined = body
+  const parts = splitPatch(patch, { statusSubresource: 'status' in patch && (await hasStatusSubresource(key)) })
+  let after = body
   for (const part of ['status', 'object'] as const) {
     if (!parts[part]) continue
-    after = await guardedWrite(runtime, slot, after, parts[part], { part })
-    if (!after) return 'conflict'
+    const answer = await guardedWrite(context, key, after, parts[part], { part })
+    if (answer === 'conflict') return answer
+    after = answer
     // Carrying on would repeat the handlers, or this write, without end.
     if (storage.read(after) !== text)
       throw new KeelsonError(`The server did not keep the change to ${storage.location}. ${storage.advice}`)
   }
-  const former = runtime.migrate?.finalizer
-  const isKept = (name: string): boolean =>
-    hasFinalizer(after.metadata.finalizers, name) === hasFinalizer(finalizers, name)
-  const undone = finalizers && [finalizer, former ?? finalizer].find((name) => !isKept(name))
+  const isUndone = (name: string): boolean =>
+    hasFinalizer(after.metadata.finalizers, name) !== hasFinalizer(finalizers, name)
+  const undone = finalizers && ownFinalizers(context).find(isUndone)
   if (undone)
     throw new KeelsonError(
       `The server did not keep the change to the finalizer ${undone}. Look for a mutating webhook or policy that undoes it.`,
     )
-
   const write = { writer: undefined, before: body, after }
-  const { memory } = slot
-  if (state && memory?.uid === body.metadata.uid) {
-    // Admission may stamp every write. That is no edit, and storing that it is none would only be stamped again.
-    const absorbed = absorbOwnPatch(
-      { state, volatile: memory.volatile },
-      handledObjectOf(runtime, slot.kind, body),
-      write,
-    )
-    memory.volatile = absorbed.volatile
-    memory.known =
-      text === undefined ? undefined : { text, state: absorbed.state === state ? undefined : absorbed.state }
-  }
+  if (state) store.written(text, state, handledObjectOf(context, key.kind, body), write)
   return write
 }
 
-/** A predecessor's finalizer goes in the write that brings ours, so the object is never without one. */
+/** Returns the operator's finalizer, and that of the operator which it replaces. */
+export function ownFinalizers({ name, migrate }: Pick<OperatorConfig, 'name' | 'migrate'>): string[] {
+  return migrate?.finalizer ? [finalizerOf(name), migrate.finalizer] : [finalizerOf(name)]
+}
+
+/** A predecessor's finalizer is removed in the write that adds ours, so the object is never without one. */
 function finalizersAfter(
-  { name, migrate }: SyncContext,
+  config: Pick<OperatorConfig, 'name' | 'migrate'>,
   { metadata }: Body,
   action: FinalizerAction,
 ): string[] | undefined {
   if (action === 'keep') return undefined
-  const own = finalizerOf(name)
-  const others = (metadata.finalizers ?? []).filter(
-    (finalizer) => finalizer !== own && finalizer !== migrate?.finalizer,
-  )
-  return action === 'add' ? withFinalizer(others, own) : others
+  const own = ownFinalizers(config)
+  const others = (metadata.finalizers ?? []).filter((finalizer) => !own.includes(finalizer))
+  return action === 'add' ? withFinalizer(others, finalizerOf(config.name)) : others
 }

@@ -1,6 +1,7 @@
-// Works out what to send so that a status holds what a handler has declared. The server's record of who set which field
-// is what lets the handler's old fields go and everyone else's stay, with nothing stored for it.
+// Works out what to send so that a status holds what a handler has declared. The server's `managedFields` record who set
+// each field. That is how the handler's old fields are removed and everyone else's stay, with nothing stored by us.
 
+import { conditionsIn } from '@keelson/causation'
 import { isEqual } from '@keelson/diff'
 import {
   type Condition,
@@ -12,30 +13,36 @@ import {
   withCondition,
 } from '@keelson/patch'
 import { type FieldSet, isMergedList, type Ownership, ownershipAt, ownsMore } from '@keelson/patch/internal'
+import type { Body } from '../model/served-kind.ts'
 
-export function conditionsAfter(
-  live: JsonObject,
-  updates: readonly ConditionUpdate[],
-  now: Date,
-): Condition[] | undefined {
-  const before = Array.isArray(live.conditions) ? (live.conditions as unknown as Condition[]) : undefined
-  return updates.reduce((list, update) => withCondition(list, update, now), before)
+function conditionsAfter(body: Body, updates: readonly ConditionUpdate[], now: Date): Condition[] | undefined {
+  return updates.reduce((list, update) => withCondition(list, update, now), conditionsIn(body))
+}
+
+/** Returns the merge patch of the status that sets these conditions, or undefined if that would change nothing. */
+export function conditionPatch(body: Body, updates: readonly ConditionUpdate[], now: Date): JsonObject | undefined {
+  const conditions = conditionsAfter(body, updates, now)
+  return updates.length === 0 || isEqual(conditions, conditionsIn(body))
+    ? undefined
+    : { conditions: toJson(conditions) }
 }
 
 interface StatusChange {
   readonly status: JsonObject
   readonly updates: readonly ConditionUpdate[]
+  /** The types of the conditions to remove. */
   readonly dropped: readonly string[]
 }
 
-/** The status to apply, or undefined if that would change nothing. `ownership` is that of the status. */
+/** Returns the status to apply, or undefined if that would change nothing. `ownership` covers the status alone. */
 export function statusToApply(
-  live: JsonObject,
+  body: Body,
   ownership: Ownership,
   { status: declared, updates, dropped }: StatusChange,
   now: Date,
 ): JsonObject | undefined {
-  const all = conditionsAfter(live, updates, now)?.filter(({ type }) => !dropped.includes(type))
+  const live = isJsonObject(body.status) ? body.status : {}
+  const all = conditionsAfter(body, updates, now)?.filter(({ type }) => !dropped.includes(type))
   const list = ownershipAt(ownership, 'f:conditions')
   // A list that the server does not merge has one owner, who must send all of it.
   const sent = isMergedList(list)
@@ -51,7 +58,7 @@ export function statusToApply(
   return isCurrent && isEqual(all, live.conditions) && !ownsMore(wanted, ownership.ours) ? undefined : wanted
 }
 
-/** Others may have added members, unless we own the value as a whole. */
+/** Whether the live value contains the wanted one. Others may have added members, unless we own the value as a whole. */
 function holds(live: Json | undefined, wanted: Json, ours: FieldSet | undefined): boolean {
   const isWhole = ours !== undefined && Object.keys(ours).length === 0
   if (!isJsonObject(wanted) || !isJsonObject(live) || isWhole) return isEqual(live, wanted)
@@ -63,7 +70,7 @@ function withoutNulls(object: JsonObject): JsonObject {
   return Object.fromEntries(kept.map(([key, value]) => [key, isJsonObject(value) ? withoutNulls(value) : value]))
 }
 
-/** The merge patch that removes what is declared null and still there. */
+/** Returns the merge patch that removes the fields which are declared as null and still exist. */
 export function removalsIn(declared: JsonObject, live: Json | undefined): JsonObject | undefined {
   const entries = Object.entries(declared).flatMap(([key, value]): [string, Json][] => {
     const held = isJsonObject(live) && Object.hasOwn(live, key) ? live[key] : undefined

@@ -1,191 +1,115 @@
-// Writes a level-triggered handler's status and condition. Doing it again after a conflict or a lost reply is harmless.
+// Writes the status and the conditions of level-triggered handlers. Repeating a write after a conflict or a lost reply
+// is harmless.
 
-import { keepsContent } from '@keelson/causation'
-import { ApiError, messageOf, fieldManagerOf } from '@keelson/contracts'
-import { isEqual } from '@keelson/diff'
-import { type ConditionUpdate, findCondition, isJsonObject, type JsonObject, toJson } from '@keelson/patch'
+import {
+  conditionsAfterCall,
+  conditionsAtNextGeneration,
+  conditionsIn,
+  correctionsWithoutSubresource,
+  droppedConditionTypes,
+  generationSeen,
+} from '@keelson/causation'
+import { fieldManagerOf, messageOf } from '@keelson/contracts'
+import type { ConditionUpdate, Json, JsonObject } from '@keelson/patch'
 import { emptiedBy, type Ownership, ownershipAt, ownershipOf } from '@keelson/patch/internal'
-import { type Handler, isLevel, type LevelHandler } from '@keelson/registry'
-import { isA } from '../invoke/attempt.ts'
-import { isPassedThrough } from '../invoke/declaration.ts'
-import { type Body, type ObjectKey, handledObjectOf, type LeaderContext } from '../model/context.ts'
-import type { PendingResult } from '../model/tracked-object.ts'
-import { guardedWrite, hasStatusSubresource } from './guarded-write.ts'
-import { isRefusal, reject, warnOfLosses } from './patch.ts'
-import { conditionsAfter, removalsIn, statusToApply } from './status-change.ts'
+import type { Writing } from '../model/context.ts'
+import type { PendingResult } from '../model/pending-result.ts'
+import type { Body, ObjectKey } from '../model/served-kind.ts'
+import { loggerFor } from '../report/channels.ts'
+import { reportDroppedFields } from '../report/outcomes.ts'
+import { redacted } from '../report/redaction.ts'
+import { guardedWrite, hasStatusSubresource, isRefusal } from './guarded-write.ts'
+import { conditionPatch, removalsIn, statusToApply } from './status-change.ts'
 
-const MAX_MESSAGE_LENGTH = 2000
-
-const statusOf = ({ status }: Body): JsonObject => (isJsonObject(status) ? status : {})
-
-/** Gives the body as it then is, or undefined after a conflict. */
-export async function publish(
-  context: LeaderContext,
+/** Writes what a level-triggered handler has returned, or else its failure. Returns the body as it then is. */
+export async function writeStatus(
+  context: Writing,
   key: ObjectKey,
-  unsaved: PendingResult,
+  result: PendingResult,
   start: Body,
-): Promise<Body | undefined> {
-  const { handler, outcome, writes } = unsaved
-  if (
-    !isLevel(handler) ||
-    outcome.type === 'interrupted' ||
-    outcome.type === 'requeue' ||
-    start.metadata.deletionTimestamp
-  )
-    return start
-  const hasSubresource = await hasStatusSubresource(key)
-  const subresource = hasSubresource ? 'status' : undefined
-  // A renamed handler goes on as the manager that owns what it declared before.
+): Promise<Body | 'conflict'> {
+  const { handler, task, outcome, declared } = result
+  if (outcome.type === 'interrupted' || outcome.type === 'requeue' || start.metadata.deletionTimestamp) return start
+  const subresource = (await hasStatusSubresource(key)) ? 'status' : undefined
+  // A renamed handler keeps its old field manager, which owns what it declared before.
   const managers = [handler.id, ...handler.formerly].map((id) => fieldManagerOf(`${context.name}/${id}`))
   const fieldManager = managers.find((name) => ownershipOf(start, name, subresource).ours) ?? (managers[0] as string)
-  const target = { part: subresource ?? 'object', fieldManager } as const
-  const ownershipIn = (current: Body): Ownership =>
-    ownershipAt(ownershipOf(current, fieldManager, subresource), 'f:status')
   const now = new Date(context.clock.now())
-  let body: Body | undefined = start
+  let body = start
 
-  async function write(before: Body, status: JsonObject | undefined, isApply: boolean): Promise<Body | undefined> {
-    const after = status && (await guardedWrite(context, key, before, { status }, { ...target, isApply }))
-    if (after) writes.push({ writer: handler, before, after })
-    return status ? after : before
+  /** Returns false after a conflict. */
+  async function write(status: JsonObject | undefined, isApply = false): Promise<boolean> {
+    if (!status) return true
+    const after = await guardedWrite(context, key, body, { status }, { part: subresource, fieldManager, isApply })
+    if (after === 'conflict') return false
+    result.noteWrite(body, after)
+    body = after
+    return true
   }
 
-  /** Without the subresource, the write itself raises the generation that it reports. */
-  function changeFor(
-    current: Body,
-    change: (updates: ConditionUpdate[]) => JsonObject | undefined,
+  /** Calls `change` with the call's conditions, at the generation that the object will have after the write. */
+  function withConditions(
+    change: (updates: readonly ConditionUpdate[]) => JsonObject | undefined,
   ): JsonObject | undefined {
-    const generation = generationSeen(context, key, unsaved)
-    const needed = change(updatesOf(unsaved, handler as LevelHandler, current, generation))
-    const isRaised = needed && !hasSubresource && generation !== undefined && generation === current.metadata.generation
-    if (!isRaised) return needed
-    const siblings = key.kind.handlers.filter(isLevel).flatMap((other) => {
-      const condition =
-        other !== handler && other.condition
-          ? findCondition(conditionsAfter(statusOf(current), [], now), other.condition)
-          : undefined
-      return condition?.observedGeneration === generation ? { ...condition, observedGeneration: generation + 1 } : []
-    })
-    return change([...siblings, ...updatesOf(unsaved, handler as LevelHandler, current, generation + 1)])
+    const seen = generationSeen(task, result.writes)
+    const updatesAt = (generation: number | undefined): ConditionUpdate[] =>
+      conditionsAfterCall(result, body, generation)
+    const needed = change(updatesAt(seen))
+    if (!needed || subresource) return needed
+    return change(conditionsAtNextGeneration({ handlers: key.kind.handlers, body }, seen, updatesAt))
   }
 
-  const status = unsaved.declared?.status
-  if (status) {
+  function rejectIfRefused(error: unknown, what: string): void {
+    if (!isRefusal(error)) throw error
+    result.reject(redacted(context, `The server rejects its ${what}. ${messageOf(error)}`, body))
+  }
+
+  if (declared?.status) {
+    const { status } = declared
+    const dropped = droppedConditionTypes(task, declared)
+    const ownership = (): Ownership => ownershipAt(ownershipOf(body, fieldManager, subresource), 'f:status')
+    const toApply = (): JsonObject | undefined =>
+      withConditions((updates) => statusToApply(body, ownership(), { status, updates, dropped }, now))
     try {
-      body = await write(body, removalsIn(status, statusOf(body)), false)
-      if (!body) return undefined
-      const dropped = unsaved.declared?.dropped ?? []
-      const changeIn = (current: Body): JsonObject | undefined =>
-        changeFor(current, (updates) =>
-          statusToApply(statusOf(current), ownershipIn(current), { status, updates, dropped }, now),
-        )
-      const wanted = changeIn(body)
-      body = await write(body, wanted && emptiedBy(wanted, ownershipIn(body)), false)
-      return body && (await write(body, changeIn(body), true))
+      if (!(await write(removalsIn(status, body.status as Json | undefined)))) return 'conflict'
+      const wanted = toApply()
+      if (!wanted) return body
+      return (await write(emptiedBy(wanted, ownership()))) && (await write(toApply(), true)) ? body : 'conflict'
     } catch (error) {
-      if (!body || !isRefusal(error)) throw error
-      reject(context, unsaved, body, `The server rejects its status. ${messageOf(error)}`)
+      rejectIfRefused(error, 'status')
     }
   }
-
-  // A merge patch of the condition leaves the status that the handler declared before.
-  const current = body
+  // The condition alone goes as a merge patch, because an apply would remove the status that the handler declared before.
   try {
-    const patch = changeFor(current, (updates) => conditionPatch(current, updates, now))
-    const after = await write(current, patch, false)
-    if (patch && after && !statusOf(after).conditions) warnOfLosses(context, key, unsaved, [['status', 'conditions']])
-    return after
+    const patch = withConditions((updates) => conditionPatch(body, updates, now))
+    if (!(await write(patch))) return 'conflict'
+    if (patch && !conditionsIn(body)) reportDroppedFields(context, key, handler, [['status', 'conditions']])
   } catch (error) {
-    if (!isRefusal(error)) throw error
-    reject(context, unsaved, current, `The server rejects its condition. ${messageOf(error)}`)
-    return current
+    rejectIfRefused(error, 'condition')
   }
+  return body
 }
 
-/** While the spec does not parse no handler runs, so their conditions say why. */
-export async function publishInvalid(
-  context: LeaderContext,
+/** Writes conditions that the planner has asked for outside a call, such as that an object waits for a concurrency key. */
+export async function writeConditions(
+  context: Pick<Writing, 'clock' | 'logger' | 'endpointsOf' | 'cache'>,
   key: ObjectKey,
-  handlers: readonly Handler[],
   body: Body,
-  message: string,
-): Promise<void> {
-  const observedGeneration = body.metadata.generation
-  const updates = handlers
-    .filter(isLevel)
-    .flatMap(({ condition: type }) =>
-      type ? { type, status: false, reason: 'InvalidSpec', message, observedGeneration } : [],
-    )
+  conditions: readonly ConditionUpdate[],
+): Promise<Body | 'conflict'> {
+  const hasSubresource = await hasStatusSubresource(key)
+  const updates = hasSubresource
+    ? conditions
+    : correctionsWithoutSubresource({ handlers: key.kind.handlers, body }, conditions)
   const status = conditionPatch(body, updates, new Date(context.clock.now()))
-  // Without the subresource each write would raise the generation, and so call for another.
-  if (status && (await hasStatusSubresource(key)))
-    await guardedWrite(context, key, body, { status }, { part: 'status' })
-}
-
-function conditionPatch(body: Body, updates: readonly ConditionUpdate[], now: Date): JsonObject | undefined {
-  const conditions = conditionsAfter(statusOf(body), updates, now)
-  return updates.length === 0 || isEqual(conditions, statusOf(body).conditions)
-    ? undefined
-    : { conditions: toJson(conditions) }
-}
-
-/** That of the body that the handler was given, followed through those of the call's writes that it need not see. */
-function generationSeen(
-  context: LeaderContext,
-  { kind }: ObjectKey,
-  { task, writes }: PendingResult,
-): number | undefined {
-  const { group, kind: name } = kind.resource
-  // Most built-in kinds have conditions of their own shape.
-  if (!group.includes('.') && name !== 'Service' && name !== 'PodDisruptionBudget') return undefined
-  const scene = handledObjectOf(context, kind, task.body)
-  const follows = (seen: number | undefined, write: PendingResult['writes'][number]): boolean =>
-    write.before.metadata.generation === seen && keepsContent(scene, write)
-  return writes.reduce(
-    (seen, write) => (follows(seen, write) ? write.after.metadata.generation : seen),
-    task.body.metadata.generation,
-  )
-}
-
-function updatesOf(
-  unsaved: PendingResult,
-  { condition }: LevelHandler,
-  body: Body,
-  observedGeneration: number | undefined,
-): ConditionUpdate[] {
-  const { declared, outcome, thrown, task } = unsaved
-  const returned = (declared?.conditions ?? []).flatMap((update) => {
-    // Its writer may have changed it since.
-    return isPassedThrough(update, task.body)
-      ? (findCondition(conditionsAfter(statusOf(body), [], new Date(0)), update.type) ?? [])
-      : { observedGeneration, ...update }
-  })
-  if (!condition) return returned
-  const {
-    ready = false,
-    reason = 'NotReady',
-    message,
-  } = 'message' in outcome
-    ? { reason: reasonOf(outcome.type, thrown), message: outcome.message.slice(0, MAX_MESSAGE_LENGTH).toWellFormed() }
-    : (declared?.readiness ?? {})
-  return [
-    ...returned.filter(({ type }) => type !== condition),
-    { type: condition, status: ready, reason, message, observedGeneration },
-  ]
-}
-
-function reasonOf(type: string, thrown: unknown): string {
-  const own = isA(thrown, ApiError)
-    ? thrown.status.reason
-    : isA(thrown, Error)
-      ? (thrown as { reason?: unknown }).reason
-      : undefined
-  if (typeof own === 'string' && /^[A-Z][A-Za-z\d]{0,127}$/.test(own)) return own
-  return type === 'timeout'
-    ? 'Timeout'
-    : type === 'permanent'
-      ? 'PermanentError'
-      : type === 'temporary'
-        ? 'TemporaryError'
-        : 'Error'
+  if (!status) return body
+  try {
+    return await guardedWrite(context, key, body, { status }, { part: hasSubresource ? 'status' : 'object' })
+  } catch (error) {
+    // These conditions only explain a delay, so a refusal must not add to it.
+    if (!isRefusal(error)) throw error
+    if (key.kind.warnings.isNew('refused condition'))
+      loggerFor(context, key).warn(`The server rejects a condition. ${messageOf(error)}`)
+    return body
+  }
 }

@@ -38,24 +38,32 @@ export async function admit(call: AdmissionCall, handler: AdmissionHandler): Pro
   const warn = (message: string): void => {
     if (warnings.length < MAX_WARNINGS) warnings.push(redactedMessage(call, message).replaceAll(/\p{Cc}+/gu, ' '))
   }
-  const outcome = await runHandler(call, handler, warn).catch((thrown: unknown) =>
-    outcomeOfError(call, handler, thrown),
-  )
+  let outcome: ReviewOutcome
+  try {
+    const { patch } = (await invokeAdmission(call, handler, warn)) ?? {}
+    outcome = patch && !patch.isEmpty ? mutation(patch, (call.request.after ?? call.request.before) as Body) : ALLOWED
+  } catch (thrown) {
+    outcome = outcomeOfError(call, handler, thrown)
+  }
   return warnings.length === 0 ? outcome : { ...outcome, response: { ...outcome.response, warnings } }
 }
 
-async function runHandler(
+/**
+ * Calls the handler if it applies to the request, and otherwise returns undefined. Rejects with what the handler throws.
+ * The webhook server and `callHandler` both come through here.
+ */
+export async function invokeAdmission(
   call: AdmissionCall,
   handler: AdmissionHandler,
   warn: (message: string) => void,
-): Promise<ReviewOutcome> {
+): Promise<{ readonly patch: PendingPatch | undefined } | undefined> {
   const { request, resource, parts } = call
   if (
     !isForRequest(handler, call) ||
     isFinalizerRemoval(request, handler) ||
     isOwnBookkeeping(request, resource, parts)
   )
-    return ALLOWED
+    return undefined
   if (parts.filling) await parts.filling
   const { before, after } = request
   const body = (after ?? before) as Body
@@ -68,15 +76,15 @@ async function runHandler(
   // object stop matching them.
   const old = validates && after && before
   if (!matches(handler, object) && !(old && matches(handler, objectOf(call, old, await parse(old), object.memo))))
-    return ALLOWED
+    return undefined
   // A spec that fails its schema is denied only if it is new or changed. An invalid spec that is already stored must
   // not block other edits, or the deletion.
   if (validates && parsed?.problem !== undefined && after && !(before && isEqual(before.spec, after.spec)))
-    return denial('denied', 422, shorten(parsed.problem))
+    throw new AdmissionError(shorten(parsed.problem), { code: 422 })
 
   const patch = validates ? undefined : createPatch()
   await handler.run(contextOf(call, handler, object, patch ? { warn, patch } : { warn }))
-  return patch && !patch.isEmpty ? mutation(patch, body) : ALLOWED
+  return { patch }
 }
 
 function mutation(patch: PendingPatch, body: Body): ReviewOutcome {

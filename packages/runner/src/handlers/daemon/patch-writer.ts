@@ -1,16 +1,17 @@
 import type { Task } from '@keelson/causation'
 import { KeelsonError } from '@keelson/contracts'
 import { createPatch, type Patch } from '@keelson/patch'
-import type { SyncContext } from '../../model/context.ts'
-import type { TrackedObject } from '../../model/tracked-object.ts'
-import { sendPatch } from '../../write/background-patch.ts'
+import type { Writing } from '../../model/context.ts'
+import { PatchDelivery } from '../../model/pending-result.ts'
+import type { ObjectKey } from '../../model/served-kind.ts'
+import { sendPatch } from '../../write/patch.ts'
 
 const MAX_UNSENT_EDITS = 1000
 
 /** A daemon may never end, so its edits are written as it makes them: one batch at a time, and in order. */
-export function openOutbox(
-  runtime: SyncContext,
-  slot: TrackedObject,
+export function openPatchWriter(
+  context: Writing,
+  key: ObjectKey,
   { handler, body }: Task,
   signal: AbortSignal,
 ): { patch: Patch; close(): Promise<void> } {
@@ -23,7 +24,7 @@ export function openOutbox(
     const patch = next
     next = createPatch()
     unsent = 0
-    await sendPatch(runtime, slot, { uid: body.metadata.uid, handler, patch, signal, tries: Infinity })
+    await sendPatch(context, key, body.metadata.uid, new PatchDelivery(handler, patch), { signal })
   }
 
   function add(edit: () => void): void {

@@ -1,133 +1,157 @@
-// One object's watch events, and the calls of the event handlers on them.
+// Owns one object's queue of watch events, and calls the event handlers on them in order.
 
 import type { CacheEvent } from '@keelson/cache'
-import { watchedValue } from '@keelson/causation'
-import { isOlderVersion } from '@keelson/contracts'
-import { isEqual } from '@keelson/diff'
-import { createPatch, type KubeObject, type PendingPatch } from '@keelson/patch'
+import type { KubeObject } from '@keelson/client'
+import { createPatch, type PendingPatch } from '@keelson/patch'
 import type { Term } from '@keelson/peering'
-import { type AnyMemo, type Handler, matchesObject } from '@keelson/registry'
-import { isDeleted } from '../../controller/label-selector.ts'
-import { type Attempt, attempt, outlast } from '../../invoke/attempt.ts'
-import { objectContext, parseSpec, toolsFor } from '../../invoke/context.ts'
-import { putInStatus } from '../../invoke/returned.ts'
-import { outcomeOf } from '../../invoke/task.ts'
-import {
-  type Body,
-  isOver,
-  loggerFor,
-  type ObjectKey,
-  type OperatorContext,
-  type LeaderContext,
-} from '../../model/context.ts'
-import { countCall, traceOf } from '../../report/outcomes.ts'
-import { sendPatch } from '../../write/background-patch.ts'
+import type { AnyMemo, Handler } from '@keelson/registry'
+import { type Attempt, waitForOverdue } from '../../invoke/attempt.ts'
+import { invokeEvent, outcomeOf } from '../../invoke/handler.ts'
+import { type Tools, toolsFor } from '../../invoke/tools.ts'
+import { type Calling, isOver } from '../../model/context.ts'
+import { PatchDelivery } from '../../model/pending-result.ts'
+import type { Body, ObjectKey, ServedKind } from '../../model/served-kind.ts'
+import { loggerFor } from '../../report/channels.ts'
+import { countCall } from '../../report/outcomes.ts'
+import { traceOf } from '../../report/redaction.ts'
+import { isDeleted } from '../../write/live-reads.ts'
+import { sendPatch } from '../../write/patch.ts'
+import { LoopGuard } from './loop-guard.ts'
 
 export interface QueuedEvent extends CacheEvent<KubeObject> {
   readonly memo: AnyMemo
-  /** The handlers that have yet to see it. */
-  readonly handlers: Handler<'event'>[]
-  /** One of them has answered it with a patch that changes something. */
-  isAnswered?: boolean
 }
 
-export interface ObjectEvents extends ObjectKey {
-  /** That of its letters. */
-  leader: LeaderContext
-  readonly letters: QueuedEvent[]
-  /** The versions that event handlers' own patches have made. */
-  readonly echoes: Set<string>
-  /** The versions that any write of the operator has made. */
-  readonly own: Set<string>
-  /** How many events in a row were answered with a write, since someone else last changed the object. */
-  streak: number
-  last?: Body
-  call?: Attempt & { readonly id: string; readonly term: Term; isOverdue?: boolean }
+interface Entry {
+  readonly event: QueuedEvent
+  /** The handlers that have yet to see the event. */
+  readonly handlers: Handler<'event'>[]
+  /** A handler has answered the event with a patch that changes something. */
+  isAnswered: boolean
+}
+
+export interface ActiveEventCall extends Pick<Attempt, 'ended' | 'cancelTimeouts'> {
+  readonly id: string
+  readonly term: Term
+  readonly isOverdue: boolean
 }
 
 const PATCH_TRIES = 5
-/** A longer streak is a loop through some other handler. */
-const MAX_STREAK = 5
 
-/** Gives whether the letter is done with. If a call outlives its timeout it is not, and `wake` comes when that ends. */
-export async function deliver(mailbox: ObjectEvents, letter: QueuedEvent, wake: () => void): Promise<boolean> {
-  const { kind, leader, echoes } = mailbox
-  const hasLeft = letter.type === 'DELETED' && kind.isSelected && !(await isDeleted(leader, kind, letter.object))
-  const { resourceVersion } = letter.object.metadata
-  // An event can come before the answer to the write that caused it, so bookkeeping is also told by its content.
-  const isHandled =
-    mailbox.own.has(resourceVersion) ||
-    echoes.has(resourceVersion) ||
-    isBookkeeping(leader, mailbox.last, letter.object)
-  if (!isHandled) mailbox.streak = 0
-  for (let handler; !hasLeft && !isOver(leader) && (handler = letter.handlers.shift());) {
-    await callOne(leader, mailbox, letter, handler, wake)
-    if (mailbox.call) return false
-  }
-  if (leader.stopping.aborted) return false
-  mailbox.last = letter.object
-  if (!echoes.delete(resourceVersion)) mailbox.streak++
-  if (!letter.isAnswered) mailbox.streak = 0
-  for (const version of mailbox.own) if (!isOlderVersion(resourceVersion, version)) mailbox.own.delete(version)
-  if (letter.type === 'DELETED') echoes.clear()
-  return true
-}
+export class ObjectEvents implements ObjectKey {
+  readonly kind: ServedKind
+  readonly namespace: string | undefined
+  readonly name: string
+  readonly guard = new LoopGuard()
+  readonly #entries: Entry[] = []
+  #leader: Calling
+  #call: ActiveEventCall | undefined
 
-async function callOne(
-  leader: LeaderContext,
-  mailbox: ObjectEvents,
-  letter: QueuedEvent,
-  handler: Handler<'event'>,
-  wake: () => void,
-): Promise<void> {
-  const { type, initial, object: body, memo } = letter
-  const { clock, stopping, term } = leader
-  const { uid, resourceVersion } = body.metadata
-  const patch = createPatch()
-  const began = clock.now()
-  let matches = true
-  const call = attempt(clock, handler.policy.timeout, stopping, async (signal) => {
-    const object = objectContext(mailbox.kind, body, await parseSpec(handler.typed, body), memo)
-    matches = matchesObject(handler, object)
-    if (!matches) return
-    const own = { type, initial, patch, signal, retry: 0, started: new Date(began) }
-    const value = await handler.run({ ...object, ...toolsFor(leader, mailbox, handler, () => body), ...own })
-    if (handler.storesResult) putInStatus(patch, handler.id, value, body)
-  })
-  mailbox.call = { ...call, term, id: handler.id }
-  const ending = await call.ending
-  const outcome = outcomeOf(leader, ending, body)
-  if (matches) countCall(leader, mailbox, handler, outcome, clock.now() - began)
-  if ('message' in outcome && 'thrown' in ending) {
-    const message = `The event handler failed, and is not retried: ${outcome.message}`
-    loggerFor(leader, mailbox, handler).error(message, traceOf(ending.thrown, body))
+  constructor({ kind, namespace, name }: ObjectKey, leader: Calling) {
+    this.kind = kind
+    this.namespace = namespace
+    this.name = name
+    this.#leader = leader
   }
-  if (ending.type === 'timeout') {
-    const resume = (): void => ((mailbox.call = undefined), wake())
-    const ended = outlast(call.ended, clock, stopping, loggerFor(leader, mailbox, handler)).then(resume)
-    mailbox.call = { ...mailbox.call, ended, isOverdue: true }
-    return
+
+  /** The context of the term under which the queued events arrived. */
+  get leader(): Calling {
+    return this.#leader
   }
-  mailbox.call = undefined
-  if (ending.type === 'interrupted' || type === 'DELETED' || patch.isEmpty) return
-  letter.isAnswered ||= changes(patch, body)
-  // A handler that stamps the time in answer to its own stamp would never end.
-  if (mailbox.echoes.has(resourceVersion) || mailbox.streak >= MAX_STREAK) return
-  const parcel = { uid, handler, patch, tries: PATCH_TRIES, signal: stopping }
-  for (const { metadata } of await sendPatch(leader, mailbox, parcel))
-    if (metadata.resourceVersion !== resourceVersion) mailbox.echoes.add(metadata.resourceVersion)
+
+  get call(): ActiveEventCall | undefined {
+    return this.#call
+  }
+
+  get size(): number {
+    return this.#entries.length
+  }
+
+  get newest(): QueuedEvent | undefined {
+    return this.#entries.at(-1)?.event
+  }
+
+  get isIdle(): boolean {
+    return this.size === 0 && this.guard.isIdle && !this.#call
+  }
+
+  add(leader: Calling, event: QueuedEvent): void {
+    this.#leader = leader
+    this.#entries.push({ event, handlers: [...this.kind.eventHandlers], isAnswered: false })
+  }
+
+  /** Drops the newest event if it is a mere modification that no handler has begun with. Returns whether it did. */
+  dropNewestChange(): boolean {
+    return this.size > 1 && this.newest?.type === 'MODIFIED' && this.#entries.pop() !== undefined
+  }
+
+  /** Empties the queue, and returns the events that were in it. */
+  clear(): QueuedEvent[] {
+    return this.#entries.splice(0).map(({ event }) => event)
+  }
+
+  /**
+   * Calls the handlers on the oldest event, and returns that event once they have all seen it. If a call outlives its
+   * timeout the event stays, and `resume` is called when that call has ended.
+   */
+  async handleOldest(resume: () => void): Promise<QueuedEvent | undefined> {
+    const [entry, leader] = [this.#entries[0], this.#leader]
+    if (!entry || this.#call) return undefined
+    const { type, object: body } = entry.event
+    const hasLeftSelector = type === 'DELETED' && this.kind.isSelected && !(await isDeleted(leader, this.kind, body))
+    this.guard.begin(leader.name, body)
+    for (let handler; !hasLeftSelector && !isOver(leader) && (handler = entry.handlers.shift());) {
+      await this.#callHandler(leader, entry, handler, resume)
+      if (this.#call) return undefined
+    }
+    if (leader.stopping.aborted) return undefined
+    this.guard.end(body, { isAnswered: entry.isAnswered, isDeleted: type === 'DELETED' })
+    return this.#entries.shift()?.event
+  }
+
+  async #callHandler(leader: Calling, entry: Entry, handler: Handler<'event'>, resume: () => void): Promise<void> {
+    const { clock, stopping, term } = leader
+    const { event } = entry
+    const { object: body, memo } = event
+    const patch = createPatch()
+    const began = clock.now()
+    const tools = (): Tools => toolsFor(leader, this, handler, () => body)
+    const call = invokeEvent(clock, handler, { event, resource: this.kind.resource, memo, patch, tools, stopping })
+    const active = { id: handler.id, term, ended: call.ended, cancelTimeouts: call.cancelTimeouts, isOverdue: false }
+    this.#call = active
+    const ending = await call.ending
+    const outcome = outcomeOf(leader, ending, body)
+    const wasFilteredOut = ending.type === 'returned' && ending.value === false
+    if (!wasFilteredOut) countCall(leader, this, handler, outcome, clock.now() - began)
+    if ('message' in outcome && 'thrown' in ending) {
+      const message = `The event handler failed, and is not retried: ${outcome.message}`
+      loggerFor(leader, this, handler).error(message, traceOf(ending.thrown, body))
+    }
+    if (ending.type === 'timeout') {
+      const returned = waitForOverdue(call.ended, clock, stopping, loggerFor(leader, this, handler))
+      this.#call = { ...active, isOverdue: true, ended: returned.then(() => ((this.#call = undefined), resume())) }
+      return
+    }
+    this.#call = undefined
+
+    if (ending.type === 'interrupted' || event.type === 'DELETED' || patch.isEmpty) return
+    entry.isAnswered ||= changes(patch, body)
+    if (!this.guard.allowsPatch(body)) return
+    const { uid, resourceVersion } = body.metadata
+    const writes = await sendPatch(leader, this, uid, new PatchDelivery(handler, patch), {
+      tries: PATCH_TRIES,
+      signal: stopping,
+    })
+    for (const { after } of writes)
+      if (after.metadata.resourceVersion !== resourceVersion) this.guard.noteEcho(after.metadata.resourceVersion)
+  }
 }
 
 function changes(patch: PendingPatch, body: Body): boolean {
   try {
     return Object.keys(patch.resolve(body)).length > 0
   } catch {
-    // Sending it reports the mistake.
+    // The attempt to write the patch reports this error.
     return false
   }
-}
-
-function isBookkeeping({ name: operator }: OperatorContext, before: Body | undefined, after: Body): boolean {
-  const seen = (body: Body): unknown => [[], ['status']].map((field) => watchedValue({ operator, body }, field))
-  return before !== undefined && isEqual(seen(before), seen(after))
 }

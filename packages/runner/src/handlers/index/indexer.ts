@@ -1,24 +1,26 @@
-// Feeds indexes straight from the cache. That takes no worker, so no limit on those can hold it up.
+// Feeds an index straight from the cache. This uses no worker, so busy handlers cannot make an index fall behind.
 
-import { afterFailure, isIgnored, redact } from '@keelson/causation'
-import { KeelsonError, onAbort, sleep, type SpecResult } from '@keelson/contracts'
+import { afterFailure, isIgnored } from '@keelson/causation'
+import { KeelsonError, onAbort, sleep } from '@keelson/contracts'
 import type { Failures } from '@keelson/progress'
-import { type Handler, matchesObject } from '@keelson/registry'
+import type { Handler } from '@keelson/registry'
 import { attempt, type Ending, failureOf } from '../../invoke/attempt.ts'
-import { memoFor, objectContext, parseSpec } from '../../invoke/context.ts'
-import { type Body, loggerFor, objectKeyOf, type ServedKind, type OperatorContext } from '../../model/context.ts'
+import { invokeIndex } from '../../invoke/handler.ts'
+import { momentOf, type OperatorContext } from '../../model/context.ts'
 import type { IndexStore } from '../../model/index-store.ts'
-import { traceOf } from '../../report/outcomes.ts'
+import { type Body, objectKeyOf, type ServedKind } from '../../model/served-kind.ts'
+import { loggerFor } from '../../report/channels.ts'
+import { redacted, traceOf } from '../../report/redaction.ts'
 
 /** Resolves when every object of the first listing has been indexed. Rejects if the collection is closed first. */
 export async function feedIndex(
-  context: OperatorContext,
+  context: Pick<OperatorContext, 'clock' | 'random' | 'logger' | 'redact' | 'stopping'>,
   kind: ServedKind,
   handler: Handler<'index'>,
   store: IndexStore,
 ): Promise<void> {
   const { clock, stopping } = context
-  /** By uid: the asynchronous calls and the retries that are under way. A newer body ends them. */
+  /** The asynchronous calls and the retries that are under way, by uid. A newer body aborts them. */
   const jobs = new Map<string, AbortController>()
   const unanswered = new Map<string, Promise<unknown>>()
   onAbort(stopping, (reason) => jobs.forEach((job) => job.abort(reason)))
@@ -29,29 +31,15 @@ export async function feedIndex(
     const { signal } = job
     const failures = { started: new Date(clock.now()).toISOString(), ...before }
     const logger = loggerFor(context, objectKeyOf(kind, body), handler)
-    const memo = memoFor(context, kind, uid)
-
-    function entriesFor(parsed: SpecResult): unknown {
-      if (parsed.problem !== undefined) throw new KeelsonError(`The spec does not fit its schema: ${parsed.problem}`)
-      const object = objectContext(kind, body, parsed, memo)
-      if (!matchesObject(handler, object)) return {}
-      return handler.run({
-        ...object,
-        logger,
-        signal,
-        retry: failures.attempts ?? 0,
-        started: new Date(failures.started),
-      })
-    }
 
     function fail(ending: Exclude<Ending, { type: 'returned' }>): void {
       const failure = failureOf(ending)
       const keeps = isIgnored(failure, handler.policy)
       const message = `The index function failed, so the object's entries are ${keeps ? 'kept as they were' : 'removed'}`
-      logger.warn(`${message}: ${redact(failure.message, body)}`, traceOf(ending.thrown, body))
+      logger.warn(`${message}: ${redacted(context, failure.message, body)}`, traceOf(ending.thrown, body))
       if (keeps) return
       store.remove(uid)
-      const after = afterFailure(failures, failure, handler.policy, { now: clock.now(), random: Math.random() })
+      const after = afterFailure(failures, failure, handler.policy, momentOf(context))
       if (!after.retryAt || stopping.aborted) return
       const wait = new AbortController()
       jobs.set(uid, wait)
@@ -63,15 +51,16 @@ export async function feedIndex(
 
     jobs.delete(uid)
     try {
-      const parsed = parseSpec(handler.typed, body)
-      const entries = parsed instanceof Promise ? parsed.then(entriesFor) : entriesFor(parsed)
+      const [retry, started] = [failures.attempts ?? 0, new Date(failures.started)]
+      const { resource, memos } = kind
+      const entries = invokeIndex(handler, { resource, body, memo: memos.of(uid), logger, signal, retry, started })
       if (!(entries instanceof Promise)) return store.put(uid, entries)
       jobs.set(uid, job)
       const call = attempt(clock, handler.policy.timeout, signal, async () => {
         const late: unknown = await entries
         if (!signal.aborted) store.put(uid, late)
       })
-      onAbort(signal, call.forget)
+      onAbort(signal, call.cancelTimeouts)
       const answer = Promise.race([
         call.ending,
         new Promise<undefined>((resolve) => onAbort(signal, () => resolve(undefined))),

@@ -1,37 +1,64 @@
-import type { Task } from '@keelson/causation'
-import type { ObjectContext } from '@keelson/registry'
-import { callHandler } from '../../invoke/task.ts'
-import type { SyncContext } from '../../model/context.ts'
-import type { Memory, TrackedObject, PendingResult } from '../../model/tracked-object.ts'
-import type { Decision } from '../../sync/decide.ts'
+// Makes one call in a sync: takes the concurrency key, calls the handler, and collects what is left to write.
 
-/** Calls the handler, unless its concurrency key is at its limit. The slot is then woken when its turn has come. */
-export async function callInTurn(
-  runtime: SyncContext,
-  slot: TrackedObject,
-  memory: Memory,
-  { plan, contextOf }: Decision,
-  task: Task,
+import type { CallAction, Decided } from '@keelson/causation'
+import { waitForOverdue } from '../../invoke/attempt.ts'
+import { Checkpoint } from '../../invoke/checkpoint.ts'
+import { invokeTask } from '../../invoke/task.ts'
+import { toolsFor } from '../../invoke/tools.ts'
+import { type Calling, momentOf } from '../../model/context.ts'
+import type { ObjectInstance } from '../../model/object-instance.ts'
+import { PendingResult } from '../../model/pending-result.ts'
+import type { SyncContext, TrackedObject } from '../../model/tracked-object.ts'
+import { loggerFor } from '../../report/channels.ts'
+import { type ChildWriting, liveChildren } from '../children/child-set.ts'
+import { checkpointWriter } from './checkpoint-writer.ts'
+
+export type TaskCalling = Calling & ChildWriting & Pick<SyncContext, 'limiter' | 'enqueue'>
+
+/** Returns undefined if the concurrency key is at its limit. The object is then enqueued when its turn has come. */
+export async function callTask(
+  context: TaskCalling,
+  object: TrackedObject,
+  instance: ObjectInstance,
+  { input, plan }: Decided,
+  { task, concurrency }: CallAction,
 ): Promise<PendingResult | undefined> {
-  const { concurrency, kind, id } = task.handler
-  const object = contextOf(task.handler)
-  if (!concurrency) runtime.limiter.withdraw(slot)
-  const release = concurrency
-    ? runtime.limiter.acquire(slot, keyOf(concurrency, object), concurrency.limit)
-    : (): void => {}
-  if (!release) return undefined
-  const unsaved = await callHandler(runtime, slot, memory, { task, object, release, state: plan.state })
-  if (kind === 'delete' && unsaved.outcome.type !== 'interrupted' && !memory.cleaned?.includes(id))
-    memory.cleaned = [...(memory.cleaned ?? []), id]
-  return unsaved
-}
+  const { clock, limiter, stopping } = context
+  if (!concurrency) limiter.withdraw(object)
+  const release = concurrency && limiter.acquire(object, concurrency.key, concurrency.limit)
+  if (concurrency && !release) return undefined
 
-/** A spec that does not parse must not block the object's deletion. */
-function keyOf(concurrency: NonNullable<Task['handler']['concurrency']>, object: ObjectContext): string {
-  try {
-    return concurrency.keyOf(object)
-  } catch (error) {
-    if (object.specProblem === undefined) throw error
-    return 'unparsed:'
-  }
+  const { handler, body } = task
+  const logger = loggerFor(context, object, handler)
+  const checkpoint = new Checkpoint(task, plan, checkpointWriter(context, object, instance, task))
+  const children = liveChildren(context, object, instance, task, checkpoint)
+  logger.debug(`Calling the ${handler.kind} handler.`)
+  const began = clock.now()
+  const { abort, cancelTimeouts, ending } = invokeTask(context, {
+    task,
+    checkpoint,
+    logger,
+    stopping,
+    object: input.contextOf(handler),
+    tools: toolsFor(context, object, handler, () => body),
+    children: children.open,
+  })
+  const end = instance.calls.begin({ task, abort, cancelTimeouts })
+  const { outcome, declared, thrown, stillRunning } = await ending
+
+  const finish = (): void => (end(), release?.())
+  if (stillRunning) {
+    // The worker is freed, but the call stays active, so that no retry runs beside the code that has timed out.
+    instance.calls.markOverdue()
+    void waitForOverdue(stillRunning, clock, stopping, logger).then(() => (finish(), context.enqueue(object)))
+  } else finish()
+  children.close()
+
+  const patch = await checkpoint.close(outcome, logger)
+  const { state, writes } = checkpoint
+  const moment = momentOf(context)
+  return new PendingResult(
+    { task, outcome, declared, thrown, state, writes, moment, duration: moment.now - began },
+    patch,
+  )
 }

@@ -1,80 +1,108 @@
-// A call keeps the body that it began with. A pause on the newest body still stops it between its steps.
-// So does any news for a cleanup, which cannot be undone.
+// Writes a call's steps and patches to its object while the call is running, and looks at the object before each step.
 
-import { keepsContent, overridesOf, type OwnPatch, type Task } from '@keelson/causation'
-import { backoffDelay, type StopReason } from '@keelson/contracts'
-import type { Checkpoint } from '../../invoke/checkpoint.ts'
-import { type Body, bodyIn, type SyncContext } from '../../model/context.ts'
-import type { Memory, TrackedObject } from '../../model/tracked-object.ts'
-import { reportProblem } from '../../report/outcomes.ts'
-import { endsOnMismatch, matches } from './cleanup-patch.ts'
+import { endsOnMismatch, type OwnPatch, reasonToStop, type Task } from '@keelson/causation'
+import { KeelsonError, type StopReason } from '@keelson/contracts'
+import { applyMergePatch, type PendingPatch } from '@keelson/patch'
+import { isCleanup, matchesObject } from '@keelson/registry'
+import type { CheckpointWriter } from '../../invoke/checkpoint.ts'
+import { objectContext, parseSpec } from '../../invoke/object-context.ts'
+import type { LeaderContext, Writing } from '../../model/context.ts'
+import type { ObjectInstance } from '../../model/object-instance.ts'
+import { PatchDelivery } from '../../model/pending-result.ts'
+import { type Body, bodyIn } from '../../model/served-kind.ts'
+import type { TrackedObject } from '../../model/tracked-object.ts'
+import { loggerFor } from '../../report/channels.ts'
+import { readLive } from '../../write/live-reads.ts'
+import { deliverPatch } from '../../write/patch.ts'
+import { retry, writeToNewest } from '../../write/retry.ts'
+import { saveState } from '../../write/state.ts'
 
-/** After this many new calls in a row that got nowhere, a cleanup backs off. */
-const FREE_RESTARTS = 3
-
-export async function objectionToStep(
-  runtime: SyncContext,
-  slot: TrackedObject,
+export function checkpointWriter(
+  context: Writing & Pick<LeaderContext, 'fence'>,
+  object: TrackedObject,
+  { uid, memo, state: store }: ObjectInstance,
   task: Task,
-  checkpoint: Checkpoint,
-  signal: AbortSignal,
-): Promise<StopReason | undefined> {
-  const isCleanup = task.handler.kind === 'delete'
-  const newest = isCleanup ? await lastKnown(slot, task, checkpoint, signal) : bodyIn(slot, task.body.metadata.uid)
-  if (!newest || newest === task.body) return undefined
-  if (overridesOf(newest, runtime.name).isPaused) return 'paused'
-  if (!isCleanup) return undefined
-  const isEdited = wasEditedByOthers(task, checkpoint.writes, newest)
-  if (endsOnMismatch(task.handler) && !(await matches(slot, task, newest))) return 'mismatch'
-  if (!isEdited) return undefined
-  if (slot.memory && !signal.aborted) noteRestart(runtime, slot, slot.memory, task, checkpoint.writes.length > 0)
-  return 'edited'
-}
+): CheckpointWriter {
+  const { handler } = task
+  const writes: OwnPatch[] = []
+  let last: Promise<unknown> | undefined
+  let isClosed = false
 
-/** The object of an optional cleanup may have left the watch's selector, or have gone. */
-async function lastKnown(
-  slot: TrackedObject,
-  task: Task,
-  checkpoint: Checkpoint,
-  signal: AbortSignal,
-): Promise<Body | undefined> {
-  const { uid } = task.body.metadata
-  const departure = (): TrackedObject['departed'][number] | undefined =>
-    slot.departed.find(({ memory }) => memory.uid === uid)
-  const live = departure()?.wasDeleted ? undefined : await checkpoint.readLive(signal)
-  return bodyIn(slot, uid) ?? (live?.metadata.uid === uid ? live : departure()?.body)
-}
-
-function noteRestart(
-  runtime: SyncContext,
-  slot: TrackedObject,
-  memory: Memory,
-  { handler }: Task,
-  hasAdvanced: boolean,
-): void {
-  const count = hasAdvanced ? 0 : (memory.restarts?.count ?? 0) + 1
-  const wait = count > FREE_RESTARTS ? backoffDelay(handler.policy.backoff, count - FREE_RESTARTS, Math.random()) : 0
-  memory.restarts = { count, notBefore: runtime.clock.now() + wait }
-  if (count > FREE_RESTARTS)
-    reportProblem(
-      runtime,
-      slot,
-      memory,
-      `The spec keeps changing before the delete handler '${handler.id}' reaches its next step. ` +
-        'Move slow work into a step, and edit the spec through patch rather than client.',
+  /** Steps may run side by side, but their requests take turns. */
+  function inTurn<Result>(
+    what: string,
+    signal: AbortSignal,
+    request: () => Promise<Result>,
+  ): Promise<Result | undefined> {
+    const options = { what, signal, logger: loggerFor(context, object, handler), backoff: 'checkpoint' } as const
+    const turn = Promise.resolve(last).then(() =>
+      retry(context, options, async () => (isClosed ? undefined : request())),
     )
-}
+    last = turn.catch(() => {})
+    return turn
+  }
 
-/** Looks at the gaps between the call's own writes. */
-function wasEditedByOthers(task: Task, writes: readonly OwnPatch[], newest: Body): boolean {
-  return [task.body, ...writes.map(({ after }) => after)].some(
-    (before, at) => !keepsContent(task, { before, after: writes[at]?.before ?? newest }),
-  )
-}
+  async function matches(body: Body): Promise<boolean> {
+    return matchesObject(handler, objectContext(object.kind, body, await parseSpec(handler.typed, body), memo))
+  }
 
-/** A veto may have come while the watch was late. Only the first attempt of an unfiltered cleanup is spared the read. */
-export function needsFreshBody({ handler, work }: Task): boolean {
-  if (handler.kind !== 'delete') return false
-  const { labels, annotations, when } = handler.filters
-  return work !== undefined || when !== undefined || handler.field.length + labels.length + annotations.length > 0
+  /** Asks the server, once our writes have landed. The object of an optional cleanup may have left the watch, or have gone. */
+  async function newestForCleanup(signal: AbortSignal): Promise<Body | undefined> {
+    const live = object.tombstones.find(uid)?.wasDeleted
+      ? undefined
+      : await inTurn('read the object', signal, () => readLive(context.cache, object, task.body))
+    return bodyIn(object, uid) ?? (live?.metadata.uid === uid ? live : object.tombstones.find(uid)?.body)
+  }
+
+  /** Once written, a patch that fails the filters would look like a user calling off the cleanup, and a retry would stop. */
+  async function wouldEndCleanup(patch: PendingPatch): Promise<boolean> {
+    const newest = bodyIn(object, uid)
+    if (!newest) return false
+    let patched: Body
+    try {
+      patched = applyMergePatch(newest, patch.resolve(newest)) as unknown as Body
+    } catch {
+      // The attempt to write the patch reports this error.
+      return false
+    }
+    const fits = (body: Body): Promise<boolean> => matches(body).catch(() => false)
+    return !(await fits(patched)) && (await fits(newest))
+  }
+
+  return {
+    writes,
+    wouldEndCleanup: endsOnMismatch(handler) ? wouldEndCleanup : undefined,
+    async checkBeforeStep(signal): Promise<StopReason | undefined> {
+      const newest = isCleanup(handler) ? await newestForCleanup(signal) : bodyIn(object, uid)
+      const reason = newest && newest !== task.body ? await reasonToStop(task, writes, newest, matches) : undefined
+      // If the Lease has expired unnoticed, this aborts the call's signal.
+      context.fence.check()
+      return reason
+    },
+    async writePatch(patch, signal): Promise<void> {
+      const delivery = new PatchDelivery(handler, patch)
+      let recorded = 0
+      await inTurn('store the patch', signal, () =>
+        writeToNewest(object, uid, (body) => deliverPatch(context, object, delivery, body)).finally(() => {
+          writes.push(...delivery.writes.slice(recorded))
+          recorded = delivery.writes.length
+        }),
+      )
+      const { outcome } = delivery
+      if (outcome.type !== 'success')
+        throw new KeelsonError('message' in outcome ? outcome.message : 'The object is being deleted.')
+    },
+    writeState: (what, state, finalizer, signal) =>
+      inTurn(`store ${what}`, signal, () =>
+        writeToNewest(object, uid, async (body) => {
+          const saved = await saveState(context, object, store, body, { state: state(), finalizer })
+          if (typeof saved === 'object') writes.push(saved)
+          return saved
+        }),
+      ),
+    async close(): Promise<unknown> {
+      isClosed = true
+      return last
+    },
+  }
 }

@@ -1,9 +1,8 @@
-// The surroundings of a handler that is called with no cluster: only the objects that the test supplies.
+// Stands in for the cluster's objects in `callHandler`. Only the objects that the test supplies exist.
 
 import { randomUUID } from 'node:crypto'
 import {
   type ApiResource,
-  type Client,
   ConfigError,
   matchesLabels,
   matchesSelector,
@@ -13,6 +12,7 @@ import {
   type TypedResource,
 } from '@keelson/contracts'
 import { valueAt } from '@keelson/diff'
+import type { Internals } from '@keelson/operator'
 import {
   deepFreeze,
   type DeepReadonly,
@@ -22,8 +22,8 @@ import {
   type Metadata,
   toJson,
 } from '@keelson/patch'
-import { type CacheReader, matchesObject, ofKind } from '@keelson/registry'
-import { copyOfMemo, type Internals, objectContext, parseSpec } from '@keelson/runner'
+import { type AnyMemo, type CacheReader, ofKind } from '@keelson/registry'
+import { copyOfMemo, invokeIndex, parseSpec } from '@keelson/runner'
 import { BUILT_IN_KINDS, isOwn } from '@keelson/schema'
 import { loggerInto } from './logs.ts'
 
@@ -37,7 +37,7 @@ export interface Sketch {
   readonly [member: string]: unknown
 }
 
-/** Fills in what the server would have. */
+/** Completes a sketch with the metadata and the defaults that the server would add. `like` lends its identity. */
 export function bodyOf(sketch: Sketch, typed?: TypedResource, like?: Body): Body {
   const {
     apiVersion = like?.apiVersion ?? (typed && [typed.group, typed.version].filter(Boolean).join('/')),
@@ -77,7 +77,7 @@ function applyDefaults(value: Json | undefined, schema: unknown): void {
     applyDefaults(member, valueAt(schema, ['properties', key]) ?? schema.additionalProperties)
 }
 
-/** With no discovery, the plural of an unknown kind is a guess. */
+/** Describes an object's kind. Without discovery, the plural of an unknown kind is a guess. */
 export function resourceOf({ apiVersion, kind, metadata }: Body, typed?: TypedResource): ApiResource {
   const [version = '', group = ''] = apiVersion.split('/').toReversed()
   const singular = kind.toLowerCase()
@@ -124,26 +124,20 @@ export function cacheOver(objects: readonly Body[]): CacheReader {
   }
 }
 
-export async function fillIndexes({ registry, indexes, settings }: Internals, objects: readonly Body[]): Promise<void> {
-  const tools = { logger: loggerInto([]), signal: new AbortController().signal, retry: 0, started: new Date() }
+/** Fills the operator's indexes from these objects. As in a cluster, an object with an invalid spec gets no entries. */
+export async function fillIndexes(
+  { registry, indexes }: Internals,
+  memo: AnyMemo,
+  objects: readonly Body[],
+): Promise<void> {
+  const own = { logger: loggerInto([]), signal: new AbortController().signal, retry: 0, started: new Date() }
   for (const handler of ofKind(registry.handlers, 'index')) {
     const store = indexes.get(handler)
     store?.clear()
     for (const body of objects.filter((candidate) => isOf(handler.selector, candidate))) {
-      const resource = resourceOf(body, handler.typed)
-      const object = objectContext(
-        { resource },
-        body,
-        await parseSpec(handler.typed, body),
-        copyOfMemo(settings().config),
-      )
-      if (matchesObject(handler, object)) store?.put(body.metadata.uid, await handler.run({ ...object, ...tools }))
+      if ((await parseSpec(handler.typed, body)).problem !== undefined) continue
+      const call = { ...own, body, resource: resourceOf(body, handler.typed), memo: copyOfMemo(memo) }
+      store?.put(body.metadata.uid, await invokeIndex(handler, call))
     }
   }
 }
-
-export const NO_CLIENT = new Proxy({} as Client, {
-  get(): never {
-    throw new ConfigError('callHandler has no cluster. Pass it a client, or use testOperator.')
-  },
-})

@@ -1,6 +1,6 @@
 import { ConfigError } from '@keelson/contracts'
+import { createOperator } from 'keelson'
 import { expect, test } from 'vitest'
-import { createOperator } from '../src/index.ts'
 
 test.each([
   [{ memo: new Map() }, "'memo' must be an object"],

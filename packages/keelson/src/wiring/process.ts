@@ -1,11 +1,11 @@
-// The only code that touches the process: signals and the exit code.
+// Handles signals and sets the exit code, for `operator.run()`. No other code of a running operator touches the process.
 
 import { constants } from 'node:os'
 import { KeelsonError } from '@keelson/contracts'
-import type { Manager } from './manager/manager.ts'
+import type { Manager } from '@keelson/runner'
 
 const SIGNALS = ['SIGTERM', 'SIGINT'] as const
-/** How long the code after `await operator.run()` has, if handles of the user's keep the process alive. */
+/** How long the code after `await operator.run()` may take, if the user's own sockets or timers keep the process alive. */
 const LINGER_MS = 4000
 
 export async function ownProcess(manager: Manager, ended: Promise<void>): Promise<void> {
@@ -24,7 +24,7 @@ export async function ownProcess(manager: Manager, ended: Promise<void>): Promis
     if (isStopping) setTimeout(() => process.exit(), LINGER_MS).unref()
   } catch (error) {
     if (!(error instanceof KeelsonError)) throw error
-    // Not through the logger, which may be silent or may not flush before the exit.
+    // The logger is bypassed, because it may be silent or may not flush before the exit.
     console.error(`keelson: ${error.message}`)
     process.exit(1)
   } finally {

@@ -5,9 +5,9 @@ export interface Permission {
   readonly resource: ResourceRef<unknown>
   readonly verbs: readonly string[]
   readonly subresource?: string
-  /** Only these objects. */
+  /** Limits the right to the objects with these names. */
   readonly names?: readonly string[]
-  /** Default: those that the operator serves. */
+  /** The namespaces in which the right applies. Default: the namespaces that the operator serves. */
   readonly namespaces?: readonly string[] | 'all'
 }
 

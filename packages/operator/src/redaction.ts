@@ -1,8 +1,7 @@
-// The option `redact`, for the secrets that only the user can recognise.
+// Applies the option `redact`, which removes the secrets that only the user can recognise.
 
-import { ConfigError, type LogFields, type Logger, type LogLevel, messageOf } from '@keelson/contracts'
+import { ConfigError, isA, type LogFields, type Logger, type LogLevel, messageOf } from '@keelson/contracts'
 import { mapValues } from '@keelson/progress'
-import { isA } from './invoke/attempt.ts'
 
 type Redact = (text: string) => string
 

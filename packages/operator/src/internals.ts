@@ -1,21 +1,22 @@
-// What the command and the test kit know of an operator, and its users do not.
-
 import { ConfigError } from '@keelson/contracts'
 import type { Handler, Registry } from '@keelson/registry'
-import type { Manager } from './manager/manager.ts'
-import type { IndexStore } from './model/index-store.ts'
-import type { RunOptions, Settings } from './options.ts'
+import type { IndexStore, Manager, RunnerParts } from '@keelson/runner'
+import type { RunOptions } from './options.ts'
+import type { Settings } from './settings.ts'
 
+/** What the command and the test kit can see of an operator, and its users cannot. */
 export interface Internals {
   readonly registry: Registry
   readonly indexes: ReadonlyMap<Handler, IndexStore>
   readonly settings: (overrides?: RunOptions) => Settings
-  /** Undefined while it is not running. */
+  /** Builds the parts that the runner needs, without connecting or starting anything. */
+  readonly wire: (overrides?: RunOptions) => RunnerParts
+  /** Returns undefined while the operator is not running. */
   readonly manager: () => Manager | undefined
 }
 
-/** Shared, as the operator may come from another copy of Keelson. */
-export const INTERNALS = Symbol.for('keelson.internals.1')
+/** The symbol is global, because the operator may come from another copy of Keelson. Its number changes with `Internals`. */
+export const INTERNALS = Symbol.for('keelson.internals.2')
 
 export function internalsOf(operator: object): Internals {
   const internals = (operator as { [INTERNALS]?: Internals } | undefined)?.[INTERNALS]

@@ -1,78 +1,23 @@
+// Checks an operator's options, and fills in their defaults.
+
 import type { CacheOptions } from '@keelson/cache'
 import { checkCacheOptions } from '@keelson/cache/internal'
-import { type Lifecycle, LIFECYCLES, type Migration, type Predecessor } from '@keelson/causation'
+import { LIFECYCLES, type Migration, type Predecessor } from '@keelson/causation'
 import type { ClientOptions } from '@keelson/client'
-import {
-  checkChoice,
-  checkCount,
-  checkOptions,
-  ConfigError,
-  type Duration,
-  type LogLevel,
-  parseDuration,
-  systemClock,
-} from '@keelson/contracts'
+import { checkChoice, checkCount, checkOptions, ConfigError, parseDuration, systemClock } from '@keelson/contracts'
 import { isJsonObject } from '@keelson/patch'
-import { type PeeringOptions, type PeeringSettings, peeringSettingsOf } from '@keelson/peering'
-import { annotationStorage, statusStorage, type StorageFactory } from '@keelson/progress'
+import { type PeeringSettings, peeringSettingsOf } from '@keelson/peering'
+import { annotationStorage, statusStorage } from '@keelson/progress'
 import type { AnyMemo, Registry } from '@keelson/registry'
-import { checkMonitoringOptions, createLogging, type LoggingOptions, type MonitoringOptions } from '@keelson/telemetry'
-import { type WebhookOptions, type WebhookSettings, webhookSettingsOf } from '@keelson/webhooks'
-import type { OperatorConfig } from './model/context.ts'
+import type { OperatorConfig } from '@keelson/runner'
+import { checkMonitoringOptions, createLogging, type MonitoringOptions } from '@keelson/telemetry'
+import { type WebhookSettings, webhookSettingsOf } from '@keelson/webhooks'
+import { CLIENT_OPTIONS, type OperatorOptions, type RunOptions } from './options.ts'
 import { checkPermissions, type Permission } from './permissions.ts'
 import { redacting, redactionOf } from './redaction.ts'
 
-/** What may also be given to `start()` and `run()`, and there takes precedence, option by option. */
-export interface RunOptions
-  extends Pick<ClientOptions, 'kubeconfig' | 'context'>, Pick<CacheOptions, 'watching' | 'clock'> {
-  /** Names or patterns, such as `['shop', 'team-*']`. Default: `'all'`, the whole cluster. */
-  readonly namespaces?: CacheOptions['namespaces'] | 'all'
-  /** States that this is the only replica, so that it acts at once and needs no Lease. Default: false. */
-  readonly standalone?: boolean
-  readonly peering?: PeeringOptions
-  /** Into how many parts the objects are divided, for the replicas to share. Default: 1, which makes one the leader. */
-  readonly shards?: number
-  readonly monitoring?: MonitoringOptions
-  /** Serves the validate, mutate and convert handlers. False leaves that to a server of your own. */
-  readonly webhooks?: WebhookOptions | false
-  /** How many objects are worked on at once. Default: 16. */
-  readonly concurrency?: number
-  readonly logging?: LoggingOptions
-  /** False posts no Kubernetes Events. With `fromLogs`, handlers' log lines from that level up are posted too. */
-  readonly events?: boolean | { readonly fromLogs?: LogLevel }
-  /** How long a stop waits for running handlers. Default: 25 s. */
-  readonly shutdownGrace?: Duration
-  readonly client?: Pick<ClientOptions, (typeof CLIENT_OPTIONS)[number]>
-}
-
-export interface OperatorOptions<Memo extends object = object> extends RunOptions {
-  /** A DNS name, such as `databases.example.com`. It prefixes the finalizer and the stored state, so never change it. */
-  readonly name: string
-  /** What handlers find in `memo` at first. Its type becomes theirs. */
-  readonly memo?: Memo
-  /** Which of an object's due handlers is called next. Default: `all-at-once`. */
-  readonly lifecycle?: Lifecycle
-  /** Where the state is kept on each object. Default: `annotation`. */
-  readonly storage?: 'annotation' | 'status' | StorageFactory
-  /** A secret of at least 16 characters, without which nobody can test guesses against the digests in the state. */
-  readonly digestKey?: string
-  /**
-   * Takes secrets out of what handlers and steps throw, before it is stored, and out of log lines and Events.
-   *
-   * @example
-   * redact: (text) => text.replaceAll(/password=\S+/g, 'password=***')
-   */
-  readonly redact?: (text: string) => string
-  /** For an object from a backup: `adopt` skips the create handlers that had succeeded there. Default: `create`. */
-  readonly onRestore?: 'create' | 'adopt'
-  /** An operator to take over from, such as `fromKopf()` of `keelson/kopf`. */
-  readonly migrate?: Migration
-  /** What handlers need through `client`, for `keelson manifests`. */
-  readonly permissions?: readonly Permission[]
-}
-
 export interface Settings {
-  readonly config: OperatorConfig
+  readonly config: Omit<OperatorConfig, 'random' | 'newRunId'>
   readonly concurrency: number
   readonly shutdownGrace: number
   readonly postsEvents: boolean
@@ -81,22 +26,13 @@ export interface Settings {
   readonly peering: PeeringSettings
   readonly monitoring: MonitoringOptions
   readonly webhooks: WebhookSettings | false | undefined
-  /** It runs in a Pod. */
+  /** The operator runs in a Pod. */
   readonly isDeployed: boolean
   readonly loadLogging: () => Promise<void>
   readonly client: ClientOptions
   readonly cache: CacheOptions
 }
 
-const CLIENT_OPTIONS = [
-  'timeout',
-  'loginTimeout',
-  'pingInterval',
-  'rateLimit',
-  'limits',
-  'discoveryCache',
-  'serviceAccountDir',
-] as const
 const RUN_OPTIONS: readonly (keyof RunOptions)[] = [
   'kubeconfig',
   'context',
@@ -175,7 +111,7 @@ export function settingsOf(declared: OperatorOptions, overrides: RunOptions = {}
   }
 }
 
-/** What is undefined in `top` does not count. The `groups` are laid over each other in turn. */
+/** Lays the defined members of `top` over `base`. A member that is named in `groups` is merged, and any other replaced. */
 function overlay<Base extends object>(base: Base, top: object, groups: readonly string[] = []): Base {
   const given = Object.entries(top).flatMap(([key, value]: [string, unknown]) => {
     const under = (base as Record<string, unknown>)[key] ?? {}
@@ -202,7 +138,7 @@ function isStandaloneIn(declared: OperatorOptions, overrides: RunOptions): boole
 
 function handlingOf(
   options: OperatorOptions,
-): Omit<OperatorConfig, 'name' | 'clock' | 'logger' | 'redact' | 'eventsFromLogs'> {
+): Omit<Settings['config'], 'name' | 'clock' | 'logger' | 'redact' | 'eventsFromLogs'> {
   const {
     memo = {},
     lifecycle = 'all-at-once',
@@ -239,4 +175,13 @@ function predecessorOf(migrate: Migration | undefined): Predecessor | undefined 
   const predecessor = migrate as Predecessor | undefined
   if (predecessor === undefined || typeof predecessor?.read === 'function') return predecessor
   throw new ConfigError("'migrate' must be what fromKopf() returns. It is in keelson/kopf: import it, and call it.")
+}
+
+/** Refuses webhook handlers that nothing serves. A validator that is never asked would look as if it allowed everything. */
+export function checkServed({ webhooks }: Settings, { admissions, conversions }: Registry): void {
+  if (webhooks !== undefined || admissions.length + conversions.length === 0) return
+  throw new ConfigError(
+    'The operator has validate, mutate or convert handlers, and nothing to serve them. Pass webhooks: { managed: true } ' +
+      'to createOperator, or webhooks: false if your own server calls operator.review.',
+  )
 }

@@ -1,0 +1,79 @@
+// Chooses the one thing that a sync does next, once the plan's state has been stored.
+
+import type { ConditionUpdate } from '@keelson/patch'
+import type { ObjectContext, PlannedHandler } from '@keelson/registry'
+import { waitingConditions } from './conditions.ts'
+import { needsFreshBody } from './interruptions.ts'
+import { type Lifecycle, nextTask, type Turn } from './lifecycles.ts'
+import type { Plan, PlanInput, Task } from './plan-types.ts'
+
+export interface ConcurrencyLimit {
+  readonly key: string
+  readonly limit: number
+}
+
+export interface CallAction {
+  readonly type: 'call'
+  readonly task: Task
+  /** The call may begin only while fewer than `limit` calls hold the key. */
+  readonly concurrency: ConcurrencyLimit | undefined
+  /** The body must first be checked against the API server. */
+  readonly needsFreshBody: boolean
+}
+
+export type Action =
+  | CallAction
+  | { readonly type: 'set-conditions'; readonly conditions: readonly ConditionUpdate[] }
+  /** Deletes the children in `Plan.prune`. */
+  | { readonly type: 'prune' }
+  /** Work is due, but other objects get a turn first. The next sync goes on with the handlers not in `called`. */
+  | { readonly type: 'yield'; readonly called: ReadonlySet<PlannedHandler> | undefined }
+  /** Nothing can be done until the time `until`, or until a concurrency key or a stuck call has been released. */
+  | { readonly type: 'wait'; readonly until: number | undefined; readonly isQueued: boolean }
+  /** Nothing is due until the object changes. */
+  | { readonly type: 'done' }
+
+/** What the current sync has done so far. */
+export interface Round extends Turn {
+  /** The call that was refused its concurrency key. */
+  readonly queued?: CallAction
+  /** Conditions are written once in a sync, so that a server which drops them cannot keep the sync going for ever. */
+  readonly hasSetConditions?: boolean
+  readonly hasPruned?: boolean
+}
+
+export function nextAction(input: PlanInput, plan: Plan, lifecycle: Lifecycle, round: Round): Action {
+  const { queued } = round
+  const isQueued = queued !== undefined && plan.tasks.some(({ handler }) => handler === queued.task.handler)
+  const isBlocked = isQueued || input.stuck !== undefined
+  const task = isBlocked ? undefined : nextTask(lifecycle, plan, round)
+  if (typeof task === 'object') return callOf(input, task)
+
+  const conditions = isQueued ? waitingConditions(input, plan, queued) : plan.conditions
+  if (conditions.length > 0 && !round.hasSetConditions) return { type: 'set-conditions', conditions }
+  if (task) return { type: 'yield', called: task === 'later' ? round.called : undefined }
+  if (!isBlocked && plan.prune.length > 0 && !round.hasPruned) return { type: 'prune' }
+  return isBlocked || plan.requeueAt !== undefined
+    ? { type: 'wait', until: plan.requeueAt, isQueued }
+    : { type: 'done' }
+}
+
+export function callOf({ contextOf }: Pick<PlanInput, 'contextOf'>, task: Task): CallAction {
+  const { concurrency } = task.handler
+  return {
+    type: 'call',
+    task,
+    concurrency: concurrency && { key: keyFor(concurrency, contextOf(task.handler)), limit: concurrency.limit },
+    needsFreshBody: needsFreshBody(task),
+  }
+}
+
+/** A key function is written for a valid spec. If it throws on an invalid one, that must not block the deletion. */
+function keyFor(concurrency: NonNullable<PlannedHandler['concurrency']>, object: ObjectContext): string {
+  try {
+    return concurrency.keyOf(object)
+  } catch (error) {
+    if (object.specProblem === undefined) throw error
+    return 'unparsed:'
+  }
+}

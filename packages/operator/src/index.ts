@@ -1,0 +1,6 @@
+export { installCrds } from './install.ts'
+export { INTERNALS, type Internals, internalsOf } from './internals.ts'
+export type { Operator } from './operator.ts'
+export type { OperatorOptions, RunOptions } from './options.ts'
+export type { Permission } from './permissions.ts'
+export { checkServed, needsLeases, type Settings, settingsOf } from './settings.ts'

@@ -1,0 +1,64 @@
+// Calls a generate handler and applies its children, again and again until the handler has seen what it declares.
+
+import type { ApplyReport, ApplySet, ChildResult } from '@keelson/apply'
+import type { ApplyCallOptions } from '@keelson/apply/internal'
+import type { Declaration } from '@keelson/causation'
+import { type Child, type ObservedChildren, TemporaryError } from '@keelson/contracts'
+
+export interface ChildSet extends Pick<ApplySet, 'list'> {
+  /** Returns undefined if nothing was applied, as in `keelson plan` and `callHandler`. */
+  apply(children: readonly Child[], options: ApplyCallOptions): Promise<ApplyReport | undefined>
+}
+
+/** How often in a row a handler is shown the children that it has just changed. */
+const MAX_ROUNDS = 6
+
+export function isChildChange({ action }: ChildResult): boolean {
+  return action === 'created' || action === 'updated' || action === 'replaced' || action === 'pruned'
+}
+
+/**
+ * `declare` calls the handler, whose context reads the existing children through `listed`. A result can have both
+ * members: the status is written even if some children have failed.
+ */
+export async function generate(
+  set: ChildSet,
+  declare: (listed: () => ObservedChildren) => Promise<Declaration>,
+): Promise<{ readonly declared?: Declaration; readonly error?: Error | undefined }> {
+  for (let round = 1; ; round++) {
+    const existing = await set.list()
+    let hasLooked = false
+    const declared = await declare(() => ((hasLooked = true), existing))
+    // If the handler has read its children, its answer is out of date when those have just changed or were incomplete.
+    // Such an answer must neither call a new release ready, nor prune something because a child was out of sight.
+    const mayPrune = (results: readonly ChildResult[]): boolean =>
+      !hasLooked || (existing.isComplete && !results.some(isChildChange))
+    const report = declared.children && (await set.apply(declared.children, { mayPrune }))
+    const changed = report?.results.find(isChildChange)
+    if (changed && (hasLooked || declared.hasVerdict)) {
+      if (round < MAX_ROUNDS) continue
+      const message = `The ${changed.kind} '${changed.name}' differs on every call. Return the same for the same input, or use createOnly.`
+      return { error: new TemporaryError(message, { reason: 'ChildrenUnsettled' }) }
+    }
+    const error = report && errorOf(report)
+    if (error || !hasLooked || existing.isComplete) return { declared: unlessWaiting(declared, report), error }
+    return { error: new TemporaryError('Not all of the children could be listed.', { reason: 'ChildFailed' }) }
+  }
+}
+
+/** The parent is not ready while a child that is being replaced waits for the old object to go. */
+function unlessWaiting(declared: Declaration, report: ApplyReport | undefined): Declaration {
+  const waiting = report?.results.find(({ action }) => action === 'waiting')
+  if (!waiting || !declared.readiness.ready) return declared
+  const message = `The old ${waiting.kind} '${waiting.name}' is still being deleted.`
+  return { ...declared, readiness: { ready: false, reason: 'Progressing', message } }
+}
+
+/** Returns one error for all the children that have failed, if any have. */
+export function errorOf({ failures }: ApplyReport): TemporaryError | undefined {
+  const [first] = failures
+  if (!first) return undefined
+  const errors = [...new Set(failures.map(({ error }) => error))]
+  const count = failures.length > 1 ? `${failures.length} children failed. ` : ''
+  return new TemporaryError(count + errors.slice(0, 5).join(' '), { reason: first.reason })
+}

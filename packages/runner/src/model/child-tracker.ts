@@ -1,0 +1,41 @@
+import type { ChildResult } from '@keelson/apply'
+import type { Change } from '@keelson/cache'
+import type { KubeObject } from '@keelson/client'
+import type { Handler } from '@keelson/registry'
+
+/** Owns what the operator remembers about one object's children between their watch events and its handlers' calls. */
+export class ChildTracker {
+  #applying: { readonly handler: Handler; readonly changes: Change<KubeObject>[] } | undefined
+  // The map is created on demand. An empty one for each object would be a tenth of the object's memory.
+  #held: Map<Handler, readonly ChildResult[]> | undefined
+
+  /** The children that handlers have declared with `hold`. They may still carry the mark of a removed handler. */
+  get held(): ChildResult[] {
+    return [...(this.#held?.values() ?? [])].flat()
+  }
+
+  setHeld(handler: Handler, children: readonly ChildResult[]): void {
+    if (children.length > 0) (this.#held ??= new Map()).set(handler, children)
+    else this.#held?.delete(handler)
+  }
+
+  /**
+   * Collects the changes to a handler's children while it is applying them, because only the end of the call shows which
+   * changes were its own. Returns the function that stops collecting and returns the changes.
+   */
+  collect(handler: Handler): () => readonly Change<KubeObject>[] {
+    const changes: Change<KubeObject>[] = []
+    this.#applying = { handler, changes }
+    return () => {
+      this.#applying = undefined
+      return changes
+    }
+  }
+
+  /** Adds a change to the collection. Returns false if the handler is not applying its children now. */
+  offer(handler: Handler, change: Change<KubeObject>): boolean {
+    if (this.#applying?.handler !== handler) return false
+    this.#applying.changes.push(change)
+    return true
+  }
+}

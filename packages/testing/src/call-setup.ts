@@ -1,0 +1,84 @@
+// Builds what `callHandler` passes to the runtime's own call functions in place of a cluster.
+
+import {
+  type Child,
+  type ChildManifest,
+  type Client,
+  ConfigError,
+  namedSelectorOf,
+  type ObservedChildren,
+} from '@keelson/contracts'
+import type { PendingPatch } from '@keelson/patch'
+import type { Handler, ObjectContext } from '@keelson/registry'
+import type { ChildSet, OperatorConfig, Tools } from '@keelson/runner'
+import type { CallOptions, CallResult } from './call-types.ts'
+import { type Body, bodyOf, cacheOver, isOf, type Sketch } from './fake-objects.ts'
+import { loggerInto, type LogLine } from './logs.ts'
+
+export interface CallSetup {
+  readonly config: OperatorConfig
+  readonly options: CallOptions
+  readonly object: ObjectContext
+  /** The object before the change, if the test gave one. */
+  readonly old: Body | undefined
+  readonly tools: Tools
+}
+
+/** What a call has come to. The `patches` are in the order in which the runtime would write them. */
+export type Called = Pick<CallResult, 'outcome'> &
+  Partial<Omit<CallResult, 'patch' | 'body' | 'events' | 'logs'>> & { readonly patches?: readonly PendingPatch[] }
+
+const NO_CLIENT = new Proxy({} as Client, {
+  get(): never {
+    throw new ConfigError('callHandler has no cluster. Pass it a client, or use testOperator.')
+  },
+})
+
+/** Returns a handler's tools, and the lists in which they record its Events and its log lines. */
+export function recordingTools(
+  objects: readonly Body[],
+  client: Client = NO_CLIENT,
+): Pick<CallResult, 'events' | 'logs'> & { readonly tools: Tools } {
+  const events: CallResult['events'][number][] = []
+  const logs: LogLine[] = []
+  const post = (type: 'Normal' | 'Warning') => (reason: string, message: string) =>
+    void events.push({ type, reason, message })
+  const poster = { normal: post('Normal'), warning: post('Warning') }
+  return { events, logs, tools: { client, cache: cacheOver(objects), logger: loggerInto(logs), events: poster } }
+}
+
+/** Returns a set that lists the children which the test gave. It applies nothing, and passes the manifests to `declare`. */
+export function fixedChildren(
+  { id, childKinds }: Handler<'generate'>,
+  sketches: readonly Sketch[],
+  declare: (manifests: ChildManifest[]) => void,
+): ChildSet {
+  const existing = sketches.map((sketch) => bodyOf(sketch))
+  const get = (kind: string, name: string, namespace?: string): Body | undefined =>
+    existing.find(
+      (child) =>
+        child.kind === kind &&
+        child.metadata.name === name &&
+        (namespace ?? child.metadata.namespace) === child.metadata.namespace,
+    )
+  return {
+    list: async () => Object.assign(existing, { get, isComplete: true }) as ObservedChildren,
+    async apply(children): Promise<undefined> {
+      const manifests = children.flatMap(manifestOf)
+      declare(manifests)
+      for (const manifest of manifests) {
+        if (!manifest.apiVersion || !manifest.kind || !manifest.metadata?.name)
+          throw new ConfigError('A child needs an apiVersion, a kind and a metadata.name.')
+        if (childKinds?.every((ref) => !isOf(namedSelectorOf(ref), bodyOf(manifest))))
+          throw new ConfigError(
+            `'${id}' returns a ${manifest.kind}, and would get no rights on that. Add it to the option 'kinds'.`,
+          )
+      }
+    },
+  }
+}
+
+function manifestOf(child: Child): ChildManifest[] {
+  if (!child) return []
+  return ['policy' in child && 'manifest' in child ? (child.manifest as ChildManifest) : (child as ChildManifest)]
+}

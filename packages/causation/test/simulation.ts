@@ -4,7 +4,7 @@
 import { deepStrictEqual, ok } from 'node:assert'
 import { viewOf } from '@keelson/patch'
 import { readState, writeState } from '@keelson/progress'
-import { absorbOwnPatch, freshVolatile, plan, recordOutcome, recordStep } from '../src/index.ts'
+import { decide, freshVolatile, nextAction, plan, recordStep } from '../src/index.ts'
 import { FINALIZER, handlersOf, operator } from './world.ts'
 
 const STATE = `${operator}/keelson-state.0`
@@ -157,17 +157,22 @@ export function play(history) {
       isIdle = !body
       if (!body) continue
       if (volatile?.uid !== uid) volatile = { ...freshVolatile(`start ${starts}`, now, uid === listed), uid }
-      let known = { state: ended?.state ?? readState(body.metadata.annotations[STATE], body).state, volatile }
-      if (ended) {
-        const outcome = { type: ended.ending, message: 'no' }
-        known = recordOutcome(known, ended.task, outcome, { now: ended.task.endedAt, random: 0 })
-        for (const own of ended.writes) known = absorbOwnPatch(known, { operator, handlers }, own)
-      }
+      const state = ended?.state ?? readState(body.metadata.annotations[STATE], body).state
+      const calls = ended
+        ? [
+            {
+              task: ended.task,
+              outcome: { type: ended.ending, message: 'no' },
+              moment: { now: ended.task.endedAt, random: 0 },
+            },
+          ]
+        : []
       const context = viewOf(body)
-      const decided = plan({ ...known, body, operator, handlers, now, contextOf: () => context })
+      const input = { state, volatile, body, operator, handlers, now, contextOf: () => context }
+      const { plan: decided, isChanged } = decide(input, calls, ended?.writes ?? [])
       volatile = decided.volatile
 
-      if (ended || decided.state !== known.state || decided.finalizer !== 'keep') {
+      if (isChanged || decided.finalizer !== 'keep') {
         const others = body.metadata.finalizers.filter((name) => name !== FINALIZER)
         const finalizers = { add: [...others, FINALIZER], remove: others, keep: body.metadata.finalizers }[
           decided.finalizer
@@ -176,9 +181,11 @@ export function play(history) {
         const isCurrent = server?.metadata.resourceVersion === body.metadata.resourceVersion
         if (isCurrent) noteWrite(ended, body)
         if (write(body, { ...withState(body, decided.state), finalizers })) ended = undefined
-      } else if (decided.tasks.length > 0) {
-        ended = yield* call(decided.tasks[choice.which % decided.tasks.length], decided)
-      } else isIdle = true
+        continue
+      }
+      const action = nextAction(input, decided, (due) => due[choice.which % due.length], { called: new Set() })
+      if (action.type === 'call') ended = yield* call(action.task, decided)
+      else isIdle = true
     }
   }
 
@@ -218,7 +225,11 @@ export function play(history) {
 
   const withMetadata = (changes) => put({ ...server, metadata: { ...server.metadata, ...changes } })
   const happenings = {
-    effects: (choice) => Array.from({ length: choice.count }, () => running.next(choice)),
+    // An idle operator would only make the same plan again. `settle` checks that it does.
+    effects(choice) {
+      isIdle = false
+      for (let done = 0; done < choice.count && !isIdle; done++) running.next(choice)
+    },
     watch: () => unseen.length > 0 && (view = unseen.shift().body),
     crash: start,
     wait: () => (now += BACKOFF),

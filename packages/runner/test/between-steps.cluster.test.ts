@@ -253,6 +253,30 @@ test('a cleanup that is always edited before its step backs off, and says why', 
   expect(calls).toEqual(Array(4).fill('call'))
 })
 
+test('a cleanup that backs off from edits holds up no sibling, and obeys the retry annotation', async () => {
+  const world = await rig()
+  const { start, edit, annotate, gone, calls, logger } = world
+  let [isEditing, mayFinish, siblingEnded] = [true, false, false]
+  await start((on) => {
+    on.delete(WIDGETS, { id: 'drop', backoff: '1h' }, async ({ step }) => {
+      if (isEditing) await edit('w', { stamp: calls.push('call') })
+      await step('drop', () => calls.push('drop'))
+    })
+    on.delete(WIDGETS, { id: 'sibling', ...QUICK }, () => {
+      if (!mayFinish) throw new Error('Not yet.')
+      siblingEnded = true
+    })
+  })
+  await doomed(world)
+  await expect.poll(() => logger.at('error').join()).toContain('The spec keeps changing')
+  ;[isEditing, mayFinish] = [false, true]
+  await expect.poll(() => siblingEnded).toBe(true)
+  expect(calls).toEqual(Array(4).fill('call'))
+  await annotate('w', 'retry', '1')
+  await gone('w')
+  expect(calls.slice(4)).toEqual(['drop'])
+})
+
 test.each([
   ['goes', { when: ({ spec }) => !spec.retain }, { retain: true }, { finalizers: null }],
   ['goes, with no filter', {}, { retain: true }, { finalizers: null }],

@@ -6,7 +6,7 @@ import { z } from 'zod'
 import { conditionOf, NAME, QUICK, real, rig } from './rig.ts'
 
 /** A kind whose conditions the server merges by type, where Widgets have a plain list. */
-async function typedKind({ admin }, spec = z.object({ size: z.number().optional() })) {
+async function typedKind({ admin }, spec = z.object({ size: z.number().optional() }), subresources = { status: {} }) {
   const Kind = defineResource({
     group: `${uniqueName()}.example.com`,
     version: 'v1',
@@ -14,7 +14,8 @@ async function typedKind({ admin }, spec = z.object({ size: z.number().optional(
     spec,
     status: z.object({ size: z.number(), errors: z.record(z.string(), z.record(z.string(), z.string())) }),
   })
-  await installCrd(admin, Kind.crd())
+  const crd = Kind.crd()
+  await installCrd(admin, { ...crd, spec: { ...crd.spec, versions: [{ ...crd.spec.versions[0], subresources }] } })
   return Kind
 }
 
@@ -277,6 +278,67 @@ describe('a condition', () => {
     expect((await api.waitFor(gadget, 'Ready')).status.conditions).toMatchObject([
       { type: 'Ready', observedGeneration: 5 },
     ])
+  })
+
+  test.each([
+    ['with', { status: {} }],
+    ['without', {}],
+  ])(
+    "shows the handler's own failure again once an invalid spec is reverted, %s the subresource",
+    async (_, subresources) => {
+      const { start, admin, namespace, calls } = await rig()
+      const spec = z.object({ size: z.number().refine((size) => size !== 13, 'unlucky') })
+      const Gadget = await typedKind({ admin }, spec, subresources)
+      await start((on) =>
+        on.reconcile(Gadget, { id: 'check', condition: 'Ready' }, () => {
+          calls.push('check')
+          throw new PermanentError('No quota.', { reason: 'OverQuota' })
+        }),
+      )
+      const api = admin.resource(Gadget)
+      const gadget = await api.create({ metadata: { name: 'g', namespace }, spec: { size: 1 } })
+      const shown = async () => {
+        const body = await api.get(gadget)
+        const { reason, message, observedGeneration } = conditionOf(body) ?? {}
+        return { reason, message, isCurrent: observedGeneration === body.metadata.generation }
+      }
+      const failure = { reason: 'OverQuota', message: 'No quota.', isCurrent: true }
+      await expect.poll(shown).toEqual(failure)
+      await api.patch(gadget, { spec: { size: 13 } })
+      await expect.poll(shown).toMatchObject({ reason: 'InvalidSpec', isCurrent: true })
+      await api.patch(gadget, { spec: { size: 1 } })
+      await expect.poll(shown).toEqual(failure)
+      expect(calls).toEqual(['check'])
+    },
+  )
+
+  test.each(['reconcile', 'create'])('says that a %s handler waits for its concurrency key', async (kind) => {
+    const { start, create, read, widgets, calls } = await rig()
+    const gate = Promise.withResolvers()
+    const options = { id: 'copy', concurrency: { key: () => 'server-1', limit: 1 } }
+    const copy = ({ name }) => (calls.push(name), gate.promise)
+    await start((on) => {
+      if (kind === 'create') on.create(WIDGETS, options, copy)
+      on.reconcile(
+        WIDGETS,
+        { ...(kind === 'create' ? { id: 'check' } : options), condition: 'Ready' },
+        kind === 'create' ? () => {} : copy,
+      )
+    })
+    await create('first')
+    await expect.poll(() => calls).toEqual(['first'])
+    const second = await create('second')
+    await expect
+      .poll(async () => conditionOf(await read('second')))
+      .toMatchObject({
+        status: 'False',
+        reason: 'WaitingForConcurrencyKey',
+        message: `The ${kind} handler 'copy' is waiting for the concurrency key 'server-1', which allows 1 at a time.`,
+        observedGeneration: 1,
+      })
+    gate.resolve()
+    await widgets.waitFor(second, 'Ready')
+    expect(calls).toEqual(['first', 'second'])
   })
 
   test("is not retried for another operator's condition or a timer's heartbeat", async () => {

@@ -18,7 +18,7 @@ function setup(concurrency) {
   return { clock, queue, started, idle, enqueue, finish, refused }
 }
 
-test('enqueue-ups during a run collapse into one more run, after it', async () => {
+test('requests during a run collapse into one more run, after it', async () => {
   const { started, idle, enqueue, finish } = setup(4)
   await enqueue(['a', 'a'])
   await enqueue(['a', 'a', 'a'])

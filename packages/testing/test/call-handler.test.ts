@@ -79,6 +79,53 @@ test("a second attempt goes on from the first one's steps", async () => {
   expect(ran).toEqual(['one', '1970-01-01T00:00:00.000Z'])
 })
 
+test.each([
+  ['two steps with one id', (step) => step('a', () => 1).then(() => step('a', () => 2)), "Two steps have the id 'a'"],
+  ['a step result of 5,000 bytes', (step) => step('a', () => 'x'.repeat(5000)), 'more than 4096 bytes'],
+  ['a failing step that nobody awaits', (step) => void step('a', () => Promise.reject(new Error('lost'))), 'lost'],
+])('%s fails the call, as in a cluster', async (_, work, message) => {
+  const operator = operatorWith((on) => on.create(Disk, 'make', ({ step }) => work(step)))
+  const { outcome, error } = await callHandler(operator, 'make', {})
+  expect([outcome, error.message]).toEqual(['retry', expect.stringContaining(message)])
+})
+
+test.each([
+  [{ errors: 'ignored' }, 0, 'success'],
+  [{ errors: 'permanent' }, 0, 'failed'],
+  [{ retries: 2 }, 0, 'retry'],
+  [{ retries: 2 }, 1, 'failed'],
+])('a step that throws under %j, after %i failures, comes to %s', async (options, retry, outcome) => {
+  const operator = operatorWith((on) =>
+    on.create(Disk, 'make', ({ step }) => step({ id: 'a', ...options }, () => Promise.reject(new Error('x')))),
+  )
+  expect((await callHandler(operator, 'make', {}, { retry })).outcome).toBe(outcome)
+})
+
+test("a timeout drops the handler's patch, but not that of a finished step", async () => {
+  const operator = operatorWith((on) =>
+    on.create(Disk, { id: 'make', timeout: '20ms' }, async ({ step, patch }) => {
+      await step({ id: 'a', result: true }, ({ key }) => key)
+      patch.merge({ status: { late: true } })
+      await new Promise(() => {})
+    }),
+  )
+  const { outcome, error, patch } = await callHandler(operator, 'make', {})
+  expect([outcome, error.reason, patch]).toEqual(['retry', 'timeout', { status: { 'make/a': 'test-a' } }])
+})
+
+test('a validator applies as in the webhook: to an object that leaves its filters, and past a spec that was invalid before', async () => {
+  const operator = operatorWith((on) =>
+    on.validate(Disk, { id: 'keep', labels: { locked: 'yes' } }, ({ labels }) => {
+      if (!labels.locked) throw new AdmissionError('It is locked.')
+    }),
+  )
+  const locked = (gb) => ({ metadata: { labels: { locked: 'yes' } }, spec: { gb } })
+  const outcomeOf = async (before, after) => (await callHandler(operator, 'keep', after, { before })).outcome
+  expect(await outcomeOf(locked(1), sized(1))).toBe('denied')
+  expect(await outcomeOf(locked('x'), locked('x'))).toBe('success')
+  expect(await outcomeOf(locked(1), locked('x'))).toBe('denied')
+})
+
 test('a generate handler sees the children, cache and indexes that it is given', async () => {
   const operator = operatorWith((on, own) => {
     const notes = own.index('v1/configmaps', 'notes', ({ name, body }) => ({ [name]: body.data.note }))

@@ -135,7 +135,7 @@ function levelDriver({ task, checkpoint, children }: TaskCall, handler: LevelHan
 function detailsOf(thrown: unknown): Pick<Failure, 'reason' | 'isConflict' | 'isObjectGone'> {
   try {
     if (thrown instanceof StopError) return { isObjectGone: thrown.reason === 'deleted' }
-    const own =
+    const own: unknown =
       thrown instanceof ApiError ? thrown.status.reason : thrown instanceof Error && Reflect.get(thrown, 'reason')
     const reason = typeof own === 'string' && /^[A-Z][A-Za-z\d]{0,127}$/.test(own) ? own : undefined
     return { reason, isConflict: thrown instanceof ApiError && thrown.isConflict }

@@ -1,12 +1,11 @@
 // One sync of one object: write the last call's result, decide, store the decision, act, and go round again.
 
-import { type Action, type CallAction, nextAction, retryDelay, type Round } from '@keelson/causation'
+import { type CallAction, nextAction, retryDelay, type Round } from '@keelson/causation'
 import { KeelsonError } from '@keelson/contracts'
 import { pruneChildren } from '../handlers/children/prune.ts'
 import { superviseDaemons } from '../handlers/daemon/supervise.ts'
 import { callTask } from '../handlers/task/call.ts'
-import { isOver, type LeaderContext, type Reporting } from '../model/context.ts'
-import type { ObjectInstance } from '../model/object-instance.ts'
+import { isOver } from '../model/context.ts'
 import { bodyIn } from '../model/served-kind.ts'
 import type { SyncContext, TrackedObject } from '../model/tracked-object.ts'
 import { reportProblem, reportStandingProblem } from '../report/outcomes.ts'
@@ -19,7 +18,10 @@ import { flush, type Sync } from './flush.ts'
 import { cleanUpTombstones } from './tombstones.ts'
 
 /** When the object needs its next sync, and whether it keeps its place in line for a concurrency key. */
-type Pause = Pick<Extract<Action, { type: 'wait' }>, 'until' | 'isQueued'> | undefined
+interface Rest {
+  readonly until?: number | undefined
+  readonly isQueued?: boolean
+}
 
 const NOBODY: ReadonlySet<never> = new Set()
 
@@ -27,27 +29,41 @@ const NOBODY: ReadonlySet<never> = new Set()
 export async function syncObject(context: SyncContext, object: TrackedObject): Promise<number | undefined> {
   if (object.tombstones.all.length > 0 && !(await cleanUpTombstones(context, object))) return undefined
   const instance = object.beginSync(context)
-  let pause: Pause
-  try {
-    pause = instance && (await loop({ context, object, instance, onConflict: conflictCounter() }))
-    instance?.problems.syncEnded('succeeded')
-  } catch (error) {
-    pause = instance && backOff(context, object, instance, error)
-  }
-  if (!pause?.isQueued) context.limiter.withdraw(object)
-  return pause?.until
+  const { until, isQueued }: Rest = instance
+    ? await guardedLoop({ context, object, instance, onConflict: conflictCounter() })
+    : {}
+  if (!isQueued) context.limiter.withdraw(object)
+  return until
 }
 
-async function loop(sync: Sync): Promise<Pause> {
+/** Runs the loop, and backs off if it throws. */
+async function guardedLoop(sync: Sync): Promise<Rest> {
+  const { context, object, instance } = sync
+  try {
+    const rest = await loop(sync)
+    instance.problems.syncEnded('succeeded')
+    return rest
+  } catch (error) {
+    // After the loss of the Lease, which has been logged, the object is no longer ours to report on.
+    if (!context.fence.closed.aborted) reportProblem(context, object, instance, error)
+    instance.problems.syncEnded('failed')
+    return { until: context.clock.now() + retryDelay('sync', instance.problems.failedSyncs, context.random()) }
+  }
+}
+
+async function loop(sync: Sync): Promise<Rest> {
   const { context, object, instance } = sync
   let round: Round = { called: object.resumeRound() ?? NOBODY, hasCalled: false }
   for (let body; (body = await flush(sync));) {
     const decision = await decideFor(context, object, instance, body)
-    if (decision instanceof KeelsonError) return void reportProblem(context, object, instance, decision)
+    if (decision instanceof KeelsonError) {
+      reportProblem(context, object, instance, decision)
+      return {}
+    }
     // The loop acts only on a plan that is stored, and that was made from the newest body.
     if ((await commit(sync, decision)) || bodyIn(object) !== body) continue
     reportStandingProblem(context, object, instance, decision.plan)
-    if (isOver(context)) return undefined
+    if (isOver(context)) return {}
     superviseDaemons(context, object, instance, decision)
 
     const action = nextAction(decision.input, decision.plan, context.lifecycle, round)
@@ -64,14 +80,17 @@ async function loop(sync: Sync): Promise<Pause> {
         break
       case 'yield':
         object.suspendRound(action.called)
-        return void context.enqueue(object)
+        context.enqueue(object)
+        return {}
       case 'wait':
         return action
       case 'done':
-        return void object.settleOn(body)
+        object.settleOn(body)
+        return {}
     }
   }
-  return void object.noteGone()
+  object.noteGone()
+  return {}
 }
 
 /** Makes the call if it may begin now, and returns the round with that recorded. */
@@ -86,17 +105,4 @@ async function call(sync: Sync, decision: Decision, action: CallAction, round: R
   if (!result) return { ...round, queued: action }
   instance.calls.hold(result)
   return { called: new Set(round.called).add(handler), hasCalled: true }
-}
-
-function backOff(
-  context: Reporting & Pick<LeaderContext, 'fence' | 'clock' | 'random'>,
-  object: TrackedObject,
-  instance: ObjectInstance,
-  error: unknown,
-): Pause {
-  // After the loss of the Lease, which has been logged, the object is no longer ours to report on.
-  if (!context.fence.closed.aborted) reportProblem(context, object, instance, error)
-  instance.problems.syncEnded('failed')
-  const until = context.clock.now() + retryDelay('sync', instance.problems.failedSyncs, context.random())
-  return { until, isQueued: false }
 }

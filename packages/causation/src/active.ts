@@ -1,7 +1,7 @@
 // Plans for an object that is neither paused nor being deleted.
 
 import { isEqual } from '@keelson/diff'
-import type { Progress, State } from '@keelson/progress'
+import type { Progress, RecordKind, State } from '@keelson/progress'
 import { matchesObject, ofKind, type PlannedHandler, watchesChanges } from '@keelson/registry'
 import { emptyBaseline, hasChanged, isOwed, newBaseline, unlessOvertaken, wantsChange } from './baselines.ts'
 import { alignLevels, hasUnowned, removedSets } from './level-records.ts'
@@ -27,21 +27,22 @@ export function planActive(input: PlanInput, retry: string | undefined): Intent 
     return { isHandled: false, state: input.state, volatile: tracked, wanted: [], needsFinalizer, cleanupSkipped }
 
   const [retried, volatile] = withRetry(input, without(named, 'invalid'), tracked, retry)
-  const hasChangeHandler = matching.some((handler) => handler.kind === 'create' || watchesChanges(handler))
-  const { reconcile, status, generate } = alignLevels(input, retried)
-  const state: State = {
-    ...(hasChangeHandler ? alignChanges(input, retried, matching) : without(retried, 'restored')),
+  const needsBaselines = matching.some((handler) => handler.kind === 'create' || watchesChanges(handler))
+  // Each kind brings its records up to date: it drops those of removed handlers, and clears failures after an edit.
+  const records: Omit<Pick<State, RecordKind>, 'create' | 'update' | 'field'> = {
     delete: alignEach(input, retried, 'delete', (_, handler) =>
       outlasting.includes(handler) ? { owed: true } : undefined,
     ),
     resume: alignResumes(input, retried),
     timer: alignEach(input, retried, 'timer', (progress) => retriedOnEdit(input, progress)),
     daemon: alignDaemons(input, retried),
-    reconcile,
-    status,
-    generate,
+    ...alignLevels(input, retried),
   }
 
+  const state: State = {
+    ...(needsBaselines ? alignChanges(input, retried, matching) : without(retried, 'restored')),
+    ...records,
+  }
   const isCreating = !state.created && matching.some(({ kind }) => kind === 'create')
   // Whether the handler has anything left to do. `schedule` in plan.ts then decides when.
   const hasWork = (handler: PlannedHandler): boolean => {
@@ -66,7 +67,8 @@ export function planActive(input: PlanInput, retry: string | undefined): Intent 
         return false
     }
   }
-  // Pruning waits until every generate handler has run. One that was renamed without `formerly` adopts its children then.
+  // Pruning waits until every generate handler has run. A handler that was renamed without `formerly` takes its old
+  // children over in its first call, and they must not be deleted before that.
   const areAllDeclared = ofKind(matching, 'generate').every(({ id }) => volatile.levels[`generate/${id}`]?.isDeclared)
   const prune = areAllDeclared ? removedSets(input, state) : []
   return { isHandled: true, state, volatile, wanted: matching.filter(hasWork), needsFinalizer, cleanupSkipped, prune }

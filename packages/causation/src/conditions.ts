@@ -1,9 +1,10 @@
 // Decides what the conditions of level-triggered handlers say: after a call, and while no call can be made.
 
-import type { Child, Readiness } from '@keelson/contracts'
+import type { Readiness } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
-import { type Condition, type ConditionUpdate, isJsonObject, type JsonObject } from '@keelson/patch'
+import { type Condition, type ConditionUpdate, isJsonObject } from '@keelson/patch'
 import { type Handler, isLevel, type PlannedHandler } from '@keelson/registry'
+import type { Declaration } from './declaration.ts'
 import { shorten } from './failures.ts'
 import type { EndedCall, Outcome } from './outcome.ts'
 import type { OwnPatch } from './own-writes.ts'
@@ -11,18 +12,6 @@ import type { HandledObject, Intent, Plan, PlanInput, Task } from './plan-types.
 import { recordOf } from './records.ts'
 import { handlerKey, type LevelCall, NONE } from './volatile.ts'
 import { type Body, keepsContent, type Snapshot } from './watched.ts'
-
-/** What a level-triggered handler has returned, checked and in one shape for all three kinds. */
-export interface Declaration {
-  /** Undefined leaves the children as they are. */
-  readonly children?: readonly Child[]
-  /** The returned status, without its conditions. Undefined leaves the status as it is. */
-  readonly status?: JsonObject
-  readonly conditions: readonly ConditionUpdate[]
-  readonly readiness: Readiness
-  /** The handler itself has said whether it is ready. */
-  readonly hasVerdict: boolean
-}
 
 /** An interim condition says why its handler has not been called, in place of the handler's own result. */
 const INVALID_SPEC = 'InvalidSpec'

@@ -6,12 +6,12 @@ export {
   conditionsAfterCall,
   conditionsAtNextGeneration,
   conditionsIn,
-  type Declaration,
   droppedConditionTypes,
   generationSeen,
   correctionsWithoutSubresource,
 } from './conditions.ts'
 export { decide, type Decided } from './decide.ts'
+export { type Declaration, declarationOf } from './declaration.ts'
 export { afterFailure, isIgnored, shorten } from './failures.ts'
 export type { Failure, Moment } from './failures.ts'
 export { restore } from './inherit.ts'
@@ -29,6 +29,8 @@ export type { OwnPatch } from './own-writes.ts'
 export { plan } from './plan.ts'
 export type { FinalizerAction, HandledObject, Plan, PlanInput, RunningDaemon, Task } from './plan-types.ts'
 export { quotesSecret, redact } from './redact.ts'
+export { copyOfResult, putInStatus, storable } from './returned.ts'
+export { conditionPatch, removalsIn, statusToApply } from './status-change.ts'
 export { daemonDelayOf, daemonTaskAt, taskFor } from './task.ts'
 export { freshVolatile } from './volatile.ts'
 export type { VolatileState } from './volatile.ts'

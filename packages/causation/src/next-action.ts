@@ -7,7 +7,7 @@ import { needsFreshBody } from './interruptions.ts'
 import { type Lifecycle, nextTask, type Turn } from './lifecycles.ts'
 import type { Plan, PlanInput, Task } from './plan-types.ts'
 
-export interface ConcurrencyLimit {
+interface ConcurrencyLimit {
   readonly key: string
   readonly limit: number
 }
@@ -28,33 +28,36 @@ export type Action =
   | { readonly type: 'prune' }
   /** Work is due, but other objects get a turn first. The next sync goes on with the handlers not in `called`. */
   | { readonly type: 'yield'; readonly called: ReadonlySet<PlannedHandler> | undefined }
-  /** Nothing can be done until the time `until`, or until a concurrency key or a stuck call has been released. */
-  | { readonly type: 'wait'; readonly until: number | undefined; readonly isQueued: boolean }
+  /**
+   * Nothing can be done until the time `until`, or until a concurrency key or a stuck call has been released.
+   * `isInLine` keeps the object's place in the line for its key.
+   */
+  | { readonly type: 'wait'; readonly until: number | undefined; readonly isInLine: boolean }
   /** Nothing is due until the object changes. */
   | { readonly type: 'done' }
 
 /** What the current sync has done so far. */
 export interface Round extends Turn {
   /** The call that was refused its concurrency key. */
-  readonly queued?: CallAction
+  readonly refused?: CallAction
   /** Conditions are written once in a sync, so that a server which drops them cannot keep the sync going for ever. */
   readonly hasSetConditions?: boolean
   readonly hasPruned?: boolean
 }
 
 export function nextAction(input: PlanInput, plan: Plan, lifecycle: Lifecycle, round: Round): Action {
-  const { queued } = round
-  const isQueued = queued !== undefined && plan.tasks.some(({ handler }) => handler === queued.task.handler)
-  const isBlocked = isQueued || input.stuck !== undefined
+  const { refused } = round
+  const isInLine = refused !== undefined && plan.tasks.some(({ handler }) => handler === refused.task.handler)
+  const isBlocked = isInLine || input.stuck !== undefined
   const task = isBlocked ? undefined : nextTask(lifecycle, plan, round)
   if (typeof task === 'object') return callOf(input, task)
 
-  const conditions = isQueued ? waitingConditions(input, plan, queued) : plan.conditions
+  const conditions = isInLine ? waitingConditions(input, plan, refused) : plan.conditions
   if (conditions.length > 0 && !round.hasSetConditions) return { type: 'set-conditions', conditions }
   if (task) return { type: 'yield', called: task === 'later' ? round.called : undefined }
   if (!isBlocked && plan.prune.length > 0 && !round.hasPruned) return { type: 'prune' }
   return isBlocked || plan.requeueAt !== undefined
-    ? { type: 'wait', until: plan.requeueAt, isQueued }
+    ? { type: 'wait', until: plan.requeueAt, isInLine }
     : { type: 'done' }
 }
 

@@ -12,7 +12,7 @@ import {
   type Work,
 } from '@keelson/progress'
 import { type Handler, isLevel, watchesChanges } from '@keelson/registry'
-import type { Declaration } from './conditions.ts'
+import type { Declaration } from './declaration.ts'
 import {
   afterFailure,
   type Failure,
@@ -93,7 +93,11 @@ export function recordInventory(state: State, id: string, children: Inventory | 
   return withProgress(state, 'generate', id, (children ?? progress?.work) && { ...progress, children })
 }
 
-/** After a write conflict the same outcome is recorded again, on the same `state`. That must change `volatile` no further. */
+/**
+ * Records how a call ended. This must be idempotent on `volatile`: the runner keeps the new volatile state even if the
+ * write of the stored state fails, and then records the same outcome again. So a count in `volatile` must be computed
+ * from the task, as `racesLost` is, and never by adding one to its present value.
+ */
 export function recordOutcome(
   known: ObjectState,
   task: Task,

@@ -87,7 +87,7 @@ export interface Plan {
   readonly tasks: readonly Task[]
   /** The change handlers that are unfinished but not due: they wait for a retry, or have failed for good. */
   readonly waiting: readonly PlannedHandler[]
-  /** All unfinished change handlers, whether due or waiting. Level-triggered handlers get this list as `pending`. */
+  /** The unfinished change handlers, due or waiting, but for delete handlers. Level-triggered handlers get this list as `pending`. */
   readonly pending: readonly PendingHandler[]
   /** The daemons to start. */
   readonly start: readonly Task<Handler<'daemon'>>[]

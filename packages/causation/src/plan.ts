@@ -16,7 +16,7 @@ import { taskFor } from './task.ts'
 import { nextTickOf } from './timers.ts'
 import { handlerKey, NONE } from './volatile.ts'
 
-/** Decides what an object needs. It throws only if a handler's filter does. */
+/** Decides what an object needs. It throws only if the user's code does: a filter, or a timer's `initialDelay`. */
 export function plan(input: PlanInput): Plan {
   const { body, operator, specProblem, formerFinalizer, state, volatile } = input
   const { finalizers, deletionTimestamp } = body.metadata

@@ -32,15 +32,15 @@ export interface LevelCall {
 }
 
 /**
- * What only the running operator knows of an object. It is never stored, so it costs no write, and each start of the
- * operator begins it afresh.
+ * What only the running operator knows of an object. It is never stored, so it costs no write, and each term
+ * begins it afresh.
  */
 export interface VolatileState {
-  /** An id that differs for each start of the operator. */
+  /** An id that differs for each term, and so also for each start of the operator. */
   readonly run: string
   /** When the object was first seen. */
   readonly since: number
-  /** The object already existed when the operator started. */
+  /** The object already existed when the term began. */
   readonly wasListed: boolean
   /** The ids of the resume handlers that have yet to succeed. The first plan sets the list. */
   readonly resuming?: readonly string[]
@@ -52,7 +52,7 @@ export interface VolatileState {
   readonly requeues: Readonly<Record<string, { readonly target: string; readonly at: number }>>
   /** The cleanups that edits keep restarting, by `handlerKey`: how often in a row, and when the next call may begin. */
   readonly restarts: Readonly<Record<string, { readonly count: number; readonly notBefore: number }>>
-  /** The ids of the daemons that have returned without being asked to. They are not started again. */
+  /** The ids of the daemons that have returned without being asked to. Only `<name>/retry` or a new term starts them again. */
   readonly ended: readonly string[]
   /** The last call of each level-triggered handler, by `handlerKey`. */
   readonly levels: Readonly<Record<string, LevelCall>>

@@ -110,7 +110,7 @@ export function playSyncs({ hasSubresource, happenings }, seen) {
         continue
       }
       const action = nextAction(input, plan, 'all-at-once', round)
-      if (action.type === 'call' && action.concurrency && isKeyTaken) round = { ...round, queued: action }
+      if (action.type === 'call' && action.concurrency && isKeyTaken) round = { ...round, refused: action }
       else if (action.type === 'call') {
         round = { called: new Set(round.called).add(action.task.handler), hasCalled: true }
         last = call(action.task, endings.shift() ?? 'success')
@@ -130,7 +130,7 @@ export function playSyncs({ hasSubresource, happenings }, seen) {
     seen.add('backing off')
   }
 
-  function checkConditions({ isQueued }) {
+  function checkConditions({ isInLine }) {
     for (const id of ['limited', 'free']) {
       const shown = body.status?.conditions.find(({ type }) => type === id)
       // After a write conflict the handler is called again at once, and reports then.
@@ -138,7 +138,7 @@ export function playSyncs({ hasSubresource, happenings }, seen) {
       ok(shown, `${id} has no condition`)
       if (hasSubresource) deepStrictEqual(shown.observedGeneration, body.metadata.generation, `${id} is outdated`)
       if (body.spec.size === INVALID) deepStrictEqual(shown.reason, 'InvalidSpec')
-      else if (shown.reason === 'WaitingForConcurrencyKey') ok(isQueued, `${id} claims to wait for a key`)
+      else if (shown.reason === 'WaitingForConcurrencyKey') ok(isInLine, `${id} claims to wait for a key`)
       else deepStrictEqual(shown.message, results.get(id), `${id} does not show its last result`)
       seen.add(shown.reason)
     }

@@ -46,14 +46,14 @@ test('a resync that waits for its key leaves a current result alone', () => {
   const options = { id: 'check', condition: 'Ready', concurrency: { key: 'k', limit: 1 } }
   const world = createWorld([['reconcile', options]], { status: { conditions } })
   const plan = world.next()
-  const queued = actionOf(world, plan)
-  expect(actionOf(world, plan, { queued })).toEqual({ type: 'wait', until: undefined, isQueued: true })
+  const refused = actionOf(world, plan)
+  expect(actionOf(world, plan, { refused })).toEqual({ type: 'wait', until: undefined, isInLine: true })
 })
 
 test('nothing is called beside a call that has outlived its timeout', () => {
   const world = createWorld([['reconcile', { id: 'check' }]])
   world.extra = { stuck: world.handlers[0] }
-  expect(actionOf(world, world.next())).toMatchObject({ type: 'wait', isQueued: false })
+  expect(actionOf(world, world.next())).toMatchObject({ type: 'wait', isInLine: false })
 })
 
 test('five write conflicts in a row are retried quickly and silently, and the sixth is a failure', () => {

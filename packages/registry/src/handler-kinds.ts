@@ -1,5 +1,5 @@
-// The table of all differences between the kinds of handler. Other code reads `handler.traits` rather than testing the
-// handler's kind.
+// The one table of what differs between the kinds of handler: their options, their family and their traits. When each
+// kind has work, and what its success records, is decided in the planner: see `hasWork` and `finish` in causation.
 
 import { checkChoice, ConfigError, type Duration, parseDuration } from '@keelson/contracts'
 import { callOption } from './call-option.ts'
@@ -39,9 +39,19 @@ export type Specifics =
 
 export type HandlerKind = Specifics['kind']
 
+/** The kinds in each family. The compiler checks the rows of the table against this. */
+export interface Families {
+  readonly change: 'create' | 'update' | 'field' | 'delete' | 'resume'
+  readonly level: 'reconcile' | 'status' | 'generate'
+  readonly timer: 'timer'
+  readonly daemon: 'daemon'
+  readonly event: 'event'
+  readonly index: 'index'
+}
+
 export interface KindTraits {
   /** The family decides when a handler is due and how it is called. docs/architecture.md describes each family. */
-  readonly family: 'change' | 'level' | 'timer' | 'daemon' | 'event' | 'index'
+  readonly family: keyof Families
   /** The names of the options that the kind accepts. Any other option is refused. */
   readonly options: readonly string[]
   /** What the context's `before` holds: the value at the handler's last success, the present value, or nothing. */
@@ -73,6 +83,7 @@ export interface KindTraits {
 }
 
 interface Row<Kind extends HandlerKind> extends KindTraits {
+  readonly family: { [Family in keyof Families]: Kind extends Families[Family] ? Family : never }[keyof Families]
   /** Checks the kind's own options. `where` names the handler in error messages. */
   readonly parse: (options: Options, where: string) => Omit<Specifics & { readonly kind: Kind }, 'kind'>
 }

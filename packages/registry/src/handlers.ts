@@ -4,7 +4,7 @@ import { checkCount, checkOptions, ConfigError, isTypedResource, type TypedResou
 import { callOption } from './call-option.ts'
 import type { ObjectContext } from './contexts.ts'
 import { type FilterSet, filtersOf } from './filters.ts'
-import { HANDLER_KINDS, type HandlerKind, type KindTraits, type Specifics } from './handler-kinds.ts'
+import { type Families, HANDLER_KINDS, type HandlerKind, type KindTraits, type Specifics } from './handler-kinds.ts'
 import { type HandlerResource, type KindChoice, kindChoiceOf } from './kinds.ts'
 import { checkId, type FailurePolicy, fieldOf, flagOf, type Options, policyOf } from './options.ts'
 
@@ -30,8 +30,8 @@ interface Common extends KindChoice {
 export type Handler<Kind extends HandlerKind = HandlerKind> = Common & Specifics & { readonly kind: Kind }
 /** A handler whose calls the planner decides, and that can have a record in the stored state. */
 export type PlannedHandler = Handler<Exclude<HandlerKind, 'event' | 'index'>>
-export type ChangeHandler = Handler<'create' | 'update' | 'field' | 'delete' | 'resume'>
-export type LevelHandler = Handler<'reconcile' | 'status' | 'generate'>
+export type ChangeHandler = Handler<Families['change']>
+export type LevelHandler = Handler<Families['level']>
 
 export function isPlanned(handler: Handler): handler is PlannedHandler {
   return handler.traits.family !== 'event' && handler.traits.family !== 'index'

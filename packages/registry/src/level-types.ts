@@ -1,6 +1,6 @@
 // The options, contexts and results of the level-triggered handlers: reconcile, status and generate.
 
-import type { Child, Duration, ObservedChildren, Readiness, Selection, ResourceRef } from '@keelson/contracts'
+import type { Child, Duration, ObservedChildren, Readiness, ResourceRef, Selection } from '@keelson/contracts'
 import type { Condition, ConditionUpdate, DeepReadonly, KubeObject, MergePatch } from '@keelson/patch'
 import type { AnyMemo, BodyOf, HandlerContext, ObjectContext, StatusOf } from './contexts.ts'
 import type { HandlerOptions } from './option-types.ts'

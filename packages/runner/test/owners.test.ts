@@ -12,11 +12,11 @@ import { ObjectEvents } from '../src/handlers/event/object-events.ts'
 import { Checkpoint, NO_WRITES } from '../src/invoke/checkpoint.ts'
 import { CallTracker } from '../src/model/call-tracker.ts'
 import { ChildTracker } from '../src/model/child-tracker.ts'
-import { DaemonSet } from '../src/model/daemon-set.ts'
 import { createIndexStore } from '../src/model/index-store.ts'
 import { Memos } from '../src/model/memos.ts'
 import { PatchDelivery } from '../src/model/pending-result.ts'
 import { ProblemLog } from '../src/model/problem-log.ts'
+import { RunningDaemons } from '../src/model/running-daemons.ts'
 import { StateStore } from '../src/model/state-store.ts'
 import { Tombstones } from '../src/model/tombstones.ts'
 import { retry } from '../src/write/retry.ts'
@@ -189,8 +189,8 @@ test.each([
   ['same', true, { running: 0, lingering: 1 }],
   ['predecessor', false, { running: 0, lingering: 1 }],
   ['predecessor', true, { running: 0, lingering: 0 }],
-])('DaemonSet counts a daemon of the %s object, abandoned: %s, as %j', (uid, isAbandoned, expected) => {
-  const daemons = new DaemonSet()
+])('RunningDaemons count a daemon of the %s object, abandoned: %s, as %j', (uid, isAbandoned, expected) => {
+  const daemons = new RunningDaemons()
   daemons.add({ uid, isAbandoned, handler: 'poll' })
   expect({ running: daemons.runningFor('same').length, lingering: daemons.lingeringFor('same').length }).toEqual(
     expected,

@@ -76,7 +76,7 @@ test('a call that outlives its timeout frees the worker, and no retry runs besid
   await first
   await stub.clock.advance(5000)
   await stub.sync()
-  expect([stub.trace, stub.object.instance.calls.isOverdue]).toEqual([['make', 'write object'], true])
+  expect([stub.trace, stub.object.instance.calls.isStuck]).toEqual([['make', 'write object'], true])
   gate.resolve()
   await expect.poll(() => stub.enqueued).toBe(1)
   await stub.sync()

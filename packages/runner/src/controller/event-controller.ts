@@ -113,7 +113,7 @@ export function createEventController(
       bodies.forEach((body) => onEvent(kind, { type: 'ADDED', object: body as KubeObject, initial: true })),
     end: (term) => together([...all].filter(({ leader }) => leader.term === term).map(release)),
     runs: () => queue.runs(),
-    stuckIn: (kind) => [...all].filter((object) => object.kind === kind && object.call?.isOverdue).length,
+    stuckIn: (kind) => [...all].filter((object) => object.kind === kind && object.call?.isStuck).length,
     unfinished: (term) =>
       [...all].flatMap((object) =>
         object.call && object.call.term === (term ?? object.call.term)

@@ -69,7 +69,7 @@ export function failureOf({ type, thrown }: { readonly type: string; readonly th
 }
 
 /** Resolves when a call that has timed out ends, and logs an error if that takes long. JavaScript cannot kill the call. */
-export async function waitForOverdue(
+export async function waitForStuck(
   ended: Promise<unknown>,
   clock: Clock,
   stopping: AbortSignal,

@@ -2,7 +2,7 @@
 // functions for event, daemon and index handlers are here too. task.ts has the one for all other kinds.
 
 import type { CacheEvent } from '@keelson/cache'
-import type { Outcome } from '@keelson/causation'
+import { type Outcome, putInStatus } from '@keelson/causation'
 import type { KubeObject } from '@keelson/client'
 import { type Clock, KeelsonError, type Logger, type SpecResult } from '@keelson/contracts'
 import type { Patch } from '@keelson/patch'
@@ -18,7 +18,6 @@ import type { Body } from '../model/served-kind.ts'
 import { redacted } from '../report/redaction.ts'
 import { type Attempt, attempt, type Ending, failureOf } from './attempt.ts'
 import { objectContext, parseSpec } from './object-context.ts'
-import { putInStatus } from './returned.ts'
 import type { Tools } from './tools.ts'
 
 export interface CallParts {

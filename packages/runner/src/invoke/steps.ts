@@ -1,4 +1,13 @@
-import { afterFailure, isIgnored, type Outcome, shorten, type Task } from '@keelson/causation'
+import {
+  afterFailure,
+  copyOfResult,
+  isIgnored,
+  type Outcome,
+  putInStatus,
+  shorten,
+  storable,
+  type Task,
+} from '@keelson/causation'
 import { ConfigError, KeelsonError, type Logger, PermanentError, StopError, TemporaryError } from '@keelson/contracts'
 import type { Json } from '@keelson/patch'
 import { entryOf, type Failures, fingerprint } from '@keelson/progress'
@@ -7,11 +16,10 @@ import { momentOf, type OperatorConfig } from '../model/context.ts'
 import { redacted } from '../report/redaction.ts'
 import { type Attempt, attempt, type Ending, failureOf } from './attempt.ts'
 import type { Checkpoint } from './checkpoint.ts'
-import { copyOf, putInStatus, storable } from './returned.ts'
 import { openScope, type Scope } from './step-scope.ts'
 
 /** Lets `callHandler` choose what the runtime takes from the stored state. */
-export interface StepDefaults {
+interface StepDefaults {
   readonly keyOf: (id: string) => string
   /** How often each unfinished step has failed before. */
   readonly attempts: number
@@ -79,7 +87,7 @@ export function createSteps(
     begun.add(id)
     try {
       const { result } = entryOf(stored()?.steps, id) ?? { result: await perform(id, settings, signal, work) }
-      return copyOf(result)
+      return copyOfResult(result)
     } catch (error) {
       // The handler may catch this error and try the step again, together with the steps inside it.
       for (const other of begun) if (other === id || other.startsWith(`${id}/`)) begun.delete(other)

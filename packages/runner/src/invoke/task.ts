@@ -1,12 +1,18 @@
 // Calls a change handler, a timer or a level-triggered handler once. The runtime, `keelson plan` and `callHandler` all
 // come through here. They differ only in the tools, the checkpoint's writer and the set of children that they pass.
 
-import { type Declaration, describeChange, type Failure, levelOutcome, type Outcome } from '@keelson/causation'
+import {
+  type Declaration,
+  declarationOf,
+  describeChange,
+  type Failure,
+  levelOutcome,
+  type Outcome,
+} from '@keelson/causation'
 import { ApiError, type Duration, isA, parseDuration, StopError } from '@keelson/contracts'
 import { type HandlerContext, isChange, isLevel, type LevelContext, type LevelHandler } from '@keelson/registry'
 import type { OperatorConfig } from '../model/context.ts'
 import { type Attempt, attempt, type Ending } from './attempt.ts'
-import { declarationOf } from './declaration.ts'
 import { type ChildSet, generate } from './generate.ts'
 import { type CallParts, contextFor, outcomeOf, storeResult } from './handler.ts'
 import { createSteps, type StepParts } from './steps.ts'
@@ -19,7 +25,7 @@ export interface TaskCall extends StepParts, Pick<CallParts, 'object' | 'tools'>
   readonly children: (signal: AbortSignal) => ChildSet
 }
 
-export interface TaskEnding {
+interface TaskEnding {
   readonly outcome: Outcome
   readonly declared: Declaration | undefined
   /** The handler's error, or the error of its timeout. */
@@ -60,13 +66,13 @@ export function invokeTask(config: Invoking, call: TaskCall): RunningTask {
 
   function conclude(ending: Ending): TaskEnding {
     const thrown = ending.type === 'returned' ? undefined : ending.thrown
-    const isOverdue = ending.type === 'timeout' || Boolean(driver.steps?.size)
+    const isStuck = ending.type === 'timeout' || Boolean(driver.steps?.size)
     return {
       outcome: driver.conclude(outcomeOf(config, ending, task.body), thrown, delay),
       declared: ending.type === 'returned' || ending.type === 'threw' ? driver.declared?.() : undefined,
       thrown,
       requeueAfter: delay,
-      stillRunning: isOverdue ? Promise.all(attempts().map(({ ended }) => ended)) : undefined,
+      stillRunning: isStuck ? Promise.all(attempts().map(({ ended }) => ended)) : undefined,
     }
   }
 

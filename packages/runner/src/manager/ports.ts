@@ -11,7 +11,7 @@ import type { OperatorConfig } from '../model/context.ts'
 import type { IndexStore } from '../model/index-store.ts'
 import type { Controllers } from './controllers.ts'
 
-export interface RunnerSettings extends Sharding {
+interface RunnerSettings extends Sharding {
   /** How many objects are worked on at once. */
   readonly concurrency: number
   readonly shutdownGrace: number

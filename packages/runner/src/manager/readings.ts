@@ -22,7 +22,7 @@ export function workloadOf(
       const count = { controller: kind.queues.syncs.controller, failing: 0, stuck: eventController.stuckIn(kind) }
       for (const { instance, daemons } of controller.objectsOf(kind) ?? []) {
         if (instance?.state.isFailing || instance?.problems.message !== undefined) count.failing++
-        if (instance?.calls.isOverdue) count.stuck++
+        if (instance?.calls.isStuck) count.stuck++
         for (const { isAbandoned } of daemons.all) if (isAbandoned) count.stuck++
       }
       return count

@@ -17,7 +17,7 @@ const NONE: readonly never[] = []
 
 export class CallTracker {
   #active: ActiveCall | undefined
-  #isOverdue = false
+  #isStuck = false
   #pending: PendingResult | undefined
   #endedDaemons: readonly CallRecord[] = NONE
   #cleanedUp: readonly string[] = NONE
@@ -28,8 +28,8 @@ export class CallTracker {
   }
 
   /** The active call has outlived its timeout, and no longer holds a worker. */
-  get isOverdue(): boolean {
-    return this.#isOverdue
+  get isStuck(): boolean {
+    return this.#isStuck
   }
 
   get pending(): PendingResult | undefined {
@@ -47,13 +47,13 @@ export class CallTracker {
     this.#active = { task, abort, cancelTimeouts, ended }
     return () => {
       this.#active = undefined
-      this.#isOverdue = false
+      this.#isStuck = false
       resolve()
     }
   }
 
-  markOverdue(): void {
-    this.#isOverdue = true
+  markStuck(): void {
+    this.#isStuck = true
   }
 
   /** Keeps the result of a call until `markStored`. */

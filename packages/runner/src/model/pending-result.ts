@@ -99,8 +99,8 @@ export interface CallRecord extends EndedCall {
 }
 
 /**
- * A call that has ended, and whose effects are not all stored yet. It stays in memory until they are, so a write that
- * fails never makes the handler run again.
+ * A call that has ended, and whose effects are not all stored yet. It stays in memory until they are, so a lost
+ * connection or a conflict never makes the handler run again.
  */
 export class PendingResult extends PatchDelivery implements CallRecord {
   readonly task: Task

@@ -95,7 +95,8 @@ export class StateStore {
 
   /** Records our own write of `state` as `text`. */
   written(text: string | undefined, state: State, object: HandledObject, write: OwnPatch): void {
-    // A mutating webhook may stamp every write. The stamp is not an edit, but storing that would be stamped in turn.
+    // A mutating webhook may add a timestamp to every write, which must not count as an edit. The baselines that include
+    // the timestamp stay in memory, because writing them would only get the object a new timestamp.
     const absorbed = absorbOwnPatch({ state, volatile: this.#volatile }, object, write)
     this.#volatile = absorbed.volatile
     this.remember(text, absorbed.state === state ? undefined : absorbed.state)

@@ -6,8 +6,8 @@ import type { PlannedHandler } from '@keelson/registry'
 import type { Limiter } from '../queue/limiter.ts'
 import type { ActiveCall } from './call-tracker.ts'
 import type { LeaderContext } from './context.ts'
-import { DaemonSet } from './daemon-set.ts'
 import { createInstance, type ObjectInstance } from './object-instance.ts'
+import { RunningDaemons } from './running-daemons.ts'
 import { type Body, bodyIn, type ObjectKey, type ServedKind } from './served-kind.ts'
 import { Tombstones } from './tombstones.ts'
 
@@ -25,7 +25,7 @@ export class TrackedObject implements ObjectKey {
   readonly kind: ServedKind
   readonly namespace: string | undefined
   readonly name: string
-  readonly daemons = new DaemonSet()
+  readonly daemons = new RunningDaemons()
   readonly tombstones = new Tombstones()
   #context: SyncContext | undefined
   #instance: ObjectInstance | undefined

@@ -1,4 +1,4 @@
-// The third step of the sync loop: stores the plan's state and finalizer. Only then are outcomes reported.
+// Stores a plan's state and finalizer. The outcomes that the state records are reported only after that.
 
 import { hasFinalizer } from '@keelson/patch'
 import { loggerFor } from '../report/channels.ts'

@@ -1,4 +1,4 @@
-// The second step of the sync loop: gathers the planner's input, and calls it. Nothing is written here.
+// Gathers the planner's input, and calls it. Nothing is written here.
 
 import { decide, type Decided, type OwnPatch, type PlanInput, shorten } from '@keelson/causation'
 import { KeelsonError, type SpecResult } from '@keelson/contracts'
@@ -21,7 +21,7 @@ export interface DecisionOptions extends Pick<PlanInput, 'isGone'> {
   readonly expectedWrite?: OwnPatch
 }
 
-/** Returns an error if the stored state cannot be used. Rejects if a handler's filter throws. */
+/** Returns an error if the stored state cannot be used. Rejects if the planner throws. */
 export async function decideFor(
   config: Loading & Pick<OperatorConfig, 'clock'>,
   object: TrackedObject,

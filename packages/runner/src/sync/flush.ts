@@ -1,4 +1,4 @@
-// The first step of the sync loop: writes the patch and the status of the call that has just ended.
+// Begins each turn of the sync loop, by writing the patch and the status of the call that has just ended, if one has.
 
 import type { OwnPatch } from '@keelson/causation'
 import { KeelsonError } from '@keelson/contracts'
@@ -12,7 +12,7 @@ import { statePatchFor } from '../write/state.ts'
 import { writeStatus } from '../write/status.ts'
 import { decideFor } from './decide.ts'
 
-/** What the steps of one sync share. */
+/** What the functions of one sync share. */
 export interface Sync {
   readonly context: SyncContext
   readonly object: TrackedObject

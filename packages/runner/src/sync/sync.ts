@@ -20,7 +20,7 @@ import { cleanUpTombstones } from './tombstones.ts'
 /** When the object needs its next sync, and whether it keeps its place in line for a concurrency key. */
 interface Rest {
   readonly until?: number | undefined
-  readonly isQueued?: boolean
+  readonly isInLine?: boolean
 }
 
 const NOBODY: ReadonlySet<never> = new Set()
@@ -29,10 +29,10 @@ const NOBODY: ReadonlySet<never> = new Set()
 export async function syncObject(context: SyncContext, object: TrackedObject): Promise<number | undefined> {
   if (object.tombstones.all.length > 0 && !(await cleanUpTombstones(context, object))) return undefined
   const instance = object.beginSync(context)
-  const { until, isQueued }: Rest = instance
+  const { until, isInLine }: Rest = instance
     ? await guardedLoop({ context, object, instance, onConflict: conflictCounter() })
     : {}
-  if (!isQueued) context.limiter.withdraw(object)
+  if (!isInLine) context.limiter.withdraw(object)
   return until
 }
 
@@ -102,7 +102,7 @@ async function call(sync: Sync, decision: Decision, action: CallAction, round: R
     if (!isFresh || isOver(context)) return (sync.onConflict(), round)
   }
   const result = await callTask(context, object, instance, decision, action)
-  if (!result) return { ...round, queued: action }
+  if (!result) return { ...round, refused: action }
   instance.calls.hold(result)
   return { called: new Set(round.called).add(handler), hasCalled: true }
 }

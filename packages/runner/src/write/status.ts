@@ -2,12 +2,15 @@
 // is harmless.
 
 import {
+  conditionPatch,
   conditionsAfterCall,
   conditionsAtNextGeneration,
   conditionsIn,
   correctionsWithoutSubresource,
   droppedConditionTypes,
   generationSeen,
+  removalsIn,
+  statusToApply,
 } from '@keelson/causation'
 import { fieldManagerOf, messageOf } from '@keelson/contracts'
 import type { ConditionUpdate, Json, JsonObject } from '@keelson/patch'
@@ -19,7 +22,6 @@ import { loggerFor } from '../report/channels.ts'
 import { reportDroppedFields } from '../report/outcomes.ts'
 import { redacted } from '../report/redaction.ts'
 import { guardedWrite, hasStatusSubresource, isRefusal } from './guarded-write.ts'
-import { conditionPatch, removalsIn, statusToApply } from './status-change.ts'
 
 /** Writes what a level-triggered handler has returned, or else its failure. Returns the body as it then is. */
 export async function writeStatus(

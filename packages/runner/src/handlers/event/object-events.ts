@@ -5,7 +5,7 @@ import type { KubeObject } from '@keelson/client'
 import { createPatch, type PendingPatch } from '@keelson/patch'
 import type { Term } from '@keelson/peering'
 import type { AnyMemo, Handler } from '@keelson/registry'
-import { type Attempt, waitForOverdue } from '../../invoke/attempt.ts'
+import { type Attempt, waitForStuck } from '../../invoke/attempt.ts'
 import { invokeEvent, outcomeOf } from '../../invoke/handler.ts'
 import { type Tools, toolsFor } from '../../invoke/tools.ts'
 import { type Calling, isOver } from '../../model/context.ts'
@@ -33,7 +33,7 @@ interface Entry {
 export interface ActiveEventCall extends Pick<Attempt, 'ended' | 'cancelTimeouts'> {
   readonly id: string
   readonly term: Term
-  readonly isOverdue: boolean
+  readonly isStuck: boolean
 }
 
 const PATCH_TRIES = 5
@@ -117,7 +117,7 @@ export class ObjectEvents implements ObjectKey {
     const began = clock.now()
     const tools = (): Tools => toolsFor(leader, this, handler, () => body)
     const call = invokeEvent(clock, handler, { event, resource: this.kind.resource, memo, patch, tools, stopping })
-    const active = { id: handler.id, term, ended: call.ended, cancelTimeouts: call.cancelTimeouts, isOverdue: false }
+    const active = { id: handler.id, term, ended: call.ended, cancelTimeouts: call.cancelTimeouts, isStuck: false }
     this.#call = active
     const ending = await call.ending
     const outcome = outcomeOf(leader, ending, body)
@@ -128,8 +128,8 @@ export class ObjectEvents implements ObjectKey {
       loggerFor(leader, this, handler).error(message, traceOf(ending.thrown, body))
     }
     if (ending.type === 'timeout') {
-      const returned = waitForOverdue(call.ended, clock, stopping, loggerFor(leader, this, handler))
-      this.#call = { ...active, isOverdue: true, ended: returned.then(() => ((this.#call = undefined), resume())) }
+      const returned = waitForStuck(call.ended, clock, stopping, loggerFor(leader, this, handler))
+      this.#call = { ...active, isStuck: true, ended: returned.then(() => ((this.#call = undefined), resume())) }
       return
     }
     this.#call = undefined

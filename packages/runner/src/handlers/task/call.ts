@@ -1,7 +1,7 @@
 // Makes one call in a sync: takes the concurrency key, calls the handler, and collects what is left to write.
 
 import type { CallAction, Decided } from '@keelson/causation'
-import { waitForOverdue } from '../../invoke/attempt.ts'
+import { waitForStuck } from '../../invoke/attempt.ts'
 import { Checkpoint } from '../../invoke/checkpoint.ts'
 import { invokeTask } from '../../invoke/task.ts'
 import { toolsFor } from '../../invoke/tools.ts'
@@ -49,8 +49,8 @@ export async function callTask(
   const finish = (): void => (end(), release?.())
   if (stillRunning) {
     // The worker is freed, but the call stays active, so that no retry runs beside the code that has timed out.
-    instance.calls.markOverdue()
-    void waitForOverdue(stillRunning, clock, stopping, logger).then(() => (finish(), context.enqueue(object)))
+    instance.calls.markStuck()
+    void waitForStuck(stillRunning, clock, stopping, logger).then(() => (finish(), context.enqueue(object)))
   } else finish()
   children.close()
 

@@ -21,7 +21,7 @@ export interface Daemon extends RunningDaemon {
 const NONE: readonly never[] = []
 
 /** Owns the daemons that run under one name. Some may belong to a deleted object that had the same name. */
-export class DaemonSet {
+export class RunningDaemons {
   #all: readonly Daemon[] = NONE
 
   get all(): readonly Daemon[] {

@@ -1,12 +1,23 @@
 // Checks what a level-triggered handler has returned.
 
-import type { Declaration } from '@keelson/causation'
 import { type Child, ConfigError, nearest, type Readiness } from '@keelson/contracts'
-import { type ConditionUpdate, isJsonObject, withCondition } from '@keelson/patch'
+import { type ConditionUpdate, isJsonObject, type JsonObject, withCondition } from '@keelson/patch'
 import { STATUS_MEMBER } from '@keelson/progress'
 import type { LevelHandler } from '@keelson/registry'
-import type { Body } from '../model/served-kind.ts'
 import { storable } from './returned.ts'
+import type { Body } from './watched.ts'
+
+/** What a level-triggered handler has returned, checked and in one shape for all three kinds. */
+export interface Declaration {
+  /** Undefined leaves the children as they are. */
+  readonly children?: readonly Child[]
+  /** The returned status, without its conditions. Undefined leaves the status as it is. */
+  readonly status?: JsonObject
+  readonly conditions: readonly ConditionUpdate[]
+  readonly readiness: Readiness
+  /** The handler itself has said whether it is ready. */
+  readonly hasVerdict: boolean
+}
 
 interface Returned {
   readonly children?: unknown
@@ -40,11 +51,11 @@ export function declarationOf(handler: LevelHandler, returned: unknown, body: Bo
   }
 }
 
-function partsOf({ kind, condition }: LevelHandler, returned: unknown): Returned {
+function partsOf({ kind, condition, traits }: LevelHandler, returned: unknown): Returned {
   // An arrow function often returns something by accident, so anything but a verdict is ignored.
-  if (kind === 'reconcile')
+  if (!traits.declaresStatus)
     return { ready: isJsonObject(returned) && isVerdict(returned.ready) ? returned.ready : undefined }
-  if (kind === 'status') {
+  if (kind !== 'generate') {
     if (returned === undefined) return {}
     if (!isJsonObject(returned))
       throw new ConfigError('A status handler must return an object, or undefined to change nothing.')

@@ -1,7 +1,6 @@
 // Works out what to send so that a status holds what a handler has declared. The server's `managedFields` record who set
 // each field. That is how the handler's old fields are removed and everyone else's stay, with nothing stored by us.
 
-import { conditionsIn } from '@keelson/causation'
 import { isEqual } from '@keelson/diff'
 import {
   type Condition,
@@ -13,7 +12,8 @@ import {
   withCondition,
 } from '@keelson/patch'
 import { type FieldSet, isMergedList, type Ownership, ownershipAt, ownsMore } from '@keelson/patch/internal'
-import type { Body } from '../model/served-kind.ts'
+import { conditionsIn } from './conditions.ts'
+import type { Body } from './watched.ts'
 
 function conditionsAfter(body: Body, updates: readonly ConditionUpdate[], now: Date): Condition[] | undefined {
   return updates.reduce((list, update) => withCondition(list, update, now), conditionsIn(body))

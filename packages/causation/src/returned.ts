@@ -1,17 +1,17 @@
 // Checks a value that a handler or a step has returned, before it is stored where every reader of the object can see it.
 
-import { quotesSecret } from '@keelson/causation'
 import { ConfigError, stringifyJson } from '@keelson/contracts'
 import { isJsonObject, type Json, type Patch, toJson } from '@keelson/patch'
-import type { Body } from '../model/served-kind.ts'
+import { quotesSecret } from './redact.ts'
+import type { Body } from './watched.ts'
 
-export function copyOf(result: unknown): Json | undefined {
+export function copyOfResult(result: unknown): Json | undefined {
   return result === undefined ? undefined : toJson(result)
 }
 
 /** Returns the value as JSON, or throws if it must not be stored. `who` begins the error, as in "The step 'dns'". */
 export function storable(value: unknown, who: string, body: Body, maxBytes = Infinity): Json | undefined {
-  const result = copyOf(value)
+  const result = copyOfResult(value)
   if (result === undefined) return undefined
   const text = stringifyJson(result)
   if (holdsSecret(result) || quotesSecret(text, body))

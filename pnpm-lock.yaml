@@ -819,6 +819,9 @@ importers:
 
   packages/testing:
     dependencies:
+      '@keelson/apply':
+        specifier: workspace:*
+        version: link:../apply
       '@keelson/causation':
         specifier: workspace:*
         version: link:../causation
@@ -856,9 +859,6 @@ importers:
         specifier: workspace:*
         version: link:../webhooks
     devDependencies:
-      '@keelson/apply':
-        specifier: workspace:*
-        version: link:../apply
       zod:
         specifier: 'catalog:'
         version: 4.6.7

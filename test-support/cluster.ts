@@ -120,3 +120,11 @@ export async function testAccount({ admin, namespace, plane }, server = plane.se
   const kubeconfig = join(tempFolder({ config: kubeconfigFor({ server, ca: plane.ca, token }) }), 'config')
   return { user, token, issueToken, kubeconfig, grant }
 }
+
+/** Marks a Job as complete. The control plane runs no Pods, so nothing else would. */
+export function finishJob(admin, name, namespace) {
+  const now = new Date().toISOString().replace(/\.\d+/, '')
+  const conditions = ['SuccessCriteriaMet', 'Complete'].map((type) => ({ type, status: 'True' }))
+  const status = { startTime: now, completionTime: now, succeeded: 1, conditions }
+  return admin.resource('batch/v1/jobs').subresource('status').patch(name, { status }, { namespace })
+}

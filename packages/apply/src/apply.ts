@@ -4,12 +4,15 @@
 import { type Inventory, sleep, systemClock } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
 import { converge } from './converge.ts'
-import { isDesired, prepare, type RejectedChild, type DesiredChild } from './desired.ts'
+import { type DesiredChild, isDesired, prepare, type RejectedChild } from './desired.ts'
 import { contains, inventoryOf, type Scope, scopesIn } from './inventory.ts'
+import { kindOf } from './kinds.ts'
 import { pathOf, provenMark, refOf } from './marks.ts'
 import { type Listing, listMembers } from './members.ts'
+import { hasSucceeded, isRunning, successesAfter } from './once.ts'
+import { watchForOrphaning } from './orphaning.ts'
 import { inParallel, inWaves } from './parallel.ts'
-import { kindDefinedBy, kindOf, prune, resultOf } from './prune.ts'
+import { kindDefinedBy, prune, resultOf } from './prune.ts'
 import type { Body, ChildResult, InventoryStore, Run } from './types.ts'
 
 interface Snapshot {
@@ -38,10 +41,11 @@ export async function applyChildren(
   let snapshot = await listAndWiden(run, store, await store.read(), children)
   for (const rank of [0, 1, 2]) {
     const wave = inWaves(snapshot.entries.filter(isActive), ({ ref }) => kindOf(ref))[rank] ?? []
-    const { members } = snapshot
+    const current = snapshot
     await inParallel(wave, run.parallelism, async (desired) => {
-      const path = pathOf(desired.ref)
-      done.set(path, await resultOf(run, desired.ref, converge(run, desired, members.get(path))))
+      const [path, { ref }] = [pathOf(desired.ref), desired]
+      const result = resultWithoutRequest(run, current, desired)
+      done.set(path, result ?? (await resultOf(run, ref, converge(run, desired, current.members.get(path)))))
     })
     if (rank === 0 && (await awaitNewKinds(run, snapshot, [...done.values()])))
       snapshot = await listAndWiden(run, store, snapshot.inventory, children)
@@ -55,24 +59,73 @@ export async function applyChildren(
   const results = run.dryRun ? declared.map((result) => assumeCreatedInDryRun(result, declared)) : declared
   const paths = entries.map((entry) => (isDesired(entry) ? pathOf(entry.ref) : entry.path))
   const named = new Set(paths)
+  run.history.retain(named)
+  snapshot = await storeSuccesses(
+    run,
+    store,
+    snapshot,
+    results.flatMap(({ object }) => object ?? []),
+  )
   const undeclared = [...members].flatMap(([path, member]) => (named.has(path) ? [] : [member]))
   const unlisted = listings.flatMap(({ scope, failure }) =>
     failure && scopesIn(snapshot.inventory).some((old) => isEqual(old, scope)) ? failure : [],
   )
-  const isMissingOne = results.some(({ action }, index) => action === 'failed' && !members.has(paths[index] ?? ''))
+  const isMissingOne = results.some(
+    ({ action }, index) => (action === 'failed' || action === 'waiting') && !members.has(paths[index] ?? ''),
+  )
+  const waitsFor = waitForOnce(run, snapshot)
   // Prune nothing if a declared child could not be identified, because it could be any of the existing children.
+  // A `once` child that is still running may need any of the other children that are no longer declared.
   const mayPrune =
-    !named.has(undefined) && (run.prune === 'always' || !isMissingOne) && (run.mayPrune?.(results) ?? true)
+    !named.has(undefined) && !waitsFor && (run.prune === 'always' || !isMissingOne) && (run.mayPrune?.(results) ?? true)
   const pruned = mayPrune
     ? await prune(
         run,
         undeclared,
         results.flatMap(({ object }) => object ?? []),
       )
-    : undeclared.map((object): ChildResult => ({ ...refOf(object), action: 'spared', object }))
+    : undeclared.map((object): ChildResult => ({
+        ...refOf(object),
+        action: 'spared',
+        object,
+        ...(waitsFor && { waitsFor }),
+      }))
 
   if (mayPrune && !run.dryRun) await narrow(run, store, snapshot, pruned)
   return [...results, ...pruned, ...unlisted]
+}
+
+/** Says what a new `once` child must wait for, if one that is no longer declared is still running. */
+function waitForOnce(run: Run, { entries, members }: Snapshot): string | undefined {
+  const running = [...members].filter(([, member]) => isRunning(run, member))
+  const [, old] =
+    running.find(([path]) => !entries.some((entry) => (isDesired(entry) ? pathOf(entry.ref) : entry.path) === path)) ??
+    []
+  return old && `The earlier ${old.kind} '${old.metadata.name}' is still running.`
+}
+
+/** Returns the result for a `once` child that must not be made: it has succeeded, or it has to wait for another. */
+function resultWithoutRequest(run: Run, snapshot: Snapshot, desired: DesiredChild): ChildResult | undefined {
+  const { ref, mark } = desired
+  const object = snapshot.members.get(pathOf(ref))
+  if (!mark.once || (object && !object.metadata.deletionTimestamp)) return undefined
+  if (hasSucceeded(run, snapshot.inventory, desired)) return { ...ref, action: 'unchanged', object }
+  const waitsFor = waitForOnce(run, snapshot)
+  return waitsFor ? { ...ref, action: 'waiting', object, waitsFor } : undefined
+}
+
+async function storeSuccesses(
+  run: Run,
+  store: InventoryStore,
+  snapshot: Snapshot,
+  children: readonly Body[],
+): Promise<Snapshot> {
+  const { inventory: stored, entries } = snapshot
+  const succeeded = successesAfter(run, stored, children, entries.filter(isDesired))
+  if (isEqual(succeeded, stored?.succeeded ?? [])) return snapshot
+  const inventory = inventoryOf(scopesIn(stored), stored?.unowned === true, succeeded)
+  if (!run.dryRun) await store.write(inventory)
+  return { ...snapshot, inventory }
 }
 
 async function listAndWiden(
@@ -86,6 +139,7 @@ async function listAndWiden(
     inventoryOf(
       [...scopesIn(stored), ...desired.map(scopeOf)],
       stored?.unowned === true || desired.some(({ mark }) => needsFinalizer(run, mark)),
+      stored?.succeeded,
     )
   // List before writing the inventory, so that a scope which we are not allowed to list never enters the inventory.
   const listings = await listMembers(run, scopesIn(widen(prepared.filter(isActive))))
@@ -100,7 +154,14 @@ async function listAndWiden(
   const members = new Map(
     listings.flatMap((listing) => listing.members.map((member) => [pathOf(refOf(member)), member] as const)),
   )
-  return { entries, listings, members, inventory }
+  if (!run.dryRun && inventory?.unowned) await watchForOrphaning(run)
+  const seen = run.history.succeeded
+  const snapshot = await storeSuccesses(run, store, { entries, listings, members, inventory }, [
+    ...seen,
+    ...members.values(),
+  ])
+  if (!run.dryRun) run.history.noteStored(seen)
+  return snapshot
 }
 
 const NEW_KIND_TIMEOUT_MS = 10_000
@@ -176,7 +237,7 @@ async function narrow(
             (member) => !desiredPaths.has(pathOf(refOf(member))) && needsFinalizer(run, provenMark(run, member)),
           ),
       )
-    return inventoryOf(scopesIn(inventory).filter(isInUse), hasUnowned)
+    return inventoryOf(scopesIn(inventory).filter(isInUse), hasUnowned, inventory?.succeeded)
   }
   if (isEqual(needed(listings), inventory)) return
   // Confirm with the API server before narrowing. A create that seemed to fail may have succeeded, and the cache may

@@ -1,10 +1,13 @@
 // Turns each declared child into the exact manifest to apply, or into a failure that says why it cannot be applied.
 
-import { type ApiResource, type ChildPolicy, type ChildWithPolicy, DiscoveryError, messageOf } from '@keelson/contracts'
-import { applyDiff, formatPath, valueAt } from '@keelson/diff'
+import { type ApiResource, type ChildPolicy, DiscoveryError, messageOf } from '@keelson/contracts'
 import { isJsonObject, type JsonObject, type Metadata, toJson, withOwner } from '@keelson/patch'
+import { checkCreateOnly, withoutCreateOnly } from './create-only.ts'
 import { failed } from './failure.ts'
+import { type Declared, flatten } from './flatten.ts'
 import { digest, type Mark, markKeyOf, parentLabelOf, pathOf, proofFor, refOf } from './marks.ts'
+import { normalize } from './normalize.ts'
+import { withOnce } from './once.ts'
 import type { ChildRef, ChildResult, SetContext } from './types.ts'
 
 export interface DesiredChild {
@@ -27,9 +30,7 @@ export async function prepare(
   set: SetContext,
   children: readonly unknown[],
 ): Promise<(DesiredChild | RejectedChild)[]> {
-  const entries = await Promise.all(
-    children.flatMap((entry, index) => (entry === false ? [] : prepareOne(set, entry, index))),
-  )
+  const entries = await Promise.all(flatten(children).map((declared) => prepareOne(set, declared)))
   const counts = Map.groupBy(entries.filter(isDesired), ({ ref }) => pathOf(ref))
   return entries.map((entry) => {
     if (!isDesired(entry) || counts.get(pathOf(entry.ref))?.length === 1) return entry
@@ -40,17 +41,16 @@ export async function prepare(
   })
 }
 
-async function prepareOne(set: SetContext, entry: unknown, index: number): Promise<DesiredChild | RejectedChild> {
-  const hasPolicy = isJsonObject(entry) && 'policy' in entry && 'manifest' in entry && !('kind' in entry)
-  const { manifest: given, policy } = hasPolicy
-    ? (entry as unknown as ChildWithPolicy)
-    : { manifest: entry, policy: {} }
+async function prepareOne(
+  set: SetContext,
+  { manifest: given, policy: asked, position }: Declared,
+): Promise<DesiredChild | RejectedChild> {
   const ref = refOf(isJsonObject(given) ? given : {})
   const lacking = (['apiVersion', 'kind', 'name'] as const).filter(
     (key) => typeof ref[key] !== 'string' || ref[key] === '',
   )
   if (lacking.length > 0) {
-    const error = `Child ${index + 1} has no ${lacking.join(' and no ')}. Each needs apiVersion, kind and metadata.name.`
+    const error = `Child ${position} has no ${lacking.join(' and no ')}. Each needs apiVersion, kind and metadata.name.`
     return { result: { ...ref, action: 'failed', reason: 'ChildInvalid', error } }
   }
   try {
@@ -63,7 +63,9 @@ async function prepareOne(set: SetContext, entry: unknown, index: number): Promi
         result: failed(placed, 'ChildNotAllowed', problem),
         path: resource.namespaced && !namespace ? undefined : pathOf(placed),
       }
-    return { ref: placed, resource, policy, ...withMark(set, toJson(given) as JsonObject, placed, policy) }
+    const normal = normalize(toJson(given) as JsonObject, set.name)
+    const policy = withOnce(asked, normal)
+    return { ref: placed, resource, policy, ...withMark(set, normal, placed, policy) }
   } catch (error) {
     return {
       result: failed(ref, error instanceof DiscoveryError ? 'ChildKindUnknown' : 'ChildInvalid', messageOf(error)),
@@ -82,12 +84,12 @@ function scopeProblem(set: SetContext, resource: ApiResource, namespace: string 
 
 function withMark(
   set: SetContext,
-  copy: JsonObject,
+  normal: JsonObject,
   ref: DesiredChild['ref'],
   policy: ChildPolicy,
 ): Pick<DesiredChild, 'manifest' | 'mark'> {
   const { name, owner, parent, digestKey = '' } = set
-  const { status: _status, metadata: given, ...content } = withoutStringData(copy)
+  const { status: _status, metadata: given, ...content } = normal
   const { labels, annotations, finalizers, ownerReferences = [] } = given as Metadata
   const ownerNamespace = owner?.metadata?.namespace
   // An owner reference cannot cross namespaces: the garbage collector would treat the owner as missing.
@@ -103,12 +105,7 @@ function withMark(
   }
   const bare = { ...content, metadata }
   const manifest = (isOwned ? withOwner(bare, owner) : toJson(bare)) as DesiredChild['manifest']
-  // Reject a `createOnly` path that matches nothing, or a typo would silently leave the field unprotected.
-  const stray = createOnlyPaths(manifest, policy.createOnly).find((path) => valueAt(content, path) === undefined)
-  if (stray)
-    throw new TypeError(
-      `'createOnly' names ${formatPath(stray)}, which is not in its content. For a key that holds a dot, use an array of keys`,
-    )
+  checkCreateOnly(content, policy)
   const mark: Mark = {
     set: set.id,
     owner: set.ownerPath,
@@ -116,46 +113,13 @@ function withMark(
     applied:
       policy.createOnly === true
         ? undefined
-        : digest(sorted(withCreateOnly(manifest, policy, () => undefined)), `${parent}/${digestKey}`),
+        : digest(sorted(withoutCreateOnly(manifest, policy)), `${parent}/${digestKey}`),
     keep: policy.keep ? true : undefined,
     owned: isOwned ? true : undefined,
+    once: policy.once ? true : undefined,
   }
   Object.assign(manifest.metadata.annotations as JsonObject, { [markKeyOf(name)]: JSON.stringify(mark) })
   return { manifest, mark }
-}
-
-function createOnlyPaths({ kind }: JsonObject, createOnly: ChildPolicy['createOnly']): string[][] {
-  const paths =
-    typeof createOnly === 'object' ? createOnly.map((path) => (typeof path === 'string' ? path.split('.') : path)) : []
-  return paths.map(([first = '', ...rest]) => [kind === 'Secret' && first === 'stringData' ? 'data' : first, ...rest])
-}
-
-/** Returns the manifest with each `createOnly` path set to `valueFor(path)`. An undefined value removes the field. */
-export function withCreateOnly(
-  manifest: DesiredChild['manifest'],
-  { createOnly }: ChildPolicy,
-  valueFor: (path: string[]) => unknown,
-): DesiredChild['manifest'] {
-  const paths = createOnlyPaths(manifest, createOnly)
-  if (paths.length === 0) return manifest
-  return applyDiff(
-    manifest,
-    paths.map((path) => ({ op: 'change', path, before: undefined, after: valueFor(path) })),
-  ) as DesiredChild['manifest']
-}
-
-/**
- * Converts a Secret's `stringData` to `data`. The API server would do that too, but without recording a field manager
- * for the keys in `data`, so we could not detect drift in them.
- */
-function withoutStringData(manifest: JsonObject): JsonObject {
-  const { stringData, ...rest } = manifest
-  if (manifest.apiVersion !== 'v1' || manifest.kind !== 'Secret' || !isJsonObject(stringData)) return manifest
-  const encoded = Object.entries(stringData).map(([key, value]): [string, string] => {
-    if (typeof value === 'string') return [key, Buffer.from(value).toString('base64')]
-    throw new TypeError(`stringData.${key} is not a string.`)
-  })
-  return { ...rest, data: { ...(rest.data as JsonObject | undefined), ...Object.fromEntries(encoded) } }
 }
 
 export function sorted(value: unknown): unknown {

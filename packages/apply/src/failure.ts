@@ -1,9 +1,9 @@
 import { ApiError, messageOf } from '@keelson/contracts'
+import { describe } from './marks.ts'
 import type { ChildRef, ChildResult } from './types.ts'
 
 export function failed(ref: ChildRef, reason: string, why: string): ChildResult {
-  const place = [ref.namespace, ref.name].filter(Boolean).join('/')
-  return { ...ref, action: 'failed', reason, error: `${ref.kind}${place && ` ${place}`}: ${why.replace(/\.$/, '')}.` }
+  return { ...ref, action: 'failed', reason, error: `${describe(ref)}: ${why.replace(/\.$/, '')}.` }
 }
 
 export function failedBy(ref: ChildRef, error: unknown): ChildResult {

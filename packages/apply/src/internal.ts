@@ -3,3 +3,6 @@
 export { markOf, parentLabelOf } from './marks.ts'
 export { openApplySet } from './set.ts'
 export type { ApplyCallOptions, InventoryStore, MemberSource } from './types.ts'
+export { flatten } from './flatten.ts'
+export { SetHistory } from './history.ts'
+export { hasFinished } from './once.ts'

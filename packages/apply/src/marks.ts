@@ -4,7 +4,7 @@
 import { createHash, createHmac } from 'node:crypto'
 import { fieldManagerOf, stringifyJson } from '@keelson/contracts'
 import { isJsonObject, type Referable } from '@keelson/patch'
-import { ownershipOf } from '@keelson/patch/internal'
+import { groupOf } from './kinds.ts'
 import type { Body, ChildRef, SetContext } from './types.ts'
 
 export interface Mark {
@@ -20,18 +20,20 @@ export interface Mark {
   readonly released?: true
   /** Set if the child was given an owner reference. */
   readonly owned?: true
+  readonly once?: true
 }
 
 export const parentLabelOf = (name: string): string => `${name}/parent`
 export const markKeyOf = (name: string): string => `${name}/keelson-child`
 
-export function groupOf(apiVersion = ''): string {
-  return apiVersion.slice(0, Math.max(0, apiVersion.lastIndexOf('/')))
-}
-
 /** Identifies an object as `<group>/<kind>/<namespace>/<name>`, which is the same in all API versions. */
 export function pathOf({ apiVersion, kind, namespace = '', name }: ChildRef): string {
   return `${groupOf(apiVersion)}/${kind}/${namespace}/${name}`
+}
+
+/** Names an object for people, as in `Service shop/web`. */
+export function describe({ kind, namespace, name }: ChildRef): string {
+  return [kind, [namespace, name].filter(Boolean).join('/')].filter(Boolean).join(' ')
 }
 
 export function refOf({ apiVersion, kind, metadata }: Referable): ChildRef {
@@ -46,7 +48,7 @@ export function shortHash(text: string, length: number): string {
   return createHash('sha256').update(text).digest('hex').slice(0, length)
 }
 
-export function proofFor({ parent }: SetContext, ref: ChildRef): string {
+export function proofFor({ parent }: Pick<SetContext, 'parent'>, ref: ChildRef): string {
   return digest(pathOf(ref), parent)
 }
 
@@ -76,31 +78,9 @@ export function managerOf({ name }: SetContext, id: string): string {
   return fieldManagerOf(`${name}/${id}`)
 }
 
-/** Returns the reason why the set may not change an existing object that has a child's name, or undefined if it may. */
-export function conflictWith(set: SetContext, body: Body, adopts: boolean): string | undefined {
-  const { labels, ownerReferences = [] } = body.metadata
-  const proven = provenMark(set, body)
-  if (proven) {
-    const isFree = isMember(set, body) || proven.released || set.siblings?.includes(proven.set) === false
-    return isFree ? undefined : `'${proven.set}' declares it too. Declare it in one place`
-  }
-  const controller = ownerReferences.find((reference) => reference.controller)
-  if (controller) {
-    const { kind, name, uid } = controller
-    if (uid === set.owner?.metadata?.uid) return undefined
-    // The garbage collector can miss an owner's deletion if the owner is recreated while the collector's watch is down.
-    return kind === set.owner?.kind && name === set.owner.metadata?.name
-      ? `it is left from an earlier ${kind} of this name. If the garbage collector does not come for it, delete it`
-      : `the ${kind} '${name}' controls it. Use another name`
-  }
-  // The object has our label and our field manager, so it is our child and someone has removed its mark.
-  if (labels?.[parentLabelOf(set.name)] === set.parent && ownershipOf(body, managerOf(set, set.id)).ours)
-    return undefined
-  const other = markOf(set.name, body)?.owner
-  if (other === set.ownerPath && set.inherit) return undefined
-  if (other !== undefined && other !== set.ownerPath)
-    return `it belongs to ${other.replaceAll(/\/+/g, ' ').trim()}. Use another name`
-  return adopts
-    ? undefined
-    : "it exists, and is someone else's. Delete it, use another name, or allow this with 'adopt'"
+/** Whether the object has our label, this mark, and our owner reference if the mark says so. */
+export function isMarked({ name, parent, owner }: SetContext, mark: Mark, { metadata }: Body): boolean {
+  const isOwned = metadata.ownerReferences?.some(({ uid }) => uid === owner?.metadata?.uid) === true
+  const hasMark = metadata.annotations?.[markKeyOf(name)] === JSON.stringify(mark)
+  return hasMark && metadata.labels?.[parentLabelOf(name)] === parent && isOwned === (mark.owned === true)
 }

@@ -1,9 +1,11 @@
 // Finds the members of a set, which are its children that exist in the cluster.
 
-import { type ApiResource, DiscoveryError, type ObservedChildren } from '@keelson/contracts'
+import { type ApiResource, DiscoveryError, type Inventory, type ObservedChildren } from '@keelson/contracts'
 import { failedBy } from './failure.ts'
 import type { Scope } from './inventory.ts'
-import { groupOf, isMember, parentLabelOf } from './marks.ts'
+import { groupOf } from './kinds.ts'
+import { isMember, parentLabelOf } from './marks.ts'
+import { standInFor, successesAfter } from './once.ts'
 import { inParallel } from './parallel.ts'
 import type { Body, ChildResult, SetContext } from './types.ts'
 
@@ -69,10 +71,18 @@ async function servedAs({ client }: SetContext, { apiVersion, kind }: Scope): Pr
   return undefined
 }
 
-export function observed(listings: readonly Listing[]): ObservedChildren {
+export function observed(
+  set: SetContext,
+  listings: readonly Listing[],
+  inventory: Inventory | undefined,
+): ObservedChildren {
   const all = listings.flatMap(({ members }) => members)
+  const gone = successesAfter(set, inventory, set.history.succeeded, undefined).map((entry) => standInFor(set, entry))
+  // A child that has succeeded still counts as ready while it is being cleaned up.
+  const candidates =
+    gone.length === 0 ? all : [...all.filter(({ metadata }) => !metadata.deletionTimestamp), ...gone, ...all]
   const get: ObservedChildren['get'] = (kind, name, namespace) =>
-    all.find(
+    candidates.find(
       ({ kind: actual, metadata }) =>
         actual === kind && metadata.name === name && (namespace ?? metadata.namespace) === metadata.namespace,
     )

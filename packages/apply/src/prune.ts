@@ -1,10 +1,9 @@
-import { remove, retryOnConflict } from './converge.ts'
 import { failedBy } from './failure.ts'
-import { groupOf, isMember, markKeyOf, provenMark, refOf } from './marks.ts'
+import { kindOf } from './kinds.ts'
+import { isMember, markKeyOf, provenMark, refOf } from './marks.ts'
 import { inParallel, inWaves } from './parallel.ts'
+import { remove, retryOnConflict } from './requests.ts'
 import type { Body, ChildRef, ChildResult, Run } from './types.ts'
-
-export const kindOf = ({ apiVersion, kind }: ChildRef): string => `${groupOf(apiVersion)}/${kind}`
 
 /**
  * Turns a failure on one child into a `failed` result, so that the other children go on. Rejects only if the signal has

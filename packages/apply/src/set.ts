@@ -5,14 +5,17 @@ import {
   type Client,
   ConfigError,
   KeelsonError,
+  type ObservedChildren,
   StopError,
 } from '@keelson/contracts'
 import { hasFinalizer, ownerReferenceTo } from '@keelson/patch'
 import { applyChildren } from './apply.ts'
 import { finalizeChildren } from './finalize.ts'
+import { SetHistory } from './history.ts'
 import { scopesIn } from './inventory.ts'
 import { pathOf, refOf, shortHash } from './marks.ts'
 import { listMembers, observed } from './members.ts'
+import { wasOrphaned } from './orphaning.ts'
 import { defaultStore, ownerApi } from './stores.ts'
 import type {
   ApplyCallOptions,
@@ -69,7 +72,10 @@ export function openApplySet(client: Client, options: SetOptions): ApplySet {
   }
 
   return {
-    list: async () => observed(await listMembers(set, scopesIn(await store.read()))),
+    async list(): Promise<ObservedChildren> {
+      const inventory = await store.read()
+      return observed(set, await listMembers(set, scopesIn(inventory)), inventory)
+    },
     apply: (children, call) => apply(children, false, call),
     plan: (children) => apply(children, true),
     async finalize(): Promise<ApplyReport> {
@@ -78,7 +84,9 @@ export function openApplySet(client: Client, options: SetOptions): ApplySet {
         throw new KeelsonError('The owner is not being deleted. To prune all its children, apply an empty list.')
       const asksFor = (name: string): boolean =>
         [set.owner, live].some((owner) => hasFinalizer(owner?.metadata?.finalizers, name))
-      const isOrphaning = asksFor('orphan') || (asksFor('foregroundDeletion') ? false : undefined)
+      const isOrphaning =
+        [set.owner, live].some((owner) => owner?.metadata?.uid === set.parent && wasOrphaned(set, owner)) ||
+        (asksFor('foregroundDeletion') ? false : undefined)
       return reportOf(
         await finalizeChildren(
           { ...set, dryRun: false, checkOwner: async () => set.signal?.throwIfAborted() },
@@ -108,7 +116,19 @@ function contextOf(client: Client, options: SetOptions): SetContext {
   const { otherNamespaces = isUnconfined, clusterScoped = isUnconfined } = options
   const ownerPath = pathOf(owner ? refOf(owner) : { kind: 'set', namespace, name: id })
   const parent = owner ? ownerReferenceTo(owner).uid : shortHash(`${name} ${ownerPath}`, 20)
-  return { ...options, client, name, namespace, parallelism, otherNamespaces, clusterScoped, ownerPath, parent }
+  const { history = new SetHistory() } = options
+  return {
+    ...options,
+    history,
+    client,
+    name,
+    namespace,
+    parallelism,
+    otherNamespaces,
+    clusterScoped,
+    ownerPath,
+    parent,
+  }
 }
 
 /**

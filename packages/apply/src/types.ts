@@ -1,5 +1,6 @@
-import type { ApiResource, Child, Client, Inventory, ObservedChildren } from '@keelson/contracts'
+import type { ApiResource, Child, Client, Inventory, ObservedChildren, Referee } from '@keelson/contracts'
 import type { DeepReadonly, KubeObject, Referable } from '@keelson/patch'
+import type { SetHistory } from './history.ts'
 
 export type Body = DeepReadonly<KubeObject>
 
@@ -62,6 +63,10 @@ export interface SetOptions extends ApplySetOptions {
   readonly inventory?: InventoryStore
   /** A cache from which to read the existing children, in place of the API server. */
   readonly members?: MemberSource
+  /** What earlier calls on the same set have learnt. Default: that of this `ApplySet` object. */
+  readonly history?: SetHistory
+  /** Decides whether to repair what another writer has undone. Default: everything is repaired at every call. */
+  readonly referee?: Referee
 }
 
 export interface ChildRef {
@@ -75,7 +80,7 @@ export interface ChildResult extends ChildRef {
   /**
    * What happened to the child. Four of the values need explaining:
    * - `held`: the child's `hold` policy left it untouched.
-   * - `waiting`: the old object is still being deleted.
+   * - `waiting`: the old object is still being deleted, or else `waitsFor` says what the child waits for.
    * - `kept`: the child is no longer declared, but its `keep` policy prevents pruning.
    * - `spared`: the child is no longer declared, but was not pruned. A failure or `mayPrune` stopped pruning, or the
    * child is a Namespace or CRD that contains a child which stays.
@@ -95,6 +100,8 @@ export interface ChildResult extends ChildRef {
   readonly object?: Body
   /** The paths that an update would change. Set only in a plan. */
   readonly changes?: readonly string[]
+  /** Names the `once` child that must finish before this one is created or pruned, as a sentence. */
+  readonly waitsFor?: string
   /** Why the child failed, as one CamelCase word. */
   readonly reason?: string
   /** Why the child failed, as a sentence that names the child. */
@@ -135,6 +142,7 @@ export interface ApplySet {
 /** A set's options, checked and with their defaults. */
 export interface SetContext extends SetOptions {
   readonly client: Client
+  readonly history: SetHistory
   readonly name: string
   /** The value of the parent label on the children: the owner's uid, or a hash for a set without an owner. */
   readonly parent: string

@@ -1,33 +1,8 @@
 import { ownerReferenceTo } from '@keelson/patch'
-import { crdFor, installCrd, testClient, testCluster, testProxy, uniqueName } from 'test-support'
+import { crdFor, installCrd, uniqueName } from 'test-support'
 import { describe, expect, test } from 'vitest'
 import { child } from '../src/index.ts'
-import { openApplySet } from '../src/internal.ts'
-
-const of = (apiVersion, kind, name, content, metadata) => ({
-  apiVersion,
-  kind,
-  metadata: { name, ...metadata },
-  ...content,
-})
-const map = (name, data = { key: 'value' }, metadata) => of('v1', 'ConfigMap', name, { data }, metadata)
-const actionsOf = ({ results }) => results.map(({ action, name }) => `${action} ${name}`)
-
-async function setup(options = {}) {
-  const cluster = await testCluster()
-  const proxy = await testProxy()
-  const client = await testClient({ kubeconfig: proxy.kubeconfig })
-  const open = (more) => openApplySet(client, { id: 'set', namespace: cluster.namespace, ...options, ...more })
-  const maps = cluster.admin.resource('v1/configmaps')
-  return {
-    ...cluster,
-    proxy,
-    maps,
-    open,
-    set: open(),
-    find: (name) => maps.find(name, { namespace: cluster.namespace }),
-  }
-}
+import { actionsOf, map, of, setup } from './manifests.ts'
 
 describe('whatever the server defaults or normalises', () => {
   const resources = { limits: { cpu: '1000m', memory: '1024Mi' }, requests: {} }

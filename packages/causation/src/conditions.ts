@@ -6,6 +6,7 @@ import { type Condition, type ConditionUpdate, isJsonObject } from '@keelson/pat
 import { type Handler, isLevel, type PlannedHandler } from '@keelson/registry'
 import type { Declaration } from './declaration.ts'
 import { shorten } from './failures.ts'
+import { describeFight, type Fight } from './fights.ts'
 import type { EndedCall, Outcome } from './outcome.ts'
 import type { OwnPatch } from './own-writes.ts'
 import type { HandledObject, Intent, Plan, PlanInput, Task } from './plan-types.ts'
@@ -16,6 +17,7 @@ import { type Body, keepsContent, type Snapshot } from './watched.ts'
 /** An interim condition says why its handler has not been called, in place of the handler's own result. */
 const INVALID_SPEC = 'InvalidSpec'
 const WAITING = 'WaitingForConcurrencyKey'
+const CONTESTED = 'Contested'
 
 const MAX_MESSAGE_LENGTH = 2000
 const REASONS = { error: 'Error', temporary: 'TemporaryError', permanent: 'PermanentError', timeout: 'Timeout' }
@@ -26,7 +28,7 @@ export function conditionsIn({ status }: Body): Condition[] | undefined {
     : undefined
 }
 
-function shownFor(body: Body, type: string): Condition | undefined {
+export function shownFor(body: Body, type: string): Condition | undefined {
   // The list may hold anything if the CRD has no schema for it.
   return conditionsIn(body)?.find((condition) => condition?.type === type)
 }
@@ -59,11 +61,15 @@ function isCopied(update: ConditionUpdate, { body }: Task): boolean {
   return conditionsIn(body)?.some((condition) => isEqual(condition, update)) === true
 }
 
-/** Returns the conditions to write on `body` after a call: those that the handler returned, and its own. */
+/**
+ * Returns the conditions to write on `body` after a call: those that the handler returned, and its own. While a
+ * `fight` is open, what the handler has declared is not true, so its own condition names the fight.
+ */
 export function conditionsAfterCall(
   { task, outcome, declared }: Omit<EndedCall, 'moment'>,
   body: Body,
   observedGeneration: number | undefined,
+  fight?: Fight,
 ): ConditionUpdate[] {
   // The writer of a copied condition may have changed it since the call began.
   const returned = (declared?.conditions ?? []).flatMap((update) =>
@@ -71,7 +77,12 @@ export function conditionsAfterCall(
   )
   const type = conditionTypeOf(task.handler)
   if (!type) return returned
-  const result: Partial<Readiness> = 'message' in outcome ? failureShownFor(outcome) : (declared?.readiness ?? {})
+  const result: Partial<Readiness> =
+    'message' in outcome
+      ? failureShownFor(outcome)
+      : fight
+        ? { reason: CONTESTED, message: describeFight(fight) }
+        : (declared?.readiness ?? {})
   const { ready = false, reason = 'NotReady', message } = result
   return [
     ...returned.filter((other) => other.type !== type),
@@ -111,8 +122,9 @@ function corrections(
     const type = conditionTypeOf(handler)
     if (!type || updates.some((update) => update.type === type)) continue
     const shown = shownFor(body, type)
-    const isInterim = shown?.reason === INVALID_SPEC || shown?.reason === WAITING
-    const isOldGeneration = shown?.observedGeneration !== observedGeneration
+    const isInterim = [INVALID_SPEC, WAITING, CONTESTED].includes(shown?.reason ?? '')
+    // A condition without a generation may be in a kind whose schema has no field for one.
+    const isOldGeneration = (shown?.observedGeneration ?? observedGeneration) !== observedGeneration
     const report = reportOf(handler, shown, isInterim || isOldGeneration)
     const update = report && { type, status: false, ...report, observedGeneration }
     if (update && (isOldGeneration || !showsAlready(body, update))) updates.push(update)
@@ -120,10 +132,24 @@ function corrections(
   return updates
 }
 
-/** Whether the object shows a false condition already, whatever its generation. */
-function showsAlready(body: Body, { type, reason, message }: ConditionUpdate): boolean {
+/** Whether the object shows a condition already, whatever its generation. */
+export function showsAlready(body: Body, { type, status, reason, message = '' }: ConditionUpdate): boolean {
   const shown = shownFor(body, type)
-  return shown?.status === 'False' && shown.reason === reason && shown.message === message
+  const text = typeof status === 'boolean' ? (status ? 'True' : 'False') : status
+  return shown?.status === text && (shown.reason ?? reason) === reason && (shown.message ?? '') === message
+}
+
+/** Whether the object has been edited since the last call of a level-triggered handler in this term. */
+export function isNewGeneration({ body, lastBody }: Task): boolean {
+  return lastBody !== undefined && lastBody.metadata.generation !== body.metadata.generation
+}
+
+/** Returns the conditions for an object whose handlers cannot run, because its state or its finalizer is contested. */
+export function contestedConditions(
+  { body, handlers }: Pick<HandledObject, 'body' | 'handlers'>,
+  fight: Fight,
+): ConditionUpdate[] {
+  return corrections(body, handlers, (_, shown) => shown && { reason: CONTESTED, message: describeFight(fight) })
 }
 
 /**

@@ -7,13 +7,18 @@ export {
   conditionsAtNextGeneration,
   conditionsIn,
   droppedConditionTypes,
+  contestedConditions,
   generationSeen,
+  isNewGeneration,
+  ownedConditionTypes,
+  shownFor,
   correctionsWithoutSubresource,
 } from './conditions.ts'
 export { decide, type Decided } from './decide.ts'
 export { type Declaration, declarationOf } from './declaration.ts'
 export { afterFailure, isIgnored, shorten } from './failures.ts'
 export type { Failure, Moment } from './failures.ts'
+export { describeFight, type Fight, Fights } from './fights.ts'
 export { restore } from './inherit.ts'
 export type { Migration, Predecessor } from './inherit.ts'
 export { endsOnMismatch, isAbortedByDeletion, mayDropPatch, outlivesObject, reasonToStop } from './interruptions.ts'
@@ -30,7 +35,22 @@ export { plan } from './plan.ts'
 export type { FinalizerAction, HandledObject, Plan, PlanInput, RunningDaemon, Task } from './plan-types.ts'
 export { quotesSecret, redact } from './redact.ts'
 export { copyOfResult, putInStatus, storable } from './returned.ts'
-export { conditionPatch, removalsIn, statusToApply } from './status-change.ts'
+export {
+  conditionPatch,
+  refusedConditionMembers,
+  removalsIn,
+  sparingConditions,
+  statusToApply,
+  unkeptConditionMembers,
+} from './status-change.ts'
+export {
+  conditionKeysOf,
+  isConditionUndone,
+  mayBeRewrite,
+  undoneInStatus,
+  type UndoneStatus,
+  yielding,
+} from './status-fights.ts'
 export { daemonDelayOf, daemonTaskAt, taskFor } from './task.ts'
 export { freshVolatile } from './volatile.ts'
 export type { VolatileState } from './volatile.ts'

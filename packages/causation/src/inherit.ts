@@ -47,5 +47,10 @@ export function restore(object: HandledObject, fresh: State, backup: State, usua
   const [update, field] = [alignEach(object, old, 'update', carried), alignEach(object, old, 'field', carried)]
   const owed = alignEach(object, old, 'delete', (progress) => progress?.owed && { owed: true })
   const timer = alignEach(object, old, 'timer', (progress) => (progress?.last ? { last: progress.last } : undefined))
-  return { ...fresh, create, update, field, timer, delete: owed }
+  // The children's marks name the old uid, so the rest of an inventory would find nothing.
+  const generate = alignEach(object, old, 'generate', (progress) => {
+    const { succeeded } = progress?.children ?? {}
+    return isAdopted && succeeded ? { children: { kinds: [], succeeded } } : undefined
+  })
+  return { ...fresh, create, update, field, timer, generate, delete: owed }
 }

@@ -42,6 +42,8 @@ export interface PlanInput extends HandledObject {
   readonly isOrphaning?: boolean
   /** The object no longer exists, and `body` is its last known version. Nobody can edit it any more. */
   readonly isGone?: boolean
+  /** When a fight with another writer next needs a sync. */
+  readonly fightsDueAt?: number
 }
 
 /** One call of one handler. */
@@ -62,6 +64,8 @@ export interface Task<Called extends PlannedHandler = PlannedHandler> extends Sn
   readonly racesLost: number
   /** The types of the conditions that the handler returned in its last status. */
   readonly conditionTypes: readonly string[] | undefined
+  /** For a level-triggered handler, the body as its last call left it. */
+  readonly lastBody: Snapshot['body'] | undefined
   /**
    * Returns the digest of the watched value, and the idempotency key. They are computed on demand, because digests are
    * the costliest part of a plan, and a call that succeeds without steps needs neither.

@@ -60,7 +60,7 @@ function schedule(
   const failing: PlannedHandler[] = []
   const changes = wanted.filter(isChange)
   const pending = changes.length === 0 ? NONE : deepFreeze(changes.flatMap((handler) => pendingOf(state, handler)))
-  let requeueAt = Infinity
+  let requeueAt = input.fightsDueAt ?? Infinity
   for (const handler of wanted) {
     const progress = recordOf(state, handler) ?? {}
     const running = daemons.find((daemon) => daemon.handler === handler)

@@ -40,6 +40,7 @@ export function taskFor<Called extends PlannedHandler>(
     started: progress.work?.started === undefined ? now : Date.parse(progress.work.started),
     racesLost: last?.conflicts ?? volatile.restarts[key]?.count ?? 0,
     conditionTypes: last?.conditionTypes,
+    lastBody: last?.body,
     identify: () => (identity ??= identify()),
   }
 }

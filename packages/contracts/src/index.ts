@@ -6,6 +6,7 @@ export type * from './ports/events.ts'
 export type * from './ports/logger.ts'
 export type * from './ports/meter.ts'
 export type * from './ports/peering.ts'
+export type * from './ports/referee.ts'
 
 // Errors that several packages throw or catch.
 export { ApiError, DiscoveryError } from './errors/api.ts'

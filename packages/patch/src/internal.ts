@@ -1,5 +1,15 @@
 // Exports for Keelson's other packages only. The published package does not include this entry point.
 
-export { jsonEqual } from './json.ts'
-export { emptiedBy, isMergedList, ownershipAt, ownershipOf, ownsAll, ownsMore } from './ownership.ts'
+export { jsonEqual, memberOf } from './json.ts'
+export { containsAll, formatField, lastWriterOf, leavesOf, undeclaredIn, withoutDropped } from './managed-fields.ts'
+export {
+  emptiedBy,
+  entriesOf,
+  isMergedList,
+  itemKeyOf,
+  ownershipAt,
+  ownershipOf,
+  ownsMore,
+  unownedIn,
+} from './ownership.ts'
 export type { FieldSet, Ownership } from './ownership.ts'

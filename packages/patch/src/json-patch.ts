@@ -1,5 +1,5 @@
 import library from 'fast-json-patch'
-import { encodeValue, encodeKey, decodeValue, decodeKey } from './encoding.ts'
+import { decodeKey, decodeValue, encodeKey, encodeValue } from './encoding.ts'
 import { isJsonObject, type Json, jsonEqual, memberOf, toJson } from './json.ts'
 
 export type JsonPatchOperation =

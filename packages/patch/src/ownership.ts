@@ -3,7 +3,7 @@
 // compare values that the server may have defaulted or normalised.
 
 import type { Referable } from './hierarchy.ts'
-import { isJsonObject, type Json, type JsonObject, jsonEqual, memberOf } from './json.ts'
+import { isJsonObject, type Json, jsonEqual, type JsonObject, memberOf } from './json.ts'
 
 /** A `fieldsV1` tree. Its keys are `f:<field name>`, `k:<keys of a list item>`, `v:<list item>` and `.`. */
 export type FieldSet = { readonly [key: string]: FieldSet }
@@ -15,15 +15,20 @@ export interface Ownership {
   readonly others: readonly FieldSet[]
 }
 
-interface Entry {
+export interface Entry {
   readonly manager?: string
   readonly operation?: string
   readonly subresource?: string
+  readonly time?: string
   readonly fieldsV1?: FieldSet
 }
 
-export function ownershipOf({ metadata }: Referable, manager: string, subresource?: string): Ownership {
-  const entries = (metadata?.managedFields ?? []) as readonly Entry[]
+export function entriesOf({ metadata }: Referable): readonly Entry[] {
+  return (metadata?.managedFields ?? []) as readonly Entry[]
+}
+
+export function ownershipOf(body: Referable, manager: string, subresource?: string): Ownership {
+  const entries = entriesOf(body)
   const own = entries.find(
     (entry) => entry.manager === manager && entry.operation === 'Apply' && entry.subresource === subresource,
   )
@@ -34,55 +39,90 @@ export function ownershipAt({ ours, others }: Ownership, key: string): Ownership
   return { ours: ours?.[key], others: others.flatMap((fields) => fields[key] ?? []) }
 }
 
-const membersOf = (fields: FieldSet | undefined): string[] => Object.keys(fields ?? {}).filter((key) => key !== '.')
+export const membersOf = (fields: FieldSet | undefined): string[] =>
+  Object.keys(fields ?? {}).filter((key) => key !== '.')
 
 /** Whether the server merges this list item by item, as far as `managedFields` shows. Otherwise the list is atomic. */
 export function isMergedList({ ours, others }: Ownership): boolean {
   return [ours, ...others].some((fields) => membersOf(fields).length > 0)
 }
 
-/** Whether our field manager still owns every field of the manifest that it applied. */
-export function ownsAll(applied: Json | undefined, live: Json | undefined, ownership: Ownership): boolean {
-  if (applied === null || applied === undefined) return true
+/** A field that we have applied and no longer own. */
+export interface Unowned {
+  /** The field's path, as the keys of a field set. */
+  readonly keys: readonly string[]
+  readonly applied: Json
+  readonly found: Json | undefined
+}
+
+const NONE: readonly never[] = []
+
+/** Lists the fields of an applied manifest that our field manager no longer owns. */
+export function unownedIn(applied: Json | undefined, live: Json | undefined, ownership: Ownership): readonly Unowned[] {
+  if (applied === null || applied === undefined) return NONE
   const { ours } = ownership
+  const unless = (isOwned: boolean): readonly Unowned[] => (isOwned ? NONE : [{ keys: [], applied, found: live }])
+  const under = (key: string, lost: readonly Unowned[]): readonly Unowned[] =>
+    lost.length === 0 ? NONE : lost.map((field) => ({ ...field, keys: [key, ...field.keys] }))
   if (Array.isArray(applied)) {
     const items = Array.isArray(live) ? live : []
     // The server records no owner for an empty list if it merges that list item by item.
-    if (applied.length === 0) return ours !== undefined || items.length === 0 || isMergedList(ownership)
-    if (!isMergedList(ownership)) return ours !== undefined && items.length > 0
-    return applied.every((item) => {
+    if (applied.length === 0) return unless(ours !== undefined || items.length === 0 || isMergedList(ownership))
+    if (!isMergedList(ownership)) return unless(ours !== undefined && items.length > 0)
+    return applied.flatMap((item) => {
       // A key can fit two items, such as two ports that differ only in that one omits its protocol. The key then
       // belongs to the item that matches it exactly.
       const isItsKey = (key: string): boolean =>
         isKeyOf(key, item) && (isKeyOf(key, item, true) || !applied.some((other) => isKeyOf(key, other, true)))
       const key = membersOf(ours).find(isItsKey)
-      return (
-        key !== undefined &&
-        ownsAll(
-          item,
-          items.find((other) => isKeyOf(key, other)),
-          ownershipAt(ownership, key),
-        )
-      )
+      if (key === undefined) return { keys: [keyLikeSiblings(ownership, item)], applied: item, found: undefined }
+      const found = items.find((other) => isKeyOf(key, other))
+      return under(key, unownedIn(item, found, ownershipAt(ownership, key)))
     })
   }
-  if (!isJsonObject(applied)) return ours !== undefined
+  if (!isJsonObject(applied)) return unless(ours !== undefined)
   const held = isJsonObject(live) ? live : {}
   const members = Object.entries(applied).filter(([, value]) => value !== null)
-  if (members.length === 0)
-    return (
-      ours !== undefined ||
-      (isJsonObject(live) &&
-        (Object.keys(live).length === 0 || ownership.others.length === 0 || isMergedList(ownership)))
-    )
+  if (members.length === 0) {
+    const isUntouched = Object.keys(held).length === 0 || ownership.others.length === 0 || isMergedList(ownership)
+    return unless(ours !== undefined || (isJsonObject(live) && isUntouched))
+  }
+  // Another manager that lists no fields below this object owns it as one atomic value.
+  if (!ours && ownership.others.length > 0 && !isMergedList(ownership)) return unless(false)
   // If our entry lists no fields below this object, there are two possibilities. Either we own the object as one atomic
   // value, or all of its fields have been taken over or removed.
   const isWhole = ours !== undefined && membersOf(ours).length === 0
-  return members.every(([key, value]) => {
-    const below = ownershipAt(ownership, `f:${key}`)
-    if (!isWhole) return ownsAll(value, memberOf(held, key), below)
-    return below.others.length === 0 && (memberOf(held, key) !== undefined || isBlank(value))
+  return members.flatMap(([name, value]) => {
+    const [key, found] = [`f:${name}`, memberOf(held, name)]
+    const below = ownershipAt(ownership, key)
+    if (!isWhole) return under(key, unownedIn(value, found, below))
+    return below.others.length === 0 && (found !== undefined || isBlank(value))
+      ? NONE
+      : { keys: [key], applied: value, found }
   })
+}
+
+/** Returns the key under which some manager records a list item. A port without a protocol is a TCP port. */
+export function itemKeyOf({ ours, others }: Ownership, item: Json | undefined): string | undefined {
+  if (item === undefined) return undefined
+  const keys = [ours, ...others].flatMap(membersOf)
+  const asTcp = isJsonObject(item) ? { protocol: 'TCP', ...item } : item
+  return keys.find((key) => isKeyOf(key, item, true)) ?? keys.find((key) => isKeyOf(key, asTcp))
+}
+
+/** Makes up the key of a list item that nobody owns, from the fields that key the list's other items. */
+function keyLikeSiblings({ ours, others }: Ownership, item: Json): string {
+  const [sibling = ''] = [ours, ...others].flatMap(membersOf)
+  if (!sibling.startsWith('k:') || !isJsonObject(item)) return `v:${JSON.stringify(item)}`
+  return `k:${JSON.stringify(item, Object.keys(JSON.parse(sibling.slice(2)) as JsonObject))}`
+}
+
+/** Returns the member or the list item that a key of a field set names. */
+export function partAt(value: Json | undefined, key: string): Json | undefined {
+  if (!Array.isArray(value)) return isJsonObject(value) ? memberOf(value, key.slice(2)) : undefined
+  return value.find((item) =>
+    isKeyOf(key, key.startsWith('k:') && isJsonObject(item) ? { protocol: 'TCP', ...item } : item),
+  )
 }
 
 /** Whether our field manager owns a field that `wanted` lacks. Applying `wanted` would remove such a field. */

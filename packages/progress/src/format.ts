@@ -93,6 +93,14 @@ const areRecords = eachIs(
     children: objectWith(
       {
         unowned: isTrue,
+        succeeded: listOf(
+          objectWith(
+            { apiVersion: isText, kind: isText, namespace: isText, name: isText, applied: isText },
+            'apiVersion',
+            'kind',
+            'name',
+          ),
+        ),
         kinds: listOf(
           objectWith({ apiVersion: isText, kind: isText, namespaces: listOf(isText) }, 'apiVersion', 'kind'),
         ),

@@ -32,5 +32,8 @@ function inventoryEntriesIn({ generate }: State): Set<string> {
       namespaces.map((namespace) => `${id} ${kind} ${namespace}`),
     ),
   )
-  return new Set(entries)
+  const successes = Object.entries(generate).flatMap(([id, { children }]) =>
+    (children?.succeeded ?? []).map(({ kind, namespace = '', name }) => `${id} ${kind} ${namespace} ${name}`),
+  )
+  return new Set([...entries, ...successes])
 }

@@ -5,6 +5,7 @@ import { applyMergePatch } from '@keelson/patch'
 import { annotationStorage } from '@keelson/progress'
 import { createRegistry } from '@keelson/registry'
 import { manualClock, recordingLogger } from 'test-support'
+import { ConditionFacts } from '../src/model/condition-facts.ts'
 import { Memos } from '../src/model/memos.ts'
 import { Warnings } from '../src/model/served-kind.ts'
 import { TrackedObject } from '../src/model/tracked-object.ts'
@@ -59,6 +60,7 @@ export function stubbed(register = () => {}, overrides = {}) {
     api: { describe: async () => ({ subresources: ['status'] }), find: async () => stub.body },
     memos: new Memos({}),
     warnings: new Warnings(),
+    conditions: new ConditionFacts(registry.handlers),
   }
   const enqueue = (tracked) => (tracked.markDirty(), stub.enqueued++)
   const context = {

@@ -1,7 +1,7 @@
 // Builds what `callHandler` passes to the runtime's own call functions in place of a cluster.
 
+import { flatten } from '@keelson/apply/internal'
 import {
-  type Child,
   type ChildManifest,
   type Client,
   ConfigError,
@@ -64,7 +64,7 @@ export function fixedChildren(
   return {
     list: async () => Object.assign(existing, { get, isComplete: true }) as ObservedChildren,
     async apply(children): Promise<undefined> {
-      const manifests = children.flatMap(manifestOf)
+      const manifests = flatten(children).flatMap(({ manifest }) => (manifest ? (manifest as ChildManifest) : []))
       declare(manifests)
       for (const manifest of manifests) {
         if (!manifest.apiVersion || !manifest.kind || !manifest.metadata?.name)
@@ -76,9 +76,4 @@ export function fixedChildren(
       }
     },
   }
-}
-
-function manifestOf(child: Child): ChildManifest[] {
-  if (!child) return []
-  return ['policy' in child && 'manifest' in child ? (child.manifest as ChildManifest) : (child as ChildManifest)]
 }

@@ -1,7 +1,7 @@
 // Starts and stops the webhook server. Every replica keeps its own certificate up to date. Only the leader registers
 // the webhooks with the API server.
 
-import { ApiError, type Client, type Clock, type Logger, messageOf, sleep } from '@keelson/contracts'
+import { ApiError, type Client, type Clock, fieldManagerOf, type Logger, messageOf, sleep } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
 import { fromFiles, readAuthorities } from './certificates/files.ts'
 import { inMemory, inSecret, signedBy } from './certificates/own.ts'
@@ -10,6 +10,7 @@ import { admissionRegistration } from './configuration/admission.ts'
 import { conversionRegistration } from './configuration/conversion.ts'
 import { isBuiltIn } from './configuration/entries.ts'
 import type { Registration } from './configuration/registration.ts'
+import type { FightReporting } from './configuration/write-tracker.ts'
 import { caSecretOf, type Endpoint, endpointOf } from './endpoint.ts'
 import type { CertificateFiles, OwnCertificate, WebhookSettings } from './options.ts'
 import { startPeriodicTask } from './periodic-task.ts'
@@ -17,7 +18,7 @@ import { pathsOf, type WebhookHandlers } from './reviews/reviewer.ts'
 import type { Reviewer } from './reviews/types.ts'
 import { listen, type Tls } from './server.ts'
 
-export interface WebhookParts {
+export interface WebhookParts extends Pick<FightReporting, 'onFight'> {
   readonly operator: string
   /** The default name of the webhook configurations. */
   readonly installation: string
@@ -193,7 +194,8 @@ function sourceOf(
 }
 
 function registrationsOf(settings: WebhookSettings, endpoint: Endpoint, parts: WebhookParts): Registration[] {
-  const { operator, handlers, namespaces, logger } = parts
+  const { operator, handlers, namespaces, logger, clock, onFight } = parts
+  const reporting = { clock, onFight, fieldManager: fieldManagerOf(operator) }
   const name = typeof settings.managed === 'string' ? settings.managed : parts.installation
   const exempt = [...new Set(settings.exemptNamespaces ?? [...SYSTEM_NAMESPACES, endpoint.namespace ?? []].flat())]
   if (
@@ -209,8 +211,9 @@ function registrationsOf(settings: WebhookSettings, endpoint: Endpoint, parts: W
         kind,
         handlers.admissions.filter((handler) => handler.kind === kind),
         { name, operator, namespaceScope: { namespaces, exempt } },
+        reporting,
       ),
     ),
-    ...handlers.conversions.map(conversionRegistration),
+    ...handlers.conversions.map((conversion) => conversionRegistration(conversion, reporting)),
   ]
 }

@@ -1,5 +1,7 @@
 // The interface through which the other packages report metrics. Every string argument becomes a metric label. To keep
-// the number of series bounded, no such string may come from an object in the cluster.
+// the number of series bounded, no such string may come from an object in the cluster, except in `contested`.
+
+import type { Undone } from './referee.ts'
 
 export type CallResult = 'success' | 'requeue' | 'error' | 'permanent' | 'timeout' | 'interrupted'
 
@@ -21,6 +23,8 @@ export interface Meter {
   called(controller: string, handler: string, result: CallResult, ms: number): void
   /** Records that an object cannot be processed for a reason outside the handlers, such as a failed write. */
   problem(controller: string): void
+  /** Records that a contested field has been undone again. The meter itself bounds the number of fields and managers. */
+  contested(controller: string, undone: Pick<Undone, 'field' | 'manager'>): void
   leaseLost(): void
   /** Records an answered webhook review. `webhook` is the URL path of the handler. */
   reviewed(webhook: string, result: ReviewResult, ms: number): void

@@ -1,10 +1,11 @@
 // Connects the validate, mutate and convert handlers to the rest of the operator.
 
 import { chooseNamespaces } from '@keelson/cache/internal'
+import { describeFight } from '@keelson/causation'
 import { usernameOf } from '@keelson/client/internal'
-import type { Client, Meter } from '@keelson/contracts'
+import type { Meter } from '@keelson/contracts'
 import type { Settings } from '@keelson/operator'
-import type { JsonObject } from '@keelson/patch'
+import { type JsonObject, referenceTo } from '@keelson/patch'
 import { isPlanned, type Registry } from '@keelson/registry'
 import { type Cluster, copyOfMemo, ownFinalizers, readerFor, storagesFor } from '@keelson/runner'
 import { createReviewer, type Reviewer, type ReviewParts, startWebhooks, type Webhooks } from '@keelson/webhooks'
@@ -14,7 +15,11 @@ type Objects = Parameters<Cluster['startWebhooks']>[0]
 export interface Admission {
   readonly review: Reviewer
   /** Gives the handlers a client and the cache. Returns the built-in server, or undefined if that is not wanted. */
-  open(client: Client, objects: Objects, meter: Meter | undefined): Promise<Webhooks | undefined>
+  open(
+    cluster: Pick<Cluster, 'client' | 'events'>,
+    objects: Objects,
+    meter: Meter | undefined,
+  ): Promise<Webhooks | undefined>
 }
 
 /** With `willOpen`, a review waits until `open` has been called and the indexes are full. Without it, there is no client. */
@@ -49,7 +54,7 @@ export function createAdmission(
 
   return {
     review,
-    async open(client, served, meter): Promise<Webhooks | undefined> {
+    async open({ client, events }, served, meter): Promise<Webhooks | undefined> {
       objects = served
       const username = registry.admissions.length > 0 ? await usernameOf(client.request.bind(client)) : undefined
       Object.assign(parts, { client, meter, username })
@@ -65,6 +70,14 @@ export function createAdmission(
         clock,
         logger,
         isDeployed: settings.isDeployed,
+        onFight(fight, object): void {
+          const message = describeFight(fight)
+          logger.warn(message)
+          meter?.contested('webhooks', fight)
+          // An Event needs the uid of its object, which a deleted configuration no longer has.
+          if (object.metadata?.uid)
+            events?.record({ regarding: referenceTo(object), type: 'Warning', reason: 'Contested', message })
+        },
         namespaces: scope?.matches ? undefined : scope?.names,
       })
     },

@@ -63,12 +63,13 @@ export function wire(
       await loadLogging()
       const connection = await connect({ ...settings.client, login, signal, fieldManager: fieldManagerOf(name) }, meter)
       const { client, fenced } = connection
+      const events = settings.postsEvents ? createEventRecorder({ client, clock, logger, component: name }) : undefined
       return {
         client,
         fenced,
         cache: openCache(client, settings.cache, meter),
-        events: settings.postsEvents ? createEventRecorder({ client, clock, logger, component: name }) : undefined,
-        startWebhooks: (objects) => admission.open(client, objects, meter),
+        events,
+        startWebhooks: (objects) => admission.open({ client, events }, objects, meter),
         joinPeering: (worker) => (elects ? joinElection(connection, worker, meter) : standAlone(worker)),
       }
     },

@@ -3,6 +3,7 @@
 import { type ApiResource, ConfigError, describeResource, DiscoveryError, messageOf, sleep } from '@keelson/contracts'
 import { annotationStorage, type StateStorage, statusStorage } from '@keelson/progress'
 import { type Handler, isPlanned, ofKind } from '@keelson/registry'
+import { ConditionFacts } from '../model/condition-facts.ts'
 import type { OperatorConfig, OperatorContext } from '../model/context.ts'
 import { Memos } from '../model/memos.ts'
 import { type Body, type ServedKind, Warnings } from '../model/served-kind.ts'
@@ -133,5 +134,6 @@ function openKind(context: Following, { resource, handlers: all }: DiscoveredKin
     formerStorages,
     memos: new Memos(context.memo),
     warnings: new Warnings(),
+    conditions: new ConditionFacts(handlers),
   }
 }

@@ -1,6 +1,6 @@
 // Finds the handlers that a change to a child, or a call of `operator.enqueue`, makes due.
 
-import { markOf } from '@keelson/apply/internal'
+import { hasFinished, markOf } from '@keelson/apply/internal'
 import type { Change } from '@keelson/cache'
 import {
   ConfigError,
@@ -52,15 +52,19 @@ export function triggerParent(
       .flatMap((side) => markOf(context.name, side) ?? [])
       .map((mark) => [`${mark.owner} ${mark.set}`, mark]),
   )
-  for (const { owner, set } of marks.values()) {
+  for (const { owner, set, once } of marks.values()) {
     const { group, kindName, namespace, name } = ownerIn(owner)
     const kind = directory.kinds().find(({ resource }) => resource.group === group && resource.kind === kindName)
     const object = kind && directory.find(kind, namespace, name)
     const handler =
       kind && ofKind(kind.handlers, 'generate').find(({ id, formerly }) => id === set || formerly.includes(set))
     if (!object || !handler) continue
+    // The success of a `once` child is noted here, because the child may be deleted before the next sync can see it.
+    const hasSucceeded = once && after !== undefined && hasFinished(after) && !(before && hasFinished(before))
+    if (hasSucceeded) object.instance?.children.historyOf(handler).noteSucceeded(after)
     try {
-      if (before && after && isOnlyStatus(before, after) && !handler.childStatus(before, after)) continue
+      if (!hasSucceeded && before && after && isOnlyStatus(before, after) && !handler.childStatus(before, after))
+        continue
     } catch (error) {
       loggerFor(context, object, handler).error(`Its 'childStatus' failed: ${messageOf(error)}`)
     }

@@ -46,11 +46,11 @@ export async function generate(
   }
 }
 
-/** The parent is not ready while a child that is being replaced waits for the old object to go. */
+/** The parent is not ready while a child waits, for example for the object that it replaces to go. */
 function unlessWaiting(declared: Declaration, report: ApplyReport | undefined): Declaration {
   const waiting = report?.results.find(({ action }) => action === 'waiting')
   if (!waiting || !declared.readiness.ready) return declared
-  const message = `The old ${waiting.kind} '${waiting.name}' is still being deleted.`
+  const message = waiting.waitsFor ?? `The old ${waiting.kind} '${waiting.name}' is still being deleted.`
   return { ...declared, readiness: { ready: false, reason: 'Progressing', message } }
 }
 

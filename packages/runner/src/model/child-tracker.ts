@@ -1,4 +1,5 @@
 import type { ChildResult } from '@keelson/apply'
+import { SetHistory } from '@keelson/apply/internal'
 import type { Change } from '@keelson/cache'
 import type { KubeObject } from '@keelson/client'
 import type { Handler } from '@keelson/registry'
@@ -6,12 +7,19 @@ import type { Handler } from '@keelson/registry'
 /** Owns what the operator remembers about one object's children between their watch events and its handlers' calls. */
 export class ChildTracker {
   #applying: { readonly handler: Handler; readonly changes: Change<KubeObject>[] } | undefined
-  // The map is created on demand. An empty one for each object would be a tenth of the object's memory.
+  // The maps are created on demand. An empty one for each object would be a tenth of the object's memory.
   #held: Map<Handler, readonly ChildResult[]> | undefined
+  #histories: Map<Handler, SetHistory> | undefined
 
   /** The children that handlers have declared with `hold`. They may still carry the mark of a removed handler. */
   get held(): ChildResult[] {
     return [...(this.#held?.values() ?? [])].flat()
+  }
+
+  historyOf(handler: Handler): SetHistory {
+    const history = this.#histories?.get(handler) ?? new SetHistory()
+    ;(this.#histories ??= new Map()).set(handler, history)
+    return history
   }
 
   setHeld(handler: Handler, children: readonly ChildResult[]): void {

@@ -2,6 +2,7 @@ import type { VolatileState } from '@keelson/causation'
 import type { AnyMemo } from '@keelson/registry'
 import { CallTracker } from './call-tracker.ts'
 import { ChildTracker } from './child-tracker.ts'
+import { FightLog } from './fight-log.ts'
 import { ProblemLog } from './problem-log.ts'
 import type { ServedKind } from './served-kind.ts'
 import { StateStore } from './state-store.ts'
@@ -17,6 +18,7 @@ export interface ObjectInstance {
   readonly calls: CallTracker
   readonly children: ChildTracker
   readonly problems: ProblemLog
+  readonly fights: FightLog
 }
 
 export function createInstance({ memos }: ServedKind, uid: string, volatile: VolatileState): ObjectInstance {
@@ -27,5 +29,6 @@ export function createInstance({ memos }: ServedKind, uid: string, volatile: Vol
     calls: new CallTracker(),
     children: new ChildTracker(),
     problems: new ProblemLog(),
+    fights: new FightLog(),
   }
 }

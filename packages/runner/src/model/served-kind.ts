@@ -7,6 +7,7 @@ import type { ApiResource, QueueName, ResourceClient, TypedResource } from '@kee
 import type { DeepReadonly } from '@keelson/patch'
 import type { StateStorage } from '@keelson/progress'
 import type { Handler, PlannedHandler } from '@keelson/registry'
+import type { ConditionFacts } from './condition-facts.ts'
 import type { Memos } from './memos.ts'
 
 export type Body = DeepReadonly<KubeObject>
@@ -32,6 +33,7 @@ export interface ServedKind {
   readonly formerStorages: readonly StateStorage[]
   readonly memos: Memos
   readonly warnings: Warnings
+  readonly conditions: ConditionFacts
 }
 
 export interface ObjectKey {

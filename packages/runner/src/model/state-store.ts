@@ -27,6 +27,7 @@ export class StateStore {
   #volatile: VolatileState
   #known: { readonly text: string; readonly state?: State | undefined } | undefined
   #isFailing = false
+  #hasAddedFinalizer = false
   #hasSwappedFinalizer = false
   #hasRemovedLeftovers = false
 
@@ -41,6 +42,11 @@ export class StateStore {
   /** Whether the last stored plan had a failing handler. */
   get isFailing(): boolean {
     return this.#isFailing
+  }
+
+  /** We have added our finalizer, and not removed it since. */
+  get hasAddedFinalizer(): boolean {
+    return this.#hasAddedFinalizer
   }
 
   /** We have replaced a predecessor's finalizer with ours. If it comes back, we do not fight over it. */
@@ -111,8 +117,10 @@ export class StateStore {
     this.#isFailing = hasFailures(state)
   }
 
-  noteFinalizerSwapped(): void {
-    this.#hasSwappedFinalizer = true
+  /** Records a write of our finalizer. `hadFormer` says whether it took the place of a predecessor's. */
+  noteFinalizer(action: 'add' | 'remove', hadFormer: boolean): void {
+    this.#hasAddedFinalizer = action === 'add'
+    this.#hasSwappedFinalizer ||= hadFormer
   }
 
   noteLeftoversRemoved(): void {

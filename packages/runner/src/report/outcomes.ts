@@ -1,7 +1,16 @@
 // Reports outcomes and problems in the log, in the metrics and as Warning Events.
 
 import { type Outcome, type Plan, progressOf } from '@keelson/causation'
-import { type CallResult, formatDuration, messageOf } from '@keelson/contracts'
+import {
+  type ApiResource,
+  type CallResult,
+  describeResource,
+  formatDuration,
+  matchesSelector,
+  messageOf,
+  namedSelectorOf,
+  type ResourceRef,
+} from '@keelson/contracts'
 import { formatPath } from '@keelson/diff'
 import type { State } from '@keelson/progress'
 import type { Handler } from '@keelson/registry'
@@ -96,6 +105,26 @@ export function reportDroppedFields(
   if (paths === '' || !key.kind.warnings.isNew(paths)) return
   loggerFor(context, key, handler).warn(
     `The server did not keep ${paths} as written. Check that the kind's schema has them.`,
+  )
+}
+
+/** Warns of a kind of child that the option `kinds` lacks. It works in development, and is forbidden in production. */
+export function reportUndeclaredKind(
+  context: Pick<Reporting, 'logger'>,
+  key: ObjectKey,
+  handler: Handler<'generate'>,
+  resource: ApiResource,
+): void {
+  const covers = (ref: ResourceRef<unknown>): boolean =>
+    matchesSelector(resource, { ...namedSelectorOf(ref), version: resource.version })
+  if (
+    handler.childKinds?.some(covers) !== false ||
+    !key.kind.warnings.isNew(`${handler.id} ${describeResource(resource)}`)
+  )
+    return
+  loggerFor(context, key, handler).warn(
+    `The handler has a child of the kind ${resource.kind}, which its option 'kinds' lacks, so the RBAC rules of ` +
+      `keelson manifests would forbid it. Add '${resource.apiVersion}/${resource.plural}' to 'kinds'.`,
   )
 }
 

@@ -9,7 +9,11 @@ import type { Decision } from './decide.ts'
 import type { Sync } from './flush.ts'
 
 /** Returns true if the object has changed, by our write or another's, so that the sync must decide again. */
-export async function commit({ context, object, instance, onConflict }: Sync, decision: Decision): Promise<boolean> {
+export async function commit(
+  { context, object, instance, onConflict }: Sync,
+  decision: Decision,
+  referee?: { noteWritten(): void },
+): Promise<boolean> {
   const { input, plan, ended, source, wasRolledBack } = decision
   const { body } = input
   const { finalizer } = plan
@@ -24,7 +28,9 @@ export async function commit({ context, object, instance, onConflict }: Sync, de
   instance.calls.markStored(ended)
   if (context.meter) store.noteStored(plan)
   const former = context.migrate?.finalizer
-  if (former && finalizer !== 'keep' && hasFinalizer(body.metadata.finalizers, former)) store.noteFinalizerSwapped()
+  if (finalizer !== 'keep')
+    store.noteFinalizer(finalizer, former !== undefined && hasFinalizer(body.metadata.finalizers, former))
+  referee?.noteWritten()
   if (wasRolledBack)
     loggerFor(context, object).warn('Another writer removed or rolled back our state, so it was put back.')
   if (source && saved !== 'unchanged') loggerFor(context, object).info(`Took over the state from ${source}.`)

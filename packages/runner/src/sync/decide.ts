@@ -25,7 +25,7 @@ export interface DecisionOptions extends Pick<PlanInput, 'isGone'> {
 export async function decideFor(
   config: Loading & Pick<OperatorConfig, 'clock'>,
   object: TrackedObject,
-  { uid, memo, state: store, calls }: ObjectInstance,
+  { uid, memo, state: store, calls, fights }: ObjectInstance,
   body: Body,
   { expectedWrite, isGone }: DecisionOptions = {},
 ): Promise<Decision | KeelsonError> {
@@ -63,6 +63,7 @@ export async function decideFor(
     triggers: object.triggers,
     isOrphaning: object.isOrphaning(uid),
     isGone,
+    fightsDueAt: fights.nextDueAt,
     stuck: calls.active?.task.handler,
     formerFinalizer:
       store.hasSwappedFinalizer && !body.metadata.deletionTimestamp ? undefined : config.migrate?.finalizer,

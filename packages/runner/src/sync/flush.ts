@@ -29,7 +29,8 @@ export async function flush(sync: Sync): Promise<Body | undefined> {
     const known = bodyIn(object, instance.uid) ?? (pending && (await outsideSelector(object, instance.uid)))
     if (!known || !pending) return known
     let body = await deliverPatch(context, object, pending, known, (write) => stateAfter(sync, write))
-    if (body !== 'conflict' && isLevel(pending.handler)) body = await writeStatus(context, object, pending, body)
+    if (body !== 'conflict' && isLevel(pending.handler))
+      body = await writeStatus(context, object, instance, pending, body)
     if (body !== 'conflict') return body
   }
 }

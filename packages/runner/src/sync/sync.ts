@@ -9,10 +9,11 @@ import { isOver } from '../model/context.ts'
 import { bodyIn } from '../model/served-kind.ts'
 import type { SyncContext, TrackedObject } from '../model/tracked-object.ts'
 import { reportProblem, reportStandingProblem } from '../report/outcomes.ts'
+import { writeConditions } from '../write/conditions.ts'
 import { isCurrent } from '../write/live-reads.ts'
 import { conflictCounter } from '../write/retry.ts'
-import { writeConditions } from '../write/status.ts'
 import { commit } from './commit.ts'
+import { refereeOfState } from './contested-state.ts'
 import { decideFor, type Decision } from './decide.ts'
 import { flush, type Sync } from './flush.ts'
 import { cleanUpTombstones } from './tombstones.ts'
@@ -39,6 +40,7 @@ export async function syncObject(context: SyncContext, object: TrackedObject): P
 /** Runs the loop, and backs off if it throws. */
 async function guardedLoop(sync: Sync): Promise<Rest> {
   const { context, object, instance } = sync
+  for (const handler of instance.fights.takeDue(context.clock.now())) object.trigger(handler)
   try {
     const rest = await loop(sync)
     instance.problems.syncEnded('succeeded')
@@ -60,8 +62,11 @@ async function loop(sync: Sync): Promise<Rest> {
       reportProblem(context, object, instance, decision)
       return {}
     }
+    const referee = refereeOfState(sync, decision)
+    const until = referee && (await referee.waitUntil())
+    if (until !== undefined) return { until }
     // The loop acts only on a plan that is stored, and that was made from the newest body.
-    if ((await commit(sync, decision)) || bodyIn(object) !== body) continue
+    if ((await commit(sync, decision, referee)) || bodyIn(object) !== body) continue
     reportStandingProblem(context, object, instance, decision.plan)
     if (isOver(context)) return {}
     superviseDaemons(context, object, instance, decision)
@@ -72,7 +77,8 @@ async function loop(sync: Sync): Promise<Rest> {
         round = await call(sync, decision, action, round)
         break
       case 'set-conditions':
-        if ((await writeConditions(context, object, body, action.conditions)) === 'conflict') sync.onConflict()
+        if ((await writeConditions(context, object, instance, body, action.conditions)) === 'conflict')
+          sync.onConflict()
         else round = { ...round, hasSetConditions: true }
         break
       case 'prune':

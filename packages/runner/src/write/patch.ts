@@ -1,6 +1,6 @@
 // Writes what a handler put in its `patch`. This always happens before the handler's success is stored.
 
-import { isSecret, mayDropPatch, type OwnPatch } from '@keelson/causation'
+import { isSecret, mayDropPatch, type OwnPatch, sparingConditions } from '@keelson/causation'
 import { fieldManagerOf, messageOf } from '@keelson/contracts'
 import { applyMergePatch, findUnkept, isJsonObject, type JsonObject, type SplitPatch, splitPatch } from '@keelson/patch'
 import { sparingState } from '@keelson/progress'
@@ -32,7 +32,8 @@ export async function deliverPatch(
   const statusSubresource = await hasStatusSubresource(key)
   let parts: SplitPatch
   try {
-    parts = splitPatch(sparingState(delivery.patch.resolve(start), start), { statusSubresource })
+    const edits = sparingState(delivery.patch.resolve(start), start)
+    parts = splitPatch(sparingConditions(edits, start, key.kind.conditions.types), { statusSubresource })
   } catch (error) {
     delivery.reject(redacted(context, `Its patch cannot be applied: ${messageOf(error)}`, start))
     return start

@@ -2,50 +2,115 @@
 // is harmless.
 
 import {
+  conditionKeysOf,
   conditionPatch,
   conditionsAfterCall,
   conditionsAtNextGeneration,
   conditionsIn,
-  correctionsWithoutSubresource,
   droppedConditionTypes,
   generationSeen,
+  isConditionUndone,
+  isNewGeneration,
+  ownedConditionTypes,
+  refusedConditionMembers,
   removalsIn,
+  shownFor,
   statusToApply,
+  undoneInStatus,
+  type UndoneStatus,
+  unkeptConditionMembers,
+  yielding,
 } from '@keelson/causation'
 import { fieldManagerOf, messageOf } from '@keelson/contracts'
 import type { ConditionUpdate, Json, JsonObject } from '@keelson/patch'
 import { emptiedBy, type Ownership, ownershipAt, ownershipOf } from '@keelson/patch/internal'
 import type { Writing } from '../model/context.ts'
+import type { ObjectInstance } from '../model/object-instance.ts'
 import type { PendingResult } from '../model/pending-result.ts'
 import type { Body, ObjectKey } from '../model/served-kind.ts'
-import { loggerFor } from '../report/channels.ts'
 import { reportDroppedFields } from '../report/outcomes.ts'
 import { redacted } from '../report/redaction.ts'
 import { guardedWrite, hasStatusSubresource, isRefusal } from './guarded-write.ts'
+import { refereeOfFields } from './referee.ts'
+
+/** What to write after a call, once the fields that are being fought over have been left out. */
+interface Wanted {
+  readonly status: JsonObject | undefined
+  readonly conditionsAt: (generation: number | undefined, body: Body) => ConditionUpdate[]
+}
 
 /** Writes what a level-triggered handler has returned, or else its failure. Returns the body as it then is. */
 export async function writeStatus(
   context: Writing,
   key: ObjectKey,
+  instance: ObjectInstance,
   result: PendingResult,
   start: Body,
 ): Promise<Body | 'conflict'> {
-  const { handler, task, outcome, declared } = result
+  const { task, outcome, declared } = result
+  const { handler } = task
   if (outcome.type === 'interrupted' || outcome.type === 'requeue' || start.metadata.deletionTimestamp) return start
   const subresource = (await hasStatusSubresource(key)) ? 'status' : undefined
   // A renamed handler keeps its old field manager, which owns what it declared before.
   const managers = [handler.id, ...handler.formerly].map((id) => fieldManagerOf(`${context.name}/${id}`))
   const fieldManager = managers.find((name) => ownershipOf(start, name, subresource).ours) ?? (managers[0] as string)
-  const now = new Date(context.clock.now())
+  key.kind.conditions.noteTypes(ownedConditionTypes(task, declared))
+
+  const referee = refereeOfFields(context, key, instance, handler, { body: start, fieldManager })
+  const yieldedFields: UndoneStatus[] = []
+  for (const field of undoneInStatus(task, declared?.status ?? {}, referee.isKnown))
+    if (!(await referee.allows(field))) yieldedFields.push(field)
+  const fight = instance.fights.shownBy(handler)
+  const all: Wanted['conditionsAt'] = (generation, body) => conditionsAfterCall(result, body, generation, fight)
+  const yieldedTypes: string[] = []
+  for (const update of all(undefined, start)) {
+    const isUndone = isConditionUndone(task, update, referee.isKnown)
+    if (isUndone && !(await referee.allows({ keys: conditionKeysOf(update), isAddition: false })))
+      yieldedTypes.push(update.type)
+  }
+
+  const after = await send(
+    context,
+    key,
+    result,
+    start,
+    { part: subresource, fieldManager },
+    {
+      status: declared?.status && yielding(declared.status, start, yieldedFields),
+      conditionsAt: (generation, body) =>
+        all(generation, body).flatMap((update) =>
+          yieldedTypes.includes(update.type) ? (shownFor(body, update.type) ?? []) : update,
+        ),
+    },
+  )
+  if (after === 'conflict') return after
+  referee.noteWritten()
+  // A fight that has ended during the write still needs one more call, which takes it out of the condition.
+  instance.fights.schedule(handler, (instance.fights.shownBy(handler) ?? fight)?.until)
+  return after
+}
+
+async function send(
+  context: Writing,
+  key: ObjectKey,
+  result: PendingResult,
+  start: Body,
+  target: { readonly part: 'status' | undefined; readonly fieldManager: string },
+  { status, conditionsAt }: Wanted,
+): Promise<Body | 'conflict'> {
+  const { task, declared } = result
+  const facts = key.kind.conditions
+  const writing = { now: new Date(context.clock.now()), dropped: facts.dropped, trustsShown: !isNewGeneration(task) }
   let body = start
 
   /** Returns false after a conflict. */
-  async function write(status: JsonObject | undefined, isApply = false): Promise<boolean> {
-    if (!status) return true
-    const after = await guardedWrite(context, key, body, { status }, { part: subresource, fieldManager, isApply })
+  async function write(patch: JsonObject | undefined, isApply = false): Promise<boolean> {
+    if (!patch) return true
+    const after = await guardedWrite(context, key, body, { status: patch }, { ...target, isApply })
     if (after === 'conflict') return false
     result.noteWrite(body, after)
     body = after
+    facts.noteDropped(unkeptConditionMembers(patch, after))
     return true
   }
 
@@ -54,11 +119,11 @@ export async function writeStatus(
     change: (updates: readonly ConditionUpdate[]) => JsonObject | undefined,
   ): JsonObject | undefined {
     const seen = generationSeen(task, result.writes)
-    const updatesAt = (generation: number | undefined): ConditionUpdate[] =>
-      conditionsAfterCall(result, body, generation)
-    const needed = change(updatesAt(seen))
-    if (!needed || subresource) return needed
-    return change(conditionsAtNextGeneration({ handlers: key.kind.handlers, body }, seen, updatesAt))
+    const needed = change(conditionsAt(seen, body))
+    if (!needed || target.part) return needed
+    return change(
+      conditionsAtNextGeneration({ handlers: key.kind.handlers, body }, seen, (at) => conditionsAt(at, body)),
+    )
   }
 
   function rejectIfRefused(error: unknown, what: string): void {
@@ -66,52 +131,30 @@ export async function writeStatus(
     result.reject(redacted(context, `The server rejects its ${what}. ${messageOf(error)}`, body))
   }
 
-  if (declared?.status) {
-    const { status } = declared
-    const dropped = droppedConditionTypes(task, declared)
-    const ownership = (): Ownership => ownershipAt(ownershipOf(body, fieldManager, subresource), 'f:status')
+  while (status && declared) {
+    const removed = droppedConditionTypes(task, declared)
+    const ownership = (): Ownership => ownershipAt(ownershipOf(body, target.fieldManager, target.part), 'f:status')
     const toApply = (): JsonObject | undefined =>
-      withConditions((updates) => statusToApply(body, ownership(), { status, updates, dropped }, now))
+      withConditions((updates) => statusToApply(body, ownership(), { status, updates, removed }, writing))
     try {
       if (!(await write(removalsIn(status, body.status as Json | undefined)))) return 'conflict'
       const wanted = toApply()
       if (!wanted) return body
       return (await write(emptiedBy(wanted, ownership()))) && (await write(toApply(), true)) ? body : 'conflict'
     } catch (error) {
+      // An apply is refused as a whole if the schema lacks a member of a condition. It is then sent again without that.
+      if (facts.noteDropped(refusedConditionMembers(messageOf(error)))) continue
       rejectIfRefused(error, 'status')
+      break
     }
   }
   // The condition alone goes as a merge patch, because an apply would remove the status that the handler declared before.
   try {
-    const patch = withConditions((updates) => conditionPatch(body, updates, now))
+    const patch = withConditions((updates) => conditionPatch(body, updates, writing))
     if (!(await write(patch))) return 'conflict'
-    if (patch && !conditionsIn(body)) reportDroppedFields(context, key, handler, [['status', 'conditions']])
+    if (patch && !conditionsIn(body)) reportDroppedFields(context, key, task.handler, [['status', 'conditions']])
   } catch (error) {
     rejectIfRefused(error, 'condition')
   }
   return body
-}
-
-/** Writes conditions that the planner has asked for outside a call, such as that an object waits for a concurrency key. */
-export async function writeConditions(
-  context: Pick<Writing, 'clock' | 'logger' | 'endpointsOf' | 'cache'>,
-  key: ObjectKey,
-  body: Body,
-  conditions: readonly ConditionUpdate[],
-): Promise<Body | 'conflict'> {
-  const hasSubresource = await hasStatusSubresource(key)
-  const updates = hasSubresource
-    ? conditions
-    : correctionsWithoutSubresource({ handlers: key.kind.handlers, body }, conditions)
-  const status = conditionPatch(body, updates, new Date(context.clock.now()))
-  if (!status) return body
-  try {
-    return await guardedWrite(context, key, body, { status }, { part: hasSubresource ? 'status' : 'object' })
-  } catch (error) {
-    // These conditions only explain a delay, so a refusal must not add to it.
-    if (!isRefusal(error)) throw error
-    if (key.kind.warnings.isNew('refused condition'))
-      loggerFor(context, key).warn(`The server rejects a condition. ${messageOf(error)}`)
-    return body
-  }
 }

@@ -17,6 +17,9 @@ const RESULTS: Readonly<Record<CallResult, string>> = {
   interrupted: 'interrupted',
 }
 
+/** Fields and managers come from objects in the cluster, so only this many pairs of them get a series of their own. */
+const MAX_CONTESTANTS = 100
+
 export function createMeter(make: Instruments): Meter {
   const [call, queue] = [
     ['controller', 'handler'],
@@ -36,9 +39,15 @@ export function createMeter(make: Instruments): Meter {
     'Problems outside handlers, such as a write that fails.',
     ['controller'],
   )
-  const adds = make.counter('workqueue_adds_total', 'Objects queued for a pass.', queue)
+  const contests = make.counter(
+    'keelson_contested_fields_total',
+    'Times that another writer undid a contested field.',
+    ['controller', 'field', 'manager'],
+  )
+  const contestants = new Set<string>()
+  const adds = make.counter('workqueue_adds_total', 'Objects queued for a sync.', queue)
   const waitTime = make.histogram('workqueue_queue_duration_seconds', 'How long objects waited for a worker.', queue)
-  const workTime = make.histogram('workqueue_work_duration_seconds', 'How long passes took.', queue)
+  const workTime = make.histogram('workqueue_work_duration_seconds', 'How long syncs took.', queue)
   const requests = make.counter('rest_client_requests_total', 'Requests to the API server.', ['code', 'method', 'host'])
   const requestTime = make.histogram('rest_client_request_duration_seconds', 'How long their answers took.', [
     'verb',
@@ -77,6 +86,13 @@ export function createMeter(make: Instruments): Meter {
       if (!handler.startsWith('daemon/')) callTime(labels, ms)
     },
     problem: (controller) => problems({ controller }),
+    contested(controller, { field = '<object>', manager = '<unknown>' }): void {
+      const pair = JSON.stringify([field, manager])
+      if (contestants.size < MAX_CONTESTANTS) contestants.add(pair)
+      contests(
+        contestants.has(pair) ? { controller, field, manager } : { controller, field: '<other>', manager: '<other>' },
+      )
+    },
     leaseLost: () => losses({}),
     reviewed(webhook, result, ms): void {
       // Even a denial is sent with the HTTP status 200.

@@ -1,10 +1,12 @@
 // Keeps the operator's ValidatingWebhookConfiguration or MutatingWebhookConfiguration up to date.
 
 import { type ApiResource, type Client, ConfigError, describeResource } from '@keelson/contracts'
+import { isEqual } from '@keelson/diff'
 import type { KubeObject } from '@keelson/patch'
 import { type AdmissionHandler, chooseKinds } from '@keelson/registry'
 import { clientConfigOf, type Entry, entryOf, namesOf, type NamespaceScope } from './entries.ts'
-import { createWriteTracker, type Registration } from './registration.ts'
+import type { Registration } from './registration.ts'
+import { createWriteTracker, type FightReporting } from './write-tracker.ts'
 
 interface Content {
   readonly webhooks: Entry[]
@@ -14,6 +16,7 @@ interface Content {
 }
 
 const PLURALS = { validate: 'validatingwebhookconfigurations', mutate: 'mutatingwebhookconfigurations' }
+const KINDS = { validate: 'ValidatingWebhookConfiguration', mutate: 'MutatingWebhookConfiguration' }
 const NOTHING: Content = { webhooks: [] }
 
 export function admissionRegistration(
@@ -24,11 +27,16 @@ export function admissionRegistration(
     operator,
     namespaceScope,
   }: { readonly name: string; readonly operator: string; readonly namespaceScope: NamespaceScope },
+  reporting: FightReporting,
 ): Registration {
   const ref = `admissionregistration.k8s.io/v1/${PLURALS[kind]}`
   const [ownerKey, temporaryKey] = [`${operator}/installation`, `${operator}/temporary`]
   const names = namesOf(handlers, operator)
-  const writes = createWriteTracker<Content>()
+  const writes = createWriteTracker<Content>(
+    reporting,
+    { apiVersion: 'admissionregistration.k8s.io/v1', kind: KINDS[kind], metadata: { name } },
+    [],
+  )
   let hasWritten = false
 
   function contentOf(live: KubeObject | undefined): Content {
@@ -89,10 +97,10 @@ export function admissionRegistration(
         webhooks.length > 0
           ? { webhooks, owner: target.owner, temporary: target.isTemporary ? 'true' : undefined }
           : NOTHING
-      const isStale = !writes.isCurrent(found, wanted)
+      const isStale = writes.needsWrite(live, found, wanted)
       if (isStale) writes.record(found.temporary ? NOTHING : found, wanted, await write(client, live, wanted))
       // A killed run on the same port has left exactly what we would have written. Treat that as our own write.
-      else if (found.temporary) writes.record(NOTHING, wanted, found)
+      else if (found.temporary && isEqual(found, wanted)) writes.record(NOTHING, wanted, found)
       if (failures.length > 0) throw failures[0]
       return isStale
     },

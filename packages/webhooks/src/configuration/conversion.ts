@@ -4,13 +4,18 @@ import { type Client, describeResource, DiscoveryError } from '@keelson/contract
 import type { JsonObject, KubeObject } from '@keelson/patch'
 import type { Conversion } from '@keelson/registry'
 import { clientConfigOf } from './entries.ts'
-import { createWriteTracker, type Registration } from './registration.ts'
+import type { Registration } from './registration.ts'
+import { createWriteTracker, type FightReporting } from './write-tracker.ts'
 
-export function conversionRegistration({ hub, path }: Conversion): Registration {
+export function conversionRegistration({ hub, path }: Conversion, reporting: FightReporting): Registration {
   const name = describeResource(hub)
   const ref = 'apiextensions.k8s.io/v1/customresourcedefinitions'
   type Stanza = { strategy: string; webhook?: { clientConfig?: JsonObject; conversionReviewVersions: string[] } }
-  const writes = createWriteTracker<Stanza>()
+  const writes = createWriteTracker<Stanza>(
+    reporting,
+    { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition', metadata: { name } },
+    ['f:spec', 'f:conversion'],
+  )
   const stanzaIn = (crd: KubeObject): Stanza => (crd.spec as { conversion: Stanza }).conversion
   // This is a JSON Patch, because a merge patch would leave an old `url` next to a new `service`.
   const write = (client: Client, crd: KubeObject, value: Stanza): Promise<KubeObject> =>
@@ -30,7 +35,7 @@ export function conversionRegistration({ hub, path }: Conversion): Registration 
       const found = stanzaIn(crd)
       const clientConfig = clientConfigOf(target, path, found.webhook?.clientConfig)
       const wanted = { strategy: 'Webhook', webhook: { clientConfig, conversionReviewVersions: ['v1'] } }
-      if (writes.isCurrent(found, wanted)) return false
+      if (!writes.needsWrite(crd, found, wanted)) return false
       writes.record(found, wanted, stanzaIn(await write(client, crd, wanted)))
       return true
     },

@@ -10,6 +10,8 @@ import { type ChildSet, isChildChange } from '../../invoke/generate.ts'
 import type { ObjectInstance } from '../../model/object-instance.ts'
 import { type Body, bodyIn, type ServedKind } from '../../model/served-kind.ts'
 import type { SyncContext, TrackedObject } from '../../model/tracked-object.ts'
+import { reportUndeclaredKind } from '../../report/outcomes.ts'
+import { type Refereeing, refereeOfChildren } from '../../write/referee.ts'
 
 export type ChildWriting = Pick<SyncContext, 'client' | 'name' | 'digestKey' | 'onRestore' | 'members' | 'stopping'>
 
@@ -43,12 +45,13 @@ const versionOf = ({ metadata }: Body): string => `${metadata.uid} ${metadata.re
 
 /** Returns the children for one call. `close` triggers the handler again if someone else changed a child during the call. */
 export function liveChildren(
-  context: ChildWriting & Pick<SyncContext, 'fence' | 'enqueue'>,
+  context: ChildWriting & Refereeing & Pick<SyncContext, 'fence' | 'enqueue'>,
   object: TrackedObject,
-  { uid, children: tracker }: ObjectInstance,
+  instance: ObjectInstance,
   { handler, body }: Task,
   checkpoint: Checkpoint,
 ): { readonly open: (signal: AbortSignal) => ChildSet; close(): void } {
+  const { uid, children: tracker } = instance
   let hasForeignChanges: (() => boolean) | undefined
 
   function open(signal: AbortSignal): ChildSet {
@@ -59,9 +62,17 @@ export function liveChildren(
         if (!bodyIn(object, uid)) throw new StopError('deleted')
       },
     }
-    const set = openChildren(context, object.kind, body, {
-      ...setOptionsOf(handler as Handler<'generate'>, signal),
+    const generator = handler as Handler<'generate'>
+    const members: MemberSource = (resource, ...rest) => {
+      reportUndeclaredKind(context, object, generator, resource)
+      return context.members(resource, ...rest)
+    }
+    const { client, name, digestKey, onRestore } = context
+    const set = openChildren({ client, name, digestKey, onRestore, members }, object.kind, body, {
+      ...setOptionsOf(generator, signal),
       inventory,
+      history: tracker.historyOf(handler),
+      referee: refereeOfChildren(context, object, instance, handler),
     })
     /** The versions of children that this call has written, and the uids of those that it has deleted. */
     const ours = new Set<string>()

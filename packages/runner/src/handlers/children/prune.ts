@@ -1,6 +1,6 @@
 import { child } from '@keelson/apply'
 import { type Decided, recordInventory } from '@keelson/causation'
-import type { Inventory } from '@keelson/contracts'
+import { type Inventory, KeelsonError } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
 import { errorOf } from '../../invoke/generate.ts'
 import type { Writing } from '../../model/context.ts'
@@ -35,6 +35,9 @@ export async function pruneChildren(
     const report = await (body.metadata.deletionTimestamp ? set.finalize() : set.apply(held))
     const error = errorOf(report)
     if (error) throw error
+    // No handler is left that the end of a `once` child could trigger, so the sync is retried until then.
+    const { waitsFor } = report.results.find((result) => result.waitsFor) ?? {}
+    if (waitsFor) throw new KeelsonError(`Cannot prune the children of '${id}' yet. ${waitsFor}`)
     // The inventory stays only for held children. A child with the policy `keep` is left behind for good.
     if (!report.results.some(({ action, object }) => action === 'held' && object)) await write(undefined)
   }

@@ -1,0 +1,49 @@
+import { type Mark, pathOf, refOf } from './marks.ts'
+import type { Body, ChildRef } from './types.ts'
+
+interface Applied {
+  readonly ref: ChildRef
+  readonly mark: Mark
+}
+
+/**
+ * What one process remembers about a set's children from one `apply` to the next. Nothing here is needed for safety. It
+ * lets the set know a child that has lost its marks, tell a repair from a change, and see a success that was brief.
+ */
+export class SetHistory {
+  #applied = new Map<string, { readonly uid: string; readonly digest: string | undefined }>()
+  #succeeded: readonly Body[] = []
+
+  /** The `once` children that a watch has shown as ready, and whose success is not stored yet. */
+  get succeeded(): readonly Body[] {
+    return this.#succeeded
+  }
+
+  noteSucceeded(child: Body): void {
+    this.#succeeded = [...this.#succeeded.filter(({ metadata }) => metadata.uid !== child.metadata.uid), child]
+  }
+
+  noteStored(children: readonly Body[]): void {
+    if (children.length > 0) this.#succeeded = this.#succeeded.filter((child) => !children.includes(child))
+  }
+
+  noteApplied({ ref, mark }: Applied, { metadata }: Body): void {
+    this.#applied.set(pathOf(ref), { uid: metadata.uid, digest: mark.applied })
+  }
+
+  /** Whether this very declaration has been applied before. */
+  wasApplied({ ref, mark }: Applied): boolean {
+    const last = this.#applied.get(pathOf(ref))
+    return last !== undefined && last.digest === mark.applied
+  }
+
+  /** Whether this very object has been our child. */
+  knows(body: Body): boolean {
+    return this.#applied.get(pathOf(refOf(body)))?.uid === body.metadata.uid
+  }
+
+  /** Forgets the children that are no longer declared. */
+  retain(paths: ReadonlySet<string | undefined>): void {
+    for (const path of this.#applied.keys()) if (!paths.has(path)) this.#applied.delete(path)
+  }
+}

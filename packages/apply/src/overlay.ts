@@ -1,0 +1,93 @@
+// Predicts what a server-side apply would make of an object, and finds the parts of it that the manifest does not declare.
+// The server refuses an invalid result without showing it, so this is the only way to try a variation of it.
+
+import { isEqual } from '@keelson/diff'
+import { isJsonObject, type Json, type JsonObject } from '@keelson/patch'
+import { isMergedList, itemKeyOf, memberOf, type Ownership, ownershipAt } from '@keelson/patch/internal'
+import type { Body } from './types.ts'
+
+/** The place of a value in the predicted object, by member names and list indexes. */
+export type Place = readonly (string | number)[]
+
+export interface Overlay {
+  readonly merged: JsonObject
+  /** The largest parts of `merged` that the manifest does not declare. Other managers or the server's defaults set them. */
+  readonly foreign: readonly Place[]
+}
+
+/** Covers the content only, which is everything but the metadata and the status. */
+export function overlay(manifest: JsonObject, live: Body, ownership: Ownership): Overlay {
+  const foreign: Place[] = []
+
+  /** Returns undefined if the apply removes the value, because only we own it and no longer declare it. */
+  function merge(
+    declared: Json | undefined,
+    value: Json | undefined,
+    owners: Ownership,
+    place: Place,
+    isForeign: boolean,
+  ): Json | undefined {
+    const isDeclared = declared !== undefined && declared !== null
+    if (value === undefined) return declared ?? undefined
+    if (!isDeclared && owners.ours && owners.others.length === 0) return undefined
+    if (!isDeclared && !isForeign) foreign.push(place)
+    const isGranular = isMergedList(owners)
+    const isAtomic = !isGranular && (owners.ours !== undefined || owners.others.length > 0)
+
+    if (Array.isArray(value) && isGranular) {
+      const unmatched = Array.isArray(declared) ? [...declared] : []
+      const items: Json[] = []
+      for (const item of value) {
+        const key = itemKeyOf(owners, item)
+        const at = unmatched.findIndex((other) => (key ? itemKeyOf(owners, other) === key : isEqual(other, item)))
+        const own = at < 0 ? undefined : unmatched.splice(at, 1)[0]
+        const result = merge(own, item, ownershipAt(owners, key ?? ''), [...place, items.length], !isDeclared)
+        // An item that stays needs its key, even if only we own that.
+        const keyFields = key?.startsWith('k:') ? (JSON.parse(key.slice(2)) as JsonObject) : {}
+        if (result !== undefined) items.push(isJsonObject(result) ? { ...keyFields, ...result } : result)
+      }
+      return [...items, ...unmatched]
+    }
+    if (!isJsonObject(value) || isAtomic || (isDeclared && !isJsonObject(declared))) return declared ?? value
+    const own = isJsonObject(declared) ? declared : {}
+    const members = [...new Set([...Object.keys(value), ...Object.keys(own)])].flatMap((key): [string, Json][] => {
+      const result = merge(
+        memberOf(own, key),
+        memberOf(value, key),
+        ownershipAt(owners, `f:${key}`),
+        [...place, key],
+        !isDeclared,
+      )
+      return result === undefined ? [] : [[key, result]]
+    })
+    return Object.fromEntries(members)
+  }
+
+  // The root is merged member by member even if no manager is recorded.
+  const root = isMergedList(ownership) ? ownership : { ours: undefined, others: [] }
+  return { merged: merge(contentOf(manifest), contentOf(live), root, [], false) as JsonObject, foreign }
+}
+
+export function contentOf(object: object): JsonObject {
+  const {
+    apiVersion: _apiVersion,
+    kind: _kind,
+    metadata: _metadata,
+    status: _status,
+    ...content
+  } = object as JsonObject
+  return content
+}
+
+export function without(value: Json, places: readonly Place[]): Json {
+  if (places.length === 0 || typeof value !== 'object' || value === null) return value
+  const kept = Object.entries(value).flatMap(([key, part]): [string, Json][] => {
+    const below = places.flatMap(([first, ...rest]) => (String(first) === key ? [rest] : []))
+    return below.some((rest) => rest.length === 0) ? [] : [[key, without(part, below)]]
+  })
+  return Array.isArray(value) ? kept.map(([, item]) => item) : Object.fromEntries(kept)
+}
+
+export function valueIn(value: Json | undefined, place: Place): Json | undefined {
+  return place.reduce((part, key) => (part as JsonObject | undefined)?.[key], value)
+}

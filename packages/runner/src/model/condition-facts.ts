@@ -1,0 +1,35 @@
+import { isLevel, type PlannedHandler } from '@keelson/registry'
+
+/** The most condition types to remember for one kind. A handler could derive its types from the object. */
+const MAX_TYPES = 100
+
+/** Owns what the operator has learnt about the conditions of one kind. */
+export class ConditionFacts {
+  readonly #dropped = new Set<string>()
+  readonly #types: Set<string>
+
+  constructor(handlers: readonly PlannedHandler[]) {
+    this.#types = new Set(handlers.filter(isLevel).flatMap(({ condition }) => condition ?? []))
+  }
+
+  /** The members of a standard condition, such as `observedGeneration`, that the kind's schema does not keep. */
+  get dropped(): ReadonlySet<string> {
+    return this.#dropped
+  }
+
+  /** The types of the conditions that level-triggered handlers keep. */
+  get types(): ReadonlySet<string> {
+    return this.#types
+  }
+
+  /** Returns whether any of the members is news. */
+  noteDropped(members: readonly string[]): boolean {
+    const { size } = this.#dropped
+    for (const member of members) this.#dropped.add(member)
+    return this.#dropped.size > size
+  }
+
+  noteTypes(types: readonly string[] = []): void {
+    for (const type of types) if (this.#types.size < MAX_TYPES) this.#types.add(type)
+  }
+}

@@ -14,16 +14,10 @@ export function conflictWith(set: SetContext, body: Body, adopts: boolean): stri
     return isFree ? undefined : `'${proven.set}' declares it too. Declare it in one place`
   }
   const controller = body.metadata.ownerReferences?.find((reference) => reference.controller)
-  if (controller) {
-    const { kind, name, uid } = controller
-    if (uid === set.owner?.metadata?.uid) return undefined
-    if (!namesOwner(set, body, controller)) return `the ${kind} '${name}' controls it. Use another name`
-    // A restore brings back the old uid. And the garbage collector can miss an owner's deletion while its watch is down.
-    return adopts || set.inherit
-      ? undefined
-      : `it is left from an earlier ${kind} of this name. If the garbage collector does not come for it, delete it`
-  }
-  if (hasLostMarks(set, body)) return undefined
+  if (controller && controller.uid === set.owner?.metadata?.uid) return undefined
+  if (controller && !namesOwner(set, body, controller))
+    return `the ${controller.kind} '${controller.name}' controls it. Use another name`
+  if (!controller && hasLostMarks(set, body)) return undefined
 
   const other = markOf(set.name, body)
   const parent = body.metadata.labels?.[parentLabelOf(set.name)]
@@ -33,8 +27,10 @@ export function conflictWith(set: SetContext, body: Body, adopts: boolean): stri
     return `it belongs to ${other.owner.replaceAll(/\/+/g, ' ').trim()}. Use another name`
   const withoutNamespace = (path: string): string => path.split('/').toSpliced(2, 1).join('/')
   const isInherited = set.inherit && other && withoutNamespace(other.owner) === withoutNamespace(set.ownerPath)
-  return adopts || isInherited
-    ? undefined
+  if (isInherited || (adopts && (!controller || isCopied))) return undefined
+  // The garbage collector can miss an owner's deletion if the owner is recreated while the collector's watch is down.
+  return controller
+    ? `it is left from an earlier ${controller.kind} of this name. If the garbage collector does not come for it, delete it`
     : "it exists, and is someone else's. Delete it, use another name, or allow this with 'adopt'"
 }
 

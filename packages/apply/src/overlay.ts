@@ -3,7 +3,7 @@
 
 import { isEqual } from '@keelson/diff'
 import { isJsonObject, type Json, type JsonObject } from '@keelson/patch'
-import { isMergedList, itemKeyOf, memberOf, type Ownership, ownershipAt } from '@keelson/patch/internal'
+import { type FieldSet, isMergedList, itemKeyOf, memberOf, type Ownership, ownershipAt } from '@keelson/patch/internal'
 import type { Body } from './types.ts'
 
 /** The place of a value in the predicted object, by member names and list indexes. */
@@ -29,7 +29,10 @@ export function overlay(manifest: JsonObject, live: Body, ownership: Ownership):
   ): Json | undefined {
     const isDeclared = declared !== undefined && declared !== null
     if (value === undefined) return declared ?? undefined
-    if (!isDeclared && owners.ours && owners.others.length === 0) return undefined
+    // A list item goes even if others own fields in it, unless one of them owns the item itself.
+    const keepsIt = (fields: FieldSet): boolean =>
+      typeof place.at(-1) !== 'number' || '.' in fields || Object.keys(fields).length === 0
+    if (!isDeclared && owners.ours && !owners.others.some(keepsIt)) return undefined
     if (!isDeclared && !isForeign) foreign.push(place)
     const isGranular = isMergedList(owners)
     const isAtomic = !isGranular && (owners.ours !== undefined || owners.others.length > 0)

@@ -14,8 +14,8 @@ import {
 import { hasStaleOwner, namesOwner } from './claims.ts'
 import type { DesiredChild } from './desired.ts'
 import { isMarked, managerOf, markKeyOf, parentLabelOf, provenMark } from './marks.ts'
-import { objectionsIn, removeObstacles } from './obstacles.ts'
-import { overlay } from './overlay.ts'
+import { type Judge, objectionsIn, removeObstacles } from './obstacles.ts'
+import { contentOf, overlay } from './overlay.ts'
 import { refusalAsNew } from './replace.ts'
 import { apply, isInvalid, patch, putContent, type Target } from './requests.ts'
 import type { Body } from './types.ts'
@@ -97,15 +97,19 @@ async function clearTheWay(
   const asNew = await refusalAsNew(target, live)
   if (isInvalid(asNew) && objectionsIn(asNew).some((one) => objectionsIn(refusal).includes(one))) return undefined
 
-  const content = await removeObstacles(overlay(manifest, live, ownership), (guess) =>
+  const judge: Judge = (guess) =>
     putContent(target, live, guess, true).then(
       () => [],
       (error: unknown) =>
         error instanceof ApiError && (error.isInvalid || error.isForbidden)
           ? objectionsIn(error)
           : Promise.reject(error as Error),
-    ),
-  )
+    )
+  let content = await removeObstacles(overlay(manifest, live, ownership), judge)
+  if (isEqual(content, contentOf(live))) content = undefined
+  // A replacement would lose everyone else's fields too, so dropping them all in place is the lesser harm.
+  if (!content && target.policy.replace && (await judge(contentOf(manifest))).length === 0)
+    content = contentOf(manifest)
   // The obstacles go in the same write that brings our fields, because the object may be invalid with neither.
   return content && putContent(target, live, content)
 }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
+import { conflictWith } from '../src/claims.ts'
 import { child, childName, contentDigest, copyOf, readinessOf } from '../src/index.ts'
 import { inventoryOf } from '../src/inventory.ts'
-import { conflictWith } from '../src/marks.ts'
 
 const rolled = { observedGeneration: 2, replicas: 2, updatedReplicas: 2, availableReplicas: 2, readyReplicas: 2 }
 const is = (type, status, rest) => ({ conditions: [{ type, status, ...rest }] })
@@ -37,6 +37,19 @@ test.each([
   ['v1/PersistentVolumeClaim', { phase: 'Bound' }, 'Ready'],
   ['v1/ConfigMap', undefined, 'Ready'],
   ['networking.k8s.io/v1/Ingress', { loadBalancer: {} }, 'Progressing'],
+  ['gateway.networking.k8s.io/v1/Gateway', is('Accepted', 'True'), 'Progressing'],
+  ['gateway.networking.k8s.io/v1/Gateway', is('Programmed', 'True', { observedGeneration: 2 }), 'Ready'],
+  ['gateway.networking.k8s.io/v1/GatewayClass', is('Accepted', 'Unknown'), 'Progressing'],
+  ['gateway.networking.k8s.io/v1beta1/ReferenceGrant', undefined, 'Ready'],
+  ['gateway.networking.k8s.io/v1/BackendTLSPolicy', undefined, 'Progressing'],
+  ['gateway.networking.k8s.io/v1/BackendTLSPolicy', { ancestors: [is('Accepted', 'True')] }, 'Ready'],
+  ['snapshot.storage.k8s.io/v1/VolumeSnapshot', { readyToUse: false }, 'Progressing'],
+  ['snapshot.storage.k8s.io/v1/VolumeSnapshot', { readyToUse: true }, 'Ready'],
+  ['snapshot.storage.k8s.io/v1/VolumeSnapshotClass', undefined, 'Ready'],
+  ['new.k8s.io/v1/Thing', is('Accepted', 'False'), 'Progressing'],
+  ['monitoring.coreos.com/v1/ServiceMonitor', undefined, 'Ready'],
+  ['monitoring.coreos.com/v1/Prometheus', is('Available', 'Degraded'), 'Progressing'],
+  ['cert-manager.io/v1/Certificate', undefined, 'Progressing'],
   ['x.io/v1/Widget', undefined, 'Progressing'],
   ['x.io/v1/Widget', is('Ready', 'True', { observedGeneration: 1 }), 'Progressing'],
   ['x.io/v1/Widget', is('Ready', 'True', { observedGeneration: 2 }), 'Ready'],
@@ -95,7 +108,28 @@ test.each([
   [{ kep: true }, "Did you mean 'keep'?"],
   [{ keep: 'false' }, 'true or false'],
   [{ keep: true, replace: true }, 'Choose one'],
+  [{ once: true, replace: true }, 'Remove one'],
+  [{ createOnly: [{ name: 'main' }] }, 'or a list like'],
 ])('the policy %j is refused', (policy, message) => expect(() => child({}, policy)).toThrow(message))
+
+const accepted = is('Accepted', 'True', { observedGeneration: 2 })
+
+test.each([
+  [undefined, '0 of 2 parents'],
+  [[accepted], '1 of 2 parents'],
+  [[accepted, is('Accepted', 'False', { message: 'No such listener' })], 'No such listener'],
+  [[accepted, is('Accepted', 'True', { observedGeneration: 1 })], 'latest change'],
+  [[accepted, { conditions: [...accepted.conditions, { type: 'ResolvedRefs', status: 'False' }] }], 'not ResolvedRefs'],
+  [[accepted, accepted], ''],
+])('a route is ready only when all of its Gateways have accepted it: %j', (parents, why) => {
+  const route = {
+    apiVersion: 'gateway.networking.k8s.io/v1',
+    kind: 'HTTPRoute',
+    metadata: { name: 'r', generation: 2 },
+  }
+  const { ready, message } = readinessOf({ ...route, spec: { parentRefs: [{}, {}] }, status: { parents } })
+  expect([ready, message]).toEqual([why === '', expect.stringContaining(why)])
+})
 
 test('a child that an earlier owner of the same name controls is told from a clash of names', () => {
   const set = { name: 'keelson', parent: 'new', owner: { kind: 'Widget', metadata: { name: 'w', uid: 'new' } } }

@@ -226,7 +226,7 @@ describe('ownership', () => {
     expect(outcomesOf(report)).toEqual([expect.stringContaining(outcome)])
   })
 
-  test("the reference to an earlier owner of the same name is swapped for the new owner's", async () => {
+  test("a restored child's reference to the old owner is swapped for the new owner's", async () => {
     const { open, create, maps, find, namespace } = await setup()
     const [owner, keeper] = [await create('w'), await create('keeper')]
     const reference = (name, uid, controller) => ({
@@ -238,7 +238,9 @@ describe('ownership', () => {
     })
     // The second owner keeps the garbage collector from deleting the child first.
     const ownerReferences = [reference('keeper', keeper.metadata.uid), reference('w', 'restored-uid', true)]
-    await maps.create(map('a', undefined, { namespace, ownerReferences }))
+    await open({ owner: keeper }).apply([map('original')])
+    const { labels, annotations } = (await find('original')).metadata
+    await maps.create(map('a', undefined, { namespace, labels, annotations, ownerReferences }))
     expect(outcomesOf(await open({ owner }).apply([child(map('a'), { adopt: true })]))).toEqual(['updated'])
     expect((await find('a')).metadata.ownerReferences.map(({ uid }) => uid)).toEqual([
       keeper.metadata.uid,

@@ -499,6 +499,36 @@ describe('deleting the parent', () => {
   )
 
   test.each([
+    ['down', 'Orphan', true],
+    ['paused', 'Orphan', true],
+    ['down', 'Background', false],
+  ])(
+    'with only far children, and the operator %s across a restart, the policy %s leaves them: %s',
+    async (mode, propagationPolicy, isLeft) => {
+      const { start, create, ready, has, addNamespace, widgets, annotate, edit, gone } = await family()
+      const other = await addNamespace()
+      const register = (on) => on.generate(WIDGETS, FAR, () => ({ children: [map('far', other)] }))
+      const operator = await start(register)
+      const widget = await create('w')
+      await ready()
+      await (mode === 'down' ? operator.stop() : annotate('w', 'paused', 'true'))
+      // Other writers do not erase the record.
+      await edit('w', { size: 2 })
+      await widgets.apply({ metadata: { name: 'w', namespace: widget.metadata.namespace }, spec: { color: 'red' } })
+      await widgets.delete(widget, { propagationPolicy })
+      // Without a controller manager, the test does what the garbage collector would.
+      if (!inject('plane').hasControllerManager)
+        await widgets.update(widget, ({ metadata }) => (metadata.finalizers = [FINALIZER]))
+      await widgets.waitFor(widget, ({ metadata }) => !metadata.finalizers.includes('orphan'), { timeout: '90s' })
+      await operator.stop()
+      await annotate('w', 'paused', null)
+      await start(register)
+      await gone('w')
+      expect(await has('far', other)).toBe(isLeft)
+    },
+  )
+
+  test.each([
     ['Orphan', (maps, local) => maps.patch(local, { metadata: { ownerReferences: null } })],
     ['Foreground', (maps, local) => maps.delete(local, { ignoreNotFound: true })],
   ])(

@@ -261,6 +261,41 @@ describe('the managed configuration', () => {
     await create('w')
   })
 
+  test.each([
+    [
+      'adds to a selector',
+      'left alone',
+      {
+        op: 'add',
+        path: '/webhooks/0/namespaceSelector/matchExpressions/-',
+        value: { key: 'theirs', operator: 'Exists' },
+      },
+    ],
+    [
+      'changes a value',
+      'keeps undoing webhooks[name=heard',
+      { op: 'replace', path: '/webhooks/0/timeoutSeconds', value: 1 },
+    ],
+  ])('is not fought over with a controller that %s', async (_, message, edit) => {
+    const { serve, proxy, entries, configurations, managed, logger } = await admissionRig()
+    const operator = await serve(pass)
+    const stored = await entries()
+    const undo = () => configurations('validating').patch(managed, [edit], { fieldManager: 'enforcer' })
+    for (let repairs = 0; repairs < 3; repairs++) {
+      await undo()
+      await expect.poll(() => entries()).toEqual(stored)
+    }
+    const writes = proxy.count(({ kind, path }) => kind === 'write' && path.endsWith(managed))
+    await undo()
+    await expect.poll(() => logger.at('warn').join()).toContain(message)
+    expect(logger.at('warn').join()).toContain("The field manager 'enforcer'")
+    expect(proxy.count(({ kind, path }) => kind === 'write' && path.endsWith(managed))).toBe(writes)
+    // A value is still put back after the wait, and either way the configuration goes with a development run.
+    if (edit.op === 'replace') await expect.poll(() => entries()).toEqual(stored)
+    await operator.stop()
+    expect(await entries()).toBeUndefined()
+  })
+
   async function deployed(register = pass) {
     const cluster = await admissionRig()
     const { admin, namespace, launch } = cluster

@@ -1,36 +1,18 @@
 // The steps of one `apply`: list the existing children, widen the inventory, apply the desired children in waves, prune
 // the others, and narrow the inventory.
 
-import { type Inventory, sleep, systemClock } from '@keelson/contracts'
+import { sleep, systemClock } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
 import { converge } from './converge.ts'
-import { type DesiredChild, isDesired, prepare, type RejectedChild } from './desired.ts'
-import { contains, inventoryOf, type Scope, scopesIn } from './inventory.ts'
+import { type DesiredChild, isDesired } from './desired.ts'
+import { scopesIn } from './inventory.ts'
 import { kindOf } from './kinds.ts'
-import { pathOf, provenMark, refOf } from './marks.ts'
-import { type Listing, listMembers } from './members.ts'
-import { hasSucceeded, isRunning, successesAfter } from './once.ts'
-import { watchForOrphaning } from './orphaning.ts'
+import { pathOf, refOf } from './marks.ts'
+import { hasSucceeded, isRunning } from './once.ts'
 import { inParallel, inWaves } from './parallel.ts'
 import { kindDefinedBy, prune, resultOf } from './prune.ts'
+import { isActive, listAndWiden, narrow, type Snapshot, storeSuccesses } from './snapshot.ts'
 import type { Body, ChildResult, InventoryStore, Run } from './types.ts'
-
-interface Snapshot {
-  readonly entries: readonly (DesiredChild | RejectedChild)[]
-  readonly listings: readonly Listing[]
-  /** The existing children of the set, by `pathOf`. */
-  readonly members: ReadonlyMap<string, Body>
-  readonly inventory: Inventory | undefined
-}
-
-const scopeOf = ({ ref, resource }: DesiredChild): Scope => ({
-  apiVersion: resource.apiVersion,
-  kind: resource.kind,
-  namespace: ref.namespace,
-})
-const isActive = (entry: DesiredChild | RejectedChild): entry is DesiredChild => isDesired(entry) && !entry.policy.hold
-const needsFinalizer = ({ owner }: Run, mark: { owned?: true; keep?: true } | undefined): boolean =>
-  owner !== undefined && !mark?.owned && !mark?.keep
 
 export async function applyChildren(
   run: Run,
@@ -59,7 +41,6 @@ export async function applyChildren(
   const results = run.dryRun ? declared.map((result) => assumeCreatedInDryRun(result, declared)) : declared
   const paths = entries.map((entry) => (isDesired(entry) ? pathOf(entry.ref) : entry.path))
   const named = new Set(paths)
-  run.history.retain(named)
   snapshot = await storeSuccesses(
     run,
     store,
@@ -73,24 +54,29 @@ export async function applyChildren(
   const isMissingOne = results.some(
     ({ action }, index) => (action === 'failed' || action === 'waiting') && !members.has(paths[index] ?? ''),
   )
-  const waitsFor = waitForOnce(run, snapshot)
-  // Prune nothing if a declared child could not be identified, because it could be any of the existing children.
-  // A `once` child that is still running may need any of the other children that are no longer declared.
-  const mayPrune =
-    !named.has(undefined) && !waitsFor && (run.prune === 'always' || !isMissingOne) && (run.mayPrune?.(results) ?? true)
-  const pruned = mayPrune
-    ? await prune(
-        run,
-        undeclared,
-        results.flatMap(({ object }) => object ?? []),
-      )
-    : undeclared.map((object): ChildResult => ({
-        ...refOf(object),
-        action: 'spared',
-        object,
-        ...(waitsFor && { waitsFor }),
-      }))
+  // Prune nothing if a declared child could not be identified, because it could be any of the existing children. Nor
+  // while a new `once` child waits, since the old one may need the other old children in order to finish.
+  const isBlocked = named.has(undefined) || results.some(({ waitsFor }) => waitsFor)
+  const mayPrune = !isBlocked && (run.prune === 'always' || !isMissingOne) && (run.mayPrune?.(results) ?? true)
+  const spared = undeclared.filter((member) => !mayPrune || isRunning(run, member))
+  const staying = [...spared, ...results.flatMap(({ object }) => object ?? [])]
+  const pruned = [
+    ...(mayPrune
+      ? await prune(
+          run,
+          undeclared.filter((member) => !spared.includes(member)),
+          staying,
+        )
+      : []),
+    ...spared.map((object): ChildResult => ({
+      ...refOf(object),
+      action: 'spared',
+      object,
+      ...(isRunning(run, object) && { waitsFor: stillRunning(object) }),
+    })),
+  ]
 
+  if (!run.dryRun) run.history.retain(named)
   if (mayPrune && !run.dryRun) await narrow(run, store, snapshot, pruned)
   return [...results, ...pruned, ...unlisted]
 }
@@ -101,8 +87,10 @@ function waitForOnce(run: Run, { entries, members }: Snapshot): string | undefin
   const [, old] =
     running.find(([path]) => !entries.some((entry) => (isDesired(entry) ? pathOf(entry.ref) : entry.path) === path)) ??
     []
-  return old && `The earlier ${old.kind} '${old.metadata.name}' is still running.`
+  return old && stillRunning(old)
 }
+
+const stillRunning = ({ kind, metadata }: Body): string => `The earlier ${kind} '${metadata.name}' is still running.`
 
 /** Returns the result for a `once` child that must not be made: it has succeeded, or it has to wait for another. */
 function resultWithoutRequest(run: Run, snapshot: Snapshot, desired: DesiredChild): ChildResult | undefined {
@@ -112,56 +100,6 @@ function resultWithoutRequest(run: Run, snapshot: Snapshot, desired: DesiredChil
   if (hasSucceeded(run, snapshot.inventory, desired)) return { ...ref, action: 'unchanged', object }
   const waitsFor = waitForOnce(run, snapshot)
   return waitsFor ? { ...ref, action: 'waiting', object, waitsFor } : undefined
-}
-
-async function storeSuccesses(
-  run: Run,
-  store: InventoryStore,
-  snapshot: Snapshot,
-  children: readonly Body[],
-): Promise<Snapshot> {
-  const { inventory: stored, entries } = snapshot
-  const succeeded = successesAfter(run, stored, children, entries.filter(isDesired))
-  if (isEqual(succeeded, stored?.succeeded ?? [])) return snapshot
-  const inventory = inventoryOf(scopesIn(stored), stored?.unowned === true, succeeded)
-  if (!run.dryRun) await store.write(inventory)
-  return { ...snapshot, inventory }
-}
-
-async function listAndWiden(
-  run: Run,
-  store: InventoryStore,
-  stored: Inventory | undefined,
-  children: readonly unknown[],
-): Promise<Snapshot> {
-  const prepared = await prepare(run, children)
-  const widen = (desired: readonly DesiredChild[]): Inventory | undefined =>
-    inventoryOf(
-      [...scopesIn(stored), ...desired.map(scopeOf)],
-      stored?.unowned === true || desired.some(({ mark }) => needsFinalizer(run, mark)),
-      stored?.succeeded,
-    )
-  // List before writing the inventory, so that a scope which we are not allowed to list never enters the inventory.
-  const listings = await listMembers(run, scopesIn(widen(prepared.filter(isActive))))
-  const unlisted = listings.filter(({ failure }) => failure)
-  const entries = prepared.map((entry) => {
-    const failure = isActive(entry) ? unlisted.find(({ scope }) => contains(scope, scopeOf(entry)))?.failure : undefined
-    if (!failure || !isDesired(entry)) return entry
-    return { path: pathOf(entry.ref), result: { ...failure, ...entry.ref } }
-  })
-  const inventory = widen(entries.filter(isActive))
-  if (!run.dryRun && !isEqual(inventory, stored)) await store.write(inventory)
-  const members = new Map(
-    listings.flatMap((listing) => listing.members.map((member) => [pathOf(refOf(member)), member] as const)),
-  )
-  if (!run.dryRun && inventory?.unowned) await watchForOrphaning(run)
-  const seen = run.history.succeeded
-  const snapshot = await storeSuccesses(run, store, { entries, listings, members, inventory }, [
-    ...seen,
-    ...members.values(),
-  ])
-  if (!run.dryRun) run.history.noteStored(seen)
-  return snapshot
 }
 
 const NEW_KIND_TIMEOUT_MS = 10_000
@@ -207,41 +145,4 @@ function assumeCreatedInDryRun(result: ChildResult, all: readonly ChildResult[])
   return result.action === 'failed' && all.some(provides)
     ? { apiVersion, kind, namespace, name, action: 'created' }
     : result
-}
-
-async function narrow(
-  run: Run,
-  store: InventoryStore,
-  { entries, listings, inventory }: Snapshot,
-  pruned: readonly ChildResult[],
-): Promise<void> {
-  const active = entries.filter(isActive)
-  const gone = new Set(
-    pruned.flatMap(({ action, object }) => (action === 'pruned' || action === 'waiting' ? [object?.metadata.uid] : [])),
-  )
-  const needed = (found: readonly Listing[]): Inventory | undefined => {
-    const left = found.map((listing) => ({
-      ...listing,
-      members: listing.members.filter(({ metadata }) => !gone.has(metadata.uid)),
-    }))
-    const isInUse = (scope: Scope): boolean =>
-      active.some((desired) => contains(scope, scopeOf(desired))) ||
-      left.some((listing) => contains(listing.scope, scope) && (listing.failure ?? listing.members.length > 0))
-    const desiredPaths = new Set(active.map(({ ref }) => pathOf(ref)))
-    const hasUnowned =
-      active.some(({ mark }) => needsFinalizer(run, mark)) ||
-      left.some(
-        ({ failure, members }) =>
-          (failure && inventory?.unowned) ||
-          members.some(
-            (member) => !desiredPaths.has(pathOf(refOf(member))) && needsFinalizer(run, provenMark(run, member)),
-          ),
-      )
-    return inventoryOf(scopesIn(inventory).filter(isInUse), hasUnowned, inventory?.succeeded)
-  }
-  if (isEqual(needed(listings), inventory)) return
-  // Confirm with the API server before narrowing. A create that seemed to fail may have succeeded, and the cache may
-  // not show that child yet. If its scope left the inventory, the child would never be found again.
-  const confirmed = needed(run.members ? await listMembers(run, scopesIn(inventory), true) : listings)
-  if (!isEqual(confirmed, inventory)) await store.write(confirmed)
 }

@@ -49,7 +49,10 @@ export async function apply(
   const { dryRun } = run
   // A create is never aborted. An aborted request could still land after the owner's cleanup, and leak the child.
   const signal = guard.uid === undefined && !dryRun ? undefined : run.signal
-  const guarded = { ...manifest, metadata: { ...manifest.metadata, ...guard } } as Manifest
+  // The server does not store an empty `generateName`, but records that we own it. No edit can remove what is not there,
+  // so our field manager stays on the child even if `kubectl replace` changes all else, and shows that it is ours.
+  const trace = id === run.id && { generateName: '' }
+  const guarded = { ...manifest, metadata: { ...manifest.metadata, ...trace, ...guard } } as Manifest
   return api.apply(guarded, { fieldManager: managerOf(run, id), force: true, dryRun, signal })
 }
 

@@ -132,7 +132,12 @@ test.each([
 })
 
 test('a child that an earlier owner of the same name controls is told from a clash of names', () => {
-  const set = { name: 'keelson', parent: 'new', owner: { kind: 'Widget', metadata: { name: 'w', uid: 'new' } } }
+  const set = {
+    name: 'keelson',
+    parent: 'new',
+
+    owner: { kind: 'Widget', metadata: { name: 'w', uid: 'new' } },
+  }
   const objectionUnder = (name) =>
     conflictWith(set, { metadata: { ownerReferences: [{ kind: 'Widget', name, uid: 'old', controller: true }] } }, true)
   expect(objectionUnder('w')).toContain('left from an earlier Widget')

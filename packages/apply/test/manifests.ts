@@ -9,7 +9,7 @@ export const of = (apiVersion, kind, name, content, metadata) => ({
 })
 export const map = (name, data = { key: 'value' }, metadata) => of('v1', 'ConfigMap', name, { data }, metadata)
 export const service = (spec) => of('v1', 'Service', 'x', { spec: { selector: { app: 'a' }, ...spec } })
-export const podTemplate = (container, pod) => ({
+const podTemplate = (container, pod) => ({
   metadata: { labels: { app: 'a' } },
   spec: { containers: [{ name: 'main', image: 'web', ...container }], ...pod },
 })
@@ -45,7 +45,7 @@ export async function setup(options = {}) {
     byHand: (manifest, edit) =>
       apiOf(manifest).update(manifest.metadata.name, (body) => void edit(body), { namespace }),
     /** Applies again, and returns the outcomes with the number of writes that this took. */
-    async again(set, children) {
+    again: async (set, children) => {
       const writes = proxy.count('write')
       return [...outcomesOf(await set.apply(children)), proxy.count('write') - writes]
     },

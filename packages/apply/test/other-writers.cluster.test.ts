@@ -197,18 +197,34 @@ describe('`replace`', () => {
 })
 
 describe('ownership', () => {
-  test.each([
-    ['the set has applied it before', { key: 'edited' }, false],
-    ['one of our fields is left', { key: 'edited', same: '1' }, true],
-  ])('a child that was replaced by its bare manifest is still ours, if %s', async (_, data, isNewProcess) => {
-    const { open, create, maps, find, namespace } = await setup()
-    const owner = await create('w')
-    const set = open({ owner })
-    const children = [map('a', { key: 'value', same: '1' })]
-    await set.apply(children)
-    await maps.replace(map('a', data, { namespace }), { fieldManager: 'kubectl-replace' })
-    expect(outcomesOf(await (isNewProcess ? open({ owner }) : set).apply(children))).toEqual(['updated'])
-    expect(await find('a')).toMatchObject({ data: { key: 'value' }, metadata: { ownerReferences: [{ name: 'w' }] } })
+  test.each([false, true])(
+    'a child that was replaced by a bare manifest is still ours; after a restart: %s',
+    async (isNewProcess) => {
+      const { open, create, maps, find, namespace } = await setup()
+      const owner = await create('w')
+      const set = open({ owner })
+      const children = [map('a')]
+      await set.apply(children)
+      await maps.replace(map('a', { key: 'edited' }, { namespace }), { fieldManager: 'kubectl-replace' })
+      expect(outcomesOf(await (isNewProcess ? open({ owner }) : set).apply(children))).toEqual(['updated'])
+      expect(await find('a')).toMatchObject({ data: { key: 'value' }, metadata: { ownerReferences: [{ name: 'w' }] } })
+    },
+  )
+
+  test('a child whose marks were removed is not deleted unless it is declared again, as that may be a rescue', async () => {
+    const { set, maps, find, namespace } = await setup()
+    await set.apply([map('a')])
+    await maps.replace(map('a', undefined, { namespace }))
+    expect([actionsOf(await set.apply([])), await find('a')]).toMatchObject([[], { data: { key: 'value' } }])
+  })
+
+  test("a child that has lost its marks is not taken by a later owner's set", async () => {
+    const { open, create, maps, namespace } = await setup()
+    await open({ owner: await create('w') }).apply([map('a')])
+    await maps.replace(map('a', undefined, { namespace }))
+    const later = await create('later')
+    const owner = { ...later, metadata: { ...later.metadata, creationTimestamp: '2999-01-01T00:00:00Z' } }
+    expect(outcomesOf(await open({ owner }).apply([map('a')]))).toEqual([expect.stringContaining("someone else's")])
   })
 
   test.each([
@@ -338,7 +354,13 @@ describe('`once`', () => {
       "The earlier Job 'a' is still running.",
     ])
     await finishJob(admin, 'a', namespace)
-    expect(actionsOf(await set.apply([once('b')]))).toEqual(['created b', 'pruned a', 'pruned for-a'])
+    expect(actionsOf(await set.apply([once('b'), map('other')]))).toEqual([
+      'created b',
+      'created other',
+      'pruned a',
+      'pruned for-a',
+    ])
+    expect(actionsOf(await set.apply([]))).toEqual(['pruned other', 'spared b'])
   })
 
   test.each([

@@ -15,7 +15,7 @@ async function world() {
     ready: (name = 'w') => widgets.waitFor(name, 'Ready', { namespace, timeout: '30s' }),
     condition: async () => conditionOf(await read('w')),
     /** Runs another controller, which calls `undo` on each version of an object. Returns the function that stops it. */
-    rival(api, undo) {
+    rival: (api, undo) => {
       const stop = new AbortController()
       onTestFinished(() => stop.abort())
       void (async () => {
@@ -25,7 +25,7 @@ async function world() {
       return () => stop.abort()
     },
     /** Counts the writes to an object during ten calls of a handler that records its calls. */
-    async writesOverTenCalls(name) {
+    writesOverTenCalls: async (name) => {
       const count = () => proxy.count(({ kind, path }) => kind === 'write' && path.split('/').includes(name))
       const [writes, calls] = [count(), context.calls.length]
       await expect.poll(() => context.calls.length).toBeGreaterThan(calls + 10)
@@ -303,8 +303,8 @@ describe('a Job that runs once', () => {
   test('is not made again when its time to live ends before the next call, nor after a restart', async () => {
     const { start, create, edit, ready, admin, namespace, writes, calls, widgets } = await world()
     const jobs = admin.resource('batch/v1/jobs')
-    let gate
-    const register = declaring(job({ ttlSecondsAfterFinished: 0 }), () => (calls.push(1), gate?.promise))
+    let gate = { promise: undefined, resolve() {} }
+    const register = declaring(job({ ttlSecondsAfterFinished: 0 }), () => (calls.push(1), gate.promise))
     const operator = await start(register)
     await widgets.waitFor(await create('w'), (body) => conditionOf(body)?.reason === 'Progressing')
     gate = Promise.withResolvers()

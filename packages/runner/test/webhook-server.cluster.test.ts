@@ -233,6 +233,17 @@ test("files that are unusable at the start, and someone else's Secret, fail it w
   expect(await admin.resource('v1/secrets').get(secret)).toEqual(secret)
 })
 
+test("a CA's Secret that keeps being deleted is reported, and still comes back", async () => {
+  const { launch, admin, namespace, logger } = await admissionRig()
+  const secrets = admin.resource('v1/secrets')
+  await launch(pass, { webhooks: { certificate: { secret: 'ca', namespace } } })
+  for (let deletions = 0; deletions < 4; deletions++) {
+    await secrets.delete('ca', { namespace })
+    await expect.poll(() => secrets.find('ca', { namespace })).toBeDefined()
+  }
+  expect(logger.at('warn')).toEqual([expect.stringContaining(`keeps deleting Secret ${namespace}/ca`)])
+})
+
 describe('the managed configuration', () => {
   test('costs no idle write, is repaired, and goes with a development run', async () => {
     const { serve, proxy, entries, configurations, managed, create } = await admissionRig()
@@ -291,7 +302,7 @@ describe('the managed configuration', () => {
     expect(logger.at('warn').join()).toContain("The field manager 'enforcer'")
     expect(proxy.count(({ kind, path }) => kind === 'write' && path.endsWith(managed))).toBe(writes)
     // A value is still put back after the wait, and either way the configuration goes with a development run.
-    if (edit.op === 'replace') await expect.poll(() => entries()).toEqual(stored)
+    await expect.poll(async () => (await entries())[0].timeoutSeconds).toBe(stored[0].timeoutSeconds)
     await operator.stop()
     expect(await entries()).toBeUndefined()
   })

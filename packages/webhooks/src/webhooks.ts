@@ -180,22 +180,28 @@ function retryOnConflict<Result>(work: () => Promise<Result>): Promise<Result> {
   )
 }
 
-function sourceOf(
-  settings: WebhookSettings,
-  endpoint: Endpoint,
-  { operator, client, clock }: WebhookParts,
-): CertificateSource | undefined {
+function reportingOf({ operator, clock, onFight }: WebhookParts): FightReporting {
+  return { clock, onFight, fieldManager: fieldManagerOf(operator) }
+}
+
+function sourceOf(settings: WebhookSettings, endpoint: Endpoint, parts: WebhookParts): CertificateSource | undefined {
+  const { operator, client, clock } = parts
   if (settings.certificate === false) return undefined
   const certificate: Partial<CertificateFiles> & OwnCertificate = settings.certificate ?? {}
   const { certFile, keyFile, namespace = endpoint.namespace ?? client.defaultNamespace } = certificate
   if (certFile && keyFile) return fromFiles({ certFile, keyFile }, clock)
   const secret = caSecretOf(settings, endpoint, operator)
-  return signedBy(secret ? inSecret(client, secret, namespace) : inMemory(), endpoint.hostname, clock, settings)
+  return signedBy(
+    secret ? inSecret(client, secret, namespace, reportingOf(parts)) : inMemory(),
+    endpoint.hostname,
+    clock,
+    settings,
+  )
 }
 
 function registrationsOf(settings: WebhookSettings, endpoint: Endpoint, parts: WebhookParts): Registration[] {
-  const { operator, handlers, namespaces, logger, clock, onFight } = parts
-  const reporting = { clock, onFight, fieldManager: fieldManagerOf(operator) }
+  const { operator, handlers, namespaces, logger } = parts
+  const reporting = reportingOf(parts)
   const name = typeof settings.managed === 'string' ? settings.managed : parts.installation
   const exempt = [...new Set(settings.exemptNamespaces ?? [...SYSTEM_NAMESPACES, endpoint.namespace ?? []].flat())]
   if (

@@ -4,7 +4,7 @@
 import { setTimeout } from 'node:timers/promises'
 import { ApiError, type Client, ConnectionError, DiscoveryError } from 'keelson'
 import { append } from './ledger.ts'
-import { FAR, HOME, THINGS } from './model.ts'
+import { FAR, HOME, OPERATOR, THINGS } from './model.ts'
 import type { Random } from './random.ts'
 
 export interface Editor {
@@ -43,6 +43,22 @@ export function createEditor(client: Client, ledger: string, names: readonly str
       random.below(2) ? remove(configMaps, `${name}-far`, FAR) : remove(configMaps, `${name}-owned`, HOME),
     'edit a child': (name) => configMaps.patch(`${name}-far`, { data: { size: 'damaged' } }, { namespace: FAR }),
     'unlabel a child': (name) => configMaps.patch(`${name}-owned`, { metadata: { labels: null } }, home),
+    // As `kubectl replace` does with a plain manifest, this removes the label and the mark.
+    async 'replace a child'(name): Promise<void> {
+      const metadata = { name: `${name}-far`, namespace: FAR }
+      await configMaps.replace({ metadata, data: { size: 'replaced' } }, { fieldManager: 'kubectl-replace' })
+    },
+    // As a backup tool does, this makes a new object with the old metadata and older content.
+    async 'restore a child'(name): Promise<void> {
+      const [child, namespace] = random.below(2) ? [`${name}-far`, FAR] : [`${name}-owned`, HOME]
+      const { labels, annotations, ownerReferences } = (await configMaps.get(child, { namespace })).metadata
+      const parent = (await things.get(name, home)).metadata
+      // A child that came back after its parent's cleanup would be nobody's.
+      if (parent.deletionTimestamp || labels?.[`${OPERATOR}/parent`] !== parent.uid) return
+      await remove(configMaps, child, namespace)
+      const metadata = { name: child, namespace, labels, annotations, ownerReferences }
+      await configMaps.create({ metadata, data: { size: 'restored' } }, { fieldManager: 'restore' })
+    },
     // The copy has the labels and annotations of a child, but the operator must not treat it as a child.
     async 'copy a child'(name): Promise<void> {
       const { labels, annotations } = (await configMaps.get(`${name}-far`, { namespace: FAR })).metadata

@@ -12,8 +12,8 @@ import { type HeapTrend, heapTrends, type Server, unsettledIn } from './end-stat
 import { type FaultInjector, createFaultInjector } from './faults.ts'
 import { startFleet } from './fleet.ts'
 import { replay, type Violation } from './history.ts'
-import { readLedger } from './ledger.ts'
-import { FAR, HOME, THINGS } from './model.ts'
+import { append, readLedger } from './ledger.ts'
+import { FAR, HOME, OPERATOR, THINGS } from './model.ts'
 import { observe } from './observer.ts'
 import { type Random, seeded } from './random.ts'
 
@@ -99,6 +99,7 @@ async function settle(rig: Rig, ledger: string): Promise<Violation[]> {
     unsettledIn(await serverOf(rig), replay(await readLedger(ledger)).outside)
   for (;;) {
     await collectGarbage(rig)
+    await deleteDisowned(rig, ledger)
     let wrong = await look()
     if (wrong.length === 0) {
       const writes = rig.countWrites()
@@ -125,6 +126,22 @@ async function collectGarbage({ client }: Rig): Promise<void> {
     await configMaps.delete(child, { preconditions: { uid }, ignoreNotFound: true }).catch((error: unknown) => {
       if (!(error instanceof ApiError && error.isConflict)) throw error
     })
+  }
+}
+
+/**
+ * Deletes the far children that were replaced by a bare manifest, if their parent has gone before it could repair them.
+ * The operator never deletes an object without marks, and a later parent of the same name does not take it.
+ */
+async function deleteDisowned({ client }: Rig, ledger: string): Promise<void> {
+  const configMaps = client.resource('v1/configmaps')
+  const { items } = await configMaps.list({ namespace: FAR, labelSelector: `!${OPERATOR}/parent` })
+  for (const child of items.filter(({ metadata }) => metadata.name.endsWith('-far'))) {
+    const { name, uid, resourceVersion, creationTimestamp = '' } = child.metadata
+    const parent = await client.resource(THINGS).find(name.replace(/-far$/, ''), { namespace: HOME })
+    if (parent && (parent.metadata.creationTimestamp ?? '') <= creationTimestamp) continue
+    append(ledger, { what: 'deleting', uid })
+    await configMaps.delete(child, { preconditions: { uid, resourceVersion }, ignoreNotFound: true })
   }
 }
 

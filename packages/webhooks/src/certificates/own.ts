@@ -1,6 +1,8 @@
 // Certificates that the operator generates itself. Replicas share only the CA, and each signs its own certificate.
 
+import { Fights } from '@keelson/causation'
 import { ApiError, type Client, type Clock, ConfigError } from '@keelson/contracts'
+import type { FightReporting } from '../configuration/write-tracker.ts'
 import {
   type CertificateSource,
   checkPair,
@@ -33,7 +35,18 @@ export function inMemory(): Authority {
   return async (validity) => (ca = ca && !needsRenewal(ca, validity) ? ca : await makeAuthority(validity, ca?.key))
 }
 
-export function inSecret(client: Client, name: string, namespace: string): Authority {
+export function inSecret(
+  client: Client,
+  name: string,
+  namespace: string,
+  { clock, onFight }: FightReporting,
+): Authority {
+  const subject = `Secret ${namespace}/${name}`
+  const fights = new Fights(
+    () => clock.now(),
+    (fight) => onFight(fight, {}),
+  )
+  let last: Pair | undefined
   const secrets = client.resource<Secret>('v1/secrets')
   const dataOf = ({ cert, key }: Pair): Secret['data'] => ({ 'tls.crt': btoa(cert), 'tls.key': btoa(key) })
 
@@ -54,6 +67,9 @@ export function inSecret(client: Client, name: string, namespace: string): Autho
     const secret = await secrets.find(name, { namespace })
     const stored = secret && pairIn(secret)
     if (stored && !needsRenewal(stored, validity)) return stored
+    // A GitOps tool may prune the Secret again and again, and each new CA has to be rolled out to the API server.
+    const deleted = { field: undefined, manager: undefined, isAddition: false }
+    if (!secret && last && fights.judge(subject, [deleted]) === 'wait') return last
     const ca = await makeAuthority(validity, stored?.key)
     const data = dataOf(ca)
     if (secret) await secrets.patch(secret, { metadata: { resourceVersion: secret.metadata.resourceVersion }, data })
@@ -63,13 +79,14 @@ export function inSecret(client: Client, name: string, namespace: string): Autho
         type: 'kubernetes.io/tls',
         data,
       })
+    fights.noteRepair(subject)
     return ca
   }
 
   return async (validity) => {
     for (let attempts = 1; ; attempts++) {
       try {
-        return await once(validity)
+        return (last = await once(validity))
       } catch (error) {
         if (!(error instanceof ApiError && error.code === 409) || attempts === MAX_ATTEMPTS) throw error
       }

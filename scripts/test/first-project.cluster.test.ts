@@ -15,7 +15,7 @@ let plane
 beforeAll(async () => void (plane = await startControlPlane()))
 afterAll(() => plane.stop())
 
-async function deploy(cwd, args, env = {}) {
+async function deploy(cwd, args, env = {}, afterApply = () => {}) {
   const command = join(cwd, 'node_modules/.bin/keelson')
   const admin = await testClient({ kubeconfig: plane.info.kubeconfig })
   const { items } = JSON.parse(await succeed(cwd, command, ['manifests', '--image', 'image:1', '-o', 'json']))
@@ -23,6 +23,11 @@ async function deploy(cwd, args, env = {}) {
     await admin.resource({ apiVersion: item.apiVersion, kind: item.kind }).apply(item, { fieldValidation: 'Strict' })
   const { metadata, spec } = items.find(({ kind }) => kind === 'Deployment')
   const { namespace } = metadata
+  await afterApply()
+  for (const { name, valueFrom } of spec.template.spec.containers[0].env.filter((variable) => variable.valueFrom)) {
+    const { data } = await admin.resource('v1/secrets').get(valueFrom.secretKeyRef.name, { namespace })
+    env[name] = atob(data[valueFrom.secretKeyRef.key])
+  }
 
   await admin
     .resource('v1/namespaces')
@@ -81,13 +86,25 @@ test(
     import { appendFileSync } from 'node:fs'
     registerHooks({ load: (url, context, next) => { const loaded = next(url, context); appendFileSync('loaded', String(loaded.source)); return loaded } })`
     writeFileSync(join(cwd, 'spy.js'), spy)
-    const { admin, finish } = await deploy(cwd, [], { NODE_OPTIONS: '--import ./spy.js' })
+    expect(await runToEnd('npx', ['keelson', 'run', '--kubeconfig', plane.info.kubeconfig], { cwd })).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("'signing' has no key"),
+    })
+    const [makeKey] = /^kubectl create secret.*/m.exec(readFileSync(join(ROOT, 'docs/tutorial.md'), 'utf8'))
+    expect(readFileSync(join(cwd, 'README.md'), 'utf8')).toContain(makeKey)
+    const { admin, finish } = await deploy(cwd, [], { NODE_OPTIONS: '--import ./spy.js' }, () =>
+      succeed(cwd, 'sh', ['-c', makeKey.replace('kubectl', '"$KUBECTL"')], {
+        KUBECTL: plane.info.kubectl,
+        KUBECONFIG: plane.info.kubeconfig,
+      }),
+    )
     const [sites, events] = [admin.resource('sites'), admin.resource('v1/events')]
     const site = await sites.waitFor(
       await sites.create({ metadata: { name: 'shop', namespace: 'default' }, spec: { title: 'Old' } }),
       'Ready',
     )
     await sites.patch(site, { spec: { title: 'New' } })
+    expect(Object.values(site.metadata.annotations).join()).toContain('"signature"')
     await expect
       .poll(async () => (await admin.resource('v1/configmaps').get(site)).data)
       .toEqual({ 'index.md': '# New' })

@@ -11,6 +11,7 @@ import { pathOf, refOf } from './marks.ts'
 import { hasSucceeded, isRunning } from './once.ts'
 import { inParallel, inWaves } from './parallel.ts'
 import { kindDefinedBy, prune, resultOf } from './prune.ts'
+import { remark } from './remark.ts'
 import { isActive, listAndWiden, narrow, type Snapshot, storeSuccesses } from './snapshot.ts'
 import type { Body, ChildResult, InventoryStore, Run } from './types.ts'
 
@@ -58,17 +59,17 @@ export async function applyChildren(
   // while a new `once` child waits, since the old one may need the other old children in order to finish.
   const isBlocked = named.has(undefined) || results.some(({ waitsFor }) => waitsFor)
   const mayPrune = !isBlocked && (run.prune === 'always' || !isMissingOne) && (run.mayPrune?.(results) ?? true)
-  const spared = undeclared.filter((member) => !mayPrune || isRunning(run, member))
+  const spared = new Set(undeclared.filter((member) => !mayPrune || isRunning(run, member)))
   const staying = [...spared, ...results.flatMap(({ object }) => object ?? [])]
   const pruned = [
     ...(mayPrune
       ? await prune(
           run,
-          undeclared.filter((member) => !spared.includes(member)),
+          undeclared.filter((member) => !spared.has(member)),
           staying,
         )
       : []),
-    ...spared.map((object): ChildResult => ({
+    ...[...spared].map((object): ChildResult => ({
       ...refOf(object),
       action: 'spared',
       object,
@@ -78,7 +79,8 @@ export async function applyChildren(
 
   if (!run.dryRun) run.history.retain(named)
   if (mayPrune && !run.dryRun) await narrow(run, store, snapshot, pruned)
-  return [...results, ...pruned, ...unlisted]
+  const keeps = new Set(entries.flatMap((entry) => (isDesired(entry) && entry.policy.keep ? pathOf(entry.ref) : [])))
+  return [...(await remark(run, [...results, ...pruned], members, keeps)), ...unlisted]
 }
 
 /** Says what a new `once` child must wait for, if one that is no longer declared is still running. */

@@ -3,7 +3,7 @@
 import type { OwnerReference } from '@keelson/patch'
 import { ownershipOf } from '@keelson/patch/internal'
 import { kindOf } from './kinds.ts'
-import { isMember, managerOf, markOf, parentLabelOf, proofFor, provenMark, refOf } from './marks.ts'
+import { isMember, isTrusted, managerOf, markOf, parentLabelOf, proofFor, provenMark, refOf } from './marks.ts'
 import type { Body, SetContext } from './types.ts'
 
 /** Returns the reason why the set may not change the object, or undefined if it may. */
@@ -26,7 +26,12 @@ export function conflictWith(set: SetContext, body: Body, adopts: boolean): stri
   if (other && !isCopied && other.owner !== set.ownerPath)
     return `it belongs to ${other.owner.replaceAll(/\/+/g, ' ').trim()}. Use another name`
   const withoutNamespace = (path: string): string => path.split('/').toSpliced(2, 1).join('/')
-  const isInherited = set.inherit && other && withoutNamespace(other.owner) === withoutNamespace(set.ownerPath)
+  const isInherited =
+    set.inherit &&
+    other &&
+    withoutNamespace(other.owner) === withoutNamespace(set.ownerPath) &&
+    isTrusted(set, other) &&
+    (!isCopied || acceptsTraces(set, body))
   if (isInherited || (adopts && (!controller || isCopied))) return undefined
   // The garbage collector can miss an owner's deletion if the owner is recreated while the collector's watch is down.
   return controller
@@ -34,11 +39,16 @@ export function conflictWith(set: SetContext, body: Body, adopts: boolean): stri
     : "it exists, and is someone else's. Delete it, use another name, or allow this with 'adopt'"
 }
 
+/** Whoever can edit an object can forge `managedFields` or copy a mark. Under signing, these count only beside the owner. */
+function acceptsTraces({ signer, namespace }: SetContext, body: Body): boolean {
+  return !signer || signer.acceptsUnsigned || (namespace !== undefined && body.metadata.namespace === namespace)
+}
+
 /** Whether the object is our child, whose label or mark has been removed, as `kubectl replace` does. */
 function hasLostMarks(set: SetContext, body: Body): boolean {
   const { labels, creationTimestamp = '' } = body.metadata
   const parent = labels?.[parentLabelOf(set.name)]
-  const hasOurFields = ownershipOf(body, managerOf(set, set.id)).ours !== undefined
+  const hasOurFields = acceptsTraces(set, body) && ownershipOf(body, managerOf(set, set.id)).ours !== undefined
   if (parent !== undefined) return parent === set.parent && (hasOurFields || set.history.knows(body))
   if (set.history.knows(body)) return true
   // All owners share one field manager, so an object that is older than this owner may be the child of another.

@@ -1,25 +1,15 @@
 // Decides what one declared child needs: nothing, its creation, an update in place, or its replacement.
 
-import type { Undone } from '@keelson/contracts'
 import { diff, formatPath, valueAt } from '@keelson/diff'
-import type { Json } from '@keelson/patch'
-import {
-  containsAll,
-  entriesOf,
-  formatField,
-  lastWriterOf,
-  leavesOf,
-  ownershipOf,
-  undeclaredIn,
-  unownedIn,
-} from '@keelson/patch/internal'
+import { entriesOf, formatField, leavesOf, ownershipOf, undeclaredIn } from '@keelson/patch/internal'
 import { conflictWith } from './claims.ts'
-import { hasCreateOnlyBelow, withLiveCreateOnly } from './create-only.ts'
+import { withLiveCreateOnly } from './create-only.ts'
 import type { DesiredChild } from './desired.ts'
-import { failed } from './failure.ts'
-import { kindOf } from './kinds.ts'
+import { changedInPlace, DELETED, undoneIn } from './drift.ts'
+import { failed, failureText } from './failure.ts'
 import { describe, isMarked, managerOf, markKeyOf, provenMark } from './marks.ts'
-import { contentOf } from './overlay.ts'
+import { expires } from './once.ts'
+import { reasonNotToReplace } from './refusals.ts'
 import { replace } from './replace.ts'
 import { create, isInvalid, retryOnConflict, type Target } from './requests.ts'
 import type { Body, ChildResult, Run } from './types.ts'
@@ -41,13 +31,14 @@ export async function converge(run: Run, desired: DesiredChild, seen: Body | und
   return result
 }
 
-const DELETED: Undone = { field: undefined, manager: undefined, isAddition: false }
-
 async function createMissing(target: Target): Promise<ChildResult> {
-  const { run, ref, mark } = target
-  // A `once` child that has vanished was not undone: its own time to live has ended.
-  const undone = run.history.wasApplied(target) && !mark.once ? [DELETED] : []
-  if (run.referee?.judge(describe(ref), undone) === 'wait') return { ...ref, action: 'waiting' }
+  const { run, api, ref, mark, manifest } = target
+  // A child that runs once, or has a time to live, is meant to vanish.
+  const wasUndone = run.history.wasApplied(target) && !mark.once && !expires(manifest)
+  // A child that has lost its label is missing from the listing, but has not been deleted.
+  const unlabelled = wasUndone ? await api.find(ref.name, { namespace: ref.namespace, signal: run.signal }) : undefined
+  if (unlabelled) return change(target, unlabelled)
+  if (run.referee?.judge(describe(ref), wasUndone ? [DELETED] : []) === 'wait') return { ...ref, action: 'waiting' }
   return { ...ref, action: 'created', object: await create(target) }
 }
 
@@ -70,8 +61,14 @@ async function change(target: Target, live: Body): Promise<ChildResult> {
   try {
     object = policy.createOnly === true ? await patchMarks(target, live) : await update(target, manifest, live)
   } catch (error) {
-    if (policy.replace && isInvalid(error)) return replace(target, live)
-    throw error
+    if (!policy.replace || !isInvalid(error)) throw error
+    const reason = reasonNotToReplace(error, changedInPlace(manifest, live, ownership))
+    if (!reason) return replace(target, live)
+    return failed(
+      ref,
+      'ChildInvalid',
+      `${failureText(error).replace(/\.$/, '')}. It is not replaced, because ${reason}`,
+    )
   }
   if (run.dryRun) return planned(target, live, object, leavesOf(undeclaredIn(ownership.ours, manifest)))
   return {
@@ -79,37 +76,6 @@ async function change(target: Target, live: Body): Promise<ChildResult> {
     action: object.metadata.resourceVersion === live.metadata.resourceVersion ? 'unchanged' : 'updated',
     object,
   }
-}
-
-/** In these groups an addition grants access, so it is never left alone. */
-const GRANTS = /^(rbac\.authorization\.k8s\.io\/|networking\.k8s\.io\/NetworkPolicy$)/
-
-/**
- * Lists the declared fields that our field manager no longer owns. Changing or removing a field takes it from its
- * manager, so no values need comparing, which the server's defaults and normalisation would make unreliable.
- */
-function undoneIn(
-  { run, ref, policy }: Target,
-  manifest: DesiredChild['manifest'],
-  live: Body,
-  hasMarks: boolean,
-): Undone[] {
-  const manager = managerOf(run, run.id)
-  const { name: _name, namespace: _namespace, ...metadata } = manifest.metadata
-  const lost =
-    policy.createOnly === true
-      ? []
-      : unownedIn({ ...contentOf(manifest), metadata }, live as unknown as Json, ownershipOf(live, manager))
-  const undone = lost.flatMap(({ keys, applied, found }): Undone[] => {
-    // Whoever changes a create-only field in an atomic list takes the whole list, which is no drift.
-    const isIntact = containsAll(found, applied)
-    if (isIntact && containsAll(applied, found) && hasCreateOnlyBelow(manifest, policy, keys)) return []
-    const writer = lastWriterOf(live, keys, (other) => other === manager)
-    return [
-      { field: formatField(keys), manager: writer, isAddition: isIntact && hasMarks && !GRANTS.test(kindOf(ref)) },
-    ]
-  })
-  return hasMarks || undone.length > 0 ? undone : [{ ...DELETED, field: 'metadata' }]
 }
 
 /** `dropped` are the fields that we no longer declare. A dry run keeps those that another manager shares with us. */

@@ -5,7 +5,7 @@ import { isJsonObject, type JsonObject, type Metadata, toJson, withOwner } from 
 import { checkCreateOnly, withoutCreateOnly } from './create-only.ts'
 import { failed } from './failure.ts'
 import { type Declared, flatten } from './flatten.ts'
-import { digest, type Mark, markKeyOf, parentLabelOf, pathOf, proofFor, refOf } from './marks.ts'
+import { digest, type Mark, markKeyOf, parentLabelOf, pathOf, proofFor, refOf, signed } from './marks.ts'
 import { normalize } from './normalize.ts'
 import { withOnce } from './once.ts'
 import type { ChildRef, ChildResult, SetContext } from './types.ts'
@@ -106,7 +106,7 @@ function withMark(
   const bare = { ...content, metadata }
   const manifest = (isOwned ? withOwner(bare, owner) : toJson(bare)) as DesiredChild['manifest']
   checkCreateOnly(content, policy)
-  const mark: Mark = {
+  const mark = signed(set, {
     set: set.id,
     owner: set.ownerPath,
     proof: proofFor(set, ref),
@@ -117,7 +117,7 @@ function withMark(
     keep: policy.keep ? true : undefined,
     owned: isOwned ? true : undefined,
     once: policy.once ? true : undefined,
-  }
+  })
   Object.assign(manifest.metadata.annotations as JsonObject, { [markKeyOf(name)]: JSON.stringify(mark) })
   return { manifest, mark }
 }

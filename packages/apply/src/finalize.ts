@@ -14,10 +14,10 @@ export async function finalizeChildren(
   isOrphaning: boolean | undefined,
 ): Promise<ChildResult[]> {
   const inventory = await store.read()
-  const listings = isOrphaning ? [] : await listMembers(run, scopesIn(inventory), true)
+  const listings = isOrphaning ? [] : await listMembers(run, scopesIn(inventory), { live: true })
   const members = listings.flatMap((listing) => listing.members)
   const owned = members.filter((member) => provenMark(run, member)?.owned)
-  const unowned = members.filter((member) => !owned.includes(member))
+  const unowned = members.filter((member) => !provenMark(run, member)?.owned)
   const unlisted = listings.flatMap(({ failure }) => failure ?? [])
   const results = (isOrphaning ?? wereOrphaned(run, owned)) ? [] : [...(await prune(run, unowned, [])), ...unlisted]
   if (inventory && results.every(({ action }) => action !== 'failed')) await store.write(undefined)

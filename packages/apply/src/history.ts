@@ -1,6 +1,8 @@
 import { type Mark, pathOf, refOf } from './marks.ts'
 import type { Body, ChildRef } from './types.ts'
 
+const MAX_DOUBTS = 100
+
 interface Applied {
   readonly ref: ChildRef
   readonly mark: Mark
@@ -13,6 +15,7 @@ interface Applied {
 export class SetHistory {
   #applied = new Map<string, { readonly uid: string; readonly digest: string | undefined }>()
   #succeeded: readonly Body[] = []
+  #doubted: Set<string> | undefined
 
   /** The `once` children that a watch has shown as ready, and whose success is not stored yet. */
   get succeeded(): readonly Body[] {
@@ -40,6 +43,14 @@ export class SetHistory {
   /** Whether this very object has been our child. */
   knows(body: Body): boolean {
     return this.#applied.get(pathOf(refOf(body)))?.uid === body.metadata.uid
+  }
+
+  /** Returns true the first time that it is asked about an object whose mark is not trusted. */
+  isNewDoubt({ metadata: { uid } }: Body): boolean {
+    const doubted = (this.#doubted ??= new Set())
+    if (doubted.has(uid) || doubted.size >= MAX_DOUBTS) return false
+    doubted.add(uid)
+    return true
   }
 
   /** Forgets the children that are no longer declared. */

@@ -1,7 +1,8 @@
 // Exports for Keelson's other packages only. The published package does not include this entry point.
 
 export { markOf, parentLabelOf } from './marks.ts'
-export { openApplySet } from './set.ts'
+export type { Scope } from './inventory.ts'
+export { findInventory, openApplySet } from './set.ts'
 export type { ApplyCallOptions, InventoryStore, MemberSource } from './types.ts'
 export { flatten } from './flatten.ts'
 export { SetHistory } from './history.ts'

@@ -1,7 +1,6 @@
 // The inventory records the kinds and namespaces in which a set may have children. It names only the `once` children
-// that have succeeded. An entry
-// is added before its first child is created, and removed after its last child is pruned. So a crash at any point can
-// leave extra entries, but never a child that no entry covers.
+// that have succeeded. An entry is added before its first child is created, and removed after its last child is pruned.
+// So a crash at any point can leave extra entries, but never a child that no entry covers.
 
 import type { Inventory, InventoryEntry } from '@keelson/contracts'
 import { kindOf } from './kinds.ts'

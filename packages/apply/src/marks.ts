@@ -21,6 +21,8 @@ export interface Mark {
   /** Set if the child was given an owner reference. */
   readonly owned?: true
   readonly once?: true
+  /** Covers all the other members. Anyone can compute a `proof`, but only the operator can sign one. */
+  readonly signature?: string
 }
 
 export const parentLabelOf = (name: string): string => `${name}/parent`
@@ -66,7 +68,21 @@ export function markOf(name: string, body: Referable | undefined): Mark | undefi
 /** Returns the object's mark, but only if its proof shows that it was made for this object and for this set's owner. */
 export function provenMark(set: SetContext, body: Body): Mark | undefined {
   const mark = markOf(set.name, body)
-  return mark?.proof === proofFor(set, refOf(body)) ? mark : undefined
+  return mark?.proof === proofFor(set, refOf(body)) && isTrusted(set, mark) ? mark : undefined
+}
+
+function signedText({ signature: _signature, ...members }: Mark): string {
+  const given = Object.entries(members).filter(([, value]) => value !== undefined)
+  return `child\n${JSON.stringify(given.toSorted(([left], [right]) => (left < right ? -1 : 1)))}`
+}
+
+export function signed({ signer }: SetContext, mark: Mark): Mark {
+  return { ...mark, signature: signer?.sign(signedText(mark)) }
+}
+
+export function isTrusted({ signer }: SetContext, mark: Mark): boolean {
+  if (!signer || signer.acceptsUnsigned) return true
+  return typeof mark.signature === 'string' && signer.verifies(signedText(mark), mark.signature)
 }
 
 export function isMember(set: SetContext, body: Body): boolean {

@@ -2,9 +2,9 @@
 
 import { type ApiResource, DiscoveryError, type Inventory, type ObservedChildren } from '@keelson/contracts'
 import { failedBy } from './failure.ts'
-import type { Scope } from './inventory.ts'
+import { contains, type Scope } from './inventory.ts'
 import { groupOf } from './kinds.ts'
-import { isMember, parentLabelOf } from './marks.ts'
+import { describe, isMember, isTrusted, markOf, parentLabelOf, refOf } from './marks.ts'
 import { standInFor, successesAfter } from './once.ts'
 import { inParallel } from './parallel.ts'
 import type { Body, ChildResult, SetContext } from './types.ts'
@@ -16,27 +16,45 @@ export interface Listing {
   readonly failure?: ChildResult
 }
 
-/** Lists the set's members in each scope. With `live`, asks the API server even if the set has a cache. */
-export function listMembers(set: SetContext, scopes: readonly Scope[], live = false): Promise<Listing[]> {
+/**
+ * Lists the set's members in each scope. `declared` are the scopes that the code has asked for, rather than the
+ * inventory alone. With `live`, asks the API server even if the set has a cache.
+ */
+export function listMembers(
+  set: SetContext,
+  scopes: readonly Scope[],
+  { live = false, declared = [] }: { readonly live?: boolean; readonly declared?: readonly Scope[] } = {},
+): Promise<Listing[]> {
   const { client, name, parent, signal } = set
   return inParallel(scopes, set.parallelism, async (scope) => {
     const { namespace } = scope
     try {
       const resource = await servedAs(set, scope)
       if (!resource) return { scope, members: [] }
+      const isDeclared = declared.some((other) => contains(scope, other))
       const found =
-        (live ? undefined : await set.members?.(resource, namespace, parent)) ??
+        (live ? undefined : await set.members?.(resource, namespace, parent, isDeclared)) ??
         (
           await client
             .resource({ apiVersion: resource.apiVersion, plural: resource.plural })
             .list({ namespace, labelSelector: `${parentLabelOf(name)}=${parent}`, signal })
         ).items
+      for (const body of found) warnIfUntrusted(set, body)
       return { scope, members: found.filter((body) => isMember(set, body)) }
     } catch (error) {
       signal?.throwIfAborted()
       return { scope, members: [], failure: (await isGone(set, namespace)) ? undefined : failedBy(scope, error) }
     }
   })
+}
+
+function warnIfUntrusted(set: SetContext, body: Body): void {
+  const mark = set.signer && markOf(set.name, body)
+  if (mark?.set !== set.id || isTrusted(set, mark) || !set.history.isNewDoubt(body)) return
+  set.warn?.(
+    'ChildUnsigned',
+    `${describe(refOf(body))} is marked as a child without a valid signature, so it will not be pruned. If it is from before signing, or from a lost key, run once with signing.acceptUnsigned.`,
+  )
 }
 
 /**
@@ -81,11 +99,13 @@ export function observed(
   // A child that has succeeded still counts as ready while it is being cleaned up.
   const candidates =
     gone.length === 0 ? all : [...all.filter(({ metadata }) => !metadata.deletionTimestamp), ...gone, ...all]
+  let byName: Map<string, Body[]> | undefined
   const get: ObservedChildren['get'] = (kind, name, namespace) =>
-    candidates.find(
-      ({ kind: actual, metadata }) =>
-        actual === kind && metadata.name === name && (namespace ?? metadata.namespace) === metadata.namespace,
-    )
+    (byName ??= Map.groupBy(candidates, ({ metadata }) => metadata.name))
+      .get(name)
+      ?.find(
+        ({ kind: actual, metadata }) => actual === kind && (namespace ?? metadata.namespace) === metadata.namespace,
+      )
   return Object.freeze(
     Object.defineProperties(all, {
       get: { value: get },

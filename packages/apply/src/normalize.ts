@@ -41,7 +41,8 @@ function withoutLeniencies(value: Json, member = ''): Json {
       .filter((item) => item !== null || member === 'args' || member === 'command')
       .map((item) => withoutLeniencies(item))
     const keys = Object.hasOwn(KEY_OF, member) ? items.map((item) => KEY_OF[member]?.(item)) : undefined
-    return keys ? items.filter((_, at) => keys[at] === undefined || keys.lastIndexOf(keys[at]) === at) : items
+    const lastAt = keys && new Map(keys.map((key, at) => [key, at]))
+    return keys ? items.filter((_, at) => keys[at] === undefined || lastAt?.get(keys[at]) === at) : items
   }
   if (!isJsonObject(value)) return value
   const members = Object.entries(value).filter(([, part]) => part !== null)

@@ -50,8 +50,9 @@ export async function removeObstacles({ merged, foreign }: Overlay, judge: Judge
 
   async function nextRemoval(): Promise<Removal | undefined> {
     // An obstacle that was narrowed is a candidate again, as more of it may be in the way.
+    const gone = new Set(removed)
     const rings = byCloseness(
-      foreign.filter((place) => !removed.includes(place)),
+      foreign.filter((place) => !gone.has(place)),
       objections[0],
     )
     for (const ring of rings) {
@@ -62,7 +63,7 @@ export async function removeObstacles({ merged, foreign }: Overlay, judge: Judge
       // One rule can forbid several fields at once. All are removed, and those that do no harm are then put back.
       let [places, left] = [ring, ring.length > 1 ? await progressWithout(ring) : undefined]
       if (!left) continue
-      for (const place of ring) {
+      for (const place of ring.slice(0, MAX_TRIALS)) {
         const fewer = places.filter((other) => other !== place)
         const rest: readonly string[] | undefined = await progressWithout(fewer)
         if (rest && rest.length <= left.length) [places, left] = [fewer, rest]

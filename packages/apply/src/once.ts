@@ -13,10 +13,13 @@ import type { Body, ChildRef, SetContext } from './types.ts'
 /** How many successes are kept of children that are no longer declared, in case a rollback declares them again. */
 const MAX_UNDECLARED = 50
 
+export function expires(manifest: JsonObject): boolean {
+  return kindOf(manifest) === 'batch/Job' && valueAt(manifest, 'spec.ttlSecondsAfterFinished') !== undefined
+}
+
 /** Fills in what `once` implies, and its default. */
 export function withOnce(policy: ChildPolicy, manifest: JsonObject): ChildPolicy {
-  const expires = kindOf(manifest) === 'batch/Job' && valueAt(manifest, 'spec.ttlSecondsAfterFinished') !== undefined
-  if (!(policy.once ?? expires)) return policy
+  if (!(policy.once ?? expires(manifest))) return policy
   // A Job with `replace` has asked to run again when it changes. It then runs once for each declaration.
   return policy.replace ? { ...policy, once: true } : { ...policy, once: true, createOnly: true }
 }

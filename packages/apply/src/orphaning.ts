@@ -6,8 +6,8 @@
 // finalizer from every manager. An entry that has lost its claim therefore proves that the children were orphaned.
 
 import { fieldManagerOf } from '@keelson/contracts'
-import { guardPatch, hasFinalizer, type JsonObject, type Referable, toJson } from '@keelson/patch'
-import { entriesOf, type FieldSet, ownershipOf } from '@keelson/patch/internal'
+import { hasFinalizer, type JsonObject, type Referable, toJson } from '@keelson/patch'
+import { entriesOf, type FieldSet, guardByValue, ownershipOf } from '@keelson/patch/internal'
 import { refOf } from './marks.ts'
 import { retryOnConflict } from './requests.ts'
 import { ownerApi } from './stores.ts'
@@ -41,11 +41,9 @@ export async function watchForOrphaning(run: Run): Promise<void> {
     else if (!claimsOn(run, live)?.[ORPHAN]) {
       const entry = { manager, operation: 'Apply', apiVersion: owner.apiVersion, fieldsType: 'FieldsV1', fieldsV1 }
       const managedFields = [...entriesOf(live).filter((other) => other.manager !== manager), entry]
-      await api.patch(
-        refOf(owner).name ?? '',
-        guardPatch(toJson({ metadata: { managedFields } }) as JsonObject, live),
-        { namespace: live.metadata.namespace, signal },
-      )
+      // The patch has no version guard, so that it also lands on an owner that someone else writes constantly.
+      const operations = guardByValue(toJson({ metadata: { managedFields } }) as JsonObject, live)
+      await api.patch(refOf(owner).name ?? '', operations, { namespace: live.metadata.namespace, signal })
     }
     return { action: 'updated' }
   })

@@ -1,7 +1,7 @@
 // Predicts what a server-side apply would make of an object, and finds the parts of it that the manifest does not declare.
 // The server refuses an invalid result without showing it, so this is the only way to try a variation of it.
 
-import { isEqual } from '@keelson/diff'
+import { stringifyJson } from '@keelson/contracts'
 import { isJsonObject, type Json, type JsonObject } from '@keelson/patch'
 import { type FieldSet, isMergedList, itemKeyOf, memberOf, type Ownership, ownershipAt } from '@keelson/patch/internal'
 import type { Body } from './types.ts'
@@ -38,18 +38,20 @@ export function overlay(manifest: JsonObject, live: Body, ownership: Ownership):
     const isAtomic = !isGranular && (owners.ours !== undefined || owners.others.length > 0)
 
     if (Array.isArray(value) && isGranular) {
-      const unmatched = Array.isArray(declared) ? [...declared] : []
+      const wanted = Array.isArray(declared) ? declared : []
+      const unmatched = new Set(wanted.keys())
+      const byKey = Map.groupBy(wanted.keys(), (at) => itemKeyOf(owners, wanted[at]) ?? stringifyJson(wanted[at]))
       const items: Json[] = []
       for (const item of value) {
         const key = itemKeyOf(owners, item)
-        const at = unmatched.findIndex((other) => (key ? itemKeyOf(owners, other) === key : isEqual(other, item)))
-        const own = at < 0 ? undefined : unmatched.splice(at, 1)[0]
+        const at = byKey.get(key ?? stringifyJson(item))?.shift() ?? -1
+        const own = unmatched.delete(at) ? wanted[at] : undefined
         const result = merge(own, item, ownershipAt(owners, key ?? ''), [...place, items.length], !isDeclared)
         // An item that stays needs its key, even if only we own that.
         const keyFields = key?.startsWith('k:') ? (JSON.parse(key.slice(2)) as JsonObject) : {}
         if (result !== undefined) items.push(isJsonObject(result) ? { ...keyFields, ...result } : result)
       }
-      return [...items, ...unmatched]
+      return [...items, ...wanted.filter((_, at) => unmatched.has(at))]
     }
     if (!isJsonObject(value) || isAtomic || (isDeclared && !isJsonObject(declared))) return declared ?? value
     const own = isJsonObject(declared) ? declared : {}
@@ -84,8 +86,9 @@ export function contentOf(object: object): JsonObject {
 
 export function without(value: Json, places: readonly Place[]): Json {
   if (places.length === 0 || typeof value !== 'object' || value === null) return value
+  const byKey = Map.groupBy(places, ([first]) => String(first))
   const kept = Object.entries(value).flatMap(([key, part]): [string, Json][] => {
-    const below = places.flatMap(([first, ...rest]) => (String(first) === key ? [rest] : []))
+    const below = byKey.get(key)?.map((place) => place.slice(1)) ?? []
     return below.some((rest) => rest.length === 0) ? [] : [[key, without(part, below)]]
   })
   return Array.isArray(value) ? kept.map(([, item]) => item) : Object.fromEntries(kept)

@@ -1,6 +1,6 @@
 import { failedBy } from './failure.ts'
 import { kindOf } from './kinds.ts'
-import { isMember, markKeyOf, provenMark, refOf } from './marks.ts'
+import { isMember, markKeyOf, provenMark, refOf, signed } from './marks.ts'
 import { inParallel, inWaves } from './parallel.ts'
 import { remove, retryOnConflict } from './requests.ts'
 import type { Body, ChildRef, ChildResult, Run } from './types.ts'
@@ -61,7 +61,7 @@ function pruneOne(run: Run, member: Body): Promise<ChildResult> {
       if (mark.released || run.dryRun || !run.siblings?.some((id) => id !== run.id))
         return { ...ref, action: 'kept', object: live }
       await run.checkOwner()
-      const annotations = { [markKeyOf(run.name)]: JSON.stringify({ ...mark, released: true }) }
+      const annotations = { [markKeyOf(run.name)]: JSON.stringify(signed(run, { ...mark, released: true })) }
       const metadata = { resourceVersion: live.metadata.resourceVersion, annotations }
       return { ...ref, action: 'kept', object: await api.patch(live, { metadata }, { signal: run.signal }) }
     }

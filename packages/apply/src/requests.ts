@@ -1,7 +1,7 @@
 // The requests that change one child. Each has a precondition, so that it can only affect the same object that we
 // checked to be ours.
 
-import { ApiError, KeelsonError, type Manifest, type ResourceClient } from '@keelson/contracts'
+import { ApiError, isFailedTest, KeelsonError, type Manifest, type ResourceClient } from '@keelson/contracts'
 import { createJsonPatch, guardPatch, type JsonObject, type Metadata } from '@keelson/patch'
 import type { DesiredChild } from './desired.ts'
 import { managerOf, provenMark } from './marks.ts'
@@ -29,7 +29,8 @@ export async function retryOnConflict(
     try {
       return await act(live)
     } catch (error) {
-      if (!(error instanceof ApiError && (error.code === 409 || (live && error.isNotFound)))) throw error
+      if (!(error instanceof ApiError && (error.code === 409 || (live && (error.isNotFound || isFailedTest(error))))))
+        throw error
       const wasKnown = live !== undefined
       live = await api.find(name, { namespace, signal: run.signal })
       // The conflict may come from the garbage collector, orphaning the child because its owner is being deleted.

@@ -4,6 +4,7 @@ import {
   checkOptions,
   type Client,
   ConfigError,
+  type Inventory,
   KeelsonError,
   type ObservedChildren,
   StopError,
@@ -12,10 +13,11 @@ import { hasFinalizer, ownerReferenceTo } from '@keelson/patch'
 import { applyChildren } from './apply.ts'
 import { finalizeChildren } from './finalize.ts'
 import { SetHistory } from './history.ts'
-import { scopesIn } from './inventory.ts'
-import { pathOf, refOf, shortHash } from './marks.ts'
+import { inventoryOf, type Scope, scopesIn } from './inventory.ts'
+import { pathOf, provenMark, refOf, shortHash } from './marks.ts'
 import { listMembers, observed } from './members.ts'
 import { wasOrphaned } from './orphaning.ts'
+import { needsFinalizer } from './snapshot.ts'
 import { defaultStore, ownerApi } from './stores.ts'
 import type {
   ApplyCallOptions,
@@ -54,6 +56,20 @@ const OPTIONS: readonly (keyof ApplySetOptions)[] = [
 export function createApplySet(client: Client, options: ApplySetOptions): ApplySet {
   checkOptions(options, OPTIONS, 'createApplySet')
   return openApplySet(client, options)
+}
+
+/** Rebuilds an inventory that has been lost, from the members that exist in these scopes. */
+export async function findInventory(
+  client: Client,
+  options: SetOptions,
+  scopes: readonly Scope[],
+): Promise<Inventory | undefined> {
+  const set = contextOf(client, options)
+  const members = (await listMembers(set, scopes, { declared: scopes })).flatMap((listing) => listing.members)
+  return inventoryOf(
+    members.map(({ apiVersion, kind, metadata: { namespace } }) => ({ apiVersion, kind, namespace })),
+    members.some((member) => needsFinalizer(set, provenMark(set, member))),
+  )
 }
 
 export function openApplySet(client: Client, options: SetOptions): ApplySet {

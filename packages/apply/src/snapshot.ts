@@ -8,7 +8,7 @@ import { pathOf, provenMark, refOf } from './marks.ts'
 import { type Listing, listMembers } from './members.ts'
 import { successesAfter } from './once.ts'
 import { watchForOrphaning } from './orphaning.ts'
-import type { Body, ChildResult, InventoryStore, Run } from './types.ts'
+import type { Body, ChildResult, InventoryStore, Run, SetContext } from './types.ts'
 
 export interface Snapshot {
   readonly entries: readonly (DesiredChild | RejectedChild)[]
@@ -25,7 +25,7 @@ const scopeOf = ({ ref, resource }: DesiredChild): Scope => ({
 })
 export const isActive = (entry: DesiredChild | RejectedChild): entry is DesiredChild =>
   isDesired(entry) && !entry.policy.hold
-const needsFinalizer = ({ owner }: Run, mark: { owned?: true; keep?: true } | undefined): boolean =>
+export const needsFinalizer = ({ owner }: SetContext, mark: { owned?: true; keep?: true } | undefined): boolean =>
   owner !== undefined && !mark?.owned && !mark?.keep
 
 export async function storeSuccesses(
@@ -56,7 +56,9 @@ export async function listAndWiden(
       stored?.succeeded,
     )
   // List before writing the inventory, so that a scope which we are not allowed to list never enters the inventory.
-  const listings = await listMembers(run, scopesIn(widen(prepared.filter(isActive))))
+  const listings = await listMembers(run, scopesIn(widen(prepared.filter(isActive))), {
+    declared: prepared.filter(isDesired).map(scopeOf),
+  })
   const unlisted = listings.filter(({ failure }) => failure)
   const entries = prepared.map((entry) => {
     const failure = isActive(entry) ? unlisted.find(({ scope }) => contains(scope, scopeOf(entry)))?.failure : undefined
@@ -111,6 +113,6 @@ export async function narrow(
   if (isEqual(needed(listings), inventory)) return
   // Confirm with the API server before narrowing. A create that seemed to fail may have succeeded, and the cache may
   // not show that child yet. If its scope left the inventory, the child would never be found again.
-  const confirmed = needed(run.members ? await listMembers(run, scopesIn(inventory), true) : listings)
+  const confirmed = needed(run.members ? await listMembers(run, scopesIn(inventory), { live: true }) : listings)
   if (!isEqual(confirmed, inventory)) await store.write(confirmed)
 }

@@ -1,4 +1,4 @@
-import type { ApiResource, Child, Client, Inventory, ObservedChildren, Referee } from '@keelson/contracts'
+import type { ApiResource, Child, Client, Inventory, ObservedChildren, Referee, Signer } from '@keelson/contracts'
 import type { DeepReadonly, KubeObject, Referable } from '@keelson/patch'
 import type { SetHistory } from './history.ts'
 
@@ -18,6 +18,8 @@ export type MemberSource = (
   resource: ApiResource,
   namespace: string | undefined,
   parent: string,
+  /** False if only the stored inventory names this place. Whoever can edit the owner can write anything there. */
+  isDeclared: boolean,
 ) => Promise<readonly Body[] | undefined>
 
 export interface ApplySetOptions {
@@ -67,6 +69,10 @@ export interface SetOptions extends ApplySetOptions {
   readonly history?: SetHistory
   /** Decides whether to repair what another writer has undone. Default: everything is repaired at every call. */
   readonly referee?: Referee
+  /** Signs the children's marks. A child whose mark it does not accept is no member of the set. */
+  readonly signer?: Signer | undefined
+  /** Reports something that is no failure, but that a person should know of. `reason` is one CamelCase word. */
+  readonly warn?: (reason: string, message: string) => void
 }
 
 export interface ChildRef {

@@ -1,7 +1,7 @@
 // Changes an existing child in place, whatever other field managers have done to it.
 
 import { ApiError } from '@keelson/contracts'
-import { isEqual } from '@keelson/diff'
+import { diff, formatPath, isEqual } from '@keelson/diff'
 import { type JsonObject, type Metadata, toJson } from '@keelson/patch'
 import {
   emptiedBy,
@@ -13,9 +13,11 @@ import {
 } from '@keelson/patch/internal'
 import { hasStaleOwner, namesOwner } from './claims.ts'
 import type { DesiredChild } from './desired.ts'
-import { isMarked, managerOf, markKeyOf, parentLabelOf, provenMark } from './marks.ts'
+import { failureText } from './failure.ts'
+import { describe, isMarked, managerOf, markKeyOf, parentLabelOf, provenMark } from './marks.ts'
 import { type Judge, objectionsIn, removeObstacles } from './obstacles.ts'
 import { contentOf, overlay } from './overlay.ts'
+import { isAboutImmutability } from './refusals.ts'
 import { refusalAsNew } from './replace.ts'
 import { apply, isInvalid, patch, putContent, type Target } from './requests.ts'
 import type { Body } from './types.ts'
@@ -80,8 +82,6 @@ async function takeOverFields(target: Target, manifest: Manifest, live: Body, fo
   return patch(target, live, toJson({ metadata: { managedFields: after.length > 0 ? after : [{}] } }) as JsonObject)
 }
 
-const IMMUTABLE = /immutable|may not change|updates to .* are forbidden|updates may not change|cannot change/i
-
 /** Makes the edit after which a refused apply will be accepted. Returns undefined if there is none. */
 async function clearTheWay(
   target: Target,
@@ -92,7 +92,7 @@ async function clearTheWay(
 ): Promise<Body | undefined> {
   const emptying = refusal.message.includes('"null"') ? emptiedBy(manifest, ownership) : undefined
   if (emptying) return patch(target, live, emptying)
-  if (refusal.status.details?.causes?.some(({ message = '' }) => IMMUTABLE.test(message))) return undefined
+  if (isAboutImmutability(refusal)) return undefined
   // If the server has the same objection to the manifest alone, then nobody else's field is to blame.
   const asNew = await refusalAsNew(target, live)
   if (isInvalid(asNew) && objectionsIn(asNew).some((one) => objectionsIn(refusal).includes(one))) return undefined
@@ -105,13 +105,22 @@ async function clearTheWay(
           ? objectionsIn(error)
           : Promise.reject(error as Error),
     )
-  let content = await removeObstacles(overlay(manifest, live, ownership), judge)
+  const predicted = overlay(manifest, live, ownership)
+  let content = await removeObstacles(predicted, judge)
   if (isEqual(content, contentOf(live))) content = undefined
   // A replacement would lose everyone else's fields too, so dropping them all in place is the lesser harm.
   if (!content && target.policy.replace && (await judge(contentOf(manifest))).length === 0)
     content = contentOf(manifest)
   // The obstacles go in the same write that brings our fields, because the object may be invalid with neither.
-  return content && putContent(target, live, content)
+  const cleared = content && (await putContent(target, live, content))
+  const removed =
+    cleared && !target.run.dryRun ? diff(predicted.merged, content).map(({ path }) => formatPath(path)) : []
+  if (removed.length > 0)
+    target.run.warn?.(
+      'FieldsRemoved',
+      `Removed what another writer or a default had put in ${removed.join(', ')} of ${describe(target.ref)}. The server refused the declaration beside it: ${failureText(refusal)}`,
+    )
+  return cleared
 }
 
 /** Patches the parent label, the mark annotation and the owner reference, and leaves the child's content alone. */

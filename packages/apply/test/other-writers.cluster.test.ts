@@ -379,3 +379,94 @@ describe('`once`', () => {
     )
   })
 })
+
+describe('`replace` deletes nothing', () => {
+  test('because another writer has expanded a claim', async () => {
+    const { set, admin, apiOf, byHand, live, namespace } = await setup()
+    const storageClassName = uniqueName()
+    await admin
+      .resource('storageclasses')
+      .create({ metadata: { name: storageClassName }, provisioner: 'a.b/c', allowVolumeExpansion: true })
+    const claim = of('v1', 'PersistentVolumeClaim', 'x', {
+      spec: { storageClassName, accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } },
+    })
+    const children = [child(claim, { replace: true })]
+    await set.apply(children)
+    const status = { phase: 'Bound', capacity: { storage: '10Gi' } }
+    await apiOf(claim).subresource('status').patch('x', { status }, { namespace })
+    await expect.poll(() => byHand(claim, (body) => (body.spec.resources.requests.storage = '10Gi'))).toBeDefined()
+    expect(outcomesOf(await set.apply(children))).toEqual([
+      expect.stringMatching(/not replaced, because 'tester' has changed spec.resources.requests.storage/),
+    ])
+    expect((await live(claim)).metadata.deletionTimestamp).toBeUndefined()
+  })
+
+  test('to get round a policy that forbids updates', async () => {
+    const { set, admin, maps, find, namespace } = await setup()
+    const [{ object }] = (await set.apply([map('x')])).results
+    const metadata = { name: namespace }
+    const matchConstraints = {
+      namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': namespace } },
+      resourceRules: [{ apiGroups: [''], apiVersions: ['v1'], resources: ['configmaps'], operations: ['UPDATE'] }],
+    }
+    await admin
+      .resource('validatingadmissionpolicies')
+      .create({ metadata, spec: { matchConstraints, validations: [{ expression: 'false', message: 'Frozen' }] } })
+    await admin
+      .resource('validatingadmissionpolicybindings')
+      .create({ metadata, spec: { policyName: namespace, validationActions: ['Deny'] } })
+    await expect
+      .poll(() => maps.patch(object, { data: { a: 'b' } }, { dryRun: true }).catch(({ message }) => message))
+      .toContain('Frozen')
+    expect(outcomesOf(await set.apply([child(map('x', { key: 'new' }), { replace: true })]))).toEqual([
+      expect.stringMatching(/Frozen.*admission policy/),
+    ])
+    expect((await find('x')).metadata.uid).toBe(object.metadata.uid)
+  })
+})
+
+test.each([
+  ['held', { hold: true }, 'value'],
+  ['failing', {}, 'refused'],
+])('`keep` takes effect on a child that is %s', async (_, policy, key) => {
+  const { open, create, find } = await setup()
+  const set = open({ owner: await create('w') })
+  const fixed = (value) => ({ ...map('x', { key: value }), immutable: true })
+  await set.apply([fixed('value')])
+  await set.apply([child(fixed(key), { keep: true, ...policy })])
+  expect((await find('x')).metadata.ownerReferences).toBeUndefined()
+  expect(actionsOf(await set.apply([]))).toEqual(['kept x'])
+})
+
+test('init containers that have changed places are put back in order', async () => {
+  const { set, byHand, live, again } = await setup()
+  const manifest = deployment({}, { initContainers: ['one', 'two'].map((name) => ({ name, image: 'i' })) })
+  await set.apply([manifest])
+  await byHand(manifest, (body) => (podOf(body).initContainers = podOf(body).initContainers.toReversed()))
+  expect(outcomesOf(await set.apply([manifest]))).toEqual(['updated'])
+  expect(podOf(await live(manifest)).initContainers.map(({ name }) => name)).toEqual(['one', 'two'])
+  expect(await again(set, [manifest])).toEqual(['unchanged', 0])
+})
+
+test('the referee hears what has really happened, and a removed field is named in a warning', async () => {
+  const [judged, warnings] = [[], []]
+  const referee = {
+    judge: (_, undone) => (judged.push(...undone.map(({ field, isAddition }) => [field, isAddition])), 'repair'),
+    noteRepair() {},
+  }
+  const { set, byHand, maps, namespace } = await setup({ referee, warn: (...warning) => warnings.push(warning) })
+  await set.apply([map('m'), deployment({ args: ['--safe'] })])
+  await maps.replace(map('m', undefined, { namespace }))
+  await set.apply([map('m'), deployment({ args: ['--safe'] })])
+  await byHand(
+    deployment(),
+    (body) => (mainOf(body).args.push('--insecure'), (mainOf(body).resources = { limits: { cpu: '1' } })),
+  )
+  await set.apply([map('m'), deployment({ args: ['--safe'] })])
+  expect(judged).toEqual([
+    ['metadata', false],
+    ['spec.template.spec.containers[name=main].args', false],
+  ])
+  await set.apply([deployment({ resources: { requests: { cpu: '2' } } })])
+  expect(warnings).toEqual([['FieldsRemoved', expect.stringMatching(/spec.template.spec.containers.*cpu limit/)]])
+})

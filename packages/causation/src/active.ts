@@ -150,8 +150,14 @@ export function planInvalid(input: PlanInput, invalid: string): Intent {
     state: isHandled ? { ...state, invalid } : state,
     volatile,
     wanted: daemons.map(({ handler }) => handler),
-    needsFinalizer: hasUnowned(state) || handlers.some((handler) => handler.needsFinalizer) ? undefined : false,
+    needsFinalizer:
+      hasUnowned(state) || handlers.some((handler) => handler.needsFinalizer) ? keptFinalizer(input) : false,
   }
+}
+
+/** An object on which nothing runs gets no new finalizer, but gets back the one that `kubectl replace` has removed. */
+export function keptFinalizer({ hadFinalizer, body }: PlanInput): true | undefined {
+  return hadFinalizer && !body.metadata.deletionTimestamp ? true : undefined
 }
 
 /** Filters are written for a valid spec, so a filter that throws on an invalid one counts as not matching. */

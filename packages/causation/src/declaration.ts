@@ -19,6 +19,8 @@ export interface Declaration {
   readonly hasVerdict: boolean
 }
 
+const MAX_CONDITIONS = 1000
+
 interface Returned {
   readonly children?: unknown
   readonly status?: unknown
@@ -37,6 +39,10 @@ export function declarationOf(handler: LevelHandler, returned: unknown, body: Bo
     throw new ConfigError("The returned 'status' must be an object. Leave it out to change nothing.")
   const { conditions = [], [STATUS_MEMBER]: _state, ...rest } = stored ?? {}
   if (!Array.isArray(conditions)) throw new ConfigError('status.conditions must be a list.')
+  if (conditions.length > MAX_CONDITIONS)
+    throw new ConfigError(
+      `status.conditions has more than ${MAX_CONDITIONS} items. Put such a list in a field of its own.`,
+    )
   const updates = conditions.map((entry) => ({ reason: 'Unspecified', ...(entry as object) }) as ConditionUpdate)
   // An invalid condition must fail the handler now, rather than the write later.
   for (const update of updates) withCondition([], update, new Date(0))
@@ -49,6 +55,15 @@ export function declarationOf(handler: LevelHandler, returned: unknown, body: Bo
     readiness,
     hasVerdict: ready !== undefined,
   }
+}
+
+/** Returns a warning if a reconcile handler has returned what only the other kinds can. */
+export function ignoredIn({ traits }: LevelHandler, returned: unknown): string | undefined {
+  const keys =
+    !traits.declaresStatus && isJsonObject(returned) ? Object.keys(returned).filter((key) => key !== 'ready') : []
+  if (keys.length === 0 || !keys.every((key) => key === 'status' || key === 'children')) return undefined
+  const kind = keys.includes('children') ? 'generate' : 'status'
+  return `The '${keys.join("' and '")}' that a reconcile handler returns is ignored. Register it with operator.on.${kind}.`
 }
 
 function partsOf({ kind, condition, traits }: LevelHandler, returned: unknown): Returned {

@@ -41,6 +41,7 @@ export class Fights implements Referee {
   readonly #now: () => number
   readonly #report: (fight: Fight) => void
   readonly #maxWait: number
+  #sweptAt = -Infinity
 
   /** `report` is called each time that a contested field is found undone again. */
   constructor(now: () => number, report: (fight: Fight) => void, maxWait = BACKOFF.max) {
@@ -110,6 +111,9 @@ export class Fights implements Referee {
   }
 
   #forgetOld(now: number): void {
+    // A parent with many children is judged once for each of them.
+    if (now - this.#sweptAt < 1000) return
+    this.#sweptAt = now
     for (const [subject, fields] of this.#subjects) {
       for (const [field, { isUndone, repairedAt }] of fields)
         if (!isUndone && now - repairedAt > SLOW_MS) fields.delete(field)

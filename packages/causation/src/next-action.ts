@@ -43,6 +43,8 @@ export interface Round extends Turn {
   /** Conditions are written once in a sync, so that a server which drops them cannot keep the sync going for ever. */
   readonly hasSetConditions?: boolean
   readonly hasPruned?: boolean
+  /** The object has just been read from the server. Reading it again would never end if someone writes it constantly. */
+  readonly hasReadLive?: boolean
 }
 
 export function nextAction(input: PlanInput, plan: Plan, lifecycle: Lifecycle, round: Round): Action {

@@ -63,14 +63,17 @@ export function absorbOwnPatch(known: ObjectState, object: Omit<HandledObject, '
 
 function withSeen(progress: Progress, before: Snapshot, changes: readonly DiffItem[]): Progress {
   const { field = [] } = progress
-  let seen = fromSeen(before, progress, watchedValue(before, field))
-  for (const change of changes) {
+  const seen = fromSeen(before, progress, watchedValue(before, field))
+  const absorbed = changes.filter((change) => {
     // If someone else has changed this path since the baseline, the baseline stays, so that their edit is not hidden.
-    const isUnseen = !isEqual(valueAt(seen, change.path), change.before)
-    const isBlocked = change.path.some((_, depth) => !isOpen(valueAt(seen, change.path.slice(0, depth))))
-    if (!isUnseen && !isBlocked) seen = applyDiff(seen, [change])
-  }
-  return { ...progress, seen: toSeen(before, field, seen) }
+    let part = seen
+    for (const key of change.path) {
+      if (!isOpen(part)) return false
+      part = valueAt(part, [key])
+    }
+    return isEqual(part, change.before)
+  })
+  return { ...progress, seen: toSeen(before, field, applyDiff(seen, absorbed)) }
 }
 
 function isOpen(value: unknown): boolean {

@@ -23,8 +23,10 @@ export interface PlanInput extends HandledObject {
   readonly now: number
   /** Returns the context that a handler's filters are called with. */
   readonly contextOf: (handler: PlannedHandler) => ObjectContext
-  /** Why the spec does not fit its schema, if it does not. */
+  /** Why the spec does not fit its schema, or why the object is too large to handle. */
   readonly specProblem?: string
+  /** We have seen our finalizer on the object, and have not removed it. */
+  readonly hadFinalizer?: boolean
   /** The object's daemons that are running and have not been abandoned. */
   readonly daemons?: readonly RunningDaemon[]
   /**

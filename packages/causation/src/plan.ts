@@ -3,7 +3,7 @@ import { isEqual } from '@keelson/diff'
 import { deepFreeze, hasFinalizer } from '@keelson/patch'
 import { entryOf, type Progress, type State } from '@keelson/progress'
 import { type Handler, isChange, isLevel, ofKind, type PendingHandler, type PlannedHandler } from '@keelson/registry'
-import { planActive, planInvalid } from './active.ts'
+import { keptFinalizer, planActive, planInvalid } from './active.ts'
 import { finalizerOf } from './bookkeeping.ts'
 import { standingConditions } from './conditions.ts'
 import { planDeleting } from './deleting.ts'
@@ -30,7 +30,7 @@ export function plan(input: PlanInput): Plan {
   const nothing = { isHandled: false, state, volatile, wanted: [] }
   let intent: Intent
   if (deletionTimestamp && skipsCleanup) intent = { ...nothing, needsFinalizer: false, cleanupSkipped: 'override' }
-  else if (isPaused) intent = { ...nothing, needsFinalizer: undefined }
+  else if (isPaused) intent = { ...nothing, needsFinalizer: keptFinalizer(input) }
   else if (deletionTimestamp) intent = planDeleting(input, hasOwn || hasFormer, retry)
   else intent = specProblem === undefined ? planActive(input, retry) : planInvalid(input, specProblem)
 
@@ -41,9 +41,14 @@ export function plan(input: PlanInput): Plan {
   return schedule(input, intent, { finalizer, stopReason, problem: problemOf(input, intent, unclear) })
 }
 
+/** Begins the `specProblem` of an object that exceeds a limit of size. */
+export const TOO_LARGE = 'The object is too large to handle, so make it smaller.'
+
 function problemOf({ specProblem }: PlanInput, intent: Intent, unclear: string | undefined): string | undefined {
   if (specProblem !== undefined && intent.isHandled)
-    return `The spec does not fit its schema, so edit it: ${specProblem}`
+    return specProblem.startsWith(TOO_LARGE)
+      ? specProblem
+      : `The spec does not fit its schema, so edit it: ${specProblem}`
   return unclear ? `The annotation ${unclear} has no effect. Set it to "true" or "false".` : restartProblem(intent)
 }
 

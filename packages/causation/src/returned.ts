@@ -14,11 +14,12 @@ export function storable(value: unknown, who: string, body: Body, maxBytes = Inf
   const result = copyOfResult(value)
   if (result === undefined) return undefined
   const text = stringifyJson(result)
-  if (holdsSecret(result) || quotesSecret(text, body))
+  const isTooLarge = Buffer.byteLength(text) > maxBytes
+  if (holdsSecret(result) || (!isTooLarge && quotesSecret(text, body)))
     throw new ConfigError(
       `${who} returns a Secret or its data, which would be stored on the object. Return only its name.`,
     )
-  if (Buffer.byteLength(text) > maxBytes)
+  if (isTooLarge)
     throw new ConfigError(`${who} returns more than ${maxBytes} bytes. Return only what later steps need.`)
   return result
 }

@@ -34,8 +34,12 @@ function conditionsAfter(
   updates: readonly ConditionUpdate[],
   { now, dropped, trustsShown }: ConditionWriting,
 ): Condition[] | undefined {
-  return updates.reduce((list, update) => {
-    const shown = list?.find((condition) => condition?.type === update.type)
+  if (updates.length === 0) return conditionsIn(body)
+  const list = [...(conditionsIn(body) ?? [])]
+  const places = new Map(list.map((condition, place) => [condition?.type, place] as const).toReversed())
+  for (const update of updates) {
+    const place = places.get(update.type) ?? list.length
+    const shown = list[place]
     const members = Object.entries<unknown>({ ...withCondition(shown && [shown], update, now)[0] }).filter(
       ([name]) => !dropped.has(name),
     )
@@ -46,9 +50,10 @@ function conditionsAfter(
         : held === value
     })
     const next = Object.fromEntries(members) as unknown as Condition
-    if (!shown) return [...(list ?? []), next]
-    return isShown ? list : list?.map((condition) => (condition === shown ? next : condition))
-  }, conditionsIn(body))
+    if (!shown || !isShown) list[place] = next
+    places.set(update.type, place)
+  }
+  return list
 }
 
 /** Returns the merge patch of the status that sets these conditions, or undefined if that would change nothing. */
@@ -90,13 +95,14 @@ export function sparingConditions(patch: JsonObject, body: Body, types: Readonly
   const { status } = patch
   const given = isJsonObject(status) ? status.conditions : status
   const list = Array.isArray(given) ? given : []
-  const inList = (type: string): Json | undefined => list.find((other) => valueAt(other, 'type') === type)
+  const byType = Map.groupBy(list, (condition) => valueAt(condition, 'type'))
+  const inList = (type: string): Json | undefined => byType.get(type)?.[0]
   const live = given === undefined ? [] : (conditionsIn(body) ?? [])
   if (!live.some((condition) => types.has(condition?.type) && !inList(condition.type))) return patch
   const staying = live.flatMap(
     (condition) => inList(condition?.type) ?? (types.has(condition?.type) ? toJson(condition) : []),
   )
-  const conditions = [...staying, ...list.filter((condition) => !staying.includes(condition))]
+  const conditions = [...new Set([...staying, ...list])]
   const { conditions: _given, ...others } = isJsonObject(status)
     ? status
     : mapValues(body.status as JsonObject, () => null)
@@ -121,10 +127,11 @@ export function statusToApply(
 ): JsonObject | undefined {
   const live = isJsonObject(body.status) ? body.status : {}
   const all = conditionsAfter(body, updates, writing)?.filter(({ type }) => !removed.includes(type))
+  const updated = new Set(updates.map(({ type }) => type))
   const list = ownershipAt(ownership, 'f:conditions')
   // A list that the server does not merge has one owner, who must send all of it.
   const sent = isMergedList(list)
-    ? all?.filter(({ type }) => updates.some((update) => update.type === type))
+    ? all?.filter(({ type }) => updated.has(type))
     : updates.length + removed.length > 0 || list.ours
       ? all
       : undefined

@@ -7,9 +7,10 @@ export type * from './ports/logger.ts'
 export type * from './ports/meter.ts'
 export type * from './ports/peering.ts'
 export type * from './ports/referee.ts'
+export type * from './ports/signer.ts'
 
 // Errors that several packages throw or catch.
-export { ApiError, DiscoveryError } from './errors/api.ts'
+export { ApiError, DiscoveryError, isFailedTest } from './errors/api.ts'
 export type { Status } from './errors/api.ts'
 export { brand, ConfigError, isA, KeelsonError, messageOf } from './errors/base.ts'
 export { AdmissionError, PermanentError, StopError, TemporaryError } from './errors/handlers.ts'
@@ -31,6 +32,7 @@ export {
   namedSelectorOf,
   selectorOf,
 } from './kube/selectors.ts'
+export { sizeOf } from './kube/size.ts'
 export { isOlderVersion, isSameVersion } from './kube/versions.ts'
 export { selectionQuery, WATCH_TUNING, watchTimesOf } from './kube/watch-options.ts'
 
@@ -45,3 +47,4 @@ export { parseJson, stringifyJson } from './util/json.ts'
 export { checkChoice, checkCount, checkOptions, nearest, suggest } from './util/options.ts'
 export { problemLogger } from './util/problem-logger.ts'
 export { systemClock } from './util/system-clock.ts'
+export { cutMessage } from './util/text.ts'

@@ -12,10 +12,12 @@ import type { DiffItem } from './types.ts'
  */
 export function applyDiff<Key = string>(value: unknown, items: readonly DiffItem<Key>[]): unknown {
   checkNesting(value, 0)
-  return items.reduce((result, item) => applyItem(result, item, 0), value)
+  const copies = new Set<unknown>()
+  return items.reduce((result, item) => applyItem(result, item, 0, copies), value)
 }
 
-function applyItem(value: unknown, item: DiffItem<unknown>, depth: number): unknown {
+/** `copies` are the containers that this call has made. They are edited in place, so that each is copied only once. */
+function applyItem(value: unknown, item: DiffItem<unknown>, depth: number, copies: Set<unknown>): unknown {
   const after = item.op === 'remove' ? undefined : item.after
   if (depth === item.path.length) {
     checkNesting(after, depth)
@@ -31,5 +33,7 @@ function applyItem(value: unknown, item: DiffItem<unknown>, depth: number): unkn
     )
   }
   const key = item.path[depth]
-  return withMember(parent, key, applyItem(memberOf(parent, key), item, depth + 1))
+  const copy = withMember(parent, key, applyItem(memberOf(parent, key), item, depth + 1, copies), copies.has(parent))
+  copies.add(copy)
+  return copy
 }

@@ -23,15 +23,17 @@ export function memberOf(container: Container, key: unknown): unknown {
   return typeof key === 'string' && Object.hasOwn(container, key) ? (container[key] ?? undefined) : undefined
 }
 
-/** Returns a copy of the container with `key` set to `value`, or without `key` if `value` is undefined. */
-export function withMember(container: Container, key: unknown, value: unknown): Container {
+/** Returns the container with `key` set to `value`, or without `key` if `value` is undefined. It is copied unless `inPlace`. */
+export function withMember(container: Container, key: unknown, value: unknown, inPlace: boolean): Container {
   if (!(container instanceof Map) && typeof key === 'string') {
-    // A computed key always defines a property, whereas assigning to `__proto__` would set the prototype.
-    const copy = { ...container, [key]: value }
+    const copy = inPlace ? container : { ...container }
     if (value === undefined) delete copy[key]
+    // Assigning to `__proto__` would set the prototype.
+    else Object.defineProperty(copy, key, { value, enumerable: true, writable: true, configurable: true })
     return copy
   }
-  const copy = new Map<unknown, unknown>(container instanceof Map ? container : Object.entries(container))
+  const isMap = container instanceof Map
+  const copy = isMap && inPlace ? container : new Map<unknown, unknown>(isMap ? container : Object.entries(container))
   if (value === undefined) copy.delete(key)
   else copy.set(key, value)
   return copy

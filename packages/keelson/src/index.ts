@@ -99,7 +99,7 @@ export type {
   TimerContext,
   UpdateContext,
 } from '@keelson/registry'
-export type { Operator, OperatorOptions, Permission, RunOptions } from '@keelson/operator'
+export type { Operator, OperatorOptions, Permission, RunOptions, SigningOptions } from '@keelson/operator'
 export type { Health } from '@keelson/runner'
 export { createOperator } from './operator.ts'
 export { crdsOf, defineResource, foreignResource } from '@keelson/schema'

@@ -26,6 +26,7 @@ import {
 } from '@keelson/runner'
 import { type Admission, createAdmission } from './wiring/admission.ts'
 import { ownProcess } from './wiring/process.ts'
+import { catchStrayRejections } from './wiring/rejections.ts'
 import { wire } from './wiring/runner-parts.ts'
 
 /**
@@ -41,7 +42,9 @@ export function createOperator<Memo extends object = AnyMemo>(declared: Operator
   const options = { ...declared, memo }
   const indexes = new Map<Handler, IndexStore>()
   const registry = createRegistry()
-  let current: { manager: Manager; admission: Admission; ended: PromiseWithResolvers<void> } | undefined
+  let current:
+    | { manager: Manager; admission: Admission; ended: PromiseWithResolvers<void>; stopCatching: () => Promise<void> }
+    | undefined
 
   function begin(settings: Settings): NonNullable<typeof current> {
     if (current) throw new ConfigError(`The operator ${name} is running already. Start it only once, or stop it first.`)
@@ -51,8 +54,9 @@ export function createOperator<Memo extends object = AnyMemo>(declared: Operator
       manager: startManager(wire(settings, registry, indexes, admission)),
       admission,
       ended: Promise.withResolvers<void>(),
+      stopCatching: catchStrayRejections(settings.config.logger),
     }
-    begun.manager.started.catch(() => (current = undefined))
+    begun.manager.started.catch(() => ((current = undefined), begun.stopCatching()))
     return (current = begun)
   }
 
@@ -98,6 +102,7 @@ export function createOperator<Memo extends object = AnyMemo>(declared: Operator
       const stopping = current
       stopping?.ended.resolve()
       await stopping?.manager.stop()
+      await stopping?.stopCatching()
       if (current === stopping) current = undefined
     },
     review: (...request) => (current?.admission ?? idleAdmission(settingsOf(options))).review(...request),

@@ -11,7 +11,11 @@ export const Site = defineResource({
   columns: [{ field: 'spec.title' }, { condition: 'Ready' }],
 })
 
-const operator = createOperator({ name: 'sites.example.com' })
+const operator = createOperator({
+  name: 'sites.example.com',
+  // Signing keeps those who may edit a Site from forging its stored state. Tests and `keelson dev` need no key.
+  signing: { keys: process.env.KEELSON_SIGNING_KEYS },
+})
 
 // Say what should exist. Keelson creates it, repairs it, and removes it with the Site.
 operator.on.generate(Site, { id: 'page', condition: 'Ready', kinds: [ConfigMap] }, ({ name, spec }) => ({

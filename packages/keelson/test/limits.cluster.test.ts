@@ -225,3 +225,29 @@ test('a setting beyond its bound is refused at once', async () => {
   await runToEnd(process.execPath, CAPPED, { cwd })
   expect(ledger()).toEqual(Array(5).fill('ConfigError'))
 })
+
+test('a promise that a handler does not await, and an error of 20 MB, are reported on their object and harm no other', async () => {
+  const { create, log, survives, admin, namespace } = await capped(`
+    operator.on.create(W, only('stray'), ({ client, namespace }) => void client.resource('v1/configmaps').get('none', { namespace }).then(() => {}))
+    operator.on.create(W, only('long'), () => { throw new Error('x'.repeat(20e6)) })`)
+  for (const name of ['stray', 'long']) await create(name)
+  const events = () => admin.resource('v1/events').list({ namespace, fieldSelector: 'reason=UnhandledRejection' })
+  await expect
+    .poll(async () => (await events()).items.map(({ involvedObject }) => involvedObject.name))
+    .toEqual(['stray'])
+  await expect.poll(log).toContain('more characters')
+  expect(log()).toMatch(/stray.*did not await a promise.*none/)
+  expect(log().length).toBeLessThan(20_000)
+  await survives()
+})
+
+test("a rejection of the program's own still ends the process", async () => {
+  const { plane } = await testCluster()
+  const { cwd } = project(`operator.on.startup('nothing', () => {})
+    await operator.start({ standalone: true })
+    void Promise.reject(new Error('not from a handler'))`)
+  expect(await runToEnd(process.execPath, CAPPED, { cwd, env: { KUBECONFIG: plane.kubeconfig } })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('not from a handler'),
+  })
+})

@@ -7,6 +7,7 @@ import type { StorageFactory } from '@keelson/progress'
 import type { LoggingOptions, MonitoringOptions } from '@keelson/telemetry'
 import type { WebhookOptions } from '@keelson/webhooks'
 import type { Permission } from './permissions.ts'
+import type { SigningOptions } from './signing.ts'
 
 /** The options that `start()` and `run()` accept too. An option given there replaces the one given to `createOperator`. */
 export interface RunOptions
@@ -28,6 +29,8 @@ export interface RunOptions
   readonly events?: boolean | { readonly fromLogs?: LogLevel }
   /** How long a stop waits for running handlers. Default: 25 s. */
   readonly shutdownGrace?: Duration
+  /** Signs the stored state and the children's marks, so that whoever may edit an object cannot forge them. Default: off. */
+  readonly signing?: SigningOptions
   readonly client?: Pick<ClientOptions, (typeof CLIENT_OPTIONS)[number]>
 }
 

@@ -15,6 +15,7 @@ import { type WebhookSettings, webhookSettingsOf } from '@keelson/webhooks'
 import { CLIENT_OPTIONS, type OperatorOptions, type RunOptions } from './options.ts'
 import { checkPermissions, type Permission } from './permissions.ts'
 import { redacting, redactionOf } from './redaction.ts'
+import { NO_KEY, signerOf } from './signing.ts'
 
 export interface Settings {
   readonly config: Omit<OperatorConfig, 'random' | 'newRunId'>
@@ -23,6 +24,8 @@ export interface Settings {
   readonly postsEvents: boolean
   readonly permissions: readonly Permission[]
   readonly isStandalone: boolean
+  /** The option `signing` is set, whether or not it has a key. */
+  readonly wantsSigning: boolean
   readonly peering: PeeringSettings
   readonly monitoring: MonitoringOptions
   readonly webhooks: WebhookSettings | false | undefined
@@ -49,8 +52,9 @@ const RUN_OPTIONS: readonly (keyof RunOptions)[] = [
   'watching',
   'client',
   'clock',
+  'signing',
 ]
-const GROUPS = ['logging', 'peering', 'monitoring', 'webhooks', 'client', 'watching']
+const GROUPS = ['logging', 'peering', 'monitoring', 'webhooks', 'client', 'watching', 'signing']
 const FIXED_OPTIONS = [
   'name',
   'memo',
@@ -90,9 +94,11 @@ export function settingsOf(declared: OperatorOptions, overrides: RunOptions = {}
   const logger = declared.redact ? redacting(plain, redact) : plain
   const cache = { namespaces: namespaces === 'all' ? undefined : namespaces, watching, logger, clock }
   checkCacheOptions(cache)
+  const signer = options.signing === undefined ? undefined : signerOf(options.signing)
   const shutdownGrace = parseDuration(options.shutdownGrace ?? '25s', 'shutdownGrace')
   return {
-    config: { ...handlingOf(declared), name, clock, logger, redact, eventsFromLogs },
+    config: { ...handlingOf(declared), name, clock, logger, redact, eventsFromLogs, signer },
+    wantsSigning: options.signing !== undefined,
     concurrency,
     shutdownGrace,
     postsEvents: events !== false,
@@ -138,7 +144,7 @@ function isStandaloneIn(declared: OperatorOptions, overrides: RunOptions): boole
 
 function handlingOf(
   options: OperatorOptions,
-): Omit<Settings['config'], 'name' | 'clock' | 'logger' | 'redact' | 'eventsFromLogs'> {
+): Omit<Settings['config'], 'name' | 'clock' | 'logger' | 'redact' | 'eventsFromLogs' | 'signer'> {
   const {
     memo = {},
     lifecycle = 'all-at-once',
@@ -175,6 +181,11 @@ function predecessorOf(migrate: Migration | undefined): Predecessor | undefined 
   const predecessor = migrate as Predecessor | undefined
   if (predecessor === undefined || typeof predecessor?.read === 'function') return predecessor
   throw new ConfigError("'migrate' must be what fromKopf() returns. It is in keelson/kopf: import it, and call it.")
+}
+
+/** Refuses `signing` without a key. The operator would otherwise trust any state, although it was asked not to. */
+export function checkKeyed({ wantsSigning, config }: Settings): void {
+  if (wantsSigning && !config.signer) throw new ConfigError(NO_KEY)
 }
 
 /** Refuses webhook handlers that nothing serves. A validator that is never asked would look as if it allowed everything. */

@@ -2,6 +2,7 @@
 
 import type { DeepReadonly, Metadata, OwnerReference } from './body.ts'
 import { isJsonObject, type JsonObject, memberOf, toJson } from './json.ts'
+import { warnOfUnknownOptions } from './mistakes.ts'
 
 type Labels = Readonly<Record<string, string>>
 
@@ -62,7 +63,7 @@ export function ownerReferenceTo(owner: Referable, options: OwnerOptions = {}): 
       "An owner needs an apiVersion, kind, name and uid. Pass a stored object, such as a handler's body.",
     )
   }
-  const { controller = true, blockOwnerDeletion = true } = options
+  const { controller = true, blockOwnerDeletion = true } = checked(options)
   return { apiVersion, kind, name, uid, controller, blockOwnerDeletion }
 }
 
@@ -122,8 +123,9 @@ export function withoutOwner<Child extends object>(child: Child, owner: Referabl
 export function withLabels<Child extends object>(
   child: Child,
   labels: Labels,
-  { force, nested = [] }: Omit<HierarchyOptions, 'strict'> = {},
+  options: Omit<HierarchyOptions, 'strict'> = {},
 ): WithMetadata<Child> {
+  const { force, nested = [] } = checked(options)
   return edit(child, (_, copy) => {
     if (Object.keys(labels).length === 0) return
     const templates = [nested].flat().map((path) => follow(copy, path.split('.')))
@@ -144,8 +146,9 @@ export function withLabels<Child extends object>(
 export function withName<Child extends object>(
   child: Child,
   name: string,
-  { force, strict }: Omit<HierarchyOptions, 'nested'> = {},
+  options: Omit<HierarchyOptions, 'nested'> = {},
 ): WithMetadata<Child> {
+  const { force, strict } = checked(options)
   return edit(child, (metadata) => {
     if (!force && (metadata.name || metadata.generateName)) return
     delete metadata.name
@@ -164,8 +167,9 @@ export function withName<Child extends object>(
 export function withNamespace<Child extends object>(
   child: Child,
   namespace: string | undefined,
-  { force }: Pick<HierarchyOptions, 'force'> = {},
+  options: Pick<HierarchyOptions, 'force'> = {},
 ): WithMetadata<Child> {
+  const { force } = checked(options)
   return edit(child, (metadata) => {
     if (namespace && (force || !metadata.namespace)) metadata.namespace = namespace
   })
@@ -186,6 +190,11 @@ export function adopt<Child extends object>(
   const { name } = ownerReferenceTo(owner)
   const placed = withName(withNamespace(child, owner.metadata?.namespace, options), name, options)
   return withOwner(withLabels(placed, owner.metadata?.labels ?? {}, options), owner, options)
+}
+
+function checked<Options extends object>(options: Options): Options {
+  warnOfUnknownOptions(options, ['force', 'strict', 'nested', 'controller', 'blockOwnerDeletion'])
+  return options
 }
 
 function edit<Child>(child: Child, change: (metadata: Metadata, copy: JsonObject) => void): WithMetadata<Child> {

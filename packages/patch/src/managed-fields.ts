@@ -3,12 +3,14 @@
 
 import type { Referable } from './hierarchy.ts'
 import { isJsonObject, type Json, type JsonObject, memberOf } from './json.ts'
-import { entriesOf, type FieldSet, membersOf, partAt } from './ownership.ts'
+import { asTcp, partsOf } from './list-keys.ts'
+import { entriesOf, type FieldSet, membersOf } from './ownership.ts'
 
 /** Returns the part of a field set that a manifest does not declare, or undefined if it declares all of it. */
 export function undeclaredIn(fields: FieldSet | undefined, manifest: Json): FieldSet | undefined {
+  const partAt = partsOf(manifest, fields, asTcp)
   const entries = membersOf(fields).flatMap((key): [string, FieldSet][] => {
-    const [below, part] = [fields?.[key] as FieldSet, partAt(manifest, key)]
+    const [below, part] = [fields?.[key] as FieldSet, partAt(key)]
     const rest = part === undefined || part === null ? below : undeclaredIn(below, part)
     return rest ? [[key, rest]] : []
   })
@@ -22,9 +24,10 @@ export function undeclaredIn(fields: FieldSet | undefined, manifest: Json): Fiel
 export function withoutDropped(fields: FieldSet, ours: FieldSet, manifest: Json | undefined): FieldSet | undefined {
   const isDropped = manifest === undefined || manifest === null
   if (Object.keys(fields).length === 0) return isDropped ? undefined : fields
+  const partAt = partsOf(manifest, fields, asTcp)
   const entries = Object.entries(fields).flatMap(([key, below]): [string, FieldSet][] => {
     if (key === '.') return isDropped ? [] : [[key, below]]
-    const rest = ours[key] ? withoutDropped(below, ours[key], partAt(manifest, key)) : below
+    const rest = ours[key] ? withoutDropped(below, ours[key], partAt(key)) : below
     return rest ? [[key, rest]] : []
   })
   if (entries.length === 0) return undefined

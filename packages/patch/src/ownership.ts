@@ -3,7 +3,8 @@
 // compare values that the server may have defaulted or normalised.
 
 import type { Referable } from './hierarchy.ts'
-import { isJsonObject, type Json, jsonEqual, type JsonObject, memberOf } from './json.ts'
+import { isJsonObject, type Json, type JsonObject, memberOf } from './json.ts'
+import { asTcp, type Fit, keysFitting, partsOf } from './list-keys.ts'
 
 /** A `fieldsV1` tree. Its keys are `f:<field name>`, `k:<keys of a list item>`, `v:<list item>` and `.`. */
 export type FieldSet = { readonly [key: string]: FieldSet }
@@ -69,15 +70,17 @@ export function unownedIn(applied: Json | undefined, live: Json | undefined, own
     // The server records no owner for an empty list if it merges that list item by item.
     if (applied.length === 0) return unless(ours !== undefined || items.length === 0 || isMergedList(ownership))
     if (!isMergedList(ownership)) return unless(ours !== undefined && items.length > 0)
-    return applied.flatMap((item) => {
+    const fits = applied.map((item) => keysFitting(ours, item))
+    const taken = new Set(fits.flatMap((keys) => keys.flatMap(({ key, isExact }) => (isExact ? key : []))))
+    const liveAt = partsOf(items, ours)
+    let sibling: string | undefined
+    return applied.flatMap((item, index) => {
       // A key can fit two items, such as two ports that differ only in that one omits its protocol. The key then
       // belongs to the item that matches it exactly.
-      const isItsKey = (key: string): boolean =>
-        isKeyOf(key, item) && (isKeyOf(key, item, true) || !applied.some((other) => isKeyOf(key, other, true)))
-      const key = membersOf(ours).find(isItsKey)
-      if (key === undefined) return { keys: [keyLikeSiblings(ownership, item)], applied: item, found: undefined }
-      const found = items.find((other) => isKeyOf(key, other))
-      return under(key, unownedIn(item, found, ownershipAt(ownership, key)))
+      const { key } = fits[index]?.find((fit) => fit.isExact || !taken.has(fit.key)) ?? {}
+      if (key !== undefined) return under(key, unownedIn(item, liveAt(key), ownershipAt(ownership, key)))
+      sibling ??= [ours, ...ownership.others].flatMap(membersOf)[0] ?? ''
+      return { keys: [keyLike(sibling, item)], applied: item, found: undefined }
     })
   }
   if (!isJsonObject(applied)) return unless(ours !== undefined)
@@ -105,38 +108,22 @@ export function unownedIn(applied: Json | undefined, live: Json | undefined, own
 /** Returns the key under which some manager records a list item. A port without a protocol is a TCP port. */
 export function itemKeyOf({ ours, others }: Ownership, item: Json | undefined): string | undefined {
   if (item === undefined) return undefined
-  const keys = [ours, ...others].flatMap(membersOf)
-  const asTcp = isJsonObject(item) ? { protocol: 'TCP', ...item } : item
-  return keys.find((key) => isKeyOf(key, item, true)) ?? keys.find((key) => isKeyOf(key, asTcp))
+  const fitting = (one: Json): Fit[] => [ours, ...others].flatMap((fields) => keysFitting(fields, one))
+  return (fitting(item).find(({ isExact }) => isExact) ?? fitting(asTcp(item))[0])?.key
 }
 
-/** Makes up the key of a list item that nobody owns, from the fields that key the list's other items. */
-function keyLikeSiblings({ ours, others }: Ownership, item: Json): string {
-  const [sibling = ''] = [ours, ...others].flatMap(membersOf)
+/** Makes up the key of a list item that nobody owns, from the fields in the key of another item. */
+function keyLike(sibling: string, item: Json): string {
   if (!sibling.startsWith('k:') || !isJsonObject(item)) return `v:${JSON.stringify(item)}`
   return `k:${JSON.stringify(item, Object.keys(JSON.parse(sibling.slice(2)) as JsonObject))}`
-}
-
-/** Returns the member or the list item that a key of a field set names. */
-export function partAt(value: Json | undefined, key: string): Json | undefined {
-  if (!Array.isArray(value)) return isJsonObject(value) ? memberOf(value, key.slice(2)) : undefined
-  return value.find((item) =>
-    isKeyOf(key, key.startsWith('k:') && isJsonObject(item) ? { protocol: 'TCP', ...item } : item),
-  )
 }
 
 /** Whether our field manager owns a field that `wanted` lacks. Applying `wanted` would remove such a field. */
 export function ownsMore(wanted: Json | undefined, ours: FieldSet | undefined): boolean {
   if (!ours) return false
   if (wanted === undefined) return true
-  return membersOf(ours).some((key) => {
-    const part = Array.isArray(wanted)
-      ? wanted.find((item) => isKeyOf(key, item))
-      : isJsonObject(wanted)
-        ? memberOf(wanted, key.slice(2))
-        : undefined
-    return ownsMore(part, ours[key])
-  })
+  const partAt = partsOf(wanted, ours)
+  return membersOf(ours).some((key) => ownsMore(partAt(key), ours[key]))
 }
 
 /**
@@ -155,18 +142,6 @@ export function emptiedBy(wanted: JsonObject, ownership: Ownership): JsonObject 
     return patch ? [[name, patch]] : []
   })
   return entries.length > 0 ? Object.fromEntries(entries) : undefined
-}
-
-/**
- * Whether a `k:` or `v:` key of a field set identifies this list item. If the item omits a key field, such as a port's
- * protocol, the server has defaulted that field. So an omitted field matches any value, unless `exactly` is set.
- */
-function isKeyOf(key: string, item: Json, exactly = false): boolean {
-  if (key.startsWith('v:')) return jsonEqual(JSON.parse(key.slice(2)) as Json, item)
-  if (!key.startsWith('k:') || !isJsonObject(item)) return false
-  return Object.entries(JSON.parse(key.slice(2)) as JsonObject).every(([name, value]) =>
-    jsonEqual(memberOf(item, name) ?? (exactly ? undefined : value), value),
-  )
 }
 
 /** Whether a value is zero or empty, or contains only such values. Built-in kinds do not store these values. */

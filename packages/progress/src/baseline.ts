@@ -1,7 +1,7 @@
 // Each update or field handler records the value that it last saw. Those values are mostly the same, so they are stored
 // once, as the baseline. A handler that saw something else stores only its difference from the baseline.
 
-import { applyDiff, valueAt } from '@keelson/diff'
+import { applyDiff, type DiffItem, valueAt } from '@keelson/diff'
 import { applyJsonPatch, createJsonPatch, type Json, type JsonPatchOperation } from '@keelson/patch'
 import { mapValues, type Progress, type State } from './state.ts'
 
@@ -18,16 +18,18 @@ export interface Packed extends Readonly<Record<keyof ChangeRecords, Readonly<Re
 }
 
 export function pack(records: ChangeRecords): Packed {
-  const covered: (readonly string[])[] = []
-  let baseline: unknown
+  const covered = new Set<string>()
+  const parts: DiffItem[] = []
   const widestFirst = [...Object.values(records.update), ...Object.values(records.field)].toSorted(
     (left, right) => (left.field?.length ?? 0) - (right.field?.length ?? 0),
   )
   for (const { field = [], seen } of widestFirst) {
-    if (covered.some((path) => path.every((key, index) => key === field[index]))) continue
-    covered.push(field)
-    baseline = applyDiff(baseline, [{ op: 'add', path: field, before: undefined, after: seen ?? undefined }])
+    const prefixes = Array.from({ length: field.length + 1 }, (_, length) => JSON.stringify(field.slice(0, length)))
+    if (prefixes.some((prefix) => covered.has(prefix))) continue
+    covered.add(JSON.stringify(field))
+    parts.push({ op: 'add', path: field, before: undefined, after: seen ?? undefined })
   }
+  const baseline = applyDiff(undefined, parts)
   const packOne = ({ seen, ...rest }: Progress): StoredProgress => {
     const shared = valueAt(baseline, rest.field ?? [])
     const differs = shared === seen ? [] : createJsonPatch(shared, seen)

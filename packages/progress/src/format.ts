@@ -2,8 +2,9 @@ import { KeelsonError, parseJson, stringifyJson } from '@keelson/contracts'
 import { type DeepReadonly, isJsonObject, type KubeObject } from '@keelson/patch'
 import { type ChangeRecords, pack, type Packed, unpack } from './baseline.ts'
 import { saltOf } from './digests.ts'
-import { DETAIL_LEVELS, type DetailLevel, shrink } from './shrink.ts'
-import { freshState, mapValues, NO_ENTRIES, type Progress, RECORD_KINDS, type State } from './state.ts'
+import { DETAIL_LEVELS, type DetailLevel, shrinkSeen } from './shrink.ts'
+import { freshState, NO_ENTRIES, RECORD_KINDS, type State } from './state.ts'
+import { findExcess, findInvalidMember } from './validate.ts'
 
 const FORMAT_VERSION = 1
 export const MAX_STATE_BYTES = 64 * 1024
@@ -37,7 +38,8 @@ export function readState(text: string | undefined, body: DeepReadonly<KubeObjec
     return { problem: 'corrupt', detail: 'it is not JSON' }
   }
   if (!isJsonObject(stored)) return { problem: 'corrupt', detail: 'it is not a JSON object' }
-  const { v, baseline, ...members } = stored
+  // A signature holds only for the text that it came with, so it is not kept as other unknown members are.
+  const { v, baseline, signature: _signature, ...members } = stored
   if (typeof v === 'number' && v > FORMAT_VERSION) {
     return { problem: 'newer', detail: `it has format ${v}, and this release reads format ${FORMAT_VERSION}` }
   }
@@ -47,6 +49,8 @@ export function readState(text: string | undefined, body: DeepReadonly<KubeObjec
   const state = { ...fresh, ...members } as State
   const { name, namespace, uid } = state.object
   if (name !== fresh.object.name || namespace !== fresh.object.namespace) return { state: fresh, isFresh: true }
+  const excess = findExcess(state, baseline, text)
+  if (excess) return { problem: 'corrupt', detail: excess }
   try {
     const whole = { ...state, ...unpack({ ...state, baseline }) }
     if (uid === fresh.object.uid) return { state: whole, isFresh: false }
@@ -56,83 +60,6 @@ export function readState(text: string | undefined, body: DeepReadonly<KubeObjec
   }
 }
 
-type Check = (value: unknown) => boolean
-const isText: Check = (value) => typeof value === 'string'
-const isTime: Check = (value) => typeof value === 'string' && !Number.isNaN(Date.parse(value))
-const isCount: Check = (value) => Number.isSafeInteger(value) && (value as number) >= 0
-const isTrue: Check = (value) => value === true
-const listOf =
-  (check: Check): Check =>
-  (value) =>
-    Array.isArray(value) && value.every(check)
-const eachIs =
-  (check: Check): Check =>
-  (value) =>
-    isJsonObject(value) && Object.values(value).every(check)
-
-/** Checks an object's members. A member is optional unless it is in `required`, and unknown members are allowed. */
-function objectWith(checks: Record<string, Check>, ...required: string[]): Check {
-  const entries = Object.entries(checks)
-  return (value) =>
-    isJsonObject(value) &&
-    entries.every(([key, check]) => (value[key] === undefined ? !required.includes(key) : check(value[key])))
-}
-
-const FAILURES = { started: isTime, attempts: isCount, error: isText, retryAt: isTime, failed: isTrue }
-
-const areRecords = eachIs(
-  objectWith({
-    serial: isCount,
-    done: isTrue,
-    owed: isTrue,
-    initial: isTrue,
-    run: isText,
-    last: isTime,
-    gaveUp: isText,
-    field: listOf(isText),
-    children: objectWith(
-      {
-        unowned: isTrue,
-        succeeded: listOf(
-          objectWith(
-            { apiVersion: isText, kind: isText, namespace: isText, name: isText, applied: isText },
-            'apiVersion',
-            'kind',
-            'name',
-          ),
-        ),
-        kinds: listOf(
-          objectWith({ apiVersion: isText, kind: isText, namespaces: listOf(isText) }, 'apiVersion', 'kind'),
-        ),
-      },
-      'kinds',
-    ),
-    work: objectWith(
-      {
-        ...FAILURES,
-        target: isText,
-        key: isText,
-        steps: eachIs(isJsonObject),
-        failingSteps: eachIs(objectWith(FAILURES)),
-      },
-      'target',
-    ),
-  }),
-)
-
-const MEMBERS = Object.entries({
-  object: objectWith({ apiVersion: isText, namespace: isText, name: isText, uid: isText }, 'apiVersion', 'name', 'uid'),
-  created: isTrue,
-  restored: isTrue,
-  invalid: isText,
-  retried: isText,
-  ...Object.fromEntries(RECORD_KINDS.map((kind) => [kind, areRecords])),
-})
-
-function findInvalidMember(members: Record<string, unknown>): string | undefined {
-  return MEMBERS.find(([key, check]) => (members[key] === undefined ? key === 'object' : !check(members[key])))?.[0]
-}
-
 /**
  * Serialises a state, or returns undefined if it holds nothing worth storing.
  * If the text would exceed `limit`, parts of the `seen` values are replaced by digests. Handlers that watch the whole
@@ -140,16 +67,21 @@ function findInvalidMember(members: Record<string, unknown>): string | undefined
  */
 export function writeState(state: State, limit = MAX_STATE_BYTES, digestKey?: string): string | undefined {
   if (isEmpty(state)) return undefined
-  const encode = (whole: DetailLevel, named: DetailLevel): string | undefined =>
-    encodeWith(state, pack(shrinkSeen(state, whole, named, saltOf(state.object.uid, digestKey))))
-  const fits = (text: string | undefined): boolean => text === undefined || Buffer.byteLength(text) <= limit
-  const complete = encodeWith(state, pack(state))
-  if (fits(complete)) return complete
-
-  const least = DETAIL_LEVELS.at(-1) as DetailLevel
-  const named = DETAIL_LEVELS.find((detail) => fits(encode(least, detail)))
-  const whole = named && DETAIL_LEVELS.find((detail) => fits(encode(detail, named)))
-  if (named && whole) return encode(whole, named)
+  const encodeIfFits = (records: ChangeRecords | undefined): { readonly text: string | undefined } | undefined => {
+    const text = records && encodeWith(state, pack(records))
+    return records && Buffer.byteLength(text ?? '') <= limit ? { text } : undefined
+  }
+  const salt = saltOf(state.object.uid, digestKey)
+  const encode = (whole: DetailLevel, named: DetailLevel): ReturnType<typeof encodeIfFits> =>
+    encodeIfFits(shrinkSeen(state, { whole, named, salt, limit }))
+  const [most, least] = [DETAIL_LEVELS[0], DETAIL_LEVELS.at(-1)] as [DetailLevel, DetailLevel]
+  const complete = encode(most, most)
+  if (complete) return complete.text
+  const named = DETAIL_LEVELS.find((detail) => encode(least, detail))
+  for (const detail of DETAIL_LEVELS) {
+    const shortened = named && encode(detail, named)
+    if (shortened) return shortened.text
+  }
   throw new KeelsonError(
     `The operator's state does not fit in the ${limit} bytes that this object has room for. ` +
       "Shorten the object's annotations, or return less from steps.",
@@ -163,15 +95,6 @@ function isEmpty(state: State): boolean {
     if (key !== 'object' && member !== undefined && member !== NO_ENTRIES) return false
   }
   return true
-}
-
-function shrinkSeen({ update, field }: State, whole: DetailLevel, named: DetailLevel, salt: string): ChangeRecords {
-  const shrinkOne = (progress: Progress): Progress => {
-    const { seen, field: path = [] } = progress
-    if (seen === undefined) return progress
-    return { ...progress, seen: shrink(seen, path.length > 0 ? named : whole, { salt, path }) }
-  }
-  return { update: mapValues(update, shrinkOne), field: mapValues(field, shrinkOne) }
 }
 
 function encodeWith(state: State, packed: Packed): string | undefined {

@@ -2,6 +2,7 @@ export { conceal, fingerprint, NotKept, recall, saltOf } from './digests.ts'
 export { readState, writeState } from './format.ts'
 export type { Reading } from './format.ts'
 export { isBehind } from './order.ts'
+export { keyIdIn, type Signed, stateSigner, type StateSigner } from './signature.ts'
 export {
   entryOf,
   freshState,

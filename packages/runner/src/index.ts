@@ -1,6 +1,7 @@
 // For the facade, which wires an operator together.
 export { storagesFor } from './controller/kinds.ts'
 export { readerFor } from './invoke/cache-reader.ts'
+export { reportStray } from './invoke/strays.ts'
 export { type Health, healthOf } from './manager/health.ts'
 export { type Manager, startManager } from './manager/manager.ts'
 export type { Cluster, RunnerParts } from './manager/ports.ts'
@@ -10,6 +11,7 @@ export { copyOfMemo } from './model/memos.ts'
 export { ownFinalizers } from './write/state.ts'
 
 // For the command and the test kit, which call handlers as the runtime does.
+export { discoverKinds } from './controller/discovery.ts'
 export { Checkpoint, NO_WRITES } from './invoke/checkpoint.ts'
 export type { ChildSet } from './invoke/generate.ts'
 export { invokeDaemon, invokeEvent, invokeIndex, outcomeOf } from './invoke/handler.ts'

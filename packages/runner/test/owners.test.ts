@@ -76,7 +76,7 @@ describe('StateStore', () => {
     const damaged = stored('{')
     expect(newStore().load(context, kind, damaged).message).toContain('Restore it')
     const deleting = applyMergePatch(damaged, { metadata: { deletionTimestamp: 'now' } })
-    expect(newStore().load(context, kind, deleting)).toEqual({ state: freshState(deleting) })
+    expect(newStore().load(context, kind, deleting)).toMatchObject({ state: freshState(deleting) })
   })
 
   test('keeps a state that could not be stored, for as long as the text is the same', () => {

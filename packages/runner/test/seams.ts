@@ -6,6 +6,7 @@ import { annotationStorage } from '@keelson/progress'
 import { createRegistry } from '@keelson/registry'
 import { manualClock, recordingLogger } from 'test-support'
 import { ConditionFacts } from '../src/model/condition-facts.ts'
+import { Contention } from '../src/model/contention.ts'
 import { Memos } from '../src/model/memos.ts'
 import { Warnings } from '../src/model/served-kind.ts'
 import { TrackedObject } from '../src/model/tracked-object.ts'
@@ -58,6 +59,7 @@ export function stubbed(register = () => {}, overrides = {}) {
     queues: { syncs: { controller: 'widgets' } },
     objects: { get: () => stub.body },
     api: { describe: async () => ({ subresources: ['status'] }), find: async () => stub.body },
+    contention: new Contention(),
     memos: new Memos({}),
     warnings: new Warnings(),
     conditions: new ConditionFacts(registry.handlers),

@@ -28,7 +28,7 @@ test('requests during a run collapse into one more run, after it', async () => {
   expect([started, idle]).toEqual([['a', 'a'], ['a']])
 })
 
-test('an item that waits for a deadline holds no worker, and a enqueue-up replaces the deadline', async () => {
+test('an item that waits for a deadline holds no worker, and a request replaces the deadline', async () => {
   const { clock, started, enqueue, finish } = setup(1)
   await enqueue(['a', 'b'])
   await finish('a', 100)

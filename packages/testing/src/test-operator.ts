@@ -54,6 +54,9 @@ export interface TestOperator extends AsyncDisposable {
   readonly stop: () => Promise<void>
 }
 
+/** Signs for an operator that has `signing` and no key. It is always the same, so that the state outlasts a restart. */
+const TEST_KEY = 'a-key-for-tests-only'
+
 type Tested = Pick<Operator, 'resources' | 'start' | 'stop' | 'health'>
 
 /**
@@ -69,7 +72,7 @@ export async function testOperator(
   { plane: shared, ...overrides }: TestOptions = {},
 ): Promise<TestOperator> {
   const { registry, manager, settings } = internalsOf(operator)
-  const { config, webhooks, monitoring } = settings(overrides)
+  const { config, webhooks, monitoring, wantsSigning } = settings(overrides)
   if (webhooks && webhooks.url !== undefined)
     throw new KeelsonError(
       "A test cannot be reached at the operator's webhooks.url. Take it out of the file, and pass it as --webhook-url.",
@@ -88,6 +91,7 @@ export async function testOperator(
     watching: { maxBackoff: '200ms' },
     ...overrides,
     kubeconfig: proxy.kubeconfig,
+    ...(wantsSigning && !config.signer && { signing: { ...overrides.signing, keys: TEST_KEY } }),
     monitoring: { ...(monitoring.port !== undefined && { address: '127.0.0.1', port: 0 }), ...overrides.monitoring },
     webhooks: webhooks &&
       overrides.webhooks !== false && {

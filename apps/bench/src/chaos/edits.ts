@@ -39,6 +39,17 @@ export function createEditor(client: Client, ledger: string, names: readonly str
       for (let tries = 0; tries < 20 && (await things.find(name, home)); tries++) await setTimeout(20)
       await create(name)
     },
+    // The deletion meets the write of the finalizer, or the first steps of the creation.
+    async 'delete during creation'(name): Promise<void> {
+      const created = await things.create({
+        metadata: { generateName: `${name}-`, ...home },
+        spec: { size: 0, color: 0, extra: false },
+      })
+      const { uid } = created.metadata
+      await setTimeout(random.below(30))
+      append(ledger, { what: 'deleting', uid })
+      await things.delete(created, { preconditions: { uid } })
+    },
     'delete a child': (name) =>
       random.below(2) ? remove(configMaps, `${name}-far`, FAR) : remove(configMaps, `${name}-owned`, HOME),
     'edit a child': (name) => configMaps.patch(`${name}-far`, { data: { size: 'damaged' } }, { namespace: FAR }),

@@ -57,6 +57,7 @@ export function replay(entries: readonly Entry[]): History {
   const outside = new Map<string, { size?: number; color?: number }>()
   const lives = new Map<string, Life>()
   const calls = new Map<string, Call>()
+  const terminating = new Set<string>()
   const keyOfToken = new Map<string, string>()
   const [storedKeys, deleting, justResumed] = [new Set<string>(), new Set<string>(), new Set<string>()]
   const report = (rule: Rule, { handler, call, uid }: Begin, what: string): void =>
@@ -126,7 +127,12 @@ export function replay(entries: readonly Entry[]): History {
     else if (entry.what === 'suspended') suspend(entry.replica)
     else if (entry.what === 'resumed') resume(entry.replica)
     else if (entry.what === 'deleting') deleting.add(entry.uid)
-    else if (entry.what === 'step' && call) {
+    else if (entry.what === 'warned') {
+      // A cleanup may be skipped with a warning, but only if the server did not wait for the finalizer.
+      if (terminating.has(entry.uid))
+        violations.push({ rule: 'skipped cleanup', detail: `${entry.uid}, which our finalizer held` })
+      outside.delete(entry.uid)
+    } else if (entry.what === 'step' && call) {
       keyOfToken.set(entry.token, entry.key)
       if (storedKeys.has(entry.key) && !(call.isOvertaken && wasCaught))
         reportRepeat(call, `ran the step with the key ${entry.key} again`)
@@ -136,6 +142,7 @@ export function replay(entries: readonly Entry[]): History {
       else outside.set(call.uid, { size, color })
     } else if (entry.what === 'stored') {
       const life = lifeOf(entry.uid)
+      if (entry.isDeleting) terminating.add(entry.uid)
       if (life.straggler?.hasResumed) life.straggler.landedAt ??= entry.version
       for (const token of entry.tokens) storedKeys.add(keyOfToken.get(token) ?? '')
       for (const handler of entry.done) life.done.add(handler)

@@ -37,10 +37,13 @@ export type Entry =
       readonly what: 'stored'
       readonly uid: string
       readonly version: number
+      readonly isDeleting?: boolean
       readonly tokens: readonly string[]
       readonly done: readonly string[]
       readonly color?: number
     }
+  /** The operator has posted an Event that the object went without its cleanup. */
+  | { readonly what: 'warned'; readonly uid: string }
   | { readonly what: 'child gone'; readonly uid: string; readonly name: string; readonly parent?: string }
 
 export function append(file: string, entry: Entry): void {

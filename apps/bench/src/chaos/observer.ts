@@ -1,4 +1,5 @@
-// Watches the API server, and records in the ledger each success that is stored and each child that is deleted.
+// Watches the API server, and records in the ledger each success that is stored, each child that is deleted, and each
+// warning of a skipped cleanup.
 
 import { annotationStorage, readState } from '@keelson/progress'
 import type { Client, KubeObject } from 'keelson'
@@ -24,6 +25,15 @@ export function observe(client: Client, ledger: string): Disposable {
       if (type === 'DELETED') append(ledger, { what: 'child gone', uid, name, parent })
     }
   })()
+  void (async () => {
+    const events = client.resource<KubeObject & { involvedObject: { uid: string } }>('v1/events')
+    for await (const { object } of events.watch({
+      ...options,
+      namespace: HOME,
+      fieldSelector: 'reason=CleanupSkipped',
+    }))
+      append(ledger, { what: 'warned', uid: object.involvedObject.uid })
+  })()
   return { [Symbol.dispose]: () => stopping.abort() }
 }
 
@@ -36,6 +46,7 @@ function storedIn(object: KubeObject): Entry | undefined {
     what: 'stored',
     uid: object.metadata.uid,
     version: Number(object.metadata.resourceVersion),
+    isDeleting: object.metadata.deletionTimestamp !== undefined,
     tokens: [...text.matchAll(/"token":"([^"]+)"/g)].map(([, token]) => token as string),
     done: [...(created ? ['provision'] : []), ...(deletion.teardown?.done ? ['teardown'] : [])],
     color: update.recolor?.seen as number | undefined,

@@ -16,7 +16,7 @@ export const PLANTS: Readonly<Record<string, Plant>> = {
   ],
   'keep-finalizer': ['causation/src/plan.ts', "finalizer = 'remove'", "finalizer = 'keep'"],
   'skip-pruning': ['causation/src/deleting.ts', 'filter(({ children }) => children.unowned)', 'filter(() => false)'],
-  'trust-copies': ['apply/src/marks.ts', 'mark?.proof === proofFor(set, refOf(body)) ? mark : undefined', 'mark'],
+  'trust-copies': ['apply/src/marks.ts', 'mark?.proof === proofFor(set, refOf(body)) &&', 'mark &&'],
   'ignore-lease': ['operator/src/settings.ts', '= isStandaloneIn(declared, overrides)', '= true'],
   'skip-relist': [
     'client/src/watch/watcher.ts',

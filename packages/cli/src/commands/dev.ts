@@ -6,6 +6,7 @@ import type { ControlPlane } from '@keelson/control-plane'
 import { installCrds, internalsOf } from '@keelson/operator'
 import { withClient } from '../cluster.ts'
 import { type Command, defineCommand, type Values } from '../command.ts'
+import { checkDeployedKey } from '../dev/deployed-key.ts'
 import { supervise } from '../dev/supervisor.ts'
 import { filesOf, loadOperator } from '../load.ts'
 import { print, warn } from '../output.ts'
@@ -16,6 +17,8 @@ import { DEV_PRIORITY, optionsOf, RUN_FLAGS } from '../run-flags.ts'
  * control plane's kubeconfig, or empty if an existing cluster is used.
  */
 const CHILD_VARIABLE = 'KEELSON_DEV_PLANE'
+/** Signs on the local control plane, if the operator has `signing` and no key. Nothing there outlasts the command. */
+const LOCAL_KEY = 'a-key-for-keelson-dev-only'
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 
 export const dev: Command = defineCommand({
@@ -69,8 +72,11 @@ async function runInChild(files: string[], flags: Values<typeof RUN_FLAGS>, plan
     },
   })
   const operator = await loadOperator(files, flags.module)
-  const options = optionsOf(plane ? { ...flags, kubeconfig: plane } : flags)
-  const { config, isStandalone } = internalsOf(operator).settings(options)
+  const given = optionsOf(plane ? { ...flags, kubeconfig: plane } : flags)
+  const settings = internalsOf(operator).settings(given)
+  const { config, isStandalone, wantsSigning } = settings
+  const options = plane && wantsSigning && !config.signer ? { ...given, signing: { keys: LOCAL_KEY } } : given
+  if (!plane) await withClient(options, (client) => checkDeployedKey(client, settings, internalsOf(operator).registry))
   // On a local control plane there is no other replica to take over from. Running standalone there saves waiting for
   // the Lease to expire after a crash.
   const isAlone =

@@ -38,7 +38,9 @@ export const init: Command = defineCommand({
     const files = new Map(
       readdirSync(source).map((name) => [
         RENAMED[name] ?? name,
-        readFileSync(join(source, name), 'utf8').replaceAll('example.com', group),
+        readFileSync(join(source, name), 'utf8').replaceAll(/example([.-])com/g, (_, dot: string) =>
+          group.replaceAll('.', dot),
+        ),
       ]),
     )
     const template = JSON.parse(files.get('package.json') ?? '') as Manifest

@@ -1,7 +1,7 @@
 // Builds the report of `keelson explain` from the state that is stored on an object. This needs none of the operator's
 // code. No I/O.
 
-import { finalizerOf, fromSeen, isSecret, overridesOf, watchedValue } from '@keelson/causation'
+import { finalizerOf, fromSeen, isSecret, overridesOf, TOO_LARGE, watchedValue } from '@keelson/causation'
 import type { ApiResource } from '@keelson/contracts'
 import { diff, formatPath, valueAt } from '@keelson/diff'
 import type { Condition, KubeObject } from '@keelson/patch'
@@ -82,7 +82,10 @@ export function reportOn(
       },
     }
   const { state, isFresh, backup } = reading
-  if (state.invalid) notes.push(`The spec does not fit its schema: ${state.invalid}`)
+  if (state.invalid)
+    notes.push(
+      state.invalid.startsWith(TOO_LARGE) ? state.invalid : `The spec does not fit its schema: ${state.invalid}`,
+    )
   if (isFresh && text !== undefined)
     notes.push(`The stored state is that of ${backup ? 'a backup' : 'another object'}.`)
   const conditions = valueAt(body, 'status.conditions')

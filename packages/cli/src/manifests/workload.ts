@@ -16,6 +16,17 @@ const NOBODY = 65_532
 
 const labelsOf = ({ name }: Workload): JsonObject => ({ 'app.kubernetes.io/name': name })
 
+/**
+ * The Secret is not among the manifests, because they would then hold the key. It is optional, since the operator may get
+ * its keys in another way. Without any, the operator says so and does not start.
+ */
+function signingKeysFor(name: string): JsonObject {
+  return {
+    name: 'KEELSON_SIGNING_KEYS',
+    valueFrom: { secretKeyRef: { name: `${name}-signing`, key: 'keys', optional: true } },
+  }
+}
+
 export function deploymentOf(workload: Workload): JsonObject {
   const { settings, name, namespace, image, replicas, endpoint } = workload
   const labels = labelsOf(workload)
@@ -24,7 +35,10 @@ export function deploymentOf(workload: Workload): JsonObject {
   const container = {
     name: 'operator',
     image,
-    env: [{ name: variableOf('monitoring-port'), value: String(port) }],
+    env: [
+      { name: variableOf('monitoring-port'), value: String(port) },
+      ...(settings.wantsSigning ? [signingKeysFor(name)] : []),
+    ],
     ports: [
       { name: 'monitoring', containerPort: port },
       ...(endpoint ? [{ name: 'webhooks', containerPort: endpoint.port }] : []),

@@ -82,3 +82,8 @@ export class DiscoveryError extends KeelsonError {
     this.reason = reason
   }
 }
+
+/** Whether the server could not apply a JSON patch, as when a `test` fails. Unlike an invalid result, that has no causes. */
+export function isFailedTest({ code, status }: ApiError): boolean {
+  return code === 422 && !status.details?.causes?.length
+}

@@ -25,6 +25,8 @@ export interface Meter {
   problem(controller: string): void
   /** Records that a contested field has been undone again. The meter itself bounds the number of fields and managers. */
   contested(controller: string, undone: Pick<Undone, 'field' | 'manager'>): void
+  /** Records that an object has gone without its cleanup, or has left children behind. `reason` is one of a few words. */
+  cleanupSkipped(controller: string, reason: string): void
   leaseLost(): void
   /** Records an answered webhook review. `webhook` is the URL path of the handler. */
   reviewed(webhook: string, result: ReviewResult, ms: number): void

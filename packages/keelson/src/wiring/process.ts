@@ -1,4 +1,4 @@
-// Handles signals and sets the exit code, for `operator.run()`. No other code of a running operator touches the process.
+// Handles signals and sets the exit code, for `operator.run()`.
 
 import { constants } from 'node:os'
 import { KeelsonError } from '@keelson/contracts'

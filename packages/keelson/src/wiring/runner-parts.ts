@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto'
 import { openCache } from '@keelson/cache/internal'
 import { connect, type Connection, usernameOf } from '@keelson/client/internal'
 import { fieldManagerOf, type Meter, watchTimesOf } from '@keelson/contracts'
-import { checkServed, needsLeases, type Settings } from '@keelson/operator'
+import { checkKeyed, checkServed, needsLeases, type Settings } from '@keelson/operator'
 import { elect, type Peering, shardOf, standAlone, type Worker } from '@keelson/peering'
 import type { Registry } from '@keelson/registry'
 import type { Cluster, RunnerParts } from '@keelson/runner'
@@ -53,7 +53,10 @@ export function wire(
       discoveryInterval: watchTimesOf(settings.cache.watching ?? {}).maxBackoff,
       isClusterWide: settings.cache.namespaces === undefined,
     },
-    validate: () => checkServed(settings, registry),
+    validate(): void {
+      checkServed(settings, registry)
+      checkKeyed(settings)
+    },
     createProber: (probes) => createProber(probes, clock, logger),
     async startMonitoring(monitored): Promise<Monitoring> {
       await loadLogging()

@@ -2,7 +2,7 @@
 
 import { markOf, type MemberSource, parentLabelOf } from '@keelson/apply/internal'
 import type { Change, Collection } from '@keelson/cache'
-import { type ApiResource, KeelsonError } from '@keelson/contracts'
+import { type ApiResource, describeResource, KeelsonError } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
 import type { OperatorContext } from '../model/context.ts'
 import type { Body } from '../model/served-kind.ts'
@@ -10,9 +10,24 @@ import { ownerIn } from './triggers.ts'
 
 interface ChildWatch {
   readonly objects: Collection
+  readonly resource: string
+  /**
+   * The parents whose stored inventory names this watch. Anyone who can edit a parent can write anything there, so such a
+   * watch ends with its parents or at its first failure. Undefined once a handler has declared the kind.
+   */
+  askers: Set<string> | undefined
   usedAt: number
   /** A handler has listed from the server because the watch was down, so the watch's first listing counts as a change. */
   wasMissed: boolean
+}
+
+export interface ChildWatches {
+  readonly members: MemberSource
+  readonly relist: () => void
+  /** Closes the watches that only this parent's inventory has asked for. */
+  release(parent: string): void
+  /** Lists the cached children of all parents, for each watch. */
+  readonly all: () => { readonly resource: string; readonly children: readonly Body[] }[]
 }
 
 /** A watch with no children in it is closed after this long, as the namespaces that children live in come and go. */
@@ -27,7 +42,7 @@ export function watchChildren(
     keeps,
   }: Pick<OperatorContext, 'cache' | 'clock' | 'name' | 'isClusterWide' | 'keeps'>,
   onChange: (change: Change<KubeObject>) => void,
-): { readonly members: MemberSource; readonly relist: () => void } {
+): ChildWatches {
   const label = parentLabelOf(name)
   const watches = new Map<string, ChildWatch>()
   const keyOf = ({ apiVersion, plural }: ApiResource, namespace = ''): string => `${apiVersion}/${plural}/${namespace}`
@@ -55,14 +70,21 @@ export function watchChildren(
       filter,
       namespaces: namespace ? [namespace] : 'all',
     })
-    const watch = { objects, usedAt: 0, wasMissed: false }
+    const watch: ChildWatch = {
+      objects,
+      resource: describeResource(resource),
+      askers: new Set(),
+      usedAt: 0,
+      wasMissed: false,
+    }
     objects.addIndex('parent', ({ metadata }) => metadata.labels?.[label])
     objects.subscribe((change, initial) => (!initial || watch.wasMissed) && onChange(change))
     // A namespace or a CRD can go for good, which must not leave the operator unready. Parents that still need the watch
     // fail, and so open it again at each retry.
     objects.onHealth(() => {
       const isLost = objects.health().some(({ cause }) => cause === 'unserved' || (namespace && cause === 'forbidden'))
-      if (!isLost || !objects.isListed()) return
+      const isUnwanted = watch.askers !== undefined && objects.health().some(({ state }) => state === 'failing')
+      if (!(isLost || isUnwanted) || !objects.isListed()) return
       for (const before of objects.list()) onChange({ before, after: undefined })
       close(keyOf(resource, namespace))
     })
@@ -70,11 +92,12 @@ export function watchChildren(
     return watch
   }
 
-  const members: MemberSource = async (resource, namespace, parent) => {
+  const members: MemberSource = async (resource, namespace, parent, isDeclared) => {
     const scope = isClusterWide || watches.get(keyOf(resource))?.objects.isListed() ? undefined : namespace
     const watch = watches.get(keyOf(resource, scope)) ?? open(resource, scope)
     const { objects } = watch
     watch.usedAt = clock.now()
+    watch.askers = isDeclared ? undefined : watch.askers?.add(parent)
     await objects.started()
     const down = objects.health().find(({ state }) => state !== 'watching')
     if (!down)
@@ -82,7 +105,7 @@ export function watchChildren(
         .byIndex('parent', parent)
         .filter(({ metadata }) => (namespace ?? metadata.namespace) === metadata.namespace)
     // Anyone who can edit a parent can name a forbidden namespace, which must not leave the operator unready.
-    if (scope && !objects.isListed()) {
+    if ((scope || watch.askers) && !objects.isListed()) {
       // Others may be waiting on it for the same answer.
       queueMicrotask(() => watches.get(keyOf(resource, scope)) === watch && close(keyOf(resource, scope)))
       throw new KeelsonError(down.error)
@@ -91,5 +114,12 @@ export function watchChildren(
     return undefined
   }
 
-  return { members, relist: () => watches.forEach(({ objects }) => objects.relist()) }
+  return {
+    members,
+    relist: () => watches.forEach(({ objects }) => objects.relist()),
+    release(parent): void {
+      for (const [key, { askers }] of watches) if (askers?.delete(parent) && askers.size === 0) close(key)
+    },
+    all: () => [...watches.values()].map(({ resource, objects }) => ({ resource, children: objects.list() })),
+  }
 }

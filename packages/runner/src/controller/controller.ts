@@ -11,7 +11,7 @@ import { createLimiter } from '../queue/limiter.ts'
 import { createWorkQueue, type WorkQueue } from '../queue/work-queue.ts'
 import { syncObject } from '../sync/sync.ts'
 import { ownFinalizers } from '../write/state.ts'
-import { watchChildren } from './child-watches.ts'
+import { type ChildWatches, watchChildren } from './child-watches.ts'
 import { onDeleting, onDisappeared } from './interrupts.ts'
 import type { Related } from './related-watches.ts'
 import { drain, type TermWorker, together, unfinishedIn } from './shutdown.ts'
@@ -23,6 +23,7 @@ export interface Controller extends TermWorker, Pick<WorkQueue<TrackedObject>, '
   serve(kind: ServedKind, related: readonly Related[]): () => void
   enqueue(resource: ResourceRef<unknown>, ref: ObjectRef): void
   readonly relistChildren: () => void
+  readonly children: ChildWatches['all']
   /** Returns undefined until the kind is served. */
   objectsOf(kind: ServedKind): TrackedObject[] | undefined
 }
@@ -52,9 +53,10 @@ export function createController(context: OperatorContext, terms: Terms, concurr
     concurrency,
     meter: context.meter,
     queueOf: ({ kind }) => kind.queues.syncs,
+    namespaceOf: ({ namespace }) => namespace,
     accepts: (object) => object.context?.stopping.aborted === false,
     run: (object) => syncObject(object.context as SyncContext, object),
-    isSettled: (object) => object.isSettled,
+    isCaughtUp: (object) => object.isCaughtUp,
     onIdle(object): void {
       if (!object.isBusy && !bodyIn(object)) remove(object)
     },
@@ -82,6 +84,7 @@ export function createController(context: OperatorContext, terms: Terms, concurr
 
   function onChange(kind: ServedKind, { before, after }: Change<KubeObject>, initial: boolean): void {
     const body = (after ?? before) as Body
+    if (!after) children.release(body.metadata.uid)
     // A kind with only event handlers or indexes needs a sync only to remove a finalizer from an earlier release.
     const isHeld = (side: Body | undefined): unknown =>
       side?.metadata.finalizers?.some((name) => finalizers.includes(name))
@@ -90,7 +93,7 @@ export function createController(context: OperatorContext, terms: Terms, concurr
     if (!object?.context) return
     if (!before) object.noteAdded(initial)
     if (!after) onDisappeared(object.context, object, body, () => queue.enqueue(object))
-    else if (after.metadata.deletionTimestamp) onDeleting(object, after)
+    else if (after.metadata.deletionTimestamp) onDeleting(context, object, after)
     queue.enqueue(object, initial && !before ? 'backlog' : 'fresh')
   }
 
@@ -118,6 +121,7 @@ export function createController(context: OperatorContext, terms: Terms, concurr
     admit,
     runs: () => queue.runs(),
     relistChildren: children.relist,
+    children: children.all,
     objectsOf: (kind) => (tracked.has(kind) ? [...(tracked.get(kind)?.values() ?? [])] : undefined),
     serve(kind, related): () => void {
       tracked.set(kind, new Map())

@@ -35,6 +35,7 @@ export function createEventController(
     concurrency,
     meter,
     queueOf: ({ kind }) => kind.queues.events,
+    namespaceOf: ({ namespace }) => namespace,
     accepts: ({ kind, leader }) => !leader.stopping.aborted && served.get(kind)?.isReady !== false,
     async run(object): Promise<undefined> {
       const handled = await object.handleOldest(() => queue.enqueue(object))

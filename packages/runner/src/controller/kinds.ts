@@ -1,9 +1,10 @@
 // Keeps one watch open for each kind that has handlers, as CRDs come and go.
 
 import { type ApiResource, ConfigError, describeResource, DiscoveryError, messageOf, sleep } from '@keelson/contracts'
-import { annotationStorage, type StateStorage, statusStorage } from '@keelson/progress'
+import { annotationStorage, stateSigner, type StateStorage, statusStorage } from '@keelson/progress'
 import { type Handler, isPlanned, ofKind } from '@keelson/registry'
 import { ConditionFacts } from '../model/condition-facts.ts'
+import { Contention } from '../model/contention.ts'
 import type { OperatorConfig, OperatorContext } from '../model/context.ts'
 import { Memos } from '../model/memos.ts'
 import { type Body, type ServedKind, Warnings } from '../model/served-kind.ts'
@@ -12,7 +13,7 @@ import { labelSelectorFor } from './label-selector.ts'
 
 type Following = Pick<
   OperatorContext,
-  'client' | 'cache' | 'clock' | 'logger' | 'stopping' | 'keeps' | 'name' | 'storage' | 'memo'
+  'client' | 'cache' | 'clock' | 'logger' | 'stopping' | 'keeps' | 'name' | 'storage' | 'memo' | 'signer'
 >
 
 export interface Follower {
@@ -132,6 +133,8 @@ function openKind(context: Following, { resource, handlers: all }: DiscoveredKin
     indexes,
     schemas: [...new Set(handlers.flatMap(({ typed }) => typed ?? []))],
     formerStorages,
+    signer: context.signer && stateSigner(context.signer, context.name, resource),
+    contention: new Contention(),
     memos: new Memos(context.memo),
     warnings: new Warnings(),
     conditions: new ConditionFacts(handlers),

@@ -6,7 +6,7 @@ import { describeResource } from '@keelson/contracts'
 import { type Handler, isCleanup, sharedLabelSelector } from '@keelson/registry'
 import type { LeaderContext, OperatorContext, Reporting } from '../model/context.ts'
 import { type Body, objectKeyOf, type ServedKind } from '../model/served-kind.ts'
-import { reportSkippedCleanup } from '../report/outcomes.ts'
+import { reportSkippedCleanup } from '../report/skipped-cleanup.ts'
 import { isKindGone } from '../write/live-reads.ts'
 import { retry, type Retrying } from '../write/retry.ts'
 import { ownFinalizers } from '../write/state.ts'
@@ -52,7 +52,13 @@ export async function releaseHidden(
             ({ metadata }) => void (metadata.finalizers &&= metadata.finalizers.filter((name) => !isOurs(name))),
             { signal },
           )
-        reportSkippedCleanup(context, objectKeyOf(kind, left), left, 'mismatch')
+        reportSkippedCleanup(
+          context,
+          objectKeyOf(kind, left),
+          left,
+          'mismatch',
+          'Released the object without a cleanup, as it does not match the delete handler.',
+        )
       } catch (error) {
         if (!isKindGone(error)) throw error
       }

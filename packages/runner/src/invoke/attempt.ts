@@ -16,7 +16,7 @@ import {
 export type Ending =
   | { readonly type: 'returned'; readonly value: unknown }
   /** `interrupted` means that the code threw after its signal had aborted. */
-  | { readonly type: 'threw' | 'interrupted' | 'timeout'; readonly thrown: unknown }
+  | { readonly type: 'threw' | 'interrupted' | 'timeout'; readonly thrown: unknown; readonly isAbandoned?: true }
 
 export interface Attempt {
   /** Resolves at the timeout at the latest. */
@@ -24,6 +24,8 @@ export interface Attempt {
   /** Resolves when the code has returned, which can be long after its timeout. */
   readonly ended: Promise<unknown>
   readonly abort: (reason: unknown) => void
+  /** Ends the attempt as interrupted, without waiting for the code. */
+  readonly abandon: () => void
   /** Cancels the timeout, so that it does not keep the process alive. */
   readonly cancelTimeouts: () => void
 }
@@ -35,30 +37,34 @@ export function attempt(
   clock: Clock,
   timeout: number,
   outer: AbortSignal | undefined,
-  run: (signal: AbortSignal) => unknown,
+  run: (signal: AbortSignal, hasEnded: () => boolean) => unknown,
 ): Attempt {
   const controller = new AbortController()
   const abort = (reason: unknown): void => controller.abort(reason)
   const { promise: ending, resolve } = Promise.withResolvers<Ending>()
   const unlink = onAbort(outer, abort)
+  let hasEnded = false
   const expire = (): void => {
     const thrown = new StopError('timeout', `It took more than ${formatDuration(timeout)}.`)
     resolve({ type: 'timeout', thrown })
+    hasEnded = true
     unlink()
     abort(thrown)
   }
   const cancelTimeouts = timeout === Infinity ? (): void => {} : clock.after(timeout, expire)
 
+  const abandon = (): void => resolve({ type: 'interrupted', thrown: controller.signal.reason, isAbandoned: true })
   async function call(): Promise<void> {
     try {
-      resolve({ type: 'returned', value: await run(controller.signal) })
+      resolve({ type: 'returned', value: await run(controller.signal, () => hasEnded) })
     } catch (thrown) {
       resolve({ type: controller.signal.aborted ? 'interrupted' : 'threw', thrown })
     }
+    hasEnded = true
     cancelTimeouts()
     unlink()
   }
-  return { ending, ended: call(), abort, cancelTimeouts }
+  return { ending, ended: call(), abort, abandon, cancelTimeouts }
 }
 
 export function failureOf({ type, thrown }: { readonly type: string; readonly thrown: unknown }): Failure {

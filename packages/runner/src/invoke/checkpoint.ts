@@ -131,8 +131,11 @@ export class Checkpoint {
     await this.#writer.close()
     const patch = this.#pending?.isEmpty ? undefined : this.#pending
     if (type === 'success' || !patch) return patch
-    if (!(await this.#writer.wouldEndCleanup?.(patch)))
-      return type === 'timeout' || type === 'interrupted' ? undefined : patch
+    if (type === 'timeout' || type === 'interrupted') {
+      logger.warn(`Its patch is dropped, because the call ${type === 'timeout' ? 'timed out' : 'was interrupted'}.`)
+      return undefined
+    }
+    if (!(await this.#writer.wouldEndCleanup?.(patch))) return patch
     logger.warn(
       "Its patch is dropped, as the object would fail its filters before the cleanup has ended. To allow that, set onMismatch: 'keep'.",
     )

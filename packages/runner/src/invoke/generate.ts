@@ -55,10 +55,15 @@ function unlessWaiting(declared: Declaration, report: ApplyReport | undefined): 
 }
 
 /** Returns one error for all the children that have failed, if any have. */
-export function errorOf({ failures }: ApplyReport): TemporaryError | undefined {
+export function errorOf({ failures, results }: ApplyReport): TemporaryError | undefined {
   const [first] = failures
   if (!first) return undefined
   const errors = [...new Set(failures.map(({ error }) => error))]
   const count = failures.length > 1 ? `${failures.length} children failed. ` : ''
-  return new TemporaryError(count + errors.slice(0, 5).join(' '), { reason: first.reason })
+  const old =
+    /already allocated|exceeded quota/.test(errors.join()) && results.find(({ action }) => action === 'spared')
+  const hint = old
+    ? ` The old ${old.kind} '${old.name}' is not pruned until then. If it holds what is needed, set prune: 'always'.`
+    : ''
+  return new TemporaryError(count + errors.slice(0, 5).join(' ') + hint, { reason: first.reason })
 }

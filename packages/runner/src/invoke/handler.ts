@@ -6,6 +6,7 @@ import { type Outcome, putInStatus } from '@keelson/causation'
 import type { KubeObject } from '@keelson/client'
 import { type Clock, KeelsonError, type Logger, type SpecResult } from '@keelson/contracts'
 import type { Patch } from '@keelson/patch'
+import { watchfulPatch } from '@keelson/patch/internal'
 import {
   type DaemonContext,
   type Handler,
@@ -18,6 +19,7 @@ import type { Body } from '../model/served-kind.ts'
 import { redacted } from '../report/redaction.ts'
 import { type Attempt, attempt, type Ending, failureOf } from './attempt.ts'
 import { objectContext, parseSpec } from './object-context.ts'
+import { reportingStrays } from './strays.ts'
 import type { Tools } from './tools.ts'
 
 export interface CallParts {
@@ -30,7 +32,19 @@ export interface CallParts {
   readonly started: number
 }
 
-export function contextFor({ object, tools, patch, retry, started }: CallParts, signal: AbortSignal): HandlerContext {
+/** Calls `run` with the handler's context. A promise that it leaves behind, and that rejects, is reported on the object. */
+export function withContext<Result>(
+  parts: CallParts,
+  signal: AbortSignal,
+  hasEnded: () => boolean,
+  run: (context: HandlerContext) => Result,
+): Result {
+  const { logger, reportStray = () => {} } = parts.tools
+  const patch = watchfulPatch(parts.patch, (message) => logger.warn(message), hasEnded)
+  return reportingStrays(reportStray, () => run(contextFor(parts, patch, signal)))
+}
+
+function contextFor({ object, tools, retry, started }: CallParts, patch: Patch, signal: AbortSignal): HandlerContext {
   // The members are listed one by one, because spreading objects costs more time than a small handler does.
   return {
     body: object.body,
@@ -79,11 +93,15 @@ export interface EventCall extends Pick<CallParts, 'patch'>, Pick<ObjectContext,
 export function invokeEvent(clock: Clock, handler: Handler<'event'>, call: EventCall): Attempt {
   const { type, initial, object: body } = call.event
   const started = clock.now()
-  return attempt(clock, handler.policy.timeout, call.stopping, async (signal) => {
+  return attempt(clock, handler.policy.timeout, call.stopping, async (signal, hasEnded) => {
     const object = objectContext(call, body, await parseSpec(handler.typed, body), call.memo)
     if (!matchesObject(handler, object)) return false
-    const context = contextFor({ object, tools: call.tools(), patch: call.patch, retry: 0, started }, signal)
-    storeResult(handler, context, await handler.run(Object.assign(context, { type, initial })))
+    await withContext(
+      { object, tools: call.tools(), patch: call.patch, retry: 0, started },
+      signal,
+      hasEnded,
+      async (context) => storeResult(handler, context, await handler.run(Object.assign(context, { type, initial }))),
+    )
     return true
   })
 }
@@ -97,10 +115,11 @@ export interface DaemonCall extends Pick<DaemonContext, 'stopping' | 'sleep'> {
 
 export function invokeDaemon(clock: Clock, handler: Handler<'daemon'>, call: DaemonCall): Attempt {
   const { stopping, sleep, delay } = call
-  return attempt(clock, handler.policy.timeout, undefined, async (signal) => {
+  return attempt(clock, handler.policy.timeout, undefined, async (signal, hasEnded) => {
     if (delay > 0 && !(await sleep(delay))) return
-    const context = contextFor(call.parts(), signal)
-    storeResult(handler, context, await handler.run(Object.assign(context, { stopping, sleep })))
+    await withContext(call.parts(), signal, hasEnded, async (context) =>
+      storeResult(handler, context, await handler.run(Object.assign(context, { stopping, sleep }))),
+    )
   })
 }
 

@@ -1,6 +1,6 @@
 // Tracks the steps that a handler, or an outer step, has begun, so that none outlasts its owner or fails unnoticed.
 
-export interface Scope {
+export interface StepScope {
   /** The prefix of the ids of the steps in this scope. */
   readonly prefix: string
   readonly isOver: boolean
@@ -14,7 +14,7 @@ export interface Scope {
   around(owner: () => unknown): Promise<unknown>
 }
 
-export function openScope(prefix: string): Scope {
+export function openScope(prefix: string): StepScope {
   /** The steps that are still running, and the failed steps that nobody has awaited. */
   const open = new Set<Promise<unknown>>()
   let cutOffBy: AbortSignal | undefined

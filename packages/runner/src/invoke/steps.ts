@@ -16,7 +16,7 @@ import { momentOf, type OperatorConfig } from '../model/context.ts'
 import { redacted } from '../report/redaction.ts'
 import { type Attempt, attempt, type Ending, failureOf } from './attempt.ts'
 import type { Checkpoint } from './checkpoint.ts'
-import { openScope, type Scope } from './step-scope.ts'
+import { openScope, type StepScope } from './step-scope.ts'
 
 /** Lets `callHandler` choose what the runtime takes from the stored state. */
 interface StepDefaults {
@@ -74,11 +74,11 @@ export function createSteps(
     return thrown
   }
 
-  function stepIn(scope: Scope, signal: AbortSignal): Step {
+  function stepIn(scope: StepScope, signal: AbortSignal): Step {
     return (idOrOptions, work) => scope.add(step(scope, signal, idOrOptions, work), signal) as Promise<never>
   }
 
-  async function step(scope: Scope, signal: AbortSignal, idOrOptions: unknown, work: Work): Promise<unknown> {
+  async function step(scope: StepScope, signal: AbortSignal, idOrOptions: unknown, work: Work): Promise<unknown> {
     const settings = stepOptionsOf(idOrOptions)
     const id = scope.prefix + settings.id
     if (typeof work !== 'function') throw new ConfigError(`There is no function for the step '${id}'. Pass it last.`)

@@ -6,6 +6,7 @@ import {
   declarationOf,
   describeChange,
   type Failure,
+  ignoredIn,
   levelOutcome,
   type Outcome,
 } from '@keelson/causation'
@@ -14,7 +15,7 @@ import { type HandlerContext, isChange, isLevel, type LevelContext, type LevelHa
 import type { OperatorConfig } from '../model/context.ts'
 import { type Attempt, attempt, type Ending } from './attempt.ts'
 import { type ChildSet, generate } from './generate.ts'
-import { type CallParts, contextFor, outcomeOf, storeResult } from './handler.ts'
+import { type CallParts, outcomeOf, storeResult, withContext } from './handler.ts'
 import { createSteps, type StepParts } from './steps.ts'
 
 export type Invoking = Pick<OperatorConfig, 'clock' | 'random' | 'redact'>
@@ -35,7 +36,7 @@ interface TaskEnding {
   readonly stillRunning: Promise<unknown> | undefined
 }
 
-export interface RunningTask extends Pick<Attempt, 'abort' | 'cancelTimeouts'> {
+export interface RunningTask extends Pick<Attempt, 'abort' | 'abandon' | 'cancelTimeouts'> {
   /** Resolves at the handler's timeout at the latest. */
   readonly ending: Promise<TaskEnding>
 }
@@ -59,14 +60,14 @@ export function invokeTask(config: Invoking, call: TaskCall): RunningTask {
   const requeueAfter = (duration: Duration): void =>
     void (delay = Math.max(1, Math.min(delay ?? Infinity, parseDuration(duration, 'requeueAfter'))))
   const parts = { object, tools, patch: checkpoint.patch, retry: task.work?.attempts ?? 0, started: task.started }
-  const main = attempt(config.clock, handler.policy.timeout, call.stopping, (signal) =>
-    driver.run(Object.assign(contextFor(parts, signal), { requeueAfter })),
+  const main = attempt(config.clock, handler.policy.timeout, call.stopping, (signal, hasEnded) =>
+    withContext(parts, signal, hasEnded, (context) => driver.run(Object.assign(context, { requeueAfter }))),
   )
   const attempts = (): Attempt[] => [main, ...(driver.steps ?? [])]
 
   function conclude(ending: Ending): TaskEnding {
     const thrown = ending.type === 'returned' ? undefined : ending.thrown
-    const isStuck = ending.type === 'timeout' || Boolean(driver.steps?.size)
+    const isStuck = ending.type === 'timeout' || 'isAbandoned' in ending || Boolean(driver.steps?.size)
     return {
       outcome: driver.conclude(outcomeOf(config, ending, task.body), thrown, delay),
       declared: ending.type === 'returned' || ending.type === 'threw' ? driver.declared?.() : undefined,
@@ -78,6 +79,7 @@ export function invokeTask(config: Invoking, call: TaskCall): RunningTask {
 
   return {
     abort: main.abort,
+    abandon: main.abandon,
     cancelTimeouts: () => attempts().forEach((one) => one.cancelTimeouts()),
     ending: main.ending.then(conclude),
   }
@@ -113,14 +115,18 @@ function stepDriver(config: Invoking, call: TaskCall, abort: (error: StopError) 
 }
 
 /** Drives a reconcile, status or generate handler. */
-function levelDriver({ task, checkpoint, children }: TaskCall, handler: LevelHandler): Driver {
+function levelDriver({ task, checkpoint, children, logger }: TaskCall, handler: LevelHandler): Driver {
   let declared: Declaration | undefined
   return {
     declared: () => declared,
     async run(common): Promise<void> {
       const context = Object.assign(common, { pending: task.pending })
-      const declare = async (given: object): Promise<Declaration> =>
-        declarationOf(handler, await handler.run(given), task.body)
+      const declare = async (given: object): Promise<Declaration> => {
+        const returned: unknown = await handler.run(given)
+        const ignored = ignoredIn(handler, returned)
+        if (ignored) logger.warn(ignored)
+        return declarationOf(handler, returned, task.body)
+      }
       if (handler.kind !== 'generate') return void (declared = await declare(context))
       const generated = await generate(children(context.signal), (listed) => {
         checkpoint.discardPatch()

@@ -7,6 +7,8 @@ import type { CallRecord, PendingResult } from './pending-result.ts'
 export interface ActiveCall {
   readonly task: Task
   readonly abort: (reason: unknown) => void
+  /** Stops waiting for the call, as its timeout would. */
+  readonly abandon: () => void
   /** Cancels the call's timeouts, so that they do not keep the process alive. */
   readonly cancelTimeouts: () => void
   /** Resolves when the user's code has returned, which can be long after its timeout. */
@@ -42,9 +44,9 @@ export class CallTracker {
   }
 
   /** Makes a call the active one. Returns the function to call when the user's code has returned. */
-  begin({ task, abort, cancelTimeouts }: Omit<ActiveCall, 'ended'>): () => void {
+  begin({ task, abort, abandon, cancelTimeouts }: Omit<ActiveCall, 'ended'>): () => void {
     const { promise: ended, resolve } = Promise.withResolvers<void>()
-    this.#active = { task, abort, cancelTimeouts, ended }
+    this.#active = { task, abort, abandon, cancelTimeouts, ended }
     return () => {
       this.#active = undefined
       this.#isStuck = false

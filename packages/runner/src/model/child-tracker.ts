@@ -10,6 +10,7 @@ export class ChildTracker {
   // The maps are created on demand. An empty one for each object would be a tenth of the object's memory.
   #held: Map<Handler, readonly ChildResult[]> | undefined
   #histories: Map<Handler, SetHistory> | undefined
+  #searched: Set<Handler> | undefined
 
   /** The children that handlers have declared with `hold`. They may still carry the mark of a removed handler. */
   get held(): ChildResult[] {
@@ -20,6 +21,13 @@ export class ChildTracker {
     const history = this.#histories?.get(handler) ?? new SetHistory()
     ;(this.#histories ??= new Map()).set(handler, history)
     return history
+  }
+
+  /** Returns true the first time for each handler. One search for a lost inventory is enough. */
+  beginSearch(handler: Handler): boolean {
+    if (this.#searched?.has(handler)) return false
+    ;(this.#searched ??= new Set()).add(handler)
+    return true
   }
 
   setHeld(handler: Handler, children: readonly ChildResult[]): void {

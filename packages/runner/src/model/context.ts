@@ -13,6 +13,7 @@ import type {
   Named,
   ResourceClient,
   ResourceSelector,
+  Signer,
   SubresourceClient,
 } from '@keelson/contracts'
 import type { Term } from '@keelson/peering'
@@ -34,6 +35,8 @@ export interface OperatorConfig {
   readonly lifecycle: Lifecycle
   readonly storage: StorageFactory
   readonly digestKey: string | undefined
+  /** Undefined without the option `signing`. */
+  readonly signer: Signer | undefined
   /** The user's option `redact`, wrapped so that it never throws. */
   readonly redact: (text: string) => string
   readonly onRestore: 'create' | 'adopt'

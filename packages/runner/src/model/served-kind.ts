@@ -5,9 +5,10 @@ import type { HandledObject } from '@keelson/causation'
 import type { KubeObject } from '@keelson/client'
 import type { ApiResource, QueueName, ResourceClient, TypedResource } from '@keelson/contracts'
 import type { DeepReadonly } from '@keelson/patch'
-import type { StateStorage } from '@keelson/progress'
+import type { StateSigner, StateStorage } from '@keelson/progress'
 import type { Handler, PlannedHandler } from '@keelson/registry'
 import type { ConditionFacts } from './condition-facts.ts'
+import type { Contention } from './contention.ts'
 import type { Memos } from './memos.ts'
 
 export type Body = DeepReadonly<KubeObject>
@@ -31,6 +32,9 @@ export interface ServedKind {
   readonly storage: StateStorage
   /** The other places where an earlier release of the operator may have kept the state. */
   readonly formerStorages: readonly StateStorage[]
+  /** Signs and checks the stored text. Undefined without the option `signing`. */
+  readonly signer: StateSigner | undefined
+  readonly contention: Contention
   readonly memos: Memos
   readonly warnings: Warnings
   readonly conditions: ConditionFacts

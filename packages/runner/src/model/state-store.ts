@@ -2,32 +2,26 @@
 
 import {
   absorbOwnPatch,
+  finalizerOf,
   type HandledObject,
   type OwnPatch,
   type Plan,
-  restore,
   type VolatileState,
 } from '@keelson/causation'
 import { KeelsonError } from '@keelson/contracts'
-import { freshState, hasFailures, isBehind, type Reading, readState, type State } from '@keelson/progress'
-import type { OperatorConfig } from './context.ts'
-import { type Body, handledObjectOf, type ServedKind } from './served-kind.ts'
-
-export interface LoadedState {
-  readonly state: State
-  /** Another writer has removed the stored state or replaced it with an older one. `state` is ours, to be put back. */
-  readonly wasRolledBack?: boolean
-  /** Where the state came from, if not from the operator's own storage. */
-  readonly source?: string
-}
-
-export type Loading = Pick<OperatorConfig, 'name' | 'digestKey' | 'migrate' | 'onRestore'>
+import { hasFinalizer } from '@keelson/patch'
+import { hasFailures, type State } from '@keelson/progress'
+import type { Body, ServedKind } from './served-kind.ts'
+import { type Known, type LoadedState, type Loading, loadState } from './state-loading.ts'
 
 export class StateStore {
   #volatile: VolatileState
-  #known: { readonly text: string; readonly state?: State | undefined } | undefined
+  #known: Known | undefined
   #isFailing = false
-  #hasAddedFinalizer = false
+  #finalizerAddedAt: number | undefined
+  #hadFinalizer = false
+  #isReleased = false
+  #wasLost = false
   #hasSwappedFinalizer = false
   #hasRemovedLeftovers = false
 
@@ -44,9 +38,24 @@ export class StateStore {
     return this.#isFailing
   }
 
-  /** We have added our finalizer, and not removed it since. */
-  get hasAddedFinalizer(): boolean {
-    return this.#hasAddedFinalizer
+  /** When we last set out to add our finalizer, unless we have removed it since. */
+  get finalizerAddedAt(): number | undefined {
+    return this.#finalizerAddedAt
+  }
+
+  /** We have seen our finalizer on the object, and have not removed it. */
+  get hadFinalizer(): boolean {
+    return this.#hadFinalizer
+  }
+
+  /** We have removed our finalizer, or the write that removes it is on its way. */
+  get isReleased(): boolean {
+    return this.#isReleased
+  }
+
+  /** The object's deletion has gone on without its state, which could not be read. */
+  get wasLost(): boolean {
+    return this.#wasLost
   }
 
   /** We have replaced a predecessor's finalizer with ours. If it comes back, we do not fight over it. */
@@ -59,31 +68,16 @@ export class StateStore {
     return this.#hasRemovedLeftovers
   }
 
-  /** Returns the state that applies to a body. After an error the object must be left alone: a guess could repeat a handler. */
+  /** Returns the state that applies to a body, or the reason why the object must be left alone. */
   load(config: Loading, kind: ServedKind, body: Body): LoadedState | KeelsonError {
-    const text = kind.storage.read(body)
-    const known = this.#known
-    if (known?.state && known.text === (text ?? '')) return { state: known.state }
-    const former = text === undefined ? kind.formerStorages.find((other) => other.read(body) !== undefined) : undefined
-    const reading = readState(former ? former.read(body) : text, body)
-    if (reading.problem !== undefined) {
+    const loaded = loadState(config, kind, body, this.#known)
+    this.#hadFinalizer ||= !this.#isReleased && hasFinalizer(body.metadata.finalizers, finalizerOf(config.name))
+    if (loaded instanceof KeelsonError || loaded.isLost) {
+      // Removing a damaged state is the way to have the object handled as new, so ours must not come back then.
       this.#known = undefined
-      const fix =
-        reading.problem === 'newer'
-          ? 'Run the newer release of the operator that wrote it.'
-          : 'Restore it, or remove it to have the object handled as new.'
-      const error = new KeelsonError(
-        `Cannot use the state in ${(former ?? kind.storage).location}: ${reading.detail}. ${fix}`,
-      )
-      return reading.problem === 'corrupt' ? unlessDeleting(body, error) : error
-    }
-
-    // `kubectl rollout undo`, `kubectl replace` and applying an exported copy all put back old annotations.
-    const ours = known && known.text !== text ? readState(known.text, body) : reading
-    if (ours.problem === undefined && ours !== reading && isBehind(reading.state, ours.state))
-      return { state: known?.state ?? ours.state, wasRolledBack: true }
-    this.remember(text)
-    return reading.isFresh ? inherited(config, kind, body, reading) : { state: reading.state, source: former?.location }
+      this.#wasLost ||= !(loaded instanceof KeelsonError)
+    } else if (!loaded.wasRolledBack) this.confirm(kind.storage.read(body))
+    return loaded
   }
 
   /**
@@ -91,12 +85,12 @@ export class StateStore {
    * text and cannot be stored. It is used for as long as the object still has this text.
    */
   remember(text: string | undefined, newer?: State): void {
-    this.#known = text === undefined ? undefined : { text, state: newer }
+    this.#known = { text, state: newer }
   }
 
   /** Like `remember`, for a text that needed no write. A newer state that is kept for the same text stays. */
-  confirm(text: string): void {
-    if (this.#known?.text !== text) this.remember(text)
+  confirm(text: string | undefined): void {
+    if (!this.#known || this.#known.text !== text) this.remember(text)
   }
 
   /** Records our own write of `state` as `text`. */
@@ -117,37 +111,25 @@ export class StateStore {
     this.#isFailing = hasFailures(state)
   }
 
+  /** Call this before a write of our finalizer. The watch can report the object's end before the write is answered. */
+  beginFinalizerWrite(action: 'add' | 'remove', now: number): void {
+    this.#isReleased = action === 'remove'
+    this.#finalizerAddedAt = action === 'add' ? now : undefined
+  }
+
+  /** Records that the server has refused the write, because the object has changed or gone. */
+  cancelFinalizerWrite(): void {
+    this.#isReleased = false
+    this.#finalizerAddedAt = undefined
+  }
+
   /** Records a write of our finalizer. `hadFormer` says whether it took the place of a predecessor's. */
   noteFinalizer(action: 'add' | 'remove', hadFormer: boolean): void {
-    this.#hasAddedFinalizer = action === 'add'
+    this.#hadFinalizer = action === 'add'
     this.#hasSwappedFinalizer ||= hadFormer
   }
 
   noteLeftoversRemoved(): void {
     this.#hasRemovedLeftovers = true
   }
-}
-
-/** Returns the state of an object that has none of its own: from a backup, from a predecessor, or else a fresh one. */
-function inherited(
-  config: Loading,
-  kind: ServedKind,
-  body: Body,
-  { state, backup }: Extract<Reading, { state: State }>,
-): LoadedState | KeelsonError {
-  const { migrate, onRestore } = config
-  const object = handledObjectOf(config, kind, body)
-  if (backup) return { state: restore(object, state, backup, onRestore), source: 'a backup' }
-  try {
-    const left = migrate?.read(object)
-    return left ? { state: left, source: migrate?.name } : { state }
-  } catch (error) {
-    if (error instanceof KeelsonError) return unlessDeleting(body, error)
-    throw error
-  }
-}
-
-/** Delete handlers need no history, so an unreadable state does not block a deletion. */
-function unlessDeleting(body: Body, error: KeelsonError): LoadedState | KeelsonError {
-  return body.metadata.deletionTimestamp ? { state: freshState(body) } : error
 }

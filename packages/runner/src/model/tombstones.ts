@@ -1,7 +1,7 @@
 import type { ObjectInstance } from './object-instance.ts'
 import type { Body } from './served-kind.ts'
 
-/** An object that has disappeared from the watch, and whose optional delete handlers have yet to run. */
+/** An object that has disappeared from the watch, and whose cleanup has yet to be run or reported as missed. */
 export interface Tombstone {
   /** The last known version of the object. */
   readonly body: Body

@@ -32,6 +32,7 @@ export class TrackedObject implements ObjectKey {
   #wasListed = false
   #isDirty = false
   #settledOn: Body | undefined
+  #restsOn: Body | undefined
   #triggers: ReadonlyMap<PlannedHandler, number> | undefined
   #orphaningUid: string | undefined
   #unfinishedRound: ReadonlySet<PlannedHandler> | undefined
@@ -60,6 +61,12 @@ export class TrackedObject implements ObjectKey {
   get isSettled(): boolean {
     const isQuiet = !this.#isDirty && this.tombstones.all.length === 0
     return isQuiet && this.#settledOn !== undefined && this.#settledOn === bodyIn(this)
+  }
+
+  /** The last sync has seen all that has happened. It has settled, or it waits for a time or for its turn. */
+  get isCaughtUp(): boolean {
+    const isQuiet = !this.#isDirty && this.tombstones.all.length === 0
+    return this.isSettled || (isQuiet && this.#restsOn !== undefined && this.#restsOn === bodyIn(this))
   }
 
   /** The calls in progress, including those for deleted objects of this name. */
@@ -126,11 +133,16 @@ export class TrackedObject implements ObjectKey {
     if (this.isSettled) return undefined
     this.#isDirty = false
     this.#settledOn = undefined
+    this.#restsOn = undefined
     return this.#instance
   }
 
   settleOn(body: Body): void {
     this.#settledOn = body
+  }
+
+  restOn(body: Body): void {
+    this.#restsOn = body
   }
 
   /** Keeps the handlers already called, when the option `lifecycle` spreads one round over several syncs. */
@@ -153,6 +165,7 @@ export class TrackedObject implements ObjectKey {
   #forgetInstance(): void {
     this.#instance = undefined
     this.#settledOn = undefined
+    this.#restsOn = undefined
     this.#unfinishedRound = undefined
   }
 }

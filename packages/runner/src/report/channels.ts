@@ -31,6 +31,12 @@ export function posterFor(context: Pick<Reporting, 'events' | 'logger' | 'redact
   return { normal: post('Normal'), warning: post('Warning') }
 }
 
+/** Logs a warning, and posts it as an Event. */
+export function warnAbout(context: Reporting, key: ObjectKey, body: Body, reason: string, message: string): void {
+  loggerFor(context, key).warn(redacted(context, message, body))
+  posterFor(context, () => body).warning(reason, message)
+}
+
 /** Returns a logger that also posts its lines as Events, from the level `least` up. */
 export function postingLogger(logger: Logger, events: EventPoster, least: LogLevel): Logger {
   const at =

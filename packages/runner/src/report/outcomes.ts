@@ -9,15 +9,14 @@ import {
   matchesSelector,
   messageOf,
   namedSelectorOf,
-  type ResourceRef,
 } from '@keelson/contracts'
 import { formatPath } from '@keelson/diff'
 import type { State } from '@keelson/progress'
 import type { Handler } from '@keelson/registry'
 import type { Reporting } from '../model/context.ts'
 import type { ObjectInstance } from '../model/object-instance.ts'
-import type { CallRecord } from '../model/pending-result.ts'
-import { type Body, bodyIn, type ObjectKey } from '../model/served-kind.ts'
+import type { CallRecord, PatchDelivery } from '../model/pending-result.ts'
+import { bodyIn, type ObjectKey } from '../model/served-kind.ts'
 import { loggerFor, posterFor } from './channels.ts'
 import { redacted, traceOf } from './redaction.ts'
 
@@ -77,7 +76,7 @@ export function reportProblem(
   problem: unknown,
 ): void {
   const body = bodyIn(key, uid)
-  const message = body ? redacted(context, messageOf(problem), body) : messageOf(problem)
+  const message = redacted(context, messageOf(problem), ...(body ? [body] : []))
   context.meter?.problem(key.kind.queues.syncs.controller)
   if (!problems.record(message)) return
   loggerFor(context, key).error(message, body && traceOf(problem, body))
@@ -115,12 +114,7 @@ export function reportUndeclaredKind(
   handler: Handler<'generate'>,
   resource: ApiResource,
 ): void {
-  const covers = (ref: ResourceRef<unknown>): boolean =>
-    matchesSelector(resource, { ...namedSelectorOf(ref), version: resource.version })
-  if (
-    handler.childKinds?.some(covers) !== false ||
-    !key.kind.warnings.isNew(`${handler.id} ${describeResource(resource)}`)
-  )
+  if (namesKind(handler, resource) !== false || !key.kind.warnings.isNew(`${handler.id} ${describeResource(resource)}`))
     return
   loggerFor(context, key, handler).warn(
     `The handler has a child of the kind ${resource.kind}, which its option 'kinds' lacks, so the RBAC rules of ` +
@@ -128,15 +122,17 @@ export function reportUndeclaredKind(
   )
 }
 
-export function reportSkippedCleanup(
-  context: Reporting,
+/** Whether the handler's option `kinds` has this kind. Undefined if it has no such option. */
+export function namesKind({ childKinds }: Handler<'generate'>, resource: ApiResource): boolean | undefined {
+  return childKinds?.some((ref) => matchesSelector(resource, { ...namedSelectorOf(ref), version: resource.version }))
+}
+
+/** Warns of a patch that is lost because its object has gone. */
+export function reportUnwrittenPatch(
+  context: Pick<Reporting, 'logger'>,
   key: ObjectKey,
-  body: Body,
-  why: NonNullable<Plan['cleanupSkipped']>,
+  result: PatchDelivery | undefined,
 ): void {
-  const cause =
-    why === 'override' ? `it has the annotation ${context.name}/skip-cleanup` : 'it does not match the delete handler'
-  const message = `Released the object without a cleanup, as ${cause}.`
-  loggerFor(context, key).warn(message)
-  posterFor(context, () => body).warning('CleanupSkipped', message)
+  if (result?.patch && !result.isDelivered('object') && !result.isDelivered('status'))
+    loggerFor(context, key, result.handler).warn('Its patch is dropped, because the object has gone.')
 }

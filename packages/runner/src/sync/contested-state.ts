@@ -17,7 +17,7 @@ export function refereeOfState(
   if (ended.length > 0 || body.metadata.deletionTimestamp) return undefined
   const finalizer = finalizerOf(context.name)
   const hasLostFinalizer =
-    plan.finalizer === 'add' && instance.state.hasAddedFinalizer && !hasFinalizer(body.metadata.finalizers, finalizer)
+    plan.finalizer === 'add' && instance.state.hadFinalizer && !hasFinalizer(body.metadata.finalizers, finalizer)
   if (!wasRolledBack && !hasLostFinalizer) return undefined
   const fields = [
     ...(wasRolledBack ? [keysOfFirstField(object.kind.storage.patchFor('', body))] : []),

@@ -1,15 +1,16 @@
 // Gathers the planner's input, and calls it. Nothing is written here.
 
-import { decide, type Decided, type OwnPatch, type PlanInput, shorten } from '@keelson/causation'
-import { KeelsonError, type SpecResult } from '@keelson/contracts'
+import { decide, type Decided, type OwnPatch, type PlanInput, shorten, TOO_LARGE } from '@keelson/causation'
+import { KeelsonError, sizeOf, type SpecResult } from '@keelson/contracts'
 import type { Handler, ObjectContext } from '@keelson/registry'
 import { objectContext, parseSpec } from '../invoke/object-context.ts'
 import type { OperatorConfig } from '../model/context.ts'
 import type { ObjectInstance } from '../model/object-instance.ts'
 import type { CallRecord } from '../model/pending-result.ts'
 import type { Body } from '../model/served-kind.ts'
-import type { LoadedState, Loading } from '../model/state-store.ts'
+import type { LoadedState, Loading } from '../model/state-loading.ts'
 import type { TrackedObject } from '../model/tracked-object.ts'
+import { ownTurn } from '../queue/own-turn.ts'
 
 export interface Decision extends Decided, Omit<LoadedState, 'state'> {
   /** The calls whose outcomes the plan's state records. */
@@ -21,6 +22,9 @@ export interface DecisionOptions extends Pick<PlanInput, 'isGone'> {
   readonly expectedWrite?: OwnPatch
 }
 
+/** An object with more values than this takes long enough to plan that it must not follow another without a break. */
+const LARGE = 5000
+
 /** Returns an error if the stored state cannot be used. Rejects if the planner throws. */
 export async function decideFor(
   config: Loading & Pick<OperatorConfig, 'clock'>,
@@ -30,12 +34,15 @@ export async function decideFor(
   { expectedWrite, isGone }: DecisionOptions = {},
 ): Promise<Decision | KeelsonError> {
   const { kind } = object
+  const size = sizeOf(body)
+  if (size.values > LARGE) await ownTurn()
+  const tooLarge = size.problem === undefined ? undefined : { problem: `${TOO_LARGE} ${size.problem}` }
   const specs: SpecResult[] = []
   for (const schema of kind.schemas) {
-    const parsed = parseSpec(schema, body)
+    const parsed = tooLarge ?? parseSpec(schema, body)
     specs.push(parsed instanceof Promise ? await parsed : parsed)
   }
-  const problem = specs.find((result) => result.problem !== undefined)?.problem
+  const { problem } = tooLarge ?? specs.find((result) => result.problem !== undefined) ?? {}
   // Handlers with the same schema share a context. The first element is for handlers without a schema.
   const contexts: ObjectContext[] = []
   const contextOf = ({ typed }: Handler): ObjectContext => {
@@ -63,6 +70,7 @@ export async function decideFor(
     triggers: object.triggers,
     isOrphaning: object.isOrphaning(uid),
     isGone,
+    hadFinalizer: store.hadFinalizer,
     fightsDueAt: fights.nextDueAt,
     stuck: calls.active?.task.handler,
     formerFinalizer:
@@ -70,5 +78,6 @@ export async function decideFor(
   }
   const { plan, afterOutcomes, isChanged } = decide(input, ended, expectedWrite ? [...writes, expectedWrite] : writes)
   const source = plan.isHandled ? loaded.source : undefined
-  return { input, plan, afterOutcomes, isChanged, ended, source, wasRolledBack: loaded.wasRolledBack }
+  const { wasRolledBack, signed, backup } = loaded
+  return { input, plan, afterOutcomes, isChanged, ended, source, wasRolledBack, signed, backup }
 }

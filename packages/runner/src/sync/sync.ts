@@ -8,7 +8,7 @@ import { callTask } from '../handlers/task/call.ts'
 import { isOver } from '../model/context.ts'
 import { bodyIn } from '../model/served-kind.ts'
 import type { SyncContext, TrackedObject } from '../model/tracked-object.ts'
-import { reportProblem, reportStandingProblem } from '../report/outcomes.ts'
+import { reportProblem, reportStandingProblem, reportUnwrittenPatch } from '../report/outcomes.ts'
 import { writeConditions } from '../write/conditions.ts'
 import { isCurrent } from '../write/live-reads.ts'
 import { conflictCounter } from '../write/retry.ts'
@@ -89,12 +89,14 @@ async function loop(sync: Sync): Promise<Rest> {
         context.enqueue(object)
         return {}
       case 'wait':
+        object.restOn(body)
         return action
       case 'done':
         object.settleOn(body)
         return {}
     }
   }
+  reportUnwrittenPatch(context, object, instance.calls.pending)
   object.noteGone()
   return {}
 }
@@ -103,9 +105,9 @@ async function loop(sync: Sync): Promise<Rest> {
 async function call(sync: Sync, decision: Decision, action: CallAction, round: Round): Promise<Round> {
   const { context, object, instance } = sync
   const { body, handler } = action.task
-  if (action.needsFreshBody) {
+  if (action.needsFreshBody && !round.hasReadLive) {
     const isFresh = (await isCurrent(context.cache, object, body)) && bodyIn(object) === body
-    if (!isFresh || isOver(context)) return (sync.onConflict(), round)
+    if (!isFresh || isOver(context)) return (sync.onConflict(), { ...round, hasReadLive: true })
   }
   const result = await callTask(context, object, instance, decision, action)
   if (!result) return { ...round, refused: action }

@@ -11,7 +11,7 @@ import { guardedWrite, hasStatusSubresource } from './guarded-write.ts'
  * once our own state is safely stored.
  */
 export async function removeLeftovers(
-  context: Pick<Writing, 'name' | 'digestKey' | 'migrate' | 'endpointsOf' | 'cache' | 'logger'>,
+  context: Pick<Writing, 'name' | 'digestKey' | 'migrate' | 'endpointsOf' | 'cache' | 'clock' | 'logger'>,
   key: ObjectKey,
   store: StateStore,
   start: Body,

@@ -6,9 +6,9 @@ import { applyMergePatch, findUnkept, isJsonObject, type JsonObject, type SplitP
 import { sparingState } from '@keelson/progress'
 import type { Writing } from '../model/context.ts'
 import type { PatchDelivery } from '../model/pending-result.ts'
-import type { Body, ObjectKey } from '../model/served-kind.ts'
+import { type Body, bodyIn, type ObjectKey } from '../model/served-kind.ts'
 import { loggerFor } from '../report/channels.ts'
-import { reportDroppedFields } from '../report/outcomes.ts'
+import { reportDroppedFields, reportUnwrittenPatch } from '../report/outcomes.ts'
 import { redacted } from '../report/redaction.ts'
 import { guardedWrite, hasStatusSubresource, isRefusal } from './guarded-write.ts'
 import { retry, type RetryOptions, writeToNewest } from './retry.ts'
@@ -66,8 +66,12 @@ export async function deliverPatch(
     } catch (error) {
       if (isRefusal(error))
         delivery.reject(redacted(context, `The server rejects its patch. ${messageOf(error)}`, body))
-      else if (mayDropPatch(writer, { body, operator: context.name })) delivery.abandon()
-      else {
+      else if (mayDropPatch(writer, { body, operator: context.name })) {
+        loggerFor(context, key, writer).warn(
+          `Its patch is dropped, because the object is being deleted. ${redacted(context, messageOf(error), body)}`,
+        )
+        delivery.abandon()
+      } else {
         delivery.noteDoubt(part, body, patch)
         throw error
       }
@@ -90,6 +94,7 @@ export async function sendPatch(
   await retry(context, { what: 'write the patch', backoff: 'request', logger, signal, tries, hasLastTry: true }, () =>
     writeToNewest(key, uid, (body) => deliverPatch(context, key, delivery, body)),
   ).catch((error: unknown) => delivery.reject(messageOf(error)))
+  if (delivery.writes.length === 0 && !bodyIn(key, uid)) reportUnwrittenPatch(context, key, delivery)
   if (delivery.outcome.type === 'error')
     logger.error(`The patch of the ${handler.kind} handler is dropped. ${delivery.outcome.message}`)
   return delivery.writes

@@ -9,15 +9,20 @@ import { type Body, handledObjectOf, type ObjectKey, type ServedKind } from '../
 import type { StateStore } from '../model/state-store.ts'
 import { guardedWrite, hasStatusSubresource } from './guarded-write.ts'
 
-type Saving = Pick<Writing, 'name' | 'digestKey' | 'migrate' | 'endpointsOf' | 'cache'>
+type Saving = Pick<Writing, 'name' | 'digestKey' | 'migrate' | 'endpointsOf' | 'cache' | 'clock'>
 
-export function statePatchFor(
-  { storage }: ServedKind,
+function textOf(
+  { storage, signer }: ServedKind,
   body: Body,
   state: State,
   digestKey: string | undefined,
-): JsonObject {
-  return storage.patchFor(writeState(state, storage.capacity(body), digestKey), body)
+): string | undefined {
+  const text = writeState(state, Math.max(0, storage.capacity(body) - (signer?.bytes ?? 0)), digestKey)
+  return text !== undefined && signer ? signer.sign(text) : text
+}
+
+export function statePatchFor(kind: ServedKind, body: Body, state: State, digestKey: string | undefined): JsonObject {
+  return kind.storage.patchFor(textOf(kind, body, state, digestKey), body)
 }
 
 /**
@@ -38,11 +43,11 @@ export async function saveState(
   const stored = storage.read(body)
   let text = stored
   try {
-    if (state && !isLast) text = writeState(state, storage.capacity(body), context.digestKey)
+    if (state && !isLast) text = textOf(key.kind, body, state, context.digestKey)
   } catch (error) {
     if (!body.metadata.deletionTimestamp) throw error
     // A lack of room must not hold up a cleanup either, so its progress is kept in memory.
-    store.remember(stored ?? '', state)
+    store.remember(stored, state)
   }
   if (text === stored && !finalizers) {
     // The text may have been written together with a handler's status, in which case the store has not seen it yet.
@@ -56,10 +61,14 @@ export async function saveState(
     : statePatch
   const parts = splitPatch(patch, { statusSubresource: 'status' in patch && (await hasStatusSubresource(key)) })
   let after = body
+  if (finalizer !== 'keep') store.beginFinalizerWrite(finalizer, context.clock.now())
   for (const part of ['status', 'object'] as const) {
     if (!parts[part]) continue
     const answer = await guardedWrite(context, key, after, parts[part], { part })
-    if (answer === 'conflict') return answer
+    if (answer === 'conflict') {
+      if (finalizer !== 'keep') store.cancelFinalizerWrite()
+      return answer
+    }
     after = answer
     // Carrying on would repeat the handlers, or this write, without end.
     if (storage.read(after) !== text)

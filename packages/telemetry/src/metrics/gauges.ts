@@ -61,8 +61,8 @@ function perPeering(name: string, help: string, valueOf: (readings: Readings) =>
 export const GAUGES: readonly GaugeSpec[] = [
   perQueue('workqueue_depth', 'Objects waiting for a worker.', false, ({ length }) => length),
   perQueue('keelson_queue_age_seconds', 'How long the oldest of those has waited.', false, max),
-  perQueue('workqueue_unfinished_work_seconds', 'How long the running passes have taken so far, in all.', true, sum),
-  perQueue('workqueue_longest_running_processor_seconds', 'How long the oldest running pass has taken.', true, max),
+  perQueue('workqueue_unfinished_work_seconds', 'How long the running syncs have taken so far, in all.', true, sum),
+  perQueue('workqueue_longest_running_processor_seconds', 'How long the oldest running sync has taken.', true, max),
   perKind(
     'controller_runtime_active_workers',
     'Workers that are busy with this kind.',
@@ -101,6 +101,12 @@ export const GAUGES: readonly GaugeSpec[] = [
     ({ caches }) => caches,
     (caches) => sum(caches.map(({ objects }) => objects)),
   ),
+  {
+    name: 'keelson_unsigned_objects',
+    help: 'States and children that are not signed with the first key.',
+    labels: ['resource', 'part'],
+    read: ({ unsigned }) => unsigned.map(({ resource, part, count }) => [{ resource, part }, count]),
+  },
   perPeering('keelson_ready', '1 while /readyz says so.', ({ isReady }) => isReady),
   perPeering(
     'leader_election_master_status',

@@ -44,6 +44,10 @@ export function createMeter(make: Instruments): Meter {
     'Times that another writer undid a contested field.',
     ['controller', 'field', 'manager'],
   )
+  const skips = make.counter('keelson_cleanups_skipped_total', 'Cleanups that did not run, or left children behind.', [
+    'controller',
+    'reason',
+  ])
   const contestants = new Set<string>()
   const adds = make.counter('workqueue_adds_total', 'Objects queued for a sync.', queue)
   const waitTime = make.histogram('workqueue_queue_duration_seconds', 'How long objects waited for a worker.', queue)
@@ -93,6 +97,7 @@ export function createMeter(make: Instruments): Meter {
         contestants.has(pair) ? { controller, field, manager } : { controller, field: '<other>', manager: '<other>' },
       )
     },
+    cleanupSkipped: (controller, reason) => skips({ controller, reason }),
     leaseLost: () => losses({}),
     reviewed(webhook, result, ms): void {
       // Even a denial is sent with the HTTP status 200.

@@ -3,15 +3,18 @@
 import { isSecret, redact, shorten } from '@keelson/causation'
 import {
   AdmissionError,
+  cutMessage,
   KeelsonError,
   messageOf,
   PermanentError,
   type ReviewResult,
+  sizeOf,
   stringifyJson,
   TemporaryError,
 } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
 import { applyMergePatch, createJsonPatch, createPatch, type PendingPatch } from '@keelson/patch'
+import { watchfulPatch } from '@keelson/patch/internal'
 import { sparingState } from '@keelson/progress'
 import type { AdmissionHandler } from '@keelson/registry'
 import { isFinalizerRemoval, isOwnBookkeeping } from './bookkeeping.ts'
@@ -67,6 +70,9 @@ export async function invokeAdmission(
   if (parts.filling) await parts.filling
   const { before, after } = request
   const body = (after ?? before) as Body
+  // A stored object that is too large can still be made smaller, or deleted.
+  const { problem: excess } = sizeOf(after)
+  if (excess) throw new AdmissionError(`The object is too large to review. ${excess}`, { code: 413 })
   const typed = handler.typed?.kind === request.kind ? handler.typed : undefined
   const parse = async ({ spec }: Body): Promise<Parsed> => (await typed?.parseSpec(spec)) ?? {}
   const parsed = typed && (await parse(body))
@@ -83,7 +89,16 @@ export async function invokeAdmission(
     throw new AdmissionError(shorten(parsed.problem), { code: 422 })
 
   const patch = validates ? undefined : createPatch()
-  await handler.run(contextOf(call, handler, object, patch ? { warn, patch } : { warn }))
+  let hasEnded = false
+  const given =
+    patch &&
+    watchfulPatch(
+      patch,
+      (message) => loggerFor(call, handler).warn(message),
+      () => hasEnded,
+    )
+  await handler.run(contextOf(call, handler, object, given ? { warn, patch: given } : { warn }))
+  hasEnded = true
   return { patch }
 }
 
@@ -100,7 +115,7 @@ function mutation(patch: PendingPatch, body: Body): ReviewOutcome {
  * right to see the old values.
  */
 function redactedMessage({ request: { before, after } }: AdmissionCall, thrown: unknown): string {
-  return [before, after].reduce((text, body) => (body ? redact(text, body) : text), messageOf(thrown))
+  return cutMessage([before, after].reduce((text, body) => (body ? redact(text, body) : text), messageOf(thrown)))
 }
 
 function outcomeOfError(call: AdmissionCall, handler: AdmissionHandler, thrown: unknown): ReviewOutcome {
@@ -113,7 +128,7 @@ function outcomeOfError(call: AdmissionCall, handler: AdmissionHandler, thrown: 
   const isTraced = thrown instanceof Error && !(thrown instanceof KeelsonError) && !isSecret(body)
   logger.error(
     `The ${handler.kind} handler failed, so the request is denied: ${message}`,
-    isTraced ? { error: thrown } : undefined,
+    isTraced && cutMessage(thrown.message) === thrown.message ? { error: thrown } : undefined,
   )
   // Only a TemporaryError's message was written for the requester. Any other error may quote a connection string.
   if (thrown instanceof TemporaryError) return denial('error', 503, message)

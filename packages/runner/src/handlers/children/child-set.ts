@@ -1,45 +1,20 @@
 // Connects a generate handler to its children in the cluster.
 
-import type { ApplyReport, ApplySet } from '@keelson/apply'
-import { type InventoryStore, type MemberSource, openApplySet } from '@keelson/apply/internal'
+import type { ApplyReport } from '@keelson/apply'
+import type { InventoryStore, MemberSource } from '@keelson/apply/internal'
 import type { Task } from '@keelson/causation'
-import { type ObservedChildren, StopError, unlessAborted } from '@keelson/contracts'
-import { type Handler, ofKind } from '@keelson/registry'
+import { type ObservedChildren, StopError } from '@keelson/contracts'
+import type { Handler } from '@keelson/registry'
 import type { Checkpoint } from '../../invoke/checkpoint.ts'
 import { type ChildSet, isChildChange } from '../../invoke/generate.ts'
 import type { ObjectInstance } from '../../model/object-instance.ts'
-import { type Body, bodyIn, type ServedKind } from '../../model/served-kind.ts'
+import { type Body, bodyIn } from '../../model/served-kind.ts'
 import type { SyncContext, TrackedObject } from '../../model/tracked-object.ts'
-import { reportUndeclaredKind } from '../../report/outcomes.ts'
+import { warnAbout } from '../../report/channels.ts'
+import { namesKind, reportUndeclaredKind } from '../../report/outcomes.ts'
 import { type Refereeing, refereeOfChildren } from '../../write/referee.ts'
-
-export type ChildWriting = Pick<SyncContext, 'client' | 'name' | 'digestKey' | 'onRestore' | 'members' | 'stopping'>
-
-type SetOptions = Partial<Parameters<typeof openApplySet>[1]> & { readonly id: string; readonly signal: AbortSignal }
-
-/** Opens one set of an object's children. Without `members`, they are listed from the server rather than from a watch. */
-export function openChildren(
-  context: Pick<ChildWriting, 'client' | 'name' | 'digestKey' | 'onRestore'> & { readonly members?: MemberSource },
-  { handlers }: ServedKind,
-  owner: Body,
-  options: SetOptions,
-): ApplySet {
-  const { client, name, digestKey, members, onRestore } = context
-  return openApplySet(client, {
-    ...options,
-    owner,
-    name,
-    digestKey,
-    // A watch can take long to list, and the call must still be able to time out.
-    members: members && ((...wanted) => unlessAborted(members(...wanted), options.signal)),
-    siblings: ofKind(handlers, 'generate').map(({ id }) => id),
-    inherit: onRestore === 'adopt',
-  })
-}
-
-export function setOptionsOf({ id, formerly, applying }: Handler<'generate'>, signal: AbortSignal): SetOptions {
-  return { ...applying, id, formerly, signal }
-}
+import { type ChildWriting, openChildren, setOptionsOf } from './open.ts'
+import { searchChildren } from './search.ts'
 
 const versionOf = ({ metadata }: Body): string => `${metadata.uid} ${metadata.resourceVersion}`
 
@@ -63,12 +38,13 @@ export function liveChildren(
       },
     }
     const generator = handler as Handler<'generate'>
-    const members: MemberSource = (resource, ...rest) => {
-      reportUndeclaredKind(context, object, generator, resource)
-      return context.members(resource, ...rest)
+    const members: MemberSource = (resource, namespace, parent, isDeclared) => {
+      if (isDeclared) reportUndeclaredKind(context, object, generator, resource)
+      return context.members(resource, namespace, parent, isDeclared || namesKind(generator, resource) === true)
     }
-    const { client, name, digestKey, onRestore } = context
-    const set = openChildren({ client, name, digestKey, onRestore, members }, object.kind, body, {
+    const { client, name, digestKey, signer, onRestore } = context
+    const set = openChildren({ client, name, digestKey, signer, onRestore, members }, object.kind, body, {
+      warn: (reason, message) => warnAbout(context, object, body, reason, message),
       ...setOptionsOf(generator, signal),
       inventory,
       history: tracker.historyOf(handler),
@@ -81,6 +57,12 @@ export function liveChildren(
       changes().some(({ before, after }) => !ours.has(after ? versionOf(after) : (before?.metadata.uid ?? '')))
     return {
       async list(): Promise<ObservedChildren> {
+        // A `kubectl replace` while no operator was running has erased the inventory, and may have dropped children too.
+        const mayBeLost =
+          !checkpoint.progress.children && instance.state.volatile.wasListed && body.metadata.generation !== 1
+        const found =
+          mayBeLost && tracker.beginSearch(handler) && (await searchChildren(context, object, body, generator, signal))
+        if (found) await inventory.write(found)
         const existing = await set.list()
         // The listing may have taken long, and the handler must not be called after the Lease has been lost.
         context.fence.check()

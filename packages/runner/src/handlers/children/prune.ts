@@ -1,13 +1,13 @@
 import { child } from '@keelson/apply'
-import { type Decided, recordInventory } from '@keelson/causation'
+import { type Decided, type Plan, recordInventory } from '@keelson/causation'
 import { type Inventory, KeelsonError } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
 import { errorOf } from '../../invoke/generate.ts'
 import type { Writing } from '../../model/context.ts'
 import type { ObjectInstance } from '../../model/object-instance.ts'
-import type { ObjectKey } from '../../model/served-kind.ts'
+import type { Body, ObjectKey } from '../../model/served-kind.ts'
 import { saveState } from '../../write/state.ts'
-import { type ChildWriting, openChildren } from './child-set.ts'
+import { type ChildWriting, openChildren } from './open.ts'
 
 /**
  * Deletes the children that no handler declares any more: those of a removed handler, and those of an object that is
@@ -44,4 +44,16 @@ export async function pruneChildren(
   if (isEqual(state, plan.state)) return false
   await saveState(context, key, instance.state, body, { state, finalizer: 'keep' })
   return true
+}
+
+/** Deletes the children of a deleted object that the garbage collector will not, without storing anything. */
+export async function sweepChildren(
+  context: ChildWriting,
+  { kind }: ObjectKey,
+  body: Body,
+  { id, children }: Plan['prune'][number],
+): Promise<void> {
+  const inventory = { read: async () => children, async write(): Promise<void> {} }
+  const error = errorOf(await openChildren(context, kind, body, { id, inventory, signal: context.stopping }).finalize())
+  if (error) throw error
 }

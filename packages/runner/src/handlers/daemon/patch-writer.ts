@@ -4,6 +4,7 @@ import { createPatch, type Patch } from '@keelson/patch'
 import type { Writing } from '../../model/context.ts'
 import { PatchDelivery } from '../../model/pending-result.ts'
 import type { ObjectKey } from '../../model/served-kind.ts'
+import { loggerFor } from '../../report/channels.ts'
 import { sendPatch } from '../../write/patch.ts'
 
 const MAX_UNSENT_EDITS = 1000
@@ -27,8 +28,13 @@ export function openPatchWriter(
     await sendPatch(context, key, body.metadata.uid, new PatchDelivery(handler, patch), { signal })
   }
 
+  function warnOnce(): void {
+    if (key.kind.warnings.isNew(`late ${handler.id}`))
+      loggerFor(context, key, handler).warn('Its patch is dropped, because the daemon has ended or has been abandoned.')
+  }
+
   function add(edit: () => void): void {
-    if (isClosed) return
+    if (isClosed) return warnOnce()
     if (unsent >= MAX_UNSENT_EDITS)
       throw new KeelsonError(`${unsent} edits of this daemon are waiting to be written. Patch less often.`)
     edit()

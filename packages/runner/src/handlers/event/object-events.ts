@@ -128,15 +128,27 @@ export class ObjectEvents implements ObjectKey {
       loggerFor(leader, this, handler).error(message, traceOf(ending.thrown, body))
     }
     if (ending.type === 'timeout') {
+      if (!patch.isEmpty) this.#warnOfDrop(leader, handler, 'the call timed out')
       const returned = waitForStuck(call.ended, clock, stopping, loggerFor(leader, this, handler))
       this.#call = { ...active, isStuck: true, ended: returned.then(() => ((this.#call = undefined), resume())) }
       return
     }
     this.#call = undefined
 
-    if (ending.type === 'interrupted' || event.type === 'DELETED' || patch.isEmpty) return
-    entry.isAnswered ||= changes(patch, body)
-    if (!this.guard.allowsPatch(body)) return
+    if (patch.isEmpty) return
+    const isChange = changes(patch, body)
+    const isLate = ending.type === 'interrupted' || event.type === 'DELETED'
+    entry.isAnswered ||= isChange && !isLate
+    if (isLate || !this.guard.allowsPatch(body)) {
+      const cause = event.type === 'DELETED' ? 'the object has gone' : 'the call was interrupted'
+      if (isChange)
+        this.#warnOfDrop(
+          leader,
+          handler,
+          isLate ? cause : "it answers the event of the handler's own patch, which would never end",
+        )
+      return
+    }
     const { uid, resourceVersion } = body.metadata
     const writes = await sendPatch(leader, this, uid, new PatchDelivery(handler, patch), {
       tries: PATCH_TRIES,
@@ -144,6 +156,12 @@ export class ObjectEvents implements ObjectKey {
     })
     for (const { after } of writes)
       if (after.metadata.resourceVersion !== resourceVersion) this.guard.noteEcho(after.metadata.resourceVersion)
+  }
+
+  /** An event handler makes the same mistake at every event, so each cause is logged once. */
+  #warnOfDrop(leader: Calling, handler: Handler, cause: string): void {
+    if (this.kind.warnings.isNew(`${handler.id} ${cause}`))
+      loggerFor(leader, this, handler).warn(`Its patch is dropped, because ${cause}.`)
   }
 }
 

@@ -10,7 +10,8 @@ import type { ObjectInstance } from '../../model/object-instance.ts'
 import { PendingResult } from '../../model/pending-result.ts'
 import type { SyncContext, TrackedObject } from '../../model/tracked-object.ts'
 import { loggerFor } from '../../report/channels.ts'
-import { type ChildWriting, liveChildren } from '../children/child-set.ts'
+import { liveChildren } from '../children/child-set.ts'
+import type { ChildWriting } from '../children/open.ts'
 import { checkpointWriter } from './checkpoint-writer.ts'
 
 export type TaskCalling = Calling & ChildWriting & Pick<SyncContext, 'limiter' | 'enqueue'>
@@ -34,7 +35,7 @@ export async function callTask(
   const children = liveChildren(context, object, instance, task, checkpoint)
   logger.debug(`Calling the ${handler.kind} handler.`)
   const began = clock.now()
-  const { abort, cancelTimeouts, ending } = invokeTask(context, {
+  const { abort, abandon, cancelTimeouts, ending } = invokeTask(context, {
     task,
     checkpoint,
     logger,
@@ -43,7 +44,7 @@ export async function callTask(
     tools: toolsFor(context, object, handler, () => body),
     children: children.open,
   })
-  const end = instance.calls.begin({ task, abort, cancelTimeouts })
+  const end = instance.calls.begin({ task, abort, abandon, cancelTimeouts })
   const { outcome, declared, thrown, stillRunning } = await ending
 
   const finish = (): void => (end(), release?.())

@@ -463,7 +463,8 @@ test('the referee hears what has really happened, and a removed field is named i
     (body) => (mainOf(body).args.push('--insecure'), (mainOf(body).resources = { limits: { cpu: '1' } })),
   )
   await set.apply([map('m'), deployment({ args: ['--safe'] })])
-  expect(judged).toEqual([
+  // A conflict with the Deployment controller makes a field be judged again.
+  expect([...new Map(judged)]).toEqual([
     ['metadata', false],
     ['spec.template.spec.containers[name=main].args', false],
   ])

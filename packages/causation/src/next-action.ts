@@ -56,6 +56,9 @@ export function nextAction(input: PlanInput, plan: Plan, lifecycle: Lifecycle, r
 
   const conditions = isInLine ? waitingConditions(input, plan, refused) : plan.conditions
   if (conditions.length > 0 && !round.hasSetConditions) return { type: 'set-conditions', conditions }
+  // A retry that is due at once still goes behind the fresh work of other objects.
+  if (task && task !== 'later' && plan.tasks.every(({ work }) => work?.error !== undefined))
+    return { type: 'wait', until: input.now, isInLine }
   if (task) return { type: 'yield', called: task === 'later' ? round.called : undefined }
   if (!isBlocked && plan.prune.length > 0 && !round.hasPruned) return { type: 'prune' }
   return isBlocked || plan.requeueAt !== undefined

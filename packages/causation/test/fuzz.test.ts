@@ -34,3 +34,40 @@ test('damaged state is refused, or else can be planned on, stored again, and set
   await fc.assert(property, FUZZ)
   expect(opened).toBeGreaterThan(FUZZ.numRuns / 20)
 })
+
+test('a state that is built to be costly is refused, or stands for little more than its text', async () => {
+  const body = createWorld(HANDLERS).body
+  const pointer = fc.constantFrom('', '/a', '/a/a', '/b', '/0', '/-', '/__proto__')
+  const op = fc.constantFrom('add', 'add', 'add', 'replace', 'remove', 'copy', 'move', 'test')
+  const operation = fc.record({ op, path: pointer, from: pointer, value: fc.jsonValue({ maxDepth: 1 }) })
+  const repeated = (item, most) =>
+    fc.tuple(item, fc.nat(most)).map(([one, length]) => Array.from({ length }, () => one))
+  const record = fc.record(
+    {
+      field: repeated(fc.constant('a'), 40),
+      differs: repeated(fc.array(operation, { maxLength: 2 }), 30).map((list) => list.flat()),
+    },
+    { requiredKeys: [] },
+  )
+  const costly = fc.record({
+    baseline: repeated(fc.constant(0), 20_000).map((list) => ({ a: { a: list } })),
+    update: repeated(record, 300).map((records) => Object.fromEntries(records.entries())),
+    generate: repeated(fc.constant({ apiVersion: 'v1', kind: 'Secret' }), 2500).map((kinds) => ({
+      gone: { children: { kinds } },
+    })),
+  })
+  const outcomes = new Set()
+  const property = fc.property(costly, (members) => {
+    const text = JSON.stringify({ v: 1, object: { apiVersion: 'example.com/v1', name: 'w', uid: 'u' }, ...members })
+    const { state, detail = 'opened' } = readState(text, body)
+    outcomes.add(detail)
+    if (!state) return
+    const seen = Object.values(state.update).map((progress) => JSON.stringify(progress.seen ?? null).length)
+    expect(Math.max(0, ...seen)).toBeLessThanOrEqual(text.length)
+    expect(seen.length * text.length).toBeLessThanOrEqual(16 * 2 ** 20)
+    expect(state.generate.gone.children.kinds.length).toBeLessThanOrEqual(2000)
+    expect({}.a).toBeUndefined()
+  })
+  await fc.assert(property, { ...FUZZ, numRuns: 100 })
+  expect([...outcomes].join()).toMatch(/^(?=.*opened)(?=.*not valid)(?=.*places)(?=.*too many records)/)
+})

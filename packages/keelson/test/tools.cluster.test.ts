@@ -234,6 +234,32 @@ test('dev on a named cluster starts no plane, and outranks deployed replicas', a
   expect([await dev.ended, dev.stdout]).toEqual([0, ''])
 })
 
+test('dev on a named cluster refuses to act without the deployed signing key', async () => {
+  const { cwd, create, read, ledger, plane } = await workbench(
+    `operator.on.create('${WIDGETS}', 'make', () => note('made'))`,
+  )
+  const { namespace } = (await create('w')).metadata
+  const withKeys = (command, keys) =>
+    launch(process.execPath, [COMMAND, command, '--kubeconfig', plane.kubeconfig, '-n', namespace, '--standalone'], {
+      cwd,
+      env: { OPTIONS: JSON.stringify({ signing: keys === null ? undefined : { keys } }) },
+    })
+  const deployed = withKeys('run', 'the-deployed-signing-key')
+  await expect.poll(async () => JSON.stringify(await read('w'))).toContain('signature')
+  deployed.kill('SIGTERM')
+  await deployed.ended
+  await create('v')
+  for (const keys of [null, '', 'some-other-signing-key']) {
+    const dev = withKeys('dev', keys)
+    await expect.poll(() => dev.stderr).toMatch(/deployed operator's Secret.*Save a file/s)
+    dev.kill('SIGTERM')
+    await dev.ended
+  }
+  expect(ledger()).toEqual(['made'])
+  withKeys('dev', 'the-deployed-signing-key')
+  await expect.poll(ledger).toEqual(['made', 'made'])
+})
+
 test('release reaches objects whose conversion webhook has gone with the operator', async () => {
   const { admin, namespace, keelson, name } = await workbench('')
   const group = `${uniqueName()}.example.com`

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { adopt, deepFreeze, withLabels, withName, withoutOwner, withOwner } from '../src/index.ts'
 
 const owner = deepFreeze({
@@ -43,4 +43,12 @@ test.each([
   [[{}], owner, 'Pass one manifest'],
 ])('an owner reference that cannot work is refused (%#)', (child, parent, message) => {
   expect(() => withOwner(child, parent)).toThrow(message)
+})
+
+test('an unknown option causes one warning, which says what to write', () => {
+  const emit = vi.spyOn(process, 'emitWarning').mockImplementation(() => {})
+  const parent = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'p', uid: 'u' } }
+  for (const options of [{ force: true }, { forced: true }, { forced: true }]) adopt({}, parent, options)
+  expect(emit.mock.calls).toEqual([[expect.stringMatching(/'forced'.*Write 'force'/), 'KeelsonWarning']])
+  emit.mockRestore()
 })

@@ -1,6 +1,6 @@
 // If a create handler has run, the delete handlers run too, or a warning says that they did not.
 
-import { foreignResource } from 'keelson'
+import { defineResource } from 'keelson'
 import { WIDGETS } from 'test-support'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { z } from 'zod'
@@ -120,12 +120,10 @@ test('an ordinary deletion causes no warning', async () => {
   await gone('w')
   await create('w')
   await created('w')
-  expect([
-    calls,
-    logger.lines
-      .filter(({ level }) => level === 'warn' || level === 'error')
-      .filter(({ message }) => /cleanup/i.test(message)),
-  ]).toEqual([['create', 'delete', 'create'], []])
+  expect([calls, logger.lines.filter((line) => /^(warn|error).*cleanup/i.test(line))]).toEqual([
+    ['create', 'delete', 'create'],
+    [],
+  ])
 })
 
 test('skip-cleanup releases the object at once, although a delete handler ignores its signal', async () => {
@@ -147,7 +145,7 @@ test.each([
   ['the pause annotation', { spec: { size: 1 }, annotations: { [`${NAME}/paused`]: 'true' } }],
 ])('a replacement with %s gets back both the state and the finalizer', async (_, { spec, annotations }) => {
   const { start, create, created, widgets, namespace, read } = await rig()
-  const Widget = foreignResource({
+  const Widget = defineResource({
     group: 'test.example.com',
     version: 'v1',
     kind: 'Widget',

@@ -57,13 +57,7 @@ test.each([
   const { start, create, logger, namespace } = await rig()
   await start(register)
   await create('w')
-  const warning = {
-    level: 'warn',
-    message: expect.stringMatching(message),
-    object: `Widget ${namespace}/w`,
-    handler: 'h',
-  }
   await expect
-    .poll(() => logger.lines.map(({ level, message: text, fields }) => ({ level, message: text, ...fields })))
-    .toContainEqual(warning)
+    .poll(() => logger.at('warn').find((line) => message.test(line)))
+    .toContain(`object: 'Widget ${namespace}/w', handler: 'h'`)
 })

@@ -10,6 +10,7 @@ function setup(concurrency) {
   const rest = {
     accepts: (item) => !refused.has(item),
     queueOf: (name) => ({ name }),
+    namespaceOf: (item) => item.split('/').at(-2),
     onIdle: (item) => idle.push(item),
   }
   const queue = createWorkQueue({ clock, concurrency, run, ...rest })
@@ -83,4 +84,21 @@ test('a queued item has waited since its first enqueue-up, even if it has moved 
     { name: 'queued', isRunning: false, ms: 40 },
     { name: 'running', isRunning: true, ms: 40 },
   ])
+})
+
+test('fresh work goes before the items whose deadline has come', async () => {
+  const { clock, started, enqueue, finish } = setup(1)
+  await enqueue(['a', 'b', 'c'])
+  for (const item of ['a', 'b', 'c']) await finish(item, 100)
+  await clock.advance(100)
+  await enqueue(['new'])
+  await finish('a')
+  expect(started.slice(3)).toEqual(['a', 'new'])
+})
+
+test('namespaces take turns', async () => {
+  const { started, enqueue, finish } = setup(1)
+  await enqueue(['x/1', 'x/2', 'x/3', 'y/1', 'y/2', 'z/1'])
+  for (let count = 0; count < 5; count++) await finish(started.at(-1))
+  expect(started).toEqual(['x/1', 'y/1', 'z/1', 'x/2', 'y/2', 'x/3'])
 })

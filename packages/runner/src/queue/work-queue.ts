@@ -81,6 +81,7 @@ export function createWorkQueue<Item>(options: WorkQueueOptions<Item>): WorkQueu
       return fresh
     }
     overtakes = 0
+    if (fresh.isEmpty) owedMs = 0
     return (lastSlowLane = due.isEmpty || (lastSlowLane === due && !backlog.isEmpty) ? backlog : due)
   }
 
@@ -106,6 +107,7 @@ export function createWorkQueue<Item>(options: WorkQueueOptions<Item>): WorkQueu
     running.delete(item)
     if (current.ended) current.ended.resolve()
     else if (current.again && !options.isCaughtUp?.(item)) enqueue(item)
+    else if (requeueAt !== undefined && requeueAt <= clock.now()) enqueue(item, 'due')
     else if (requeueAt !== undefined)
       waiting.set(
         item,

@@ -4,6 +4,7 @@ import { admission } from './admission.ts'
 import { diffs } from './diffs.ts'
 import { compare, type Figures } from './report.ts'
 import { type Contender, openRig, type Rig } from './rig.ts'
+import { sizes } from './sizes.ts'
 import { backlog, idleTimers, latency, lifecycle, restarts, shards } from './workloads.ts'
 
 const { values, positionals } = parseArgs({
@@ -58,6 +59,7 @@ const MEASURES: Readonly<Record<string, (rig: Rig) => Promise<void>>> = {
     ),
   timers: (rig) => compare('Idle', runs, { [`${5 * count} hourly timers`]: () => idleTimers(rig, 5 * count) }),
   shards: (rig) => compare('Shards', runs, { 'Three replicas': () => shards(rig, count) }),
+  sizes: (rig) => sizes(rig, runs),
   diff: async (rig) => compare('Microseconds a diff', runs, await diffs(rig.client, await rig.addNamespace())),
   admission: (rig) =>
     compare('Admission', runs, { echo: () => admission(rig, 'echo'), keelson: () => admission(rig, 'keelson') }),

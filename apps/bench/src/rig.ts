@@ -12,14 +12,16 @@ import { setTimeout } from 'node:timers/promises'
 import { type ControlPlane, startControlPlane } from '@keelson/control-plane'
 import { type Client, createClient, type Health } from 'keelson'
 
-export type Contender = 'floor' | 'keelson' | 'informer' | 'echo'
+export type Contender = 'floor' | 'keelson' | 'informer' | 'echo' | 'sized'
 
 export interface Running {
   readonly ready: Promise<unknown>
   /** Returns the CPU seconds used so far and the peak resident memory in MB, as the kernel reports them. */
   usage(): { readonly cpu: number; readonly rss: number }
   /** Asks the process for its call count, heap size and health. With `heap`, the process collects garbage first. */
-  ask(question?: 'heap'): Promise<{ readonly calls: number; readonly heap: number; readonly health: Health }>
+  ask(
+    question?: 'heap',
+  ): Promise<{ readonly calls: number; readonly heap: number; readonly stall?: number; readonly health: Health }>
   stop(): Promise<unknown>
 }
 
@@ -129,7 +131,9 @@ function compiled(contender: Contender): string {
 
 function launch(contender: Contender, env: NodeJS.ProcessEnv): Running {
   const profile =
-    process.env.PROFILE && contender === 'keelson' ? ['--cpu-prof', `--cpu-prof-dir=${process.env.PROFILE}`] : []
+    process.env.PROFILE && ['keelson', 'sized'].includes(contender)
+      ? ['--cpu-prof', `--cpu-prof-dir=${process.env.PROFILE}`]
+      : []
   const child = fork(compiled(contender), { env, execArgv: ['--expose-gc', ...profile] })
   const ended = once(child, 'exit')
   let isStopped = false

@@ -10,7 +10,9 @@ const TEXT = '{"v":1,"object":{"apiVersion":"example.com/v1","name":"w","uid":"u
 const signerWith = (keys, operator = 'a.example.com', kind = KIND) => stateSigner(signerOf({ keys }), operator, kind)
 
 test('the signature of a state stays the same in every release', () => {
-  expect(signerWith(ONE).sign(TEXT)).toMatchInlineSnapshot(`"{"v":1,"object":{"apiVersion":"example.com/v1","name":"w","uid":"u"},"created":true,"signature":"WPLkZcKx.-wKdnEhq4IhmqaJK-zfeI0FDOR2Y-5EbXuQOcw4xNes"}"`)
+  expect(signerWith(ONE).sign(TEXT)).toMatchInlineSnapshot(
+    `"{"v":1,"object":{"apiVersion":"example.com/v1","name":"w","uid":"u"},"created":true,"signature":"WPLkZcKx.-wKdnEhq4IhmqaJK-zfeI0FDOR2Y-5EbXuQOcw4xNes"}"`,
+  )
 })
 
 test.each([[`${ONE}\n`], [`\uFEFF${ONE}\r\n${TWO}\r\n`], [` ${ONE}, ${TWO},`], [[undefined, '', ONE, TWO]]])(

@@ -183,6 +183,9 @@ settings:
 
 catalogs:
   default:
+    '@eslint-community/regexpp':
+      specifier: ^4.12.1
+      version: 4.12.4
     '@kubernetes/client-node':
       specifier: 2.0.2
       version: 2.0.2
@@ -207,6 +210,9 @@ catalogs:
     kubernetes-types:
       specifier: ^1.30.0
       version: 1.30.0
+    openid-client:
+      specifier: ^6.9.1
+      version: 6.9.1
     pino:
       specifier: ^10.4.0
       version: 10.4.0
@@ -230,6 +236,9 @@ importers:
 
   .:
     dependencies:
+      '@eslint-community/regexpp':
+        specifier: ^4.12.1
+        version: 4.12.4
       '@noble/hashes':
         specifier: ^2.5.1
         version: 2.5.1
@@ -248,6 +257,9 @@ importers:
       kubernetes-types:
         specifier: ^1.30.0
         version: 1.30.0
+      openid-client:
+        specifier: ^6.9.1
+        version: 6.9.1
       pino:
         specifier: ^10.4.0
         version: 10.4.0
@@ -489,6 +501,9 @@ importers:
       js-yaml:
         specifier: 'catalog:'
         version: 5.6.1
+      openid-client:
+        specifier: 'catalog:'
+        version: 6.9.1
       undici:
         specifier: 'catalog:'
         version: 8.14.1
@@ -516,7 +531,7 @@ importers:
         version: 1.0.16
 
   packages/control-plane:
-    devDependencies:
+    dependencies:
       undici:
         specifier: 'catalog:'
         version: 8.14.1
@@ -525,6 +540,9 @@ importers:
 
   packages/keelson:
     dependencies:
+      '@eslint-community/regexpp':
+        specifier: 'catalog:'
+        version: 4.12.4
       '@noble/hashes':
         specifier: 'catalog:'
         version: 2.5.1
@@ -543,6 +561,9 @@ importers:
       kubernetes-types:
         specifier: 'catalog:'
         version: 1.30.0
+      openid-client:
+        specifier: 'catalog:'
+        version: 6.9.1
       pino:
         specifier: 'catalog:'
         version: 10.4.0
@@ -776,6 +797,9 @@ importers:
 
   packages/schema:
     dependencies:
+      '@eslint-community/regexpp':
+        specifier: 'catalog:'
+        version: 4.12.4
       '@keelson/contracts':
         specifier: workspace:*
         version: link:../contracts
@@ -1072,6 +1096,10 @@ packages:
     engines: {node: '>=18'}
     cpu: [x64]
     os: [win32]
+
+  '@eslint-community/regexpp@4.12.4':
+    resolution: {integrity: sha512-1qH3WeISXHFS8P3QI0lntHlMrlfTh1OarxlRbPNDEkSCqoyXC3apBE7MDyRKOL8HpuW48aQtff30wvEFww/4ww==}
+    engines: {node: ^12.0.0 || ^14.0.0 || >=16.0.0}
 
   '@isaacs/nonrecursive-glob-match@1.1.10':
     resolution: {integrity: sha512-pQMvZGBgtTvvolXXMI9LP5wlvBWgSXYV9tsjn46E7oh6+LSm+xKCLwBEGblk6XUlyjcbKd1m4khoIwaiMCXs+w==}
@@ -3559,6 +3587,8 @@ snapshots:
 
   '@esbuild/win32-x64@0.28.2':
     optional: true
+
+  '@eslint-community/regexpp@4.12.4': {}
 
   '@isaacs/nonrecursive-glob-match@1.1.10': {}
 

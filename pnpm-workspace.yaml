@@ -10,6 +10,7 @@ nodeVersion: 24.21.0
 updateNotifier: false
 
 catalog:
+  '@eslint-community/regexpp': ^4.12.1
   '@kubernetes/client-node': 2.0.2
   '@noble/hashes': ^2.5.1
   '@standard-schema/spec': ^1.1.0
@@ -18,6 +19,7 @@ catalog:
   fastest-levenshtein: ^1.0.16
   js-yaml: ^5.6.1
   kubernetes-types: ^1.30.0
+  openid-client: ^6.9.1
   pino: ^10.4.0
   prom-client: ^15.1.3
   selfsigned: ^5.5.0

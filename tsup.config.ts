@@ -15,21 +15,9 @@ const common: Options = {
   silent: true,
 }
 
-// Importing KubeConfig from @kubernetes/client-node loads its whole generated API.
-// We use it to read kubeconfigs and never to connect, so it is bundled without the modules that connect.
-const UNUSED = /^(\.\/gen\/index\.js|undici|openid-client|socks|socks-proxy-agent|hpagent|jsonpath-plus|rfc4648)$/
+// Of @kubernetes/client-node we use only the module that parses a kubeconfig's entries. It is bundled, so that users do
+// not have to install the rest.
 const withKubeConfig: Options = {
-  esbuildPlugins: [
-    {
-      name: 'kubeconfig-only',
-      setup(build): void {
-        build.onResolve({ filter: UNUSED }, ({ importer }) =>
-          importer.includes('client-node') ? { path: 'unused', namespace: 'unused' } : undefined,
-        )
-        build.onLoad({ filter: /^/, namespace: 'unused' }, () => ({ contents: 'module.exports = {}' }))
-      },
-    },
-  ],
   async onSuccess(): Promise<void> {
     const licence = readFileSync('../client/node_modules/@kubernetes/client-node/LICENSE', 'utf8')
     writeFileSync('dist/THIRD-PARTY-NOTICES', `This build includes part of @kubernetes/client-node:\n\n${licence}`)

@@ -22,6 +22,8 @@ import type { CacheEvent, CollectionOptions, OperatorCache } from './types.ts'
 
 interface InformerSpec {
   readonly resource: ApiResource
+  /** Moves on to another version when that of `resource` is retired. */
+  readonly followsVersion?: boolean
   readonly namespace: string | undefined
   readonly options: CollectionOptions<KubeObject>
 }
@@ -34,6 +36,8 @@ export interface InformerListener {
 }
 
 export interface Informer {
+  /** The version that is watched now. */
+  readonly resource: ApiResource
   readonly store: Store
   readonly health: HealthTracker
   readonly isListed: boolean
@@ -47,6 +51,7 @@ interface RunningInformer extends Informer {
   readonly listeners: Set<InformerListener>
   readonly stop: AbortController
   readonly prepare: Prepare
+  resource: ApiResource
   isListed: boolean
   watch?: Watch<KubeObject>
   /** The pending call of `relist`. Only a list that begins after that call can resolve it. */
@@ -76,6 +81,7 @@ export function createSharedInformers(
     const progress = (): void => listeners.forEach((listener) => listener.progress())
     const informer: RunningInformer = {
       spec,
+      resource: spec.resource,
       listeners,
       stop: new AbortController(),
       prepare: preparer(spec.options, logger),
@@ -102,9 +108,13 @@ export function createSharedInformers(
   }
 
   async function runWatch(informer: RunningInformer, progress: () => void): Promise<void> {
-    const { resource, namespace, options } = informer.spec
+    const { resource, followsVersion, namespace, options } = informer.spec
     const onState = (state: WatchState): void => {
       if (state.phase === 'listing') {
+        if (state.resource && state.resource.version !== informer.resource.version) {
+          informer.resource = state.resource
+          logger.info(`Watching ${describeResource(resource)} in the version ${state.resource.version} from now on.`)
+        }
         informer.store.beginListing()
         if (informer.pendingRelist) informer.pendingRelist.hasBegun = true
       } else if (state.phase === 'watching') informer.health.watching()
@@ -120,7 +130,8 @@ export function createSharedInformers(
         progress()
       }
     }
-    informer.watch = client.resource({ apiVersion: resource.apiVersion, plural: resource.plural }).watch({
+    const { group, version, plural } = resource
+    informer.watch = client.resource(followsVersion ? { group, plural } : { group, version, plural }).watch({
       ...tuning,
       namespace,
       labelSelector: options.labelSelector,
@@ -156,8 +167,8 @@ export function createSharedInformers(
     record(write): void {
       const { namespace, name } = write.type === 'gone' ? write : write.object.metadata
       for (const informer of informers) {
-        const { spec, store } = informer
-        const { resource, options } = spec
+        const { spec, store, resource } = informer
+        const { options } = spec
         const isOfKind = resource.plural === write.resource.plural && resource.group === write.resource.group
         if (!isOfKind || (spec.namespace ?? namespace) !== namespace) continue
         if (write.type === 'gone') store.applyGone(keyOf({ namespace, name }), write.uid)
@@ -193,7 +204,7 @@ function cachedForm({ store, prepare }: RunningInformer, object: KubeObject, bor
 }
 
 async function lagOf(
-  { spec: { resource, namespace, options }, store, isListed }: RunningInformer,
+  { spec: { namespace, options }, resource, store, isListed }: RunningInformer,
   reader: Client,
 ): Promise<string[]> {
   const { labelSelector, fieldSelector, filter } = options
@@ -210,8 +221,9 @@ async function lagOf(
 }
 
 function isSameSpec(left: InformerSpec, right: InformerSpec): boolean {
-  const describe = ({ resource, namespace, options }: InformerSpec): string =>
+  const describe = ({ resource, followsVersion, namespace, options }: InformerSpec): string =>
     JSON.stringify([
+      !followsVersion,
       resource.apiVersion,
       resource.plural,
       namespace,

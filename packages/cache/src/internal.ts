@@ -1,5 +1,5 @@
 // Exports for Keelson's other packages only. The published package does not include this entry point.
 
 export { checkCacheOptions, openCache } from './cache.ts'
-export { chooseNamespaces } from './namespaces.ts'
+export { chooseNamespaces, splitNamespaces } from './namespaces.ts'
 export type { OperatorCache } from './types.ts'

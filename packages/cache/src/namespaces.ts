@@ -10,7 +10,23 @@ export interface NamespaceChoice {
 const NAME = /^[a-z\d]([a-z\d-]{0,61}[a-z\d])?$/
 const GLOB = /^!?([a-z\d*?-]|\[!?[a-z\d-]+\])+$/
 
-export function chooseNamespaces(entries: readonly (string | RegExp)[]): NamespaceChoice {
+/**
+ * Turns `a,b` into two entries, and `a-*,b-*,!*-test` into `a-*,!*-test` and `b-*,!*-test`. By Kopf's rule alone, only the
+ * first glob would ever match.
+ */
+export function splitNamespaces(entries: readonly (string | RegExp)[]): readonly (string | RegExp)[] {
+  if (!Array.isArray(entries as unknown)) return entries
+  return entries.flatMap((entry) => {
+    const globs = typeof entry === 'string' ? entry.split(',').map((glob) => glob.trim()) : []
+    const firstExclusion = globs.findIndex((glob) => glob.startsWith('!'))
+    const included = firstExclusion < 0 ? globs : globs.slice(0, firstExclusion)
+    if (included.length < 2 || included.includes('')) return entry
+    return included.map((glob) => [glob, ...globs.slice(included.length)].join(','))
+  })
+}
+
+export function chooseNamespaces(given: readonly (string | RegExp)[]): NamespaceChoice {
+  const entries = splitNamespaces(given)
   if (!Array.isArray(entries as unknown) || entries.length === 0) {
     throw new ConfigError("'namespaces' must list at least one name or pattern. Leave it out for the whole cluster.")
   }

@@ -51,6 +51,9 @@ const NAMESPACES: ApiResource = {
   subresources: [],
 }
 
+/** The core group has only ever had one version, so its watches are shared however they were named. */
+const isCore = ({ group }: ApiResource): boolean => group === ''
+
 export function openScopes(
   parts: CacheParts,
   selector: ResourceSelector,
@@ -65,7 +68,10 @@ export function openScopes(
 
   function add(namespace: string | undefined): void {
     if (!resource || informers.has(namespace)) return
-    const informer = parts.informers.acquire({ resource, namespace, options }, listener)
+    const informer = parts.informers.acquire(
+      { resource, followsVersion: selector.version === undefined && !isCore(resource), namespace, options },
+      listener,
+    )
     informers.set(namespace, informer)
     for (const object of informer.store.values()) {
       listener.change(undefined, object, true)
@@ -117,7 +123,7 @@ export function openScopes(
   return {
     informers,
     get resource(): ApiResource | undefined {
-      return resource
+      return informers.values().next().value?.resource ?? resource
     },
     get isListed(): boolean {
       return resource !== undefined && all().every((informer) => informer.isListed)

@@ -1,7 +1,7 @@
 // How a command declares its flags. The argument parsing and the help text are derived from that declaration.
 
-import { parseArgs } from 'node:util'
 import { ConfigError, suggest } from '@keelson/contracts'
+import { readFlags } from './spellings.ts'
 
 interface Flag {
   readonly help: string
@@ -9,6 +9,8 @@ interface Flag {
   readonly value?: string
   readonly short?: string
   readonly multiple?: true
+  /** An empty value means the default, as it does for kubectl. */
+  readonly mayBeEmpty?: true
   /** The flags that cannot be combined with this flag. */
   readonly excludes?: readonly string[]
   /** The flag must be passed on the command line. No environment variable can set it. */
@@ -45,8 +47,12 @@ export interface Installation {
 export class UsageError extends ConfigError {}
 
 export const CLUSTER_FLAGS = {
-  kubeconfig: { value: 'path', help: "Default: $KUBECONFIG, ~/.kube/config, or the Pod's service account" },
-  context: { value: 'name', help: "Default: the kubeconfig's current context" },
+  kubeconfig: {
+    value: 'path',
+    mayBeEmpty: true,
+    help: "Default: $KUBECONFIG, ~/.kube/config, or the Pod's service account",
+  },
+  context: { value: 'name', mayBeEmpty: true, help: "Default: the kubeconfig's current context" },
 } as const
 
 export const NAMESPACE_FLAGS = {
@@ -65,24 +71,28 @@ export function defineCommand<const Declared extends Flags>(command: Command<Dec
 }
 
 export function parseFlags(args: string[], flags: Flags): { values: Values<Flags>; positionals: string[] } {
-  const options = Object.fromEntries(
-    Object.entries(flags).map(([name, { value, short, multiple = false }]) => [
-      name,
-      { type: value ? ('string' as const) : ('boolean' as const), multiple, ...(short && { short }) },
-    ]),
-  )
-  try {
-    return parseArgs({ args, options, allowPositionals: true }) as ReturnType<typeof parseFlags>
-  } catch (error) {
-    const { message } = error as Error
-    const flag = /^Unknown option '([^']+)'/.exec(message)?.[1]
+  const { uses, positionals } = readFlags(args, flags, (flag) => {
     const known = Object.keys(flags).map((name) => `--${name}`)
-    throw new UsageError(
-      flag
-        ? `Unknown option '${flag}'. ${suggest(flag, known)}`
-        : `${message.replaceAll('\n', ' ').replace(/\.$/, '')}. See keelson --help.`,
+    throw new UsageError(`Unknown option '${flag}'. ${suggest(flag, known)}`)
+  })
+  const values: Record<string, unknown> = {}
+  for (const { name, value } of uses) {
+    const { value: placeholder, multiple, mayBeEmpty } = flags[name] as Flag
+    // kubectl would take the next flag as the value, and then fail on it in some obscure way.
+    if (
+      value === undefined ||
+      (typeof value === 'string' &&
+        !args.includes(`--${name}=${value}`) &&
+        /^--?[a-z]/i.test(value) &&
+        placeholder !== 'text')
     )
+      throw new UsageError(`The value of --${name} is missing. Write --${name} <${placeholder}>.`)
+    if (!placeholder && typeof value === 'string')
+      throw new UsageError(`--${name} is '${value}'. Set it to true or false.`)
+    if (value === false || (value === '' && mayBeEmpty)) values[name] = undefined
+    else values[name] = multiple ? [values[name] ?? [], value].flat() : value
   }
+  return { values: values as Values<Flags>, positionals }
 }
 
 export function variableOf(flag: string): string {
@@ -96,10 +106,11 @@ export function variableOf(flag: string): string {
 export function withEnvironment(passed: Values<Flags>, flags: Flags, env: NodeJS.ProcessEnv): Values<Flags> {
   const clash = (one: string, other: string): boolean =>
     [flags[one]?.excludes?.includes(other), flags[other]?.excludes?.includes(one)].includes(true)
+  const given = (set: Values<Flags>): string[] => Object.keys(set).filter((name) => set[name] !== undefined)
   const inherited = Object.entries(flags).flatMap(
     ([name, { value, multiple, isCommandLineOnly }]): [string, unknown][] => {
       const text = env[variableOf(name)]
-      if (!text || isCommandLineOnly || Object.keys(passed).some((other) => clash(name, other))) return []
+      if (!text || isCommandLineOnly || given(passed).some((other) => clash(name, other))) return []
       if (value) return [[name, multiple ? text.trim().split(/\s+/) : text]]
       if (!/^(true|false|1|0)$/.test(text))
         throw new UsageError(`${variableOf(name)} is '${text}'. Set it to true or false.`)
@@ -107,8 +118,8 @@ export function withEnvironment(passed: Values<Flags>, flags: Flags, env: NodeJS
     },
   )
   const values = { ...Object.fromEntries(inherited), ...passed } as Values<Flags>
-  for (const one of Object.keys(values))
-    for (const other of Object.keys(values))
+  for (const one of given(values))
+    for (const other of given(values))
       if (clash(one, other)) throw new UsageError(`--${one} and --${other} contradict each other. Pass one.`)
   return values
 }

@@ -46,8 +46,7 @@ async function dispatch([name, ...args]: string[], installation: Installation): 
   if (name === '--version') return print(`${installation.version}\n`)
   if (name === 'help' && args[0] !== undefined) return dispatch([args[0], '--help'], installation)
   if (['--help', '-h', 'help'].includes(name)) return print(await overview())
-  if (name.startsWith('-'))
-    throw new UsageError(`Name the command before its options, as in: keelson run operator.ts ${name}`)
+  if (name.startsWith('-')) return dispatch(commandFirst([name, ...args]), installation)
   const command = await COMMANDS.get(name)?.()
   if (!command) throw new UsageError(`There is no command '${name}'. ${suggest(name, [...COMMANDS.keys()])}`)
 
@@ -58,6 +57,14 @@ async function dispatch([name, ...args]: string[], installation: Installation): 
   if (positionals.length > most || (positionals.length === 0 && usage.startsWith('<')))
     throw new UsageError(`${name} takes ${usage}, as in: keelson ${name} ${example}`)
   await command.run(positionals, withEnvironment(values, command.flags, process.env), installation)
+}
+
+/** As with kubectl, flags may come before the command. Its name is the first argument that is not a flag's value. */
+function commandFirst(args: readonly string[]): string[] {
+  const takesNext = (arg = ''): boolean => /^(-n|--(namespace|context|kubeconfig))$/.test(arg)
+  const at = args.findIndex((arg, index) => COMMANDS.has(arg) && !takesNext(args[index - 1]))
+  if (at < 0) throw new UsageError(`Name the command before its options, as in: keelson run operator.ts ${args[0]}`)
+  return [args[at] as string, ...args.toSpliced(at, 1)]
 }
 
 async function overview(): Promise<string> {

@@ -26,6 +26,8 @@ import { createResourceClient } from './verbs/resource-client.ts'
 /** One login to a cluster, and the clients that an operator builds on it. Closing `client` closes all of them. */
 export interface Connection {
   readonly client: Client
+  /** The client uses the credentials of the Pod that it runs in. */
+  readonly isInCluster: boolean
   /** Returns a client that shares everything with `client`, but whose writes fail once the fence has closed. */
   readonly fenced: (fence: Fence) => Client
   /**
@@ -110,6 +112,7 @@ export async function connect(options: ClientOptions, meter?: Meter): Promise<Co
 
   return {
     client: clientOn(shared),
+    isInCluster: session.endpoint.isInCluster === true,
     fenced: (fence) =>
       clientOn({
         ...shared,

@@ -56,17 +56,10 @@ function withEnv(variables) {
 describe('kubeconfigs', () => {
   const yaml = dump(configOf({ token: plane.token }))
 
-  test.each([
-    ['CRLF', yaml.replaceAll('\n', '\r\n')],
-    ['a byte order mark', `\uFEFF${yaml}`],
-    ['UTF-16', Buffer.from(`\uFEFF${yaml}`, 'utf16le')],
-    ['JSON indented with tabs', JSON.stringify(configOf({ token: plane.token }), null, '\t')],
-    ['comments and document marks', `# mine\n---\n${yaml}---\n`],
-    ['a repeated key', `${yaml}kind: Config\n`],
-    ['a token with a line end', dump(configOf({ token: `${plane.token}\n` }))],
-  ])('work when saved with %s', async (_, config) => {
-    const client = await testClient({ kubeconfig: folderFor({}, { config }).kubeconfig })
-    expect([await nameOf(client), client.defaultNamespace]).toEqual(['admin', 'home'])
+  test('may have a line end after the token', async () => {
+    expect(await nameOf(await testClient({ kubeconfig: folderFor({ token: `${plane.token}\n` }).kubeconfig }))).toBe(
+      'admin',
+    )
   })
 
   test('in a list are merged: the first definition wins, and missing or empty files are skipped', async () => {

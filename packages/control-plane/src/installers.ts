@@ -32,7 +32,11 @@ export async function installFromArchive(archive: Archive, scratch: string, repo
 }
 
 async function download(url: string, file: string, report: Report): Promise<string> {
-  const response = await fetch(url, { signal: AbortSignal.timeout(INSTALL_TIMEOUT_MS) })
+  // Node's own `fetch` ignores HTTPS_PROXY and NO_PROXY. As in Go, a server on this machine is never reached through a proxy.
+  const { EnvHttpProxyAgent, fetch } = await import('undici')
+  const noProxy = ['localhost', '127.0.0.1', process.env.no_proxy || process.env.NO_PROXY || []].flat()
+  const dispatcher = new EnvHttpProxyAgent({ noProxy: noProxy.includes('*') ? '*' : noProxy.join() })
+  const response = await fetch(url, { dispatcher, signal: AbortSignal.timeout(INSTALL_TIMEOUT_MS) })
   if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`)
   const total = Number(response.headers.get('content-length'))
   const hash = createHash('sha512')

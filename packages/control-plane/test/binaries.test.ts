@@ -5,7 +5,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSyn
 import { createServer } from 'node:http'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { afterEach, beforeEach, expect, test } from 'vitest'
+import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { ensureBinaries } from '../src/index.ts'
 
 let root, server, archive, downloads, progress, cache
@@ -29,7 +29,7 @@ beforeEach(async () => {
   progress = []
   server = createServer((request, response) => {
     downloads++
-    response.writeHead(request.url === '/envtest' ? 200 : 404, { 'content-length': bytes.length }).end(bytes)
+    response.writeHead(request.url.endsWith('/envtest') ? 200 : 404, { 'content-length': bytes.length }).end(bytes)
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
   const sha512 = createHash('sha512').update(bytes).digest('hex')
@@ -70,6 +70,14 @@ test.each([[[]], [['etcd']]])('concurrent installations all end with the same ca
   expect(results).toEqual(Array(12).fill(await ensure()))
   expect(results[0].kubectl).toBe(join(cache, 'kubectl'))
   expect(readdirSync(join(root, 'keelson'))).toEqual(['kubernetes-1.34'])
+})
+
+test('the archive is downloaded through the proxy that the environment names', async () => {
+  // The server stands in for the proxy, and answers for a host that does not exist.
+  server.on('connect', (_, socket) => (socket.write('HTTP/1.1 200 OK\r\n\r\n'), server.emit('connection', socket)))
+  for (const name of ['http_proxy', 'https_proxy']) vi.stubEnv(name, new URL(archive.url).origin)
+  await ensure({}, { ...archive, url: 'http://releases.invalid/envtest' }).finally(() => vi.unstubAllEnvs())
+  expect(downloads).toBe(1)
 })
 
 test('an archive with the wrong checksum leaves nothing behind', async () => {

@@ -1,6 +1,16 @@
 import { readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { installCrd, launch, runToEnd, testClient, testCluster, testProxy, uniqueName, WIDGETS } from 'test-support'
+import {
+  installCrd,
+  launch,
+  runToEnd,
+  tempFolder,
+  testClient,
+  testCluster,
+  testProxy,
+  uniqueName,
+  WIDGETS,
+} from 'test-support'
 import { describe, expect, test } from 'vitest'
 import { z } from 'zod'
 import { crdsOf, defineResource } from '../src/index.ts'
@@ -232,6 +242,70 @@ test('dev on a named cluster starts no plane, and outranks deployed replicas', a
   await expect.poll(ledger).toEqual(['dev'])
   dev.kill('SIGTERM')
   expect([await dev.ended, dev.stdout]).toEqual([0, ''])
+})
+
+test('a run with a kubeconfig takes over from the deployed replicas, even inside a Pod', async () => {
+  const { cwd, name, namespace, start, create, ledger, plane } = await workbench(
+    `operator.on.create('${WIDGETS}', 'make', () => note(process.env.ROLE ?? 'deployed'))`,
+  )
+  const deployed = start('run')
+  await expect.poll(() => deployed.stderr).toContain('is the leader')
+  const env = {
+    KUBECONFIG: plane.kubeconfig,
+    KUBERNETES_SERVICE_HOST: '127.0.0.1',
+    OPTIONS: JSON.stringify({ name }),
+    ROLE: 'ci',
+  }
+  const ci = launch(process.execPath, [COMMAND, 'run', '--dev', '-n', namespace], { cwd, env })
+  await expect.poll(() => ci.stderr).toContain('is the leader')
+  await create('w')
+  await expect.poll(ledger).toEqual(['ci'])
+  const { items } = await (await testClient()).resource('leases').list()
+  expect(
+    new Set(items.filter(({ metadata }) => metadata.name.includes(name)).map(({ metadata }) => metadata.namespace)),
+  ).toEqual(new Set([namespace]))
+})
+
+test('the flags that we share with kubectl may be spelt as for kubectl', async () => {
+  const { plane, namespace, addNamespace, widgets, create } = await workbench('')
+  const other = await addNamespace()
+  await create('w')
+  await widgets.create({ metadata: { name: 'w', namespace: other } })
+  const config = JSON.parse(readFileSync(plane.kubeconfig, 'utf8'))
+  const [{ context }] = config.contexts
+  const contexts = Object.entries({ here: namespace, there: other }).map(([name, home]) => ({
+    name,
+    context: { ...context, namespace: home },
+  }))
+  const text = (current) => JSON.stringify({ ...config, contexts, 'current-context': current })
+  const cwd = tempFolder({ config: text('here'), 'other:config': text('there') })
+  const LINES = [
+    [`$ -o json`, namespace],
+    [`$ -o json -n ${other}`, other],
+    [`$ -ojson -n${other}`, other],
+    [`$ -o=json -n=${other}`, other],
+    [`$ --output=json --namespace=${other}`, other],
+    [`$ -o json -n ${namespace} --namespace ${other}`, other],
+    [`$ -o json --namespace=`, namespace],
+    [`-n ${other} $ -o json`, other],
+    [`--context there -o json $`, other],
+    [`$ -o json --context= --kubeconfig=`, namespace],
+    [`$ -o json --kubeconfig other:config`, other],
+    [`$ -o json --help=false`, namespace],
+    [`$ -o json --context nowhere`, 'refused'],
+    [`$ -o json -n`, 'refused'],
+  ]
+  for (const [line, expected] of LINES) {
+    const run = async (program, before, verb) => {
+      const args = [...before, ...line.replace('$', `${verb} widgets.test.example.com/w`).split(' ')]
+      const { code, stdout } = await runToEnd(program, args, { cwd, env: { KUBECONFIG: 'config', HOME: cwd } })
+      return code === 0 ? [namespace, other].find((one) => JSON.stringify(JSON.parse(stdout)).includes(one)) : 'refused'
+    }
+    expect([
+      line,
+      ...(await Promise.all([run(plane.kubectl, [], 'get'), run(process.execPath, [COMMAND], 'explain')])),
+    ]).toEqual([line, expected, expected])
+  }
 })
 
 test('dev on a named cluster refuses to act without the deployed signing key', async () => {

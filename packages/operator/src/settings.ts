@@ -1,7 +1,7 @@
 // Checks an operator's options, and fills in their defaults.
 
 import type { CacheOptions } from '@keelson/cache'
-import { checkCacheOptions } from '@keelson/cache/internal'
+import { checkCacheOptions, splitNamespaces } from '@keelson/cache/internal'
 import { LIFECYCLES, type Migration, type Predecessor } from '@keelson/causation'
 import type { ClientOptions } from '@keelson/client'
 import { checkChoice, checkCount, checkOptions, ConfigError, parseDuration, systemClock } from '@keelson/contracts'
@@ -29,8 +29,6 @@ export interface Settings {
   readonly peering: PeeringSettings
   readonly monitoring: MonitoringOptions
   readonly webhooks: WebhookSettings | false | undefined
-  /** The operator runs in a Pod. */
-  readonly isDeployed: boolean
   readonly loadLogging: () => Promise<void>
   readonly client: ClientOptions
   readonly cache: CacheOptions
@@ -92,7 +90,12 @@ export function settingsOf(declared: OperatorOptions, overrides: RunOptions = {}
   const redact = redactionOf(declared.redact)
   const { logger: plain, load } = createLogging(options.logging ?? {}, clock)
   const logger = declared.redact ? redacting(plain, redact) : plain
-  const cache = { namespaces: namespaces === 'all' ? undefined : namespaces, watching, logger, clock }
+  const cache = {
+    namespaces: namespaces === 'all' ? undefined : namespaces && splitNamespaces(namespaces),
+    watching,
+    logger,
+    clock,
+  }
   checkCacheOptions(cache)
   const signer = options.signing === undefined ? undefined : signerOf(options.signing)
   const shutdownGrace = parseDuration(options.shutdownGrace ?? '25s', 'shutdownGrace')
@@ -110,7 +113,6 @@ export function settingsOf(declared: OperatorOptions, overrides: RunOptions = {}
       options.webhooks === false || options.webhooks === undefined
         ? options.webhooks
         : webhookSettingsOf(options.webhooks),
-    isDeployed: Boolean(process.env.KUBERNETES_SERVICE_HOST),
     loadLogging: load,
     cache,
     client: { ...client, kubeconfig, context, logger, clock },

@@ -61,7 +61,17 @@ type StatusOf<Status> = Status extends Schema
 const LABEL = /^[a-z]([a-z\d-]{0,61}[a-z\d])?$/
 const MAX_ISSUES = 5
 const NAMES = ['group', 'version', 'kind', 'plural', 'scope']
-const EXTRAS = ['shortNames', 'categories', 'columns', 'scale', 'rules', 'deprecated']
+const EXTRAS = [
+  'shortNames',
+  'categories',
+  'columns',
+  'scale',
+  'rules',
+  'deprecated',
+  'selectableFields',
+  'labels',
+  'annotations',
+]
 
 /**
  * Defines a custom resource. Its TypeScript types, its validation and its CRD are all derived from its schemas.

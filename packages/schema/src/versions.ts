@@ -49,6 +49,15 @@ export function crdsOf(
       strategy: 'Webhook',
       webhook: { clientConfig: clientConfigOf(name), conversionReviewVersions: ['v1'] },
     }
-    return { ...stored, spec: { ...stored.spec, versions, conversion } }
+    // Where the versions disagree on a label or an annotation, the storage version wins.
+    const merged = (part: 'labels' | 'annotations'): object | false =>
+      distinct.some(({ metadata }) => metadata[part]) && {
+        [part]: Object.assign({}, ...distinct.toReversed().map(({ metadata }) => metadata[part])) as object,
+      }
+    return {
+      ...stored,
+      metadata: { ...stored.metadata, ...merged('labels'), ...merged('annotations') },
+      spec: { ...stored.spec, versions, conversion },
+    }
   })
 }

@@ -36,11 +36,26 @@ test.each([
   ['a type that contains itself', Tree],
   ['a pattern with flags', z.string().regex(/a/i)],
   ['a tuple', z.tuple([z.string(), z.number()])],
+  ['a pattern with too many nested repeats', z.string().regex(/^(a{1,40}){1,40}$/)],
   ['a pattern that Go cannot run', z.string().regex(/^(?!a)/)],
 ])('%s is reported with its path, not dropped from the CRD', (_, odd) => {
   expect(() => define({ spec: z.object({ inner: z.object({ odd }) }) }).crd()).toThrow(
     /CRD of Thing: spec.inner.odd.* cannot express/,
   )
+})
+
+test.each([
+  [z.number().min(5).default(1), 'has a default that its own schema refuses'],
+  [z.object({}).default({ a: 1 }), 'has a default with a, which the schema lacks'],
+  [
+    z
+      .array(z.object({ a: z.string().optional() }))
+      .meta({ 'x-kubernetes-list-type': 'map', 'x-kubernetes-list-map-keys': ['a'] }),
+    'has the list key "a"',
+  ],
+  [z.array(z.object({})).meta({ 'x-kubernetes-list-type': 'set' }), 'is a set of objects'],
+])('a CRD that the server would refuse is an error with the path (%#)', (odd, message) => {
+  expect(() => define({ spec: z.object({ odd }) }).crd()).toThrow(`spec.odd ${message}`)
 })
 
 test('rules that only the operator can check are listed with their paths', () => {
@@ -58,6 +73,8 @@ test('rules that only the operator can check are listed with their paths', () =>
 
 test.each([
   [{ columns: [{ field: 'spec.sise' }] }, 'names spec.sise, which the schema does not have'],
+  [{ selectableFields: ['spec'] }, 'names spec, which must be a string'],
+  [{ labels: { team: 'a b' } }, 'the label "team": "a b" is not valid'],
   [{ scale: { spec: 'spec.name', status: 'status.replicas' } }, 'must be of type integer'],
 ])('%j is refused with its path', (more, message) => {
   expect(() => define({ spec: z.object({ name: z.string() }), ...more }).crd()).toThrow(message)

@@ -102,7 +102,9 @@ test.each(Object.keys(SPECS))(
     for (const spec of right) expect(await verdictsOn(spec)).toEqual([spec, true, true])
     for (const spec of wrong) expect(await verdictsOn(spec)).toEqual([spec, false, false])
     for (const spec of [{ either: 1 }, { even: 1 }]) expect(await verdictsOn(spec)).toEqual([spec, true, false])
-    expect(Sample.unchecked().map((line) => line.split(':')[0])).toEqual(['spec.either', 'spec.even'])
+    // valibot counts the length of a text in other units than the server does.
+    const listed = Sample.unchecked().filter((line) => library === 'zod' || !line.includes('U+FFFF'))
+    expect(listed.map((line) => line.split(':')[0])).toEqual(['spec.either', 'spec.even'])
 
     expect(
       (await samples.validate({ metadata, spec: { hosts: [{ name: 'a' }, { name: 'a' }] } })).errors.join(),
@@ -210,4 +212,32 @@ test('each built-in kind has the plural and the scope that the server gives it',
       plural: resource.plural,
       namespaced: resource.scope === 'Namespaced',
     })
+})
+
+test('selectable fields, labels and annotations reach the server, and a column shows a time in the future', async () => {
+  const { admin, Sample, samples, metadata } = await installed({
+    spec: z.object({ tier: z.enum(['a', 'b']), due: z.iso.datetime() }),
+    selectableFields: ['spec.tier'],
+    columns: [{ field: 'spec.due' }],
+    labels: { team: 'data' },
+    annotations: { 'helm.sh/resource-policy': 'keep' },
+  })
+  const due = '2999-01-01T00:00:00Z'
+  for (const tier of ['a', 'b']) await samples.create({ metadata: { ...metadata, name: tier }, spec: { tier, due } })
+  expect((await samples.list({ fieldSelector: 'spec.tier=b' })).items.map(({ spec }) => spec.tier)).toEqual(['b'])
+  expect((await admin.resource('customresourcedefinitions').get(Sample.crd())).metadata).toMatchObject({
+    labels: { team: 'data' },
+    annotations: { 'helm.sh/resource-policy': 'keep' },
+  })
+  const headers = { accept: 'application/json;as=Table;v=v1;g=meta.k8s.io' }
+  expect((await admin.request({ path: `/apis/${Sample.group}/v1/samples`, headers })).body.rows[0].cells[1]).toBe(due)
+})
+
+test('a format that a CEL rule needs stays in the CRD', async () => {
+  const { samples, metadata } = await installed({
+    spec: z.object({ from: z.iso.datetime(), to: z.iso.datetime() }),
+    rules: [{ rule: "self.spec.to - self.spec.from < duration('24h')", message: 'too long' }],
+  })
+  const spec = { from: '2026-01-01T00:00:00Z', to: '2026-01-03T00:00:00Z' }
+  expect((await samples.validate({ metadata, spec })).errors.join()).toContain('too long')
 })

@@ -8,6 +8,7 @@ import type { TLSSocket } from 'node:tls'
 import { listenFailure, type Logger, messageOf, parseJson, stringifyJson } from '@keelson/contracts'
 import type { TlsPeer } from '@keelson/registry'
 import type { Pair } from './certificates/x509.ts'
+import { createTurns, LARGE_BYTES } from './large-reviews.ts'
 import { ReviewError } from './reviews/review-error.ts'
 import { unknownPath } from './reviews/reviewer.ts'
 import type { Reviewer } from './reviews/types.ts'
@@ -50,6 +51,15 @@ const HTTP = {
   keepAliveTimeout: 120_000,
 }
 
+function parseReview(bytes: Buffer): unknown {
+  try {
+    return parseJson(bytes.toString())
+  } catch {
+    // The parser's own message quotes the text, which may be a Secret.
+    throw new ReviewError(400, 'The body is not JSON.')
+  }
+}
+
 export async function listen(
   address: { readonly port: number; readonly host: string | undefined },
   tls: Tls | undefined,
@@ -57,9 +67,10 @@ export async function listen(
 ): Promise<WebhookServer> {
   const sockets = new Set<Socket>()
   const peers = new WeakMap<Socket, TlsPeer>()
+  const inTurn = createTurns()
   let buffered = 0
 
-  function read(request: IncomingMessage, response: ServerResponse, limit: number): Promise<unknown> {
+  function read(request: IncomingMessage, response: ServerResponse, limit: number): Promise<Buffer> {
     const tooLarge = (): ReviewError => new ReviewError(413, `A review at this path may have ${limit / MIB} MiB.`)
     if (Number(request.headers['content-length']) > limit) throw tooLarge()
     return new Promise((resolve, reject) => {
@@ -76,14 +87,7 @@ export async function listen(
         chunks.push(chunk)
       })
       request.on('error', () => reject(new ReviewError(400, 'The request was broken off.')))
-      request.on('end', () => {
-        try {
-          resolve(parseJson(Buffer.concat(chunks.splice(0)).toString()))
-        } catch {
-          // The parser's own message quotes the text, which may be a Secret.
-          reject(new ReviewError(400, 'The body is not JSON.'))
-        }
-      })
+      request.on('end', () => resolve(Buffer.concat(chunks.splice(0))))
     })
   }
 
@@ -100,7 +104,11 @@ export async function listen(
         response,
         url.startsWith('/convert/') ? MAX_CONVERSION_BYTES : MAX_ADMISSION_BYTES,
       )
-      text = stringifyJson(await review(url, body, { headers, peer: peers.get(socket) }))
+      const respond = async (): Promise<string> => {
+        if (socket.destroyed) throw new ReviewError(400, 'The request was broken off.')
+        return stringifyJson(await review(url, parseReview(body), { headers, peer: peers.get(socket) }))
+      }
+      text = await (body.length > LARGE_BYTES ? inTurn(respond) : respond())
     } catch (error) {
       const isRefusal = error instanceof ReviewError
       logger[isRefusal ? 'debug' : 'error'](`Refused a request to the webhook server: ${messageOf(error)}`)

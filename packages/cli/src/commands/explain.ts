@@ -20,7 +20,7 @@ export const explain: Command = defineCommand({
   example: 'site/shop -n default',
   details: 'It reads the state that operators have stored on the object, and writes nothing.',
   flags: {
-    namespace: { short: 'n', value: 'name', help: "Default: the kubeconfig's" },
+    namespace: { short: 'n', value: 'name', mayBeEmpty: true, help: "Default: the kubeconfig's" },
     file: {
       short: 'f',
       value: 'path',

@@ -7,6 +7,9 @@ export interface Endpoint {
   readonly namespace: string
   /** Where these settings came from, for error messages: "context 'x' in ~/.kube/config". */
   readonly source: string
+  /** The credentials are those of the Pod that this process runs in. */
+  readonly isInCluster?: boolean
+  readonly isUncompressed?: boolean
   readonly insecure?: boolean
   readonly serverName?: string
   readonly proxy?: string
@@ -40,8 +43,8 @@ export const REREAD_MS = 60_000
 export async function readText(path: string, what: string): Promise<string> {
   try {
     const bytes = await readFile(path)
-    // PowerShell's `>` writes UTF-16, so both encodings are accepted. Either decoder drops the byte order mark.
-    return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes)
+    // kubectl reads UTF-16 with a byte order mark, which PowerShell's `>` writes. The decoder drops the mark.
+    return new TextDecoder({ fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)]).decode(bytes)
   } catch (error) {
     const { code = 'unreadable' } = error as NodeJS.ErrnoException
     const problem = { ENOENT: 'it does not exist', EACCES: 'permission denied', EISDIR: 'it is a folder' }[code] ?? code

@@ -1,8 +1,10 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { resolve } from 'node:path'
+import { isatty } from 'node:tty'
 import { ConfigError } from '@keelson/contracts'
 import type { Credentials } from './access.ts'
+import { isTrue, parseYaml } from './kubeconfig-file.ts'
 
 export interface ExecConfig {
   readonly apiVersion?: string
@@ -10,7 +12,8 @@ export interface ExecConfig {
   readonly args?: readonly string[] | null
   readonly env?: readonly { readonly name: string; readonly value: string }[] | null
   readonly installHint?: string
-  readonly provideClusterInfo?: boolean
+  readonly provideClusterInfo?: boolean | string
+  readonly interactiveMode?: 'Never' | 'IfAvailable' | 'Always'
 }
 
 interface ExecStatus {
@@ -29,7 +32,8 @@ export async function runExecPlugin(
 ): Promise<Credentials> {
   const { command, apiVersion = 'client.authentication.k8s.io/v1' } = config
   if (!command) throw new ConfigError("The kubeconfig's exec plugin has no 'command'. Add one.")
-  const spec = { interactive: false, cluster: config.provideClusterInfo ? clusterInfo : undefined }
+  const interactive = config.interactiveMode !== 'Never' && isatty(0)
+  const spec = { interactive, cluster: isTrue(config.provideClusterInfo) ? clusterInfo : undefined }
   const env = {
     ...process.env,
     ...Object.fromEntries((config.env ?? []).map(({ name, value }) => [name, value])),
@@ -43,7 +47,7 @@ export async function runExecPlugin(
     env,
     signal,
     killSignal: 'SIGKILL',
-    stdio: ['ignore', 'pipe', 'inherit'],
+    stdio: [interactive ? 'inherit' : 'ignore', 'pipe', 'inherit'],
   })
   let output = ''
   child.stdout.setEncoding('utf8').on('data', (chunk: string) => {
@@ -71,7 +75,7 @@ export async function runExecPlugin(
 
 function statusIn(output: string): ExecStatus {
   try {
-    return (JSON.parse(output) as { status?: ExecStatus }).status ?? {}
+    return (parseYaml(output) as { status?: ExecStatus }).status ?? {}
   } catch {
     return {}
   }

@@ -14,6 +14,7 @@ export async function inClusterAccess(host: string, port: string, folder: string
       server: `https://${isIPv6(host) ? `[${host}]` : host}:${port}`,
       namespace: namespace.trim(),
       source: "the Pod's service account",
+      isInCluster: true,
     },
     loadCa: () => readText(join(folder, 'ca.crt'), "the service account's CA"),
     load: async ({ now }) => ({

@@ -24,14 +24,19 @@ export interface LocateOptions {
 export async function locateCluster(options: LocateOptions, env: NodeJS.ProcessEnv): Promise<Access> {
   if (options.kubeconfig === '') throw new ConfigError('The kubeconfig path is empty. Give a path, or leave it out.')
   const named = options.kubeconfig ?? env.KUBECONFIG
-  const paths = named ? named.split(delimiter).filter(Boolean) : [join(env.HOME || homedir(), '.kube', 'config')]
+  const listed = options.kubeconfig && existsSync(options.kubeconfig) ? [options.kubeconfig] : named?.split(delimiter)
+  const paths = named && listed ? listed.filter(Boolean) : [join(env.HOME || homedir(), '.kube', 'config')]
   const present = [...new Set(paths)].filter((path) => existsSync(path))
   if (present.length > 0) {
-    // Imported lazily, because an operator in a Pod needs neither KubeConfig nor a YAML parser.
+    // Imported lazily, because an operator in a Pod needs no YAML parser.
     const { kubeconfigAccess } = await import('./kubeconfig.ts')
-    return kubeconfigAccess(present, options.context)
-  }
-  if (named || options.context) {
+    const access = await kubeconfigAccess(present, options.context)
+    if (access) return access
+    if (named || !env.KUBERNETES_SERVICE_HOST)
+      throw new ConfigError(
+        `The kubeconfig ${present.join(', ')} has no current context, and no cluster. Point KUBECONFIG at another file.`,
+      )
+  } else if (named || options.context) {
     throw new ConfigError(`The kubeconfig ${paths.join(', ')} does not exist. Point KUBECONFIG at an existing file.`)
   }
   const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port = '443' } = env

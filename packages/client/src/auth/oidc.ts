@@ -1,10 +1,9 @@
-// The `oidc` auth-provider. The implementation in KubeConfig is not used because it does not send the client secret,
-// and it refreshes the token on every request.
+// The `oidc` auth-provider. It shares its tokens with kubectl through the kubeconfig, because an issuer may accept each
+// refresh token only once.
 
-import { resolve } from 'node:path'
-import { ConfigError, messageOf } from '@keelson/contracts'
-import { proxyFromEnv } from '../transport/proxy.ts'
-import { type Credentials, type LoadCredentials, readPem } from './access.ts'
+import type { JsonObject } from '@keelson/patch'
+import type { Credentials, LoadCredentials } from './access.ts'
+import { editKubeconfig, entriesIn, readKubeconfig } from './kubeconfig-file.ts'
 
 export type OidcConfig = Partial<
   Record<
@@ -21,11 +20,37 @@ export type OidcConfig = Partial<
 
 const EARLY_MS = 10_000
 
-/** Refreshed tokens are kept in memory; the kubeconfig is never written. */
-export function oidcCredentials(initial: OidcConfig, folder: string): LoadCredentials {
+/** The kubeconfig's user that has the provider. */
+interface Holder {
+  readonly name: string
+  readonly path: string
+  readonly folder: string
+}
+
+function providerIn(document: JsonObject, { name }: Holder): OidcConfig | undefined {
+  const [, user] = entriesIn(document, 'user').find(([other]) => other === name) ?? []
+  return (user?.['auth-provider'] as { config?: OidcConfig } | undefined)?.config
+}
+
+export function oidcCredentials(initial: OidcConfig, holder: Holder): LoadCredentials {
   let config = initial
+  /** The id token that the file had when we last read or wrote it. */
+  let stored = initial['id-token']
   return async ({ now, rejected, signal }): Promise<Credentials> => {
-    if (rejected || expiryOf(config['id-token']) - EARLY_MS <= now) config = await refreshed(config, folder, signal)
+    const isStale = (): boolean =>
+      (rejected !== undefined && rejected.token === config['id-token']) ||
+      expiryOf(config['id-token']) - EARLY_MS <= now
+    const onDisk = isStale() ? providerIn(await readKubeconfig(holder.path).catch(() => ({})), holder) : undefined
+    if (onDisk && onDisk['id-token'] !== stored) [config, stored] = [onDisk, onDisk['id-token']]
+    if (isStale()) {
+      const tokens = await (await import('./oidc-refresh.ts')).refresh(config, holder.folder, signal)
+      config = { ...config, ...tokens }
+      // A file that cannot be written, such as a mounted Secret, is shared with nobody. The tokens then stay in memory.
+      await editKubeconfig(holder.path, (document) => Object.assign(providerIn(document, holder) ?? {}, tokens)).then(
+        () => (stored = tokens['id-token']),
+        () => {},
+      )
+    }
     return { token: config['id-token'], expiresAt: new Date(expiryOf(config['id-token'])) }
   }
 }
@@ -36,47 +61,5 @@ function expiryOf(token: string | undefined): number {
     return (claims.exp ?? 0) * 1000
   } catch {
     return 0
-  }
-}
-
-async function refreshed(config: OidcConfig, folder: string, signal: AbortSignal): Promise<OidcConfig> {
-  const { 'idp-issuer-url': issuer, 'client-id': id, 'client-secret': secret, 'refresh-token': token } = config
-  const failed = (problem: string): ConfigError =>
-    new ConfigError(`Cannot refresh the OIDC token: ${problem}. Log in again to renew your kubeconfig.`)
-  if (!issuer || !id || !token) throw failed('that needs idp-issuer-url, client-id and refresh-token')
-
-  const caFile = config['idp-certificate-authority']
-  const ca = await readPem(
-    config['idp-certificate-authority-data'],
-    caFile && resolve(folder, caFile),
-    "the issuer's CA",
-  )
-  const [{ request }, { agentFor }] = await Promise.all([import('undici'), import('../transport/undici-connection.ts')])
-  const dispatcher = agentFor(proxyFromEnv(issuer, process.env), { ca })
-  const ask = async (url: string, options: Parameters<typeof request>[1] = {}): Promise<Record<string, string>> => {
-    const { statusCode, body } = await request(url, { ...options, dispatcher, signal })
-    if (statusCode !== 200) throw new Error(`${url} answered ${statusCode}`)
-    // Discard a JSON parse error, because its message would quote the tokens.
-    return body.json().catch(() => ({})) as Promise<Record<string, string>>
-  }
-  try {
-    const { token_endpoint: endpoint } = await ask(`${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`)
-    if (!endpoint) throw new Error('the issuer names no token endpoint')
-    const basic = secret && Buffer.from(`${encodeURIComponent(id)}:${encodeURIComponent(secret)}`).toString('base64')
-    const answer = await ask(endpoint, {
-      method: 'POST',
-      headers: {
-        'content-type': 'application/x-www-form-urlencoded',
-        ...(basic && { authorization: `Basic ${basic}` }),
-      },
-      body: new URLSearchParams({ grant_type: 'refresh_token', refresh_token: token, client_id: id }).toString(),
-    })
-    if (!answer.id_token) throw new Error('the issuer sent no id_token')
-    return { ...config, 'id-token': answer.id_token, 'refresh-token': answer.refresh_token ?? token }
-  } catch (error) {
-    signal.throwIfAborted()
-    throw failed(messageOf(error))
-  } finally {
-    await dispatcher.destroy()
   }
 }

@@ -42,6 +42,8 @@ export interface ConnectionSettings {
 }
 
 export const CONNECT_TIMEOUT_MS = 10_000
+/** The server sends a header for each warning, and a write can cause hundreds of them. */
+export const MAX_HEADER_BYTES = 2 ** 20
 
 /** Marks an error as one after which the server has certainly not acted, so that even a write can be retried. */
 export function notSent(error: Error): Error {

@@ -7,10 +7,11 @@ import { connect as connectTls } from 'node:tls'
 import { onAbort } from '@keelson/contracts'
 import {
   CONNECT_TIMEOUT_MS,
-  type RequestHandle,
-  type HttpConnection,
   type ConnectionSettings,
+  type HttpConnection,
+  MAX_HEADER_BYTES,
   notSent,
+  type RequestHandle,
 } from './http-connection.ts'
 
 /** HTTP/2 flow control: how many unread bytes the server may send on one stream, and on the whole connection. */
@@ -52,7 +53,8 @@ export function openHttp2Connection(
     const session = connect(origin, {
       createConnection: () => socket,
       maxSessionMemory: SESSION_MEGABYTES,
-      settings: { enablePush: false, initialWindowSize: STREAM_WINDOW },
+      maxHeaderListPairs: MAX_HEADER_BYTES / 32,
+      settings: { enablePush: false, maxHeaderListSize: MAX_HEADER_BYTES, initialWindowSize: STREAM_WINDOW },
     })
     // This listener only matters while connecting. Afterwards, a session failure is reported by each stream.
     session.on('error', (error: Error) => reject(notSent(error)))

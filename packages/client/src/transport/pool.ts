@@ -1,7 +1,8 @@
 import type { Credentials, Endpoint } from '../auth/access.ts'
-import type { HttpConnection, ConnectionSettings } from './http-connection.ts'
+import type { ConnectionSettings, HttpConnection } from './http-connection.ts'
 import { openHttp2Connection } from './http2-connection.ts'
 import { proxyFromEnv } from './proxy.ts'
+import { tlsOptionsOf } from './tls.ts'
 
 export interface ConnectionPool {
   /**
@@ -20,11 +21,11 @@ export function createConnectionPool(endpoint: Endpoint, pingInterval: number, c
   const connections = new Map<HttpConnection, Credentials>()
   let growing: Promise<void> | undefined
 
-  async function connect({ ca, cert, key }: Credentials): Promise<HttpConnection> {
+  async function connect(credentials: Credentials): Promise<HttpConnection> {
     const settings: ConnectionSettings = {
       origin,
       pingInterval,
-      tls: { ca, cert, key, servername: endpoint.serverName, rejectUnauthorized: !endpoint.insecure },
+      tls: tlsOptionsOf(endpoint, credentials),
       onClose: (connection) => connections.delete(connection),
     }
     const direct = !proxy && protocol === 'https:' ? await openHttp2Connection(settings, closed) : undefined

@@ -1,9 +1,10 @@
 // Sends one request on a connection, and reads the response either whole or as a stream of JSON lines.
 
+import { gunzip } from 'node:zlib'
 import type { RawResponse } from '@keelson/contracts'
 import type { Call } from './call.ts'
-import { decode, type Limits, splitLines, tooLarge } from './framing.ts'
-import type { RequestHandle, HttpConnection, HttpRequest, ResponseHandler } from './http-connection.ts'
+import { decode, type Limits, malformed, splitLines, tooLarge } from './framing.ts'
+import type { HttpConnection, HttpRequest, RequestHandle, ResponseHandler } from './http-connection.ts'
 
 export interface HttpResponse extends Omit<RawResponse, 'body'> {
   readonly text: string
@@ -66,7 +67,15 @@ function bufferingHandler(
       parts.push(chunk)
       return true
     },
-    end: () => resolve({ status, headers, text: String(parts.length === 1 ? parts[0] : Buffer.concat(parts, size)) }),
+    end(): void {
+      const bytes = parts.length === 1 ? (parts[0] as Buffer) : Buffer.concat(parts, size)
+      if (headers['content-encoding'] !== 'gzip') return resolve({ status, headers, text: String(bytes) })
+      gunzip(bytes, { maxOutputLength: limits.responseBytes }, (error, plain) => {
+        if (!error) resolve({ status, headers, text: String(plain) })
+        else if (error instanceof RangeError) fail(tooLarge('A response', limits.responseBytes, 'responseBytes'))
+        else fail(malformed('something that is not gzip'))
+      })
+    },
   }
 }
 

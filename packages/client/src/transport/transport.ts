@@ -1,5 +1,5 @@
 import {
-  type ApiError,
+  ApiError,
   type Clock,
   type Fence,
   formatDuration,
@@ -23,7 +23,7 @@ import { decode, type Limits, malformed } from './framing.ts'
 import type { HttpRequest } from './http-connection.ts'
 import { createConnectionPool } from './pool.ts'
 import { createRateLimiter, type RateLimit } from './rate-limit.ts'
-import { type HttpResponse, type Fetch, fetchLines, fetchWhole } from './responses.ts'
+import { type Fetch, fetchLines, fetchWhole, type HttpResponse } from './responses.ts'
 import { retryDelay } from './retry.ts'
 import { warnOnce } from './warnings.ts'
 
@@ -62,6 +62,8 @@ export interface TransportSettings {
   readonly meter?: Meter
 }
 
+const THROTTLED_TRIES_BEFORE_WARNING = 3
+
 export function createTransport(session: Session, settings: TransportSettings): Transport {
   const { clock, closed, limits, meter } = settings
   const { endpoint } = session
@@ -71,6 +73,7 @@ export function createTransport(session: Session, settings: TransportSettings): 
   const pool = createConnectionPool(endpoint, settings.pingInterval, closed)
   const awaitRateLimit = settings.rateLimit && createRateLimiter(settings.rateLimit, clock)
   const warn = warnOnce(settings.logger)
+  let warnedOfThrottlingAt = -Infinity
   let common: { readonly credentials: Credentials; readonly headers: HttpRequest['headers'] } | undefined
 
   function httpRequestFor(request: ApiRequest, credentials: Credentials): HttpRequest {
@@ -84,6 +87,7 @@ export function createTransport(session: Session, settings: TransportSettings): 
     }
     const headers: Record<string, string | string[] | undefined> = { ...common.headers }
     if (body !== undefined) headers['content-type'] = 'application/json'
+    if (request.action.verb === 'list' && !endpoint.isUncompressed) headers['accept-encoding'] = 'gzip'
     Object.assign(headers, request.headers)
     const path = prefix + request.path + queryString(request.query)
     return { method, path, headers, body }
@@ -118,6 +122,13 @@ export function createTransport(session: Session, settings: TransportSettings): 
     }
   }
 
+  /** The server also answers 429 while its cache is filling, which can wait for a conversion webhook. */
+  function warnOfThrottling({ message }: ApiError): void {
+    if (clock.now() - warnedOfThrottlingAt < 60_000) return
+    warnedOfThrottlingAt = clock.now()
+    settings.logger.warn(`The API server keeps asking us to wait. ${message}`)
+  }
+
   function callFor({ signal, action }: ApiRequest, fence?: Fence): Call {
     const call = openCall([signal, fence?.closed, closed], (error) =>
       error instanceof KeelsonError ? error : connectionError(error, action, endpoint),
@@ -145,6 +156,8 @@ export function createTransport(session: Session, settings: TransportSettings): 
             const mayRetry = request.retry !== false && !call.isAborted
             const delay = mayRetry ? retryDelay(error, request.method ?? 'GET', failures, Math.random()) : undefined
             if (delay === undefined || clock.now() + delay >= deadline) throw error
+            if (failures === THROTTLED_TRIES_BEFORE_WARNING && error instanceof ApiError && error.isThrottled)
+              warnOfThrottling(error)
             await sleep(clock, delay, call.signal())
           }
         }

@@ -5,18 +5,25 @@ import { ConfigError, type RawResponse } from '@keelson/contracts'
 import { Agent, type Dispatcher, ProxyAgent } from 'undici'
 import {
   CONNECT_TIMEOUT_MS,
-  type RequestHandle,
-  type HttpConnection,
   type ConnectionSettings,
+  type HttpConnection,
+  MAX_HEADER_BYTES,
+  type RequestHandle,
 } from './http-connection.ts'
+import { trustIn } from './tls.ts'
 
 export function agentFor(proxy: string | undefined, tls: ConnectionOptions, options: Agent.Options = {}): Dispatcher {
   if (!proxy) return new Agent({ ...options, connect: tls as Agent.Options['connect'] })
-  if (!/^(https?|socks5):\/\//.test(proxy) || !URL.canParse(proxy)) {
+  if (!/^(https?|socks5h?):\/\//.test(proxy) || !URL.canParse(proxy)) {
     // The message does not quote the URL, because the URL may hold a password.
     throw new ConfigError('The proxy URL is not usable. It must begin with http://, https:// or socks5://.')
   }
-  return new ProxyAgent({ ...options, uri: proxy, requestTls: tls })
+  return new ProxyAgent({
+    ...options,
+    uri: proxy.replace(/^socks5h/, 'socks5'),
+    requestTls: tls,
+    proxyTls: trustIn(undefined),
+  })
 }
 
 export function openUndiciConnection(
@@ -33,6 +40,7 @@ export function openUndiciConnection(
     headersTimeout: 0,
     bodyTimeout: 0,
     connectTimeout: CONNECT_TIMEOUT_MS,
+    maxHeaderSize: MAX_HEADER_BYTES,
     h2Options: { pingInterval },
   })
   let isClosed = false

@@ -11,7 +11,7 @@ import {
 import type { KubeObject } from '@keelson/patch'
 import { announceWrite, type KindContext, objectOf, resourceOf, send } from './kind.ts'
 import { isAbsent } from './read.ts'
-import { checkCall, namespaceOf, addressOf, routeOf } from './requests.ts'
+import { addressOf, checkCall, namespaceOf, routeOf } from './requests.ts'
 
 export async function remove(
   kind: KindContext,

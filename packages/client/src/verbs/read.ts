@@ -13,7 +13,7 @@ import type { KubeObject } from '@keelson/patch'
 import { ConnectionError } from '../connection-error.ts'
 import { malformed } from '../transport/framing.ts'
 import { isUnserved, type KindContext, objectOf, resourceOf, send } from './kind.ts'
-import { acceptHeader, checkCall, addressOf, routeOf } from './requests.ts'
+import { acceptHeader, addressOf, checkCall, routeOf } from './requests.ts'
 
 const PAGE_SIZE = 500
 const MAX_RESTARTS = 3

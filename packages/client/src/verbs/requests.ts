@@ -38,8 +38,8 @@ const OPTIONS = {
   validate: SCOPED,
   waitFor: SCOPED,
   watch: [
-    'namespace',
-    'signal',
+    ...SCOPED,
+    'name',
     ...SELECTION,
     ...WATCH_TUNING,
     'resourceVersion',

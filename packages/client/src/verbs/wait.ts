@@ -10,7 +10,7 @@ import { type Condition, findCondition, type KubeObject } from '@keelson/patch'
 import { ConnectionError } from '../connection-error.ts'
 import { watch } from '../watch/watcher.ts'
 import { type KindContext, resourceOf } from './kind.ts'
-import { checkCall, addressOf } from './requests.ts'
+import { addressOf, checkCall } from './requests.ts'
 
 type Until = (body: KubeObject | undefined) => unknown
 

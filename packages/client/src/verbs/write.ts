@@ -11,8 +11,9 @@ import {
   type WriteOptions,
 } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
+import { applyBodyOf } from './apply-body.ts'
 import { announceWrite, type KindContext, objectOf, resourceOf, send } from './kind.ts'
-import { checkCall, namespaceOf, type ObjectAddress, addressOf, routeOf, withType, writeQuery } from './requests.ts'
+import { addressOf, checkCall, namespaceOf, type ObjectAddress, routeOf, withType, writeQuery } from './requests.ts'
 
 /** The target of a write: a kind, or one of its subresources. */
 export interface Destination extends KindContext {
@@ -27,6 +28,7 @@ export interface Write {
 }
 
 const METHODS = { create: 'POST', update: 'PUT', patch: 'PATCH' } as const
+const APPLY = 'application/apply-patch+yaml'
 const PATCH_TYPES = {
   merge: 'application/merge-patch+json',
   json: 'application/json-patch+json',
@@ -90,7 +92,7 @@ export async function apply(to: Destination, manifest: Manifest, options: ApplyO
   const typed = servesFullObject(address) ? withType(resource, manifest) : manifest
   // The server rejects managedFields in an apply, and any object that was read from the server has them.
   const body = { ...typed, metadata: { ...typed.metadata, managedFields: undefined } }
-  return write(to, resource, { verb: 'patch', address, body, contentType: 'application/apply-patch+yaml' }, options)
+  return write(to, resource, { verb: 'patch', address, body, contentType: APPLY }, options)
 }
 
 export function sendWrite(
@@ -108,7 +110,7 @@ export function sendWrite(
     method: METHODS[verb],
     query: options.force ? { ...query, force: true } : query,
     headers: { 'content-type': contentType },
-    body: stringifyJson(body),
+    body: contentType === APPLY ? applyBodyOf(body) : stringifyJson(body),
     signal: options.signal,
     timeout: options.timeout,
   })

@@ -3,7 +3,7 @@
 import { keyOf, messageOf, type WatchEvent } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
 import { ConnectionError } from '../connection-error.ts'
-import { passesFilter, open, transformed, type Watcher } from './state.ts'
+import { open, passesFilter, transformed, type Watcher } from './state.ts'
 
 /** A connection that stays open this long is stable. One that ends sooner is a failure, even if it ends cleanly. */
 const STABLE_MS = 1000

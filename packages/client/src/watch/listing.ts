@@ -3,7 +3,7 @@
 import { ApiError, keyOf } from '@keelson/contracts'
 import { pages } from '../verbs/read.ts'
 import { type KnownObjects, noteListed } from './known.ts'
-import { passesFilter, open, transformed, type Watcher } from './state.ts'
+import { open, passesFilter, transformed, type Watcher } from './state.ts'
 
 interface Listing {
   readonly objects: KnownObjects

@@ -6,7 +6,9 @@ import type { KnownObjects } from './known.ts'
 
 /** The state of one watch, which lasts across its connections. */
 export interface Watcher {
-  readonly kind: KindContext
+  /** The kind as the caller has named it, and the same with the version that the watch uses now. */
+  readonly asked: KindContext
+  kind: KindContext
   readonly options: WatchOptions<KubeObject>
   /** Aborts when the watch ends, or when `relist` is called. */
   signal: AbortSignal

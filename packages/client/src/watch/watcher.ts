@@ -9,6 +9,8 @@ import {
   isOlderVersion,
   messageOf,
   onAbort,
+  parseDuration,
+  selectionQuery,
   sleep,
   type Watch,
   type WatchEvent,
@@ -22,11 +24,12 @@ import { retryAfterOf } from '../transport/retry.ts'
 import { type KindContext, resourceOf } from '../verbs/kind.ts'
 import { list } from '../verbs/read.ts'
 import { checkCall } from '../verbs/requests.ts'
-import { follow, FAILURES_BEFORE_REPORT } from './follow.ts'
+import { FAILURES_BEFORE_REPORT, follow } from './follow.ts'
 import { differences, type KnownObjects } from './known.ts'
 import { fetchListing } from './listing.ts'
 import { recoveryFor } from './recovery.ts'
 import type { Watcher } from './state.ts'
+import { leavesRetiredVersion, pinVersion } from './versions.ts'
 
 type Events = AsyncGenerator<WatchEvent<KubeObject>>
 
@@ -36,13 +39,25 @@ interface Control {
   isEnded: boolean
 }
 
-export function watch(kind: KindContext, options: WatchOptions<KubeObject> = {}): Watch<KubeObject> {
-  checkCall('watch', options)
+/** The API server watches one object by a field selector. */
+function withName({ name, ...options }: WatchOptions<KubeObject>): WatchOptions<KubeObject> {
+  if (name === undefined) return options
+  if (typeof name !== 'string' || name === '')
+    throw new ConfigError("A watch's name is empty. Give one, or leave it out.")
+  const terms = [`metadata.name=${name.replaceAll(/[\\,=]/g, '\\$&')}`, selectionQuery(options).fieldSelector]
+  return { ...options, fieldSelector: terms.filter(Boolean).join(',') }
+}
+
+export function watch(kind: KindContext, given: WatchOptions<KubeObject> = {}): Watch<KubeObject> {
+  checkCall('watch', given)
+  const options = withName(given)
+  const timeout = options.timeout === undefined ? undefined : parseDuration(options.timeout, 'The timeout')
   const { idleTimeout, relistInterval, maxBackoff } = watchTimesOf(options)
   const version = options.resourceVersion === '0' ? undefined : options.resourceVersion || undefined
   const control: Control = { attempt: new AbortController(), isEnded: false }
   const watcher: Watcher = {
     kind,
+    asked: kind,
     options,
     signal: control.attempt.signal,
     heardAt: undefined,
@@ -63,19 +78,20 @@ export function watch(kind: KindContext, options: WatchOptions<KubeObject> = {})
     if (!watcher.canList) throw new ConfigError('A watch from a given resourceVersion cannot list. Start a new one.')
     control.attempt.abort()
   }
-  return Object.defineProperties(run(watcher, control, maxBackoff), {
+  return Object.defineProperties(run(watcher, control, maxBackoff, timeout), {
     relist: { value: relistNow },
     heardAt: { get: () => watcher.heardAt },
   }) as Events & Watch<KubeObject>
 }
 
-async function* run(watcher: Watcher, control: Control, maxBackoff: number): Events {
+async function* run(watcher: Watcher, control: Control, maxBackoff: number, timeout: number | undefined): Events {
   const { kind, options, canList } = watcher
   const end = (reason: unknown): void => {
     control.isEnded = true
     control.attempt.abort(reason)
   }
   const undo = [options.signal, kind.closed].map((outer) => onAbort(outer, end))
+  if (timeout !== undefined) undo.push(kind.clock.after(timeout, () => end(undefined)))
   try {
     while (!control.isEnded) {
       if (watcher.signal.aborted) {
@@ -89,7 +105,7 @@ async function* run(watcher: Watcher, control: Control, maxBackoff: number): Eve
         if (watcher.version === undefined || kind.clock.now() >= watcher.relistAt) yield* relist(watcher)
         yield* follow(watcher)
       } catch (error) {
-        if (signal.aborted) continue
+        if (signal.aborted || (await leavesRetiredVersion(watcher, error))) continue
         const { relist: lost, routine, permanent } = recoveryFor(error)
         if ((permanent && !options.persistent) || (lost && !canList)) throw error
         if (lost) watcher.version = undefined
@@ -134,7 +150,7 @@ async function checkForRestore(watcher: Watcher): Promise<void> {
 }
 
 /** Whether the kind is gone in all versions. Removing a CRD deletes its objects, but removing one version does not. */
-async function isKindRemoved({ kind, signal }: Watcher, error: unknown): Promise<boolean> {
+async function isKindRemoved({ asked: kind, signal }: Watcher, error: unknown): Promise<boolean> {
   if (!(error instanceof DiscoveryError && error.reason === 'unknown')) return false
   const anyVersion = { ...kind, selector: { ...kind.selector, version: undefined } }
   const found: unknown = await resourceOf(anyVersion, { signal }).catch((failure: unknown) => failure)
@@ -146,7 +162,8 @@ async function isKindRemoved({ kind, signal }: Watcher, error: unknown): Promise
  * is never mistaken for a complete one.
  */
 async function* relist(watcher: Watcher): Events {
-  watcher.report({ phase: 'listing' })
+  const resource = await pinVersion(watcher)
+  watcher.report({ phase: 'listing', resource })
   const listing = await fetchListing(watcher)
   if (!listing.version) throw malformed('a list with no resourceVersion, from which no watch can start')
   watcher.heardAt = watcher.kind.clock.now()

@@ -24,7 +24,8 @@ export function sizeOf(object: unknown): Size {
       pathBytes += path
       if (typeof part === 'object' && part !== null) pending.push([part, path])
     }
-    if (Array.isArray(value)) for (const item of value) add(item, 0)
+    if (Array.isArray(value) && value.length > MAX_VALUES) values += value.length
+    else if (Array.isArray(value)) for (const item of value) add(item, 0)
     else if (typeof value === 'object')
       for (const key in value) if (key !== 'managedFields') add((value as Record<string, unknown>)[key], key.length)
   }

@@ -12,14 +12,20 @@ export function isOlderVersion(version: string, than: string): boolean {
 }
 
 interface Versioned {
+  readonly apiVersion?: string
   readonly metadata: { readonly uid: string; readonly resourceVersion: string }
 }
 
 /**
- * Whether two bodies have the same uid and resourceVersion. An aggregated API may serve objects without a
+ * Whether two bodies have the same uid, resourceVersion and API version. An aggregated API may serve objects without a
  * resourceVersion, and such objects never count as the same.
  */
-export function isSameVersion(held: Versioned | undefined, { metadata }: Versioned): boolean {
+export function isSameVersion(held: Versioned | undefined, { apiVersion, metadata }: Versioned): boolean {
   const { uid, resourceVersion } = metadata
-  return !!resourceVersion && held?.metadata.resourceVersion === resourceVersion && held.metadata.uid === uid
+  return (
+    !!resourceVersion &&
+    held?.metadata.resourceVersion === resourceVersion &&
+    held.metadata.uid === uid &&
+    held.apiVersion === apiVersion
+  )
 }

@@ -1,3 +1,4 @@
+import type { ApiResource } from '../kube/resources.ts'
 import type { Duration } from '../util/duration.ts'
 
 export interface RequestOptions {
@@ -92,15 +93,19 @@ export interface WatchTuning {
 export type WatchState =
   /**
    * The watch has begun to list all objects. The events from now until the `listed` phase are the differences between
-   * that list and what the watch had reported before, in no particular order.
+   * that list and what the watch had reported before, in no particular order. `resource` is the version that is listed.
    */
-  | { readonly phase: 'listing' }
+  | { readonly phase: 'listing'; readonly resource?: ApiResource }
   | { readonly phase: 'listed'; readonly resourceVersion: string }
   | { readonly phase: 'watching' }
   | { readonly phase: 'failing'; readonly error: Error }
 
 export interface WatchOptions<Body> extends Selection, WatchTuning {
   readonly namespace?: string
+  /** Watches only the object of this name. It needs no more than the right to list and watch that name. */
+  readonly name?: string
+  /** Ends the iteration after this long, without an error. Default: it never ends. */
+  readonly timeout?: Duration
   /** Aborting this signal ends the iteration, without an error. */
   readonly signal?: AbortSignal
   /**

@@ -9,7 +9,7 @@ import { text } from 'node:stream/consumers'
 import type { ControlPlaneInfo } from '../control-plane.ts'
 import { FILES } from '../flags.ts'
 import { kubeconfigFor } from '../kubeconfig.ts'
-import { handleExchange, cut, type Exchange } from './exchange.ts'
+import { cut, type Exchange, handleExchange } from './exchange.ts'
 import { type Fault, type InjectedFault, matches, type ProxiedRequest, type RequestMatch } from './faults.ts'
 
 export interface FaultProxy {

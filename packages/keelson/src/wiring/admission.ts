@@ -16,7 +16,7 @@ export interface Admission {
   readonly review: Reviewer
   /** Gives the handlers a client and the cache. Returns the built-in server, or undefined if that is not wanted. */
   open(
-    cluster: Pick<Cluster, 'client' | 'events'>,
+    cluster: Pick<Cluster, 'client' | 'events'> & { readonly isDeployed: boolean },
     objects: Objects,
     meter: Meter | undefined,
   ): Promise<Webhooks | undefined>
@@ -54,7 +54,7 @@ export function createAdmission(
 
   return {
     review,
-    async open({ client, events }, served, meter): Promise<Webhooks | undefined> {
+    async open({ client, events, isDeployed }, served, meter): Promise<Webhooks | undefined> {
       objects = served
       const username = registry.admissions.length > 0 ? await usernameOf(client.request.bind(client)) : undefined
       Object.assign(parts, { client, meter, username })
@@ -69,7 +69,7 @@ export function createAdmission(
         client,
         clock,
         logger,
-        isDeployed: settings.isDeployed,
+        isDeployed,
         onFight(fight, object): void {
           const message = describeFight(fight)
           logger.warn(message)

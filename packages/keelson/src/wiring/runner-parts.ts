@@ -33,7 +33,7 @@ export function wire(
       request,
       username: (timeout: number) => usernameOf(request, timeout),
       home: connection.client.defaultNamespace,
-      isDeployed: settings.isDeployed,
+      isDeployed: connection.isInCluster,
       scope: settings.cache.namespaces?.map((entry) => String(entry).replaceAll(' ', '')),
       kopf: migrate?.peering,
     }
@@ -72,7 +72,8 @@ export function wire(
         fenced,
         cache: openCache(client, settings.cache, meter),
         events,
-        startWebhooks: (objects) => admission.open({ client, events }, objects, meter),
+        startWebhooks: (objects) =>
+          admission.open({ client, events, isDeployed: connection.isInCluster }, objects, meter),
         joinPeering: (worker) => (elects ? joinElection(connection, worker, meter) : standAlone(worker)),
       }
     },

@@ -3,7 +3,7 @@
 import type { Change } from '@keelson/cache'
 import type { KubeObject } from '@keelson/client'
 import { keyOf, type ResourceRef } from '@keelson/contracts'
-import type { ObjectRef } from '@keelson/registry'
+import { isLevel, type ObjectRef } from '@keelson/registry'
 import type { LeaderContext, OperatorContext } from '../model/context.ts'
 import { type Body, bodyIn, objectKeyOf, type ServedKind } from '../model/served-kind.ts'
 import { type SyncContext, TrackedObject } from '../model/tracked-object.ts'
@@ -92,6 +92,9 @@ export function createController(context: OperatorContext, terms: Terms, concurr
     const object = track(kind, body)
     if (!object?.context) return
     if (!before) object.noteAdded(initial)
+    // The kind has moved to another API version, in which a handler may declare something else.
+    else if (after && after.apiVersion !== before.apiVersion)
+      for (const handler of kind.handlers.filter(isLevel)) object.trigger(handler)
     if (!after) onDisappeared(object.context, object, body, () => queue.enqueue(object))
     else if (after.metadata.deletionTimestamp) onDeleting(context, object, after)
     queue.enqueue(object, initial && !before ? 'backlog' : 'fresh')

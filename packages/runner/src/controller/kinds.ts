@@ -110,7 +110,13 @@ export function storagesFor(
 
 function openKind(context: Following, { resource, handlers: all }: DiscoveredKind): ServedKind {
   const { cache, client, keeps } = context
-  const selector = { apiVersion: resource.apiVersion, plural: resource.plural }
+  const { group, plural } = resource
+  // Handlers that name no version follow the kind when its version is retired.
+  const isPinned = all.some((handler) => handler.selector.version !== undefined)
+  const selector =
+    isPinned || (all.some(({ many }) => many) && !resource.preferred)
+      ? { apiVersion: resource.apiVersion, plural }
+      : { group, plural }
   const labelSelector = labelSelectorFor(all)
   const handlers = all.filter(isPlanned)
   // The cache drops `managedFields` unless asked. They tell which fields of the status a handler has declared before.
@@ -120,12 +126,21 @@ function openKind(context: Following, { resource, handlers: all }: DiscoveredKin
   // An index must cover the whole kind, so with one the cache also keeps the objects of other replicas' shards.
   const filter = keeps && indexes.length === 0 ? ({ metadata }: Body): boolean => keeps(metadata) : undefined
   const controller = describeResource(resource)
+  const objects = cache.watch(selector, { labelSelector, managedFields, filter })
+  const current = (): ApiResource => objects.resource ?? resource
+  let api = { resource, client: client.resource({ apiVersion: resource.apiVersion, plural }) }
   return {
-    resource,
+    get resource(): ApiResource {
+      return current()
+    },
+    get api(): ServedKind['api'] {
+      if (api.resource !== current())
+        api = { resource: current(), client: client.resource({ apiVersion: current().apiVersion, plural }) }
+      return api.client
+    },
     handlers,
     storage,
-    api: client.resource(selector),
-    objects: cache.watch(selector, { labelSelector, managedFields, filter }),
+    objects,
     isSharded: filter !== undefined,
     queues: { syncs: { controller, name: controller }, events: { controller, name: `${controller}/events` } },
     isSelected: labelSelector !== undefined,

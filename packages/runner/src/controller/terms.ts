@@ -1,6 +1,6 @@
 // Owns the record of which objects this replica may act on now, and under which term.
 
-import type { Client, Fence, Named } from '@keelson/contracts'
+import type { ApiResource, Client, Fence, Named } from '@keelson/contracts'
 import type { Term } from '@keelson/peering'
 import type { LeaderContext, OperatorContext } from '../model/context.ts'
 import type { ServedKind } from '../model/served-kind.ts'
@@ -72,12 +72,12 @@ export function createTerms({ shards, shardOf }: Sharding, fenced: (fence: Fence
 }
 
 function endpointsThrough(client: Client): LeaderContext['endpointsOf'] {
-  const known = new WeakMap<ServedKind, ReturnType<LeaderContext['endpointsOf']>>()
+  const known = new WeakMap<ApiResource, ReturnType<LeaderContext['endpointsOf']>>()
   return (kind) => {
-    let endpoints = known.get(kind)
+    let endpoints = known.get(kind.resource)
     if (!endpoints) {
       const object = client.resource({ apiVersion: kind.resource.apiVersion, plural: kind.resource.plural })
-      known.set(kind, (endpoints = { object, status: object.subresource('status') }))
+      known.set(kind.resource, (endpoints = { object, status: object.subresource('status') }))
     }
     return endpoints
   }

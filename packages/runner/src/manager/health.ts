@@ -30,13 +30,14 @@ export interface HealthInput {
   readonly monitoringPort?: number
 }
 
-/** A watch that is down must not take a replica out of the webhooks' Service: it may be waiting for a conversion. */
+/** A watch that is starting or down must not keep a replica out of the webhooks' Service: it may be waiting for a conversion. */
 export function webhookProblemsOf({ phase, webhooks }: HealthInput): string[] {
-  return [phase === 'running' ? [] : `The operator is ${phase}.`, webhooks?.certificateError ?? []].flat()
+  const isServing = phase === 'running' || (phase === 'starting' && webhooks !== undefined)
+  return [isServing ? [] : `The operator is ${phase}.`, webhooks?.certificateError ?? []].flat()
 }
 
 export function healthOf(healthInput: HealthInput): Health {
-  const { watches = [], conflicts = [], peering, webhooks, monitoringPort } = healthInput
+  const { phase, watches = [], conflicts = [], peering, webhooks, monitoringPort } = healthInput
   const down = watches
     .filter(({ state }) => state === 'failing')
     .map(
@@ -44,7 +45,8 @@ export function healthOf(healthInput: HealthInput): Health {
         `The watch on ${resource}${namespace ? ` in namespace '${namespace}'` : ''} is down. ${error}`,
     )
   const problems = [
-    webhookProblemsOf(healthInput),
+    phase === 'running' ? [] : `The operator is ${phase}.`,
+    webhooks?.certificateError ?? [],
     down,
     [...conflicts],
     peering?.error ?? [],

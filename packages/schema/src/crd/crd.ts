@@ -2,7 +2,7 @@ import { ConfigError, messageOf } from '@keelson/contracts'
 import { formatPath } from '@keelson/diff'
 import type { JsonObject } from '@keelson/patch'
 import type { StandardJSONSchemaV1 } from '@standard-schema/spec'
-import { columnsOf, type Extras, scaleOf } from './extras.ts'
+import { columnsOf, type Extras, metadataOf, scaleOf, selectableOf } from './extras.ts'
 import { jsonSchemaOf } from './source.ts'
 import { toStructural } from './structural.ts'
 import { PRESERVE_UNKNOWN, type SchemaContext } from './unions.ts'
@@ -23,7 +23,7 @@ export interface CrdDefinition extends Extras {
 export type Crd = {
   apiVersion: 'apiextensions.k8s.io/v1'
   kind: 'CustomResourceDefinition'
-  metadata: { name: string }
+  metadata: { name: string; labels?: Record<string, string>; annotations?: Record<string, string> }
   spec: JsonObject
 }
 
@@ -44,9 +44,11 @@ function build(
   onUnchecked: SchemaContext['onUnchecked'],
 ): Crd {
   const { shortNames = [], categories = [], rules = [], columns = [], scale, deprecated } = definition
-  const spec = partOf(definition.spec, 'spec', onUnchecked)
+  const { selectableFields = [], labels, annotations } = definition
+  const texts = rules.map(({ rule }) => rule)
+  const spec = partOf(definition.spec, 'spec', onUnchecked, texts)
   const { required: _filledInLater, ...status } = definition.status
-    ? withConditions(partOf(definition.status, 'status', onUnchecked))
+    ? withConditions(partOf(definition.status, 'status', onUnchecked, texts))
     : { type: 'object', ...PRESERVE_UNKNOWN, required: [] }
   // The server applies the defaults inside `spec` only if `spec` exists, so an optional `spec` defaults to `{}`.
   const needsSpec = Boolean(spec.required ?? spec.anyOf ?? spec['x-kubernetes-validations'] ?? spec.minProperties)
@@ -63,6 +65,7 @@ function build(
     ...(deprecated && { deprecated: true, ...(typeof deprecated === 'string' && { deprecationWarning: deprecated }) }),
     subresources: { status: {}, ...(scale && { scale: scaleOf(scale, openAPIV3Schema) }) },
     ...(columns.length > 0 && { additionalPrinterColumns: columnsOf(columns, openAPIV3Schema) }),
+    ...(selectableFields.length > 0 && { selectableFields: selectableOf(selectableFields, openAPIV3Schema) }),
     schema: { openAPIV3Schema },
   }
   const names = {
@@ -75,7 +78,7 @@ function build(
   return {
     apiVersion: 'apiextensions.k8s.io/v1',
     kind: 'CustomResourceDefinition',
-    metadata: { name: `${plural}.${group}` },
+    metadata: { name: `${plural}.${group}`, ...metadataOf({ labels, annotations }) },
     spec: { group, scope, names, versions: [served] },
   }
 }
@@ -108,8 +111,13 @@ function withConditions(status: JsonObject): JsonObject {
   return { ...status, properties: { conditions: CONDITIONS, ...(status.properties as JsonObject | undefined) } }
 }
 
-function partOf(schema: StandardJSONSchemaV1, part: string, onUnchecked: SchemaContext['onUnchecked']): JsonObject {
-  const structural = toStructural(jsonSchemaOf(schema), [part], onUnchecked)
+function partOf(
+  schema: StandardJSONSchemaV1,
+  part: string,
+  onUnchecked: SchemaContext['onUnchecked'],
+  rules: readonly string[],
+): JsonObject {
+  const structural = toStructural(jsonSchemaOf(schema), [part], onUnchecked, rules)
   if (structural.type !== 'object') throw new Error(`the ${part} must be an object`)
   return structural
 }

@@ -34,6 +34,12 @@ export interface Extras {
    * metadata.
    */
   readonly rules?: readonly Rule[]
+  /** The dotted paths of up to 8 strings, integers or booleans that a field selector may name, such as `spec.tier`. */
+  readonly selectableFields?: readonly string[]
+  /** The labels of the CRD itself. */
+  readonly labels?: Readonly<Record<string, string>>
+  /** The annotations of the CRD itself, such as `helm.sh/resource-policy`. */
+  readonly annotations?: Readonly<Record<string, string>>
   /** Marks this version as deprecated, so that the API server warns its users. A string is the text of the warning. */
   readonly deprecated?: boolean | string
 }
@@ -63,9 +69,9 @@ export function columnsOf(columns: readonly Column[], root: JsonObject): JsonObj
       const jsonPath = `.status.conditions[?(@.type=="${column.condition}")].status`
       return { name: column.name ?? column.condition, type: 'string', jsonPath, ...common }
     }
-    const { type, format } = schemaAt(root, column.field, 'a column') ?? {}
-    const shown =
-      format === 'date-time' ? 'date' : (['integer', 'number', 'boolean'].find((known) => known === type) ?? 'string')
+    const { type } = schemaAt(root, column.field, 'a column') ?? {}
+    // A time is shown as it is. The column type `date` shows an age, and `<invalid>` for a time in the future.
+    const shown = ['integer', 'number', 'boolean'].find((known) => known === type) ?? 'string'
     return {
       name: column.name ?? column.field.split('.').at(-1) ?? '',
       type: shown,
@@ -89,4 +95,35 @@ export function scaleOf(scale: NonNullable<Extras['scale']>, root: JsonObject): 
     statusReplicasPath: pathOf('status', 'integer'),
     ...(scale.selector !== undefined && { labelSelectorPath: pathOf('selector', 'string') }),
   }
+}
+
+const MAX_SELECTABLE = 8
+
+export function selectableOf(fields: readonly string[], root: JsonObject): JsonObject[] {
+  if (!Array.isArray(fields as unknown) || fields.length > MAX_SELECTABLE || new Set(fields).size < fields.length)
+    throw new Error(`selectableFields must be a list of at most ${MAX_SELECTABLE} different paths`)
+  return fields.map((field) => {
+    const { type } = schemaAt(root, field, 'selectableFields') ?? {}
+    if (type === 'string' || type === 'integer' || type === 'boolean') return { jsonPath: `.${field}` }
+    throw new Error(
+      `selectableFields names ${field}, which must be a string, an integer or a boolean in the spec or the status`,
+    )
+  })
+}
+
+const NAME_PART = String.raw`[a-zA-Z\d]([\w.-]{0,61}[a-zA-Z\d])?`
+const KEY = new RegExp(String.raw`^([a-z\d]([a-z\d.-]{0,251}[a-z\d])?/)?${NAME_PART}$`)
+const LABEL_VALUE = new RegExp(`^(${NAME_PART})?$`)
+
+export function metadataOf({
+  labels,
+  annotations,
+}: Pick<Extras, 'labels' | 'annotations'>): Partial<Record<'labels' | 'annotations', Record<string, string>>> {
+  for (const [what, entries] of Object.entries({ label: labels, annotation: annotations }))
+    for (const [key, value] of Object.entries(entries ?? {}))
+      if (!KEY.test(key) || typeof value !== 'string' || (what === 'label' && !LABEL_VALUE.test(value)))
+        throw new Error(
+          `the ${what} ${JSON.stringify(key)}: ${JSON.stringify(value)} is not valid. Write it like 'example.com/team': 'data'`,
+        )
+  return { ...(labels && { labels: { ...labels } }), ...(annotations && { annotations: { ...annotations } }) }
 }

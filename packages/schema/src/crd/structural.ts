@@ -2,8 +2,11 @@
 
 import { formatPath, valueAt } from '@keelson/diff'
 import { isJsonObject, type Json, type JsonObject } from '@keelson/patch'
-import { UNCHECKED, UNSUPPORTED } from './source.ts'
-import { PRESERVE_UNKNOWN, VALIDATIONS, type SchemaContext, mergeUnion } from './unions.ts'
+import { agreeOnNumber, agreeOnText, type Hints } from './agreement.ts'
+import { Untranslatable } from './patterns.ts'
+import { checkNode } from './refusals.ts'
+import { BAD_DEFAULT, HINTS, LOOSER, UNCHECKED, UNSUPPORTED } from './source.ts'
+import { mergeUnion, PRESERVE_UNKNOWN, type SchemaContext, VALIDATIONS } from './unions.ts'
 
 const KEPT = new Set([...VALIDATIONS, 'type', 'title', 'description', 'default', 'example', 'nullable'])
 /** Keywords that do not affect which values are valid, and so can be dropped silently. */
@@ -13,13 +16,11 @@ const ANNOTATIONS = new Set(
   ),
 )
 
-/** The formats that the API server validates. */
-const FORMATS = new Set(
-  'uri email hostname ipv4 ipv6 cidr mac uuid byte date date-time duration int32 int64 float double'.split(' '),
-)
-
 interface Walk extends SchemaContext {
   readonly root: JsonObject
+  /** The texts of all CEL rules of the resource. */
+  readonly rules: readonly string[]
+  readonly hasOwnRule?: boolean
   /** The `$ref`s that are being inlined at this point. Meeting one of them again means that the type is recursive. */
   readonly openRefs: readonly string[]
 }
@@ -32,15 +33,32 @@ export function toStructural(
   root: JsonObject,
   path: readonly string[],
   onUnchecked: SchemaContext['onUnchecked'],
+  outerRules: readonly string[],
 ): JsonObject {
-  return convert(root, { root, path, onUnchecked, openRefs: [] })
+  return convert(root, { root, path, onUnchecked, openRefs: [], rules: [...outerRules, ...rulesIn(root)] })
+}
+
+function rulesIn(schema: Json): string[] {
+  if (typeof schema !== 'object' || schema === null) return []
+  return Object.entries(schema).flatMap(([key, part]) =>
+    key === 'rule' && typeof part === 'string' ? part : rulesIn(part),
+  )
 }
 
 function refuse({ path }: Walk, what: string, advice: string): Error {
   return new Error(`${formatPath(path)} uses ${what}, which a CRD cannot express. ${advice}`)
 }
 
-function convert(schema: Json | undefined, walk: Walk): JsonObject {
+function convert(schema: Json | undefined, outer: Walk): JsonObject {
+  if (!isJsonObject(schema)) return convertNode(schema, outer)
+  const { [LOOSER]: looser, [BAD_DEFAULT]: hasBadDefault, ...rest } = schema
+  const walk = 'x-kubernetes-validations' in schema ? { ...outer, hasOwnRule: true } : outer
+  if (hasBadDefault && 'default' in schema && !looser)
+    throw new Error(`${formatPath(walk.path)} has a default that its own schema refuses. Change one of the two`)
+  return checkNode(convertNode(looser ? loosened(rest, looser, walk) : rest, walk), walk.path)
+}
+
+function convertNode(schema: Json | undefined, walk: Walk): JsonObject {
   if (schema === true || schema === undefined) return { ...PRESERVE_UNKNOWN, nullable: true }
   if (!isJsonObject(schema) || Array.isArray(schema.items))
     throw refuse(walk, 'a tuple', 'Use an array of one type, or an object')
@@ -84,40 +102,63 @@ function intersect(rest: JsonObject, parts: readonly Json[], walk: Walk): JsonOb
   const isPattern = (part: Json): boolean =>
     isJsonObject(part) && Object.keys(part).every((key) => key === 'pattern' || key === 'type')
   if (!parts.every(isPattern)) throw refuse(walk, 'an intersection', 'Write it as one type')
-  return { ...convert(rest, walk), allOf: parts.map((part) => ({ pattern: convert(part, walk).pattern ?? '' })) }
+  const { pattern: _none, ...whole } = convert({ ...rest, pattern: '' }, walk)
+  const patterns = parts.flatMap((part) => {
+    const { pattern } = convert({ ...(part as JsonObject), [HINTS]: rest[HINTS] ?? {} }, walk)
+    if (pattern === undefined) walk.onUnchecked(walk.path, 'one of its patterns')
+    return pattern === undefined ? [] : { pattern }
+  })
+  return { ...whole, allOf: [...((whole.allOf ?? []) as Json[]), ...patterns] }
 }
 
 function keywordsOf(schema: JsonObject, walk: Walk): JsonObject {
   const result: JsonObject = {}
   for (const [keyword, value] of Object.entries(schema)) {
-    if (keyword === 'pattern' && /\(\?<?[=!]|\\[1-9u]/.test((value as string).replaceAll('\\\\', '')))
-      throw refuse(walk, 'a pattern with lookaround, a back-reference or a \\u escape', 'Check it in a refinement')
-    if (keyword === 'pattern' && /\[\^\]|\{(\d+,)?(\d{5}|[2-9]\d{3}|1(?!000)\d{3})/.test(value as string))
-      throw refuse(walk, 'a pattern with [^] or over 1,000 repeats', 'Use a length limit')
-    if (keyword === 'format' && !FORMATS.has(value as string) && schema.pattern === undefined)
-      walk.onUnchecked(walk.path, `the format ${value as string}`)
     if (keyword === 'const') result.enum = [value]
     else if (KEPT.has(keyword) || keyword.startsWith('x-kubernetes-')) result[keyword] = value
-    else if (!ANNOTATIONS.has(keyword) && value !== false) walk.onUnchecked(walk.path, `the keyword ${keyword}`)
+    else if (!ANNOTATIONS.has(keyword) && keyword !== HINTS && value !== false)
+      walk.onUnchecked(walk.path, `the keyword ${keyword}`)
   }
-  for (const [bound, exclusive, stricter] of [
-    ['minimum', 'exclusiveMinimum', Math.max],
-    ['maximum', 'exclusiveMaximum', Math.min],
-  ] as const) {
-    const [limit, other] = [result[exclusive], result[bound]]
-    if (typeof limit !== 'number') continue
-    result[bound] = typeof other === 'number' ? stricter(limit, other) : limit
-    if (result[bound] === limit) result[exclusive] = true
-    else delete result[exclusive]
+  try {
+    return agreeOnNumber(
+      agreeOnText(result, (schema[HINTS] ?? {}) as Hints, { ...walk, isInRule: isInRule(walk) }),
+      walk,
+    )
+  } catch (error) {
+    if (!(error instanceof Untranslatable)) throw error
+    throw refuse(walk, error.message, 'Use a length limit, or check it in a refinement')
   }
-  return result
+}
+
+/** Whether a CEL rule is on the field, or names it. For the items of a list or a map, that goes by the name of the whole. */
+function isInRule({ path, rules, hasOwnRule }: Walk): boolean {
+  const name = path.findLast((key) => key !== 'items' && key !== '*')
+  return hasOwnRule === true || rules.some((rule) => rule.split(/\W+/).includes(name ?? ''))
+}
+
+/** Drops what the server would check more strictly than a schema that converts or replaces values. */
+function loosened(schema: JsonObject, looser: Json, walk: Walk): JsonObject {
+  const kept = (keyword: string): boolean =>
+    looser === 'type'
+      ? ['title', 'description', 'default'].includes(keyword)
+      : !VALIDATIONS.includes(keyword) && keyword !== 'allOf'
+  const needsType = looser === 'type' && isInRule(walk)
+  walk.onUnchecked(
+    walk.path,
+    needsType ? 'a conversion, where the server keeps the type for a CEL rule' : 'a transform',
+  )
+  return needsType ? schema : Object.fromEntries(Object.entries(schema).filter(([keyword]) => kept(keyword)))
 }
 
 function plain(
   { properties, additionalProperties, propertyNames, required, items, ...rest }: JsonObject,
   walk: Walk,
 ): JsonObject {
-  const at = (key: string): Walk => ({ ...walk, path: [...walk.path, key] })
+  const at = (key: string): Walk => ({
+    ...walk,
+    path: [...walk.path, key],
+    hasOwnRule: walk.hasOwnRule && (key === 'items' || key === '*'),
+  })
   const result = keywordsOf(rest, walk)
   const { enum: values, ...untested } = result
   if (result.type === undefined && Array.isArray(values))
@@ -134,7 +175,7 @@ function plain(
   const named = Array.isArray(keys.enum)
     ? keys.enum.map((key): [string, Json | undefined] => [key as string, additionalProperties])
     : undefined
-  if (!named && Object.keys(keys).some((keyword) => keyword !== 'type'))
+  if (!named && Object.keys(keys).some((keyword) => keyword !== 'type' && keyword !== HINTS))
     walk.onUnchecked(walk.path, 'a rule for its keys')
   const members = named ?? Object.entries(isJsonObject(properties) ? properties : {})
   if (members.length > 0)

@@ -42,7 +42,9 @@ function shapeOf(branches: readonly JsonObject[], context: SchemaContext): JsonO
     types.has('integer') &&
     types.has('string') &&
     branches.length === 2 &&
-    !branches.some((branch) => branch.enum)
+    !branches.some(
+      (branch) => branch.enum ?? branch.anyOf ?? (branch.allOf as JsonObject[] | undefined)?.some((part) => part.enum),
+    )
   ) {
     // Numeric bounds apply only to integers and patterns only to strings, so one schema can hold both.
     const { type: _either, ...checks } = Object.assign({}, ...branches) as JsonObject

@@ -104,7 +104,11 @@ export async function invokeAdmission(
 
 function mutation(patch: PendingPatch, body: Body): ReviewOutcome {
   const edits = patch.resolve(body)
-  const operations = createJsonPatch(body, applyMergePatch(body, body.metadata ? sparingState(edits, body) : edits))
+  const touched = Object.fromEntries(Object.entries(body).filter(([key]) => Object.hasOwn(edits, key)))
+  const operations = createJsonPatch(
+    touched,
+    applyMergePatch(touched, body.metadata ? sparingState(edits, body) : edits),
+  )
   if (operations.length === 0) return ALLOWED
   const encoded = Buffer.from(stringifyJson(operations)).toString('base64')
   return { result: 'allowed', response: { allowed: true, patchType: 'JSONPatch', patch: encoded } }

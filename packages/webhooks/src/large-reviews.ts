@@ -1,0 +1,18 @@
+// Lets large reviews take turns. Answered side by side, they would add up in memory, and would hold the event loop for so
+// long that the operator's Lease could expire.
+
+import { setImmediate, setTimeout } from 'node:timers/promises'
+
+export const LARGE_BYTES = 256 * 1024
+/** A handler that waits for something holds up the next large review only this long. */
+const MAX_TURN_MS = 1000
+
+export function createTurns(): <Result>(work: () => Promise<Result>) => Promise<Result> {
+  let line: Promise<unknown> = Promise.resolve()
+  return (work) => {
+    const begun = line.then(() => setImmediate())
+    const result = begun.then(work)
+    line = Promise.race([result.catch(() => {}), begun.then(() => setTimeout(MAX_TURN_MS, undefined, { ref: false }))])
+    return result
+  }
+}

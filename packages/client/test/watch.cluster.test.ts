@@ -233,7 +233,7 @@ describe('a streaming list', () => {
   })
 
   test('gives way to pages where the server refuses it', async () => {
-    expect(await pagedListingsNeeded()).toBe(1)
+    expect(await pagedListingsNeeded(['--feature-gates=WatchList=false'])).toBe(1)
   })
 
   test('gives way to pages, or works, where only the storage decides', async () => {

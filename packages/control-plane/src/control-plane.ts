@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process'
 import { generateKeyPairSync, randomUUID } from 'node:crypto'
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
@@ -80,9 +81,11 @@ async function launch(
     token,
   })
 
+  // A program that cannot be run is reported when it is started.
+  const etcdVersion = spawnSync(binaries.etcd, ['--version'], { encoding: 'utf8', timeout: 10_000 }).stdout ?? ''
   let etcd = supervisor.start(binaries.etcd, etcdFlags(layout))
   const startApiServer = async (): Promise<Program> => {
-    const program = supervisor.start(binaries.apiServer, [...apiServerFlags(layout), ...(options.apiServerFlags ?? [])])
+    const program = supervisor.start(binaries.apiServer, [...apiServerFlags(layout, etcdVersion), ...(options.apiServerFlags ?? [])])
     await waitUntilReady(etcd, program, access)
     return program
   }

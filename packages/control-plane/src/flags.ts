@@ -31,7 +31,8 @@ export function etcdFlags({ folder, etcdPort, etcdPeerPort }: Layout): string[] 
   ]
 }
 
-export function apiServerFlags({ folder, etcdPort, apiPort }: Layout): string[] {
+/** `etcdVersion` is the output of `etcd --version`. */
+export function apiServerFlags({ folder, etcdPort, apiPort }: Layout, etcdVersion: string): string[] {
   return [
     `--etcd-servers=http://127.0.0.1:${etcdPort}`,
     '--bind-address=127.0.0.1',
@@ -49,7 +50,7 @@ export function apiServerFlags({ folder, etcdPort, apiPort }: Layout): string[] 
     // Nothing here creates the `default` service accounts that this plugin would demand for Pods.
     '--disable-admission-plugins=ServiceAccount',
     // With the etcd 3.4 of conda-forge, this gate makes watches without a resourceVersion fail.
-    '--feature-gates=WatchList=false',
+    `--feature-gates=WatchList=${!/etcd Version: 3\.(4\.|5\.(\d|1[0-2])\b)/.test(etcdVersion)}`,
   ]
 }
 

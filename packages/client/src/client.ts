@@ -34,7 +34,7 @@ export interface Connection {
    * Returns a `request` function with its own HTTP connections and no rate limit, so that no other traffic can delay
    * its requests. Lease renewals need this.
    */
-  apart(pingInterval: number): Client['request']
+  apart(): Client['request']
 }
 
 /**
@@ -118,7 +118,7 @@ export async function connect(options: ClientOptions, meter?: Meter): Promise<Co
         ...shared,
         send: (request) => shared.send(request, (request.method ?? 'GET') === 'GET' ? undefined : fence),
       }),
-    apart: (pingInterval) => sendRaw.bind(null, openTransport({ pingInterval, rateLimit: undefined })),
+    apart: () => sendRaw.bind(null, openTransport({ rateLimit: undefined })),
   }
 }
 

@@ -29,8 +29,8 @@ export interface ClientOptions extends LocateOptions {
   /** The deadline of each call, including its retries. Default: one minute. */
   readonly timeout?: Duration
   /**
-   * How often to ping each HTTP/2 connection. A connection is dropped if a ping is still unanswered when the next ping
-   * is due. Default: 15 s.
+   * How often to ping the HTTP/2 connections that carry watches. A connection is dropped if a ping is still unanswered
+   * when the next ping is due. Default: 15 s.
    */
   readonly pingInterval?: Duration
   /**

@@ -1,22 +1,21 @@
 // The transport against loopback servers that misbehave as HTTP allows. Nothing here is about Kubernetes.
 
 import { execFileSync } from 'node:child_process'
-import { subscribe, unsubscribe } from 'node:diagnostics_channel'
 import { once } from 'node:events'
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
-import { constants, createSecureServer } from 'node:http2'
+import { createSecureServer } from 'node:http2'
 import { createServer as createHttpsServer } from 'node:https'
 import { createServer as createTcpServer } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { duplexPair } from 'node:stream'
 import { createServer as createTlsServer, TLSSocket } from 'node:tls'
-import { onAbort, systemClock } from '@keelson/contracts'
+import { KeelsonError, onAbort, systemClock } from '@keelson/contracts'
 import { failureOf } from 'test-support'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { DEFAULT_LIMITS } from '../src/transport/framing.ts'
 import { createTransport } from '../src/transport/transport.ts'
 
-const { NGHTTP2_CANCEL, NGHTTP2_INTERNAL_ERROR, NGHTTP2_NO_ERROR, NGHTTP2_REFUSED_STREAM } = constants
 const IDENTITY = selfSigned()
 
 function selfSigned() {
@@ -62,61 +61,29 @@ async function clientOf(server, { credentials = () => ({ ca: IDENTITY.cert }), .
     close,
     get: (path = '/', more = {}) => transport.send({ path, action, ...more }),
     post: (body = '{}', more = {}) => transport.send({ method: 'POST', path: '/', body, action, ...more }),
+    send: (request, fence) => transport.send({ path: '/', action, ...request }, fence),
     watch: (signal = new AbortController().signal) => transport.stream({ path: '/watch', action, signal }),
   }
 }
 
-function overHttp2(onStream, settings, options) {
-  const server = createSecureServer({ ...IDENTITY, ...options })
-  server.on('stream', (stream, headers) =>
-    onStream(
-      stream.on('error', () => {}),
-      headers,
-    ),
-  )
-  return clientOf(server, settings)
+/** A server that offers HTTP/2 and HTTP/1.1, as the API server does. */
+function serving(handle, settings, options) {
+  return clientOf(createSecureServer({ ...IDENTITY, allowHTTP1: true, ...options }, handle), settings)
 }
 
-function answer(stream, text = 'ok', status = 200) {
-  stream.respond({ ':status': status })
-  stream.end(text)
-}
-
-const [DATA, HEADERS, RST_STREAM, SETTINGS, GOAWAY, WINDOW_UPDATE] = [0, 1, 3, 4, 7, 8]
-
-function words(...numbers) {
-  const bytes = Buffer.alloc(4 * numbers.length)
-  for (const [at, number] of numbers.entries()) bytes.writeUInt32BE(number, 4 * at)
-  return bytes
-}
-
-function frame(type, flags, id, payload = Buffer.alloc(0)) {
-  return Buffer.concat([words(payload.length * 256 + type), Buffer.of(flags), words(id), payload])
-}
-
-const head = (id, ...fields) => frame(HEADERS, 4, id, Buffer.of(0x88, ...fields))
-const part = (id, text) => frame(DATA, 0, id, Buffer.from(text))
-const whole = (id) => Buffer.concat([head(id), frame(DATA, 1, id, Buffer.from('ok'))])
-const goAway = (lastId, code = NGHTTP2_NO_ERROR) => frame(GOAWAY, 0, 0, words(lastId, code))
-
-/** Frames by hand, for what Node's server will not send. It answers no ping, and never closes its side. */
-async function overFrames(onRequest, { greeting = frame(SETTINGS, 0, 0), ...settings } = {}) {
-  const frames = []
+/** A server that answers with raw HTTP/1.1, for what Node's server will not send. */
+async function servingRaw(onRequest) {
   let requests = 0
-  const server = createTlsServer({ ...IDENTITY, ALPNProtocols: ['h2'], allowHalfOpen: true }, (socket) => {
-    let [held, start] = [Buffer.alloc(0), 24]
-    socket.on('error', () => {}).write(greeting)
-    socket.on('data', (chunk) => {
-      held = Buffer.concat([held, chunk])
-      while (held.length >= start + 9 && held.length >= start + 9 + held.readUIntBE(start, 3)) {
-        const [type, flags, id] = [held[start + 3], held[start + 4], held.readUInt32BE(start + 5)]
-        start += 9 + held.readUIntBE(start, 3)
-        frames.push({ type, flags, id })
-        if (type === HEADERS) onRequest(socket, id, ++requests)
-      }
-    })
-  })
-  return { ...(await clientOf(server, settings)), frames, requests: () => requests }
+  const server = createTlsServer(IDENTITY, (socket) =>
+    socket.on('error', () => {}).once('data', () => onRequest(socket, ++requests)),
+  )
+  return { ...(await clientOf(server)), requests: () => requests }
+}
+
+/** Leaves a watch open and quiet, and answers every other request. */
+function quietWatches(request, response) {
+  if (request.url === '/watch') response.write('\n')
+  else request.resume().on('end', () => response.end('ok'))
 }
 
 /** The client's own sockets, from now on. */
@@ -126,213 +93,142 @@ function clientSockets() {
   return spy.mock.contexts
 }
 
-describe('after a GOAWAY', () => {
-  test('a begun request runs to its end, and the next takes a new connection', async () => {
-    const { post, sockets, requests } = await overFrames((socket, id) =>
-      socket.write(Buffer.concat([goAway(id), whole(id)])),
-    )
-    expect([(await post()).body, (await post()).body]).toEqual(['ok', 'ok'])
-    expect([requests(), sockets.length]).toEqual([2, 2])
+describe('a write', () => {
+  test.each([
+    ['has no answer', ''],
+    ['has half of an answer', 'HTTP/1.1 200 OK\r\ncontent-length: 8\r\n\r\nhalf'],
+    ['has half of a chunked answer', 'HTTP/1.1 200 OK\r\ntransfer-encoding: chunked\r\n\r\n4\r\nhalf\r\n'],
+  ])('that %s when its connection ends fails, and is never sent again', async (_, sent) => {
+    const { post, requests } = await servingRaw((socket) => socket.end(sent))
+    expect((await failureOf(post())).reason).toBe('broken')
+    expect(requests()).toBe(1)
   })
 
-  test('a write that the server had not begun is sent again', async () => {
-    const { post, requests } = await overFrames((socket, id, count) => socket.write(count > 1 ? whole(id) : goAway(0)))
-    expect((await post()).body).toBe('ok')
-    expect(requests()).toBe(2)
-  })
-
-  test.each([NGHTTP2_NO_ERROR, NGHTTP2_INTERNAL_ERROR, NGHTTP2_REFUSED_STREAM])(
-    'a write that the server had begun is never sent again (code %i)',
-    async (code) => {
-      const { post, requests } = await overFrames((socket, id) => socket.end(goAway(id, code)))
-      expect((await failureOf(post())).reason).toBe('broken')
-      expect(requests()).toBe(1)
-    },
-  )
-
-  test('a server that turns each connection away is tried only as often as one that is down', async () => {
-    const greeting = Buffer.concat([frame(SETTINGS, 0, 0), goAway(0)])
-    const { post, sockets } = await overFrames(() => {}, { greeting })
-    const { reason } = await failureOf(post('{}', { timeout: 3000 }))
-    expect([reason, sockets.length]).toEqual(['unreachable', 4])
-  })
-
-  test('the socket is freed even if the server never closes its side', async () => {
-    const ours = clientSockets()
-    const { get } = await overFrames((socket, id) => socket.write(Buffer.concat([goAway(id), whole(id)])), {
-      pingInterval: 200,
-    })
-    await get()
-    await expect.poll(() => ours.map(({ destroyed }) => destroyed), { timeout: 3000 }).toEqual([true])
-  })
-
-  test('closing the client frees the socket at once', async () => {
-    const ours = clientSockets()
-    const { watch, close } = await overFrames((socket, id) => socket.write(Buffer.concat([goAway(id), head(id)])))
-    await watch()
-    await close()
-    await expect.poll(() => ours.map(({ destroyed }) => destroyed), { timeout: 3000 }).toEqual([true])
-  })
-})
-
-describe('a reset stream', () => {
-  test('is sent again if it was refused', async () => {
-    const { post, requests } = await overFrames((socket, id, count) =>
-      socket.write(count > 1 ? whole(id) : frame(RST_STREAM, 0, id, words(NGHTTP2_REFUSED_STREAM))),
-    )
-    expect((await post()).body).toBe('ok')
-    expect(requests()).toBe(2)
-  })
-
-  test.each([NGHTTP2_NO_ERROR, NGHTTP2_CANCEL, NGHTTP2_INTERNAL_ERROR])(
-    'fails a write that has no answer yet, which is not sent again (code %i)',
-    async (code) => {
-      const { post, requests } = await overFrames((socket, id) => socket.write(frame(RST_STREAM, 0, id, words(code))))
-      expect((await failureOf(post())).reason).toBe('broken')
-      expect(requests()).toBe(1)
-    },
-  )
-
-  // Node reports such a reset just as it does an end, so only the content can tell.
-  test('with no error code never passes half of a JSON answer for a whole one', async () => {
-    const json = [0x0f, 0x10, 4, ...Buffer.from('json')]
-    const { post } = await overFrames((socket, id) =>
-      socket.write(Buffer.concat([head(id, ...json), part(id, '{"a":'), frame(RST_STREAM, 0, id, words(0))])),
+  test('never takes half of a JSON answer of unknown length for a whole one', async () => {
+    const { post } = await servingRaw((socket) =>
+      socket.end('HTTP/1.1 200 OK\r\ncontent-type: application/json\r\nconnection: close\r\n\r\n{"a":'),
     )
     expect((await failureOf(post())).reason).toBe('malformed')
   })
 
-  test.each([NGHTTP2_CANCEL, NGHTTP2_INTERNAL_ERROR, NGHTTP2_REFUSED_STREAM])(
-    'never passes half an answer for a whole one, nor repeats its write (code %i)',
-    async (code) => {
-      const { post, requests } = await overFrames((socket, id) =>
-        socket.write(Buffer.concat([head(id), part(id, 'half'), frame(RST_STREAM, 0, id, words(code))])),
-      )
-      expect((await failureOf(post())).reason).toBe('broken')
-      expect(requests()).toBe(1)
-    },
-  )
+  test('is tried only as often on a server that turns each connection away as on one that is down', async () => {
+    const { post, sockets } = await clientOf(createTcpServer((socket) => socket.destroy()))
+    const { reason } = await failureOf(post('{}', { timeout: 3000 }))
+    expect([reason, sockets.length]).toEqual(['unreachable', 4])
+  })
 
-  test('keeps an answer that was whole before the upload was', async () => {
-    const { post } = await overFrames((socket, id) =>
-      socket.write(Buffer.concat([whole(id), frame(RST_STREAM, 0, id, words(NGHTTP2_NO_ERROR))])),
-    )
-    expect((await post('x'.repeat(2 ** 20))).body).toBe('ok')
+  test('is not sent if its fence closed while it was connecting', async () => {
+    const handle = vi.fn(quietWatches)
+    const { send, get, sockets } = await serving(handle)
+    const check = () => {
+      if (sockets.length > 0) throw new KeelsonError('The Lease was lost.')
+    }
+    const error = await failureOf(send({ method: 'POST', body: '{}' }, { check, closed: new AbortController().signal }))
+    expect(error.message).toBe('The Lease was lost.')
+    await get()
+    expect(handle.mock.calls.map(([{ method }]) => method)).toEqual(['GET'])
+  })
+
+  test('that is aborted during its upload never looks whole to the server', async () => {
+    const controller = new AbortController()
+    const received = Promise.withResolvers()
+    const { post } = await serving((request) => {
+      controller.abort(new Error('enough'))
+      request.resume().on('close', () => received.resolve(request.complete))
+    })
+    expect((await failureOf(post(Buffer.alloc(2 ** 26), { signal: controller.signal }))).message).toBe('enough')
+    expect(await received.promise).toBe(false)
   })
 })
 
 describe('a connection', () => {
-  test.each([
-    ['is closed', (socket) => socket.end()],
-    ['is closed after a GOAWAY', (socket) => socket.end(goAway(1))],
-    ['answers no ping', () => {}],
-  ])('that %s in mid-answer fails the request', async (_, cut) => {
-    const { post } = await overFrames(
-      (socket, id) => socket.write(Buffer.concat([head(id), part(id, 'half')]), () => cut(socket)),
-      { pingInterval: 200 },
-    )
-    expect((await failureOf(post())).reason).toBe('broken')
+  test('serves one request after another, whatever the method', async () => {
+    const { send, sockets } = await serving(quietWatches)
+    for (const method of ['POST', 'DELETE', 'PATCH', 'DELETE', 'PUT', 'DELETE']) await send({ method, body: '{}' })
+    expect(sockets.length).toBeLessThanOrEqual(2)
   })
 
-  test.each([
-    ['the handshake', () => clientOf(createTcpServer())],
-    ['its settings', () => overFrames(() => {}, { greeting: '' })],
-  ])('that hangs before %s obeys the deadline, and ends with the client', async (_, start) => {
+  test('that hangs in its handshake obeys the deadline, and ends with the client', async () => {
     const ours = clientSockets()
-    const { get, close } = await start()
-    expect((await failureOf(get('/', { timeout: 300 }))).reason).toBe('timeout')
+    const { get, close } = await clientOf(createTcpServer())
+    expect((await failureOf(get('/', { timeout: 500 }))).reason).toBe('timeout')
     await close()
     await expect.poll(() => ours.map(({ destroyed }) => destroyed)).toEqual([true])
   })
 
-  test('whose server has stopped reading ends with the client', async () => {
+  test('ends with the client, whether it is idle or carries a watch', async () => {
     const ours = clientSockets()
-    const window = Buffer.concat([Buffer.of(0, 4), words(2 ** 30)])
-    const greeting = Buffer.concat([frame(SETTINGS, 0, 0, window), frame(WINDOW_UPDATE, 0, 0, words(2 ** 30))])
-    const { post, close } = await overFrames((socket) => socket.pause(), { greeting })
-    expect((await failureOf(post(Buffer.alloc(2 ** 26), { timeout: 1000 }))).reason).toBe('timeout')
+    const { get, watch, close } = await serving(quietWatches)
+    await Promise.all([get(), watch()])
     await close()
-    await expect.poll(() => ours.map(({ destroyed }) => destroyed), { timeout: 3000 }).toEqual([true])
+    await expect.poll(() => ours.map(({ destroyed }) => destroyed)).toEqual([true, true])
   })
 
-  test('that is full of watches delays no request', async () => {
-    const { watch, get, sockets } = await overHttp2(
-      (stream, headers) => (headers[':path'] === '/watch' ? stream.respond() : answer(stream)),
-      {},
-      { settings: { maxConcurrentStreams: 2 } },
-    )
-    await Promise.all([watch(), watch(), watch(), watch()])
+  test('is not used again after a request on it got no answer', async () => {
+    const { post, requests } = await servingRaw((socket, count) => {
+      if (count > 1) socket.write('HTTP/1.1 200 OK\r\ncontent-length: 2\r\n\r\nok')
+    })
+    const controller = new AbortController()
+    const unanswered = failureOf(post('{}', { signal: controller.signal }))
+    await expect.poll(requests).toBe(1)
+    controller.abort(new Error('enough'))
+    await unanswered
+    expect((await post()).body).toBe('ok')
+  })
+
+  test('is shared by watches, and a full one delays neither a watch nor a request', async () => {
+    const { watch, get, sockets } = await serving(quietWatches, {}, { settings: { maxConcurrentStreams: 2 } })
+    for (let count = 0; count < 4; count++) await watch()
     expect((await get()).body).toBe('ok')
     expect(sockets).toHaveLength(3)
   })
 
-  test('gets back the room of aborted requests, and outlives them', async () => {
-    const { get, watch, sockets } = await overHttp2(
-      (stream, headers) => (headers[':path'] === '/' ? answer(stream) : stream.respond()),
-      {},
-      { settings: { maxConcurrentStreams: 4 } },
-    )
-    await get()
+  test('outlives the watches that are aborted on it', async () => {
+    const { watch, sockets } = await serving(quietWatches)
+    await watch()
     for (let round = 0; round < 20; round++) {
       const controller = new AbortController()
-      const early = failureOf(get('/never', { signal: controller.signal }))
-      if (round % 2) await watch(controller.signal)
+      await watch(controller.signal)
       controller.abort(new Error('enough'))
-      expect((await early).message).toBe('enough')
-      await get()
     }
     expect(sockets).toHaveLength(1)
   })
 
-  test('that has used up its stream ids is replaced', async () => {
-    let session
-    const note = ({ stream }) => (session ??= stream.session)
-    subscribe('http2.client.stream.created', note)
-    onTestFinished(() => void unsubscribe('http2.client.stream.created', note))
-    const { post } = await overHttp2((stream) => answer(stream.resume()))
-    await post()
-    session.setNextStreamID(2 ** 31 - 3)
-    for (let round = 0; round < 4; round++) expect((await post()).body).toBe('ok')
-  })
-
-  test('is still pinged after a new certificate has replaced it', async () => {
-    let credentials = { ca: IDENTITY.cert }
-    const { watch, get } = await overFrames((socket, id, count) => socket.write(count > 1 ? whole(id) : head(id)), {
-      credentials: () => credentials,
-      pingInterval: 500,
+  test.each([false, true])('that answers no ping fails its watch (replaced meanwhile: %s)', async (isReplaced) => {
+    const server = createSecureServer({ ...IDENTITY, allowHTTP1: true }, quietWatches)
+    const relay = createTcpServer((socket) => {
+      const [near, far] = duplexPair()
+      socket.pipe(near).pipe(socket)
+      server.emit('connection', far)
     })
+    let credentials = { ca: IDENTITY.cert }
+    const { watch, get, sockets } = await clientOf(relay, { credentials: () => credentials, pingInterval: 300 })
     const values = await watch()
-    credentials = { ...credentials, ...IDENTITY }
+    if (isReplaced) credentials = { ...credentials, ...IDENTITY }
     await get()
-    expect((await failureOf(Array.fromAsync(values))).message).toContain('stopped answering pings')
+    // The pings no longer reach the server.
+    sockets[0].unpipe()
+    expect((await failureOf(Array.fromAsync(values))).reason).toBe('broken')
   })
 
   test('is replaced for a new certificate, while its watch goes on', async () => {
     let credentials = { ca: IDENTITY.cert }
     let watched
-    const { watch, get, sockets } = await overHttp2(
-      (stream, headers) => (headers[':path'] === '/watch' ? (watched = stream).respond() : answer(stream)),
+    const { watch, get, sockets } = await serving(
+      (request, response) => (request.url === '/watch' ? (watched = response).write('0\n') : response.end('ok')),
       { credentials: () => credentials },
     )
     const values = await watch()
     credentials = { ...credentials, ...IDENTITY }
     await get()
     watched.end('1\n')
-    expect(await Array.fromAsync(values)).toEqual([1])
+    expect(await Array.fromAsync(values)).toEqual([0, 1])
     await expect.poll(() => sockets.map(({ destroyed }) => destroyed)).toEqual([true, false])
   })
 })
 
-test('an aborted upload never looks whole to the server', async () => {
-  const controller = new AbortController()
-  const { post, frames } = await overFrames(() => controller.abort(new Error('enough')))
-  await failureOf(post('x'.repeat(2 ** 20), { signal: controller.signal }))
-  await expect.poll(() => frames.some(({ type }) => type === RST_STREAM)).toBe(true)
-  expect(frames.filter(({ type, flags }) => type === DATA && flags & 1)).toEqual([])
-})
-
 describe.each([
-  ['HTTP/2', (handle) => createSecureServer(IDENTITY, handle)],
+  ['HTTP/2', (handle) => createSecureServer({ ...IDENTITY, allowHTTP1: true }, handle)],
   ['HTTP/1.1', (handle) => createHttpsServer(IDENTITY, handle)],
 ])('over %s', (_, serve) => {
   const PAD = 'x'.repeat(10_000)

@@ -36,7 +36,6 @@ describe.each([
     proxy.inject('read', { type: 'cut' }, { times: 1 })
     proxy.inject('read', { type: 'replace', status: 500 }, { times: 1 })
     expect((await list()).items).toHaveLength(1)
-    expect(':path' in proxy.requests.at(-1).headers).toBe(http2)
   })
 
   test('a deadline, a signal and closing each end a stalled request', async () => {

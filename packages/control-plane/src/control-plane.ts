@@ -85,7 +85,10 @@ async function launch(
   const etcdVersion = spawnSync(binaries.etcd, ['--version'], { encoding: 'utf8', timeout: 10_000 }).stdout ?? ''
   let etcd = supervisor.start(binaries.etcd, etcdFlags(layout))
   const startApiServer = async (): Promise<Program> => {
-    const program = supervisor.start(binaries.apiServer, [...apiServerFlags(layout, etcdVersion), ...(options.apiServerFlags ?? [])])
+    const program = supervisor.start(binaries.apiServer, [
+      ...apiServerFlags(layout, etcdVersion),
+      ...(options.apiServerFlags ?? []),
+    ])
     await waitUntilReady(etcd, program, access)
     return program
   }

@@ -15,9 +15,9 @@ import {
   ResponseBodyError,
 } from 'openid-client'
 import { fetch } from 'undici'
+import { agentFor } from '../transport/connections.ts'
 import { proxyFromEnv } from '../transport/proxy.ts'
 import { trustIn } from '../transport/tls.ts'
-import { agentFor } from '../transport/undici-connection.ts'
 import { readPem } from './access.ts'
 import type { OidcConfig } from './oidc.ts'
 

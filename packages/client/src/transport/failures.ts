@@ -3,6 +3,7 @@
 import { ApiError, messageOf, type Status } from '@keelson/contracts'
 import type { Endpoint } from '../auth/access.ts'
 import { ConnectionError } from '../connection-error.ts'
+import { NotSentError } from './exchange.ts'
 
 /** What a request does, in RBAC terms. Error messages are built from this. */
 export interface Action {
@@ -64,19 +65,16 @@ export function statusOf(code: number, text: string, retryAfter: unknown): Statu
   return { ...status, details: { ...status.details, retryAfterSeconds: Math.max(0, seconds) } }
 }
 
-const NOT_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/
 const UNTRUSTED = /CERT|SELF_SIGNED|UNABLE_TO_VERIFY/
 
-export function connectionError(cause: unknown, action: Action, { server, source }: Endpoint): ConnectionError {
-  const { code = '', syscall } = Object(cause) as NodeJS.ErrnoException
-  const unreachable = (fix: string): ConnectionError =>
-    new ConnectionError('unreachable', `Cannot reach the API server at ${server}: ${messageOf(cause)}. ${fix}`, {
-      cause,
-    })
-  if (UNTRUSTED.test(code)) return unreachable(`Check the certificate authority and server name in ${source}.`)
-  if (NOT_SENT.test(code) || syscall === 'connect') {
-    return unreachable(`Check that the cluster is running, and that ${source} is the one you mean.`)
+export function connectionError(failure: unknown, action: Action, { server, source }: Endpoint): ConnectionError {
+  if (!(failure instanceof NotSentError)) {
+    const message = `The connection to ${server} broke while trying to ${describeAction(action)}: ${messageOf(failure)}.`
+    return new ConnectionError('broken', message, { cause: failure })
   }
-  const message = `The connection to ${server} broke while trying to ${describeAction(action)}: ${messageOf(cause)}.`
-  return new ConnectionError('broken', message, { cause })
+  const { cause, message } = failure
+  const fix = UNTRUSTED.test((Object(cause) as NodeJS.ErrnoException).code ?? '')
+    ? `Check the certificate authority and server name in ${source}.`
+    : `Check that the cluster is running, and that ${source} is the one you mean.`
+  return new ConnectionError('unreachable', `Cannot reach the API server at ${server}: ${message}. ${fix}`, { cause })
 }

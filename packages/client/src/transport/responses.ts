@@ -3,8 +3,8 @@
 import { gunzip } from 'node:zlib'
 import type { RawResponse } from '@keelson/contracts'
 import type { Call } from './call.ts'
+import type { Connections, HttpRequest, RequestHandle, ResponseHandler, Send } from './exchange.ts'
 import { decode, type Limits, malformed, splitLines, tooLarge } from './framing.ts'
-import type { HttpConnection, HttpRequest, RequestHandle, ResponseHandler } from './http-connection.ts'
 
 export interface HttpResponse extends Omit<RawResponse, 'body'> {
   readonly text: string
@@ -13,19 +13,21 @@ export interface HttpResponse extends Omit<RawResponse, 'body'> {
 }
 
 export type Fetch = (
-  connection: HttpConnection,
+  connections: Connections,
   request: HttpRequest,
   call: Call,
   limits: Limits,
 ) => Promise<HttpResponse>
 
-export const fetchWhole: Fetch = (connection, request, call, limits) =>
-  new Promise((resolve, reject) => void start(connection, request, call, bufferingHandler(limits, resolve, reject)))
+export const fetchWhole: Fetch = (connections, request, call, limits) =>
+  new Promise(
+    (resolve, reject) => void start(connections.request, request, call, bufferingHandler(limits, resolve, reject)),
+  )
 
-export const fetchLines: Fetch = (connection, request, call, limits) =>
+export const fetchLines: Fetch = (connections, request, call, limits) =>
   new Promise((resolve, reject) => {
     let reader = bufferingHandler(limits, resolve, reject)
-    const inFlight = start(connection, request, call, {
+    const inFlight = start(connections.stream, request, call, {
       head(status, headers): void {
         if (status >= 300) return reader.head(status, headers)
         const stream = streamingHandler(limits, () => inFlight.resume(), call.explain)
@@ -38,8 +40,8 @@ export const fetchLines: Fetch = (connection, request, call, limits) =>
     })
   })
 
-function start(connection: HttpConnection, request: HttpRequest, call: Call, handler: ResponseHandler): RequestHandle {
-  const inFlight = connection.send(request, handler)
+function start(send: Send, request: HttpRequest, call: Call, handler: ResponseHandler): RequestHandle {
+  const inFlight = send(request, handler)
   call.interrupt = (reason) => {
     handler.fail(reason)
     inFlight.abort()

@@ -18,9 +18,9 @@ import type { Credentials } from '../auth/access.ts'
 import type { Session } from '../auth/session.ts'
 import { ConnectionError } from '../connection-error.ts'
 import { type Call, openCall } from './call.ts'
+import type { HttpRequest } from './exchange.ts'
 import { type Action, apiError, connectionError, describeAction, statusOf } from './failures.ts'
 import { decode, type Limits, malformed } from './framing.ts'
-import type { HttpRequest } from './http-connection.ts'
 import { createConnectionPool } from './pool.ts'
 import { createRateLimiter, type RateLimit } from './rate-limit.ts'
 import { type Fetch, fetchLines, fetchWhole, type HttpResponse } from './responses.ts'
@@ -70,13 +70,13 @@ export function createTransport(session: Session, settings: TransportSettings): 
   const { host, pathname } = new URL(endpoint.server)
   // Rancher and others serve the API below a path.
   const prefix = pathname.replace(/\/$/, '')
-  const pool = createConnectionPool(endpoint, settings.pingInterval, closed)
+  const pool = createConnectionPool(endpoint, settings.pingInterval)
   const awaitRateLimit = settings.rateLimit && createRateLimiter(settings.rateLimit, clock)
   const warn = warnOnce(settings.logger)
   let warnedOfThrottlingAt = -Infinity
   let common: { readonly credentials: Credentials; readonly headers: HttpRequest['headers'] } | undefined
 
-  function httpRequestFor(request: ApiRequest, credentials: Credentials): HttpRequest {
+  function httpRequestFor(request: ApiRequest, credentials: Credentials, fence?: Fence): HttpRequest {
     const { method = 'GET', body } = request as Partial<HttpRequest>
     if (credentials !== common?.credentials) {
       const headers = { accept: 'application/json', 'user-agent': settings.userAgent }
@@ -90,23 +90,21 @@ export function createTransport(session: Session, settings: TransportSettings): 
     if (request.action.verb === 'list' && !endpoint.isUncompressed) headers['accept-encoding'] = 'gzip'
     Object.assign(headers, request.headers)
     const path = prefix + request.path + queryString(request.query)
-    return { method, path, headers, body }
+    return { method, path, headers, body, fence }
   }
 
   /** Sends the request once. After a 401, sends it a second time if renewing the credentials gave different ones. */
   async function attempt(request: ApiRequest, call: Call, fetch: Fetch, fence?: Fence): Promise<HttpResponse> {
     let credentials = session.ready() ?? (await unlessAborted(session.current(), call.signal()))
     for (let mayRenew = true; ; mayRenew = false) {
-      const sent = httpRequestFor(request, credentials)
+      const sent = httpRequestFor(request, credentials, fence)
       const began = clock.now()
       let response: HttpResponse | undefined
       try {
-        let connection
-        while (!(connection = pool.connectionFor(credentials)))
-          await unlessAborted(pool.grow(credentials), call.signal())
-        fence?.check()
+        let connections
+        while (!(connections = pool.connectionsFor(credentials))) await pool.open(credentials)
         if (call.isAborted) throw call.signal().reason
-        response = await fetch(connection, sent, call, limits)
+        response = await fetch(connections, sent, call, limits)
       } finally {
         meter?.request(host, sent.method, response?.status, clock.now() - began)
       }
@@ -179,7 +177,7 @@ export function createTransport(session: Session, settings: TransportSettings): 
     },
 
     errorFor: (status, action) => apiError(status, action, endpoint),
-    destroy: () => pool.destroy(),
+    destroy: async () => pool.destroy(),
   }
 }
 

@@ -25,7 +25,7 @@ export function wire(
   const loadLogging = (): Promise<void> => (logging ??= settings.loadLogging())
 
   function joinElection(connection: Connection, worker: Worker, meter: Meter | undefined): Peering {
-    const request = connection.apart(Math.max(1000, peering.retryPeriod))
+    const request = connection.apart()
     const parts = {
       clock,
       logger,

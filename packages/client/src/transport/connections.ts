@@ -1,0 +1,111 @@
+// Connections through undici. This module is loaded with the first request.
+
+import type { ConnectionOptions } from 'node:tls'
+import { ConfigError, messageOf, type RawResponse } from '@keelson/contracts'
+import { Agent, type Dispatcher, ProxyAgent } from 'undici'
+import { type Connections, NotSentError, type Send } from './exchange.ts'
+import { trustIn } from './tls.ts'
+
+export interface ConnectionSettings {
+  readonly origin: string
+  readonly proxy: string | undefined
+  readonly tls: ConnectionOptions
+  readonly pingInterval: number
+  /** Over HTTP/2, undici joins the values of a repeated header, which would turn impersonated groups into one. */
+  readonly hasRepeatedHeaders: boolean
+  /** Destroys every socket, including those that are still connecting. */
+  readonly closed: AbortSignal
+}
+
+/** undici's header and body timeouts are off. Each request has its own deadline, and a quiet watch is not dead. */
+const TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0, connectTimeout: 10_000 }
+
+/**
+ * Ordinary requests use HTTP/1.1. The server sends a header for each warning, and a write can cause hundreds. undici's
+ * HTTP/2 fails a response with more than 128 headers, and refuses requests once 10 MB of bodies are queued.
+ */
+const FOR_REQUESTS = {
+  ...TIMEOUTS,
+  allowH2: false,
+  maxHeaderSize: 2 ** 20,
+  connections: 256,
+  // This is shorter than the idle timeouts of common load balancers, so that they do not close a connection under us.
+  keepAliveTimeout: 30_000,
+}
+
+export function openConnections(settings: ConnectionSettings): Connections {
+  const { origin, proxy, pingInterval } = settings
+  const tls = { ...settings.tls, signal: settings.closed }
+  const requests = agentFor(proxy, tls, FOR_REQUESTS)
+  // Streams have no deadline, so they use HTTP/2, whose pings reveal a dead connection.
+  const allowH2 = !settings.hasRepeatedHeaders
+  const streams = agentFor(proxy, tls, { ...TIMEOUTS, allowH2, h2Options: { pingInterval } })
+  return {
+    request: senderFor(requests, origin),
+    stream: senderFor(streams, origin),
+    close(): void {
+      for (const agent of [requests, streams]) agent.close(() => {})
+    },
+  }
+}
+
+export function agentFor(proxy: string | undefined, given: ConnectionOptions, options: Agent.Options = {}): Dispatcher {
+  const tls = { ...given, allowH2: options.allowH2 }
+  if (!proxy) return new Agent({ ...options, connect: tls as Agent.Options['connect'] })
+  if (!/^(https?|socks5h?):\/\//.test(proxy) || !URL.canParse(proxy)) {
+    // The message does not quote the URL, because the URL may hold a password.
+    throw new ConfigError('The proxy URL is not usable. It must begin with http://, https:// or socks5://.')
+  }
+  return new ProxyAgent({
+    ...options,
+    uri: proxy.replace(/^socks5h/, 'socks5'),
+    requestTls: tls,
+    proxyTls: trustIn(undefined),
+  })
+}
+
+function senderFor(agent: Dispatcher, origin: string): Send {
+  return ({ method, path, headers, body, fence }, handler) => {
+    let control: Dispatcher.DispatchController | undefined
+    let abortReason: Error | undefined
+    let hasStarted = false
+    agent.dispatch(
+      // Without `reset: false`, undici closes the connection after each DELETE that has a body.
+      { origin, method, path, headers, body, reset: false },
+      {
+        // undici can abort a request only once the request has a socket, so an earlier abort is carried out here.
+        onRequestStart(given): void {
+          hasStarted = true
+          if (abortReason) return given.abort(abortReason)
+          fence?.check()
+          control = given
+        },
+        onResponseStart(_control, status, received): void {
+          if (status >= 200) handler.head(status, received as RawResponse['headers'])
+        },
+        onResponseData(given, chunk): void {
+          try {
+            if (!handler.data(chunk)) given.pause()
+          } catch (error) {
+            given.abort(error as Error)
+          }
+        },
+        onResponseEnd(): void {
+          control = undefined
+          handler.end()
+        },
+        onResponseError(_control, cause): void {
+          control = undefined
+          handler.fail(hasStarted ? cause : new NotSentError(messageOf(cause), { cause }))
+        },
+      },
+    )
+    return {
+      resume: () => control?.resume(),
+      abort(): void {
+        abortReason = new Error('the request was aborted')
+        control?.abort(abortReason)
+      },
+    }
+  }
+}

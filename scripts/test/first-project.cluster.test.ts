@@ -15,7 +15,7 @@ let plane
 beforeAll(async () => void (plane = await startControlPlane()))
 afterAll(() => plane.stop())
 
-async function deploy(cwd, args, env = {}, afterApply = () => {}) {
+async function deploy(cwd, args, env = {}, afterApply = () => Promise.resolve()) {
   const command = join(cwd, 'node_modules/.bin/keelson')
   const admin = await testClient({ kubeconfig: plane.info.kubeconfig })
   const { items } = JSON.parse(await succeed(cwd, command, ['manifests', '--image', 'image:1', '-o', 'json']))

@@ -6,7 +6,9 @@ import { expect, test } from 'vitest'
 
 /** The characters and words that mean something to YAML or to JSON, among all others. */
 const AWKWARD = [
-  ...'\0\b\t\n\r "\\/#:&*!|<>%@`{}[],?-~\x7F\x80\x85\x9F\xA0\u2028\u2029\uFEFF\uFFFD\uFFFE\uFFFF😀\u{10FFFF}',
+  ...Array.from(
+    '\0\b\t\n\r "\\/#:&*!|<>%@`{}[],?-~\x7F\x80\x85\x9F\xA0\u2028\u2029\uFEFF\uFFFD\uFFFE\uFFFF😀\u{10FFFF}',
+  ),
   'null',
   '<<',
   '---',

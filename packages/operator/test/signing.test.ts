@@ -48,7 +48,9 @@ test('no edit of a signed state passes', async () => {
     .map(([at, cut, put]) => signed.slice(0, at) + put + signed.slice(at + cut))
     .filter((text) => text !== signed)
   await fc.assert(
-    fc.property(edited, (text) => void expect(signer.check(text)).toMatch(/invalid|unsigned/)),
+    fc.property(edited, (text) => {
+      expect(signer.check(text)).toMatch(/invalid|unsigned/)
+    }),
     FUZZ,
   )
 })

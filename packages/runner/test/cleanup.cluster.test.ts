@@ -1,10 +1,10 @@
 // If a create handler has run, the delete handlers run too, or a warning says that they did not.
 
+import { startControlPlane } from '@keelson/control-plane'
 import { defineResource } from 'keelson'
 import { WIDGETS } from 'test-support'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { z } from 'zod'
-import { startControlPlane } from '../../control-plane/src/index.ts'
 import { FINALIZER, NAME, rig, stateKeyOf } from './rig.ts'
 
 const map = (name, namespace) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name, namespace } })
@@ -37,12 +37,12 @@ async function world(more = () => {}, options = {}) {
     operator,
     farChild: () => maps.find('far', { namespace: far }),
     nearChild: () => maps.find('near', { namespace: context.namespace }),
-    async ready(spec) {
+    ready: async (spec) => {
       await context.create('w', spec)
       return context.widgets.waitFor('w', 'Ready', { namespace: context.namespace })
     },
     /** The warning must be in an Event, in the log and in the metric. */
-    async expectWarning(reason, pattern, running = operator) {
+    expectWarning: async (reason, pattern, running = operator) => {
       const posted = async () =>
         (await events()).filter((event) => event.reason === 'CleanupSkipped').map(({ message }) => message)
       await expect.poll(posted).toEqual([expect.stringMatching(pattern)])
@@ -64,9 +64,13 @@ describe('a DELETE that is in admission while the finalizer is written', () => {
     let probes = 0
     await start(
       (on) =>
-        on.validate(WIDGETS, { id: 'hold', operations: ['DELETE'] }, ({ dryRun }) =>
-          dryRun ? void probes++ : (arrived.resolve(), handled.promise),
-        ),
+        on.validate(WIDGETS, { id: 'hold', operations: ['DELETE'] }, async ({ dryRun }) => {
+          if (dryRun) probes++
+          else {
+            arrived.resolve()
+            await handled.promise
+          }
+        }),
       { name: `gate-${namespace}.example.com`, webhooks: { managed: true, port: 0 } },
     )
     await create('w', {}, { annotations: { [`${NAME}/paused`]: 'true' } })

@@ -46,7 +46,7 @@ async function world() {
     store,
     run,
     /** Handles the object `w` under these options, and returns the operator. */
-    async handled(options) {
+    handled: async (options) => {
       const operator = await run(options)
       await context.create('w', { db: 'mine' })
       await context.created('w')
@@ -55,7 +55,7 @@ async function world() {
     },
     warnings: async (reason) =>
       (await events()).filter((event) => event.reason === reason).map(({ message }) => message),
-    async unsigned(operator) {
+    unsigned: async (operator) => {
       const metrics = await (await fetch(`http://127.0.0.1:${operator.health().ports.monitoring}/metrics`)).text()
       return [...metrics.matchAll(/^keelson_unsigned_objects\{.*part="(\w+)"} (\d+)/gm)].map(
         ([, part, count]) => `${part} ${count}`,

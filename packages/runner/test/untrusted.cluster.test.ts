@@ -84,21 +84,24 @@ test('an object beyond the limit is refused, and is handled once it is smaller',
 test('a new object goes ahead of the retries of many failing ones', async () => {
   const { start, widgets, namespace, addNamespace, create, calls } = await rig()
   const other = await addNamespace()
-  let gate
+  const gate = Promise.withResolvers()
+  let isGated = false
   const operator = await start(
     (on) => {
       on.create(WIDGETS, { id: 'make', backoff: { initial: '1ms', max: '1ms' } }, async ({ name, retry }) => {
         calls.push(`${name} ${retry}`)
-        await gate?.promise
+        if (isGated) await gate.promise
         if (name !== 'new') throw new Error('no')
       })
-      on.event(WIDGETS, 'seen', ({ name }) => void (name === 'new' && gate?.resolve()))
+      on.event(WIDGETS, 'seen', ({ name }) => {
+        if (name === 'new') gate.resolve()
+      })
     },
     { namespaces: [namespace, other], concurrency: 1, events: false },
   )
   await times(40, (n) => create(`failing-${n}`))
   await expect.poll(() => calls.filter((call) => call.endsWith(' 1')).length).toBe(40)
-  gate = Promise.withResolvers()
+  isGated = true
   const before = calls.length
   await expect.poll(() => calls.length).toBe(before + 1)
   await widgets.create({ metadata: { name: 'new', namespace: other } })

@@ -1,5 +1,6 @@
 // Makes schemas and values at random, and compares each schema's verdict with that of the API server.
 
+import { compileFunction } from 'node:vm'
 import { toStandardJsonSchema } from '@valibot/to-json-schema'
 import * as fc from 'fast-check'
 import { FUZZ, installCrd, testCluster, uniqueName } from 'test-support'
@@ -10,8 +11,8 @@ import { defineResource } from '../src/index.ts'
 
 const NUMBERS = [-3, -2.5, -2, -1, -0.5, 0, 0.3, 0.5, 1, 2, 2.5, 3, 6, 1e9, 2 ** 40 + 1]
 const TEXTS = [
-  ...['', 'a', 'ab', 'abc', 'ABC', ' a ', 'a\nb', 'a\rb', '\u00A0', 'é', '😀', '😀😀', 'a@b', '[:', '1', 'a/b'],
-  ...[
+  ['', 'a', 'ab', 'abc', 'ABC', ' a ', 'a\nb', 'a\rb', '\u00A0', 'é', '😀', '😀😀', 'a@b', '[:', '1', 'a/b'],
+  [
     'https://a.example/p#part',
     'https://a.example/a b',
     'mailto:a@b.example',
@@ -21,7 +22,7 @@ const TEXTS = [
     'a-.example',
     'a.example.',
   ],
-  ...[
+  [
     '2026-02-28',
     '2026-02-30',
     '2026-01-01T00:00:00Z',
@@ -32,7 +33,7 @@ const TEXTS = [
     'P1D',
     'PT1.5S',
   ],
-  ...[
+  [
     '10.0.0.1',
     '010.0.0.1',
     '::1',
@@ -43,7 +44,7 @@ const TEXTS = [
     'YQ==',
     '123e4567-e89b-12d3-a456-426614174000',
   ],
-]
+].flat()
 const PATTERNS = [
   /^a/,
   /^.$/,
@@ -176,7 +177,7 @@ function shapesOf(library) {
 function resourceOf(library, codes) {
   // oxlint-disable-next-line no-implied-eval
   const members = Object.fromEntries(
-    codes.map((code, at) => [`f${at}`, new Function('z', 'v', `return ${code}`)(z, v)]),
+    codes.map((code, at) => [`f${at}`, compileFunction(`return ${code}`, ['z', 'v'])(z, v)]),
   )
   // Each field is optional inside an object of its own, so that one request judges one field.
   const spec =
@@ -199,7 +200,8 @@ test.each(['zod', 'valibot'])(
       try {
         return resourceOf(library, [code]).crd()
       } catch (error) {
-        if (!/^Cannot make the CRD of Sample: spec\.f0\.x/.test(error.message)) faults.push(`${code}: ${error.message}`)
+        if (!error.message.startsWith('Cannot make the CRD of Sample: spec.f0.x'))
+          faults.push(`${code}: ${error.message}`)
         return false
       }
     })

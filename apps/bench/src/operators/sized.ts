@@ -53,10 +53,14 @@ if (WORKLOAD === 'child list')
     return { children, status: { edit: spec.edit }, ready: true }
   })
 if (WORKLOAD === 'status' || WORKLOAD.startsWith('child'))
-  on.event(Thing, 'see', (context) => void (context.status?.edit === context.spec.edit && note(context)))
+  on.event(Thing, 'see', (context) => {
+    if (context.status?.edit === context.spec.edit) note(context)
+  })
 if (WORKLOAD === 'admission') {
   on.mutate(Thing, 'stamp', ({ patch }) => patch.transform((body) => (body.metadata.labels = { seen: 'yes' })))
-  on.validate(Thing, 'check', (context) => void (context.diff.length > 0 && note(context)))
+  on.validate(Thing, 'check', (context) => {
+    if (context.diff.length > 0) note(context)
+  })
 }
 
 const stalls = monitorEventLoopDelay({ resolution: 10 })

@@ -47,7 +47,7 @@ export async function kubeconfigAccess(
       if (!user) return {}
       const own = await ownCredentials(user, loading)
       // As in kubectl, an exec plugin runs only for a user that has no other credentials.
-      const isSuperseded = own.token || user.username || (user.exec && own.cert)
+      const isSuperseded = Boolean(own.token || user.username || (user.exec && own.cert))
       return provider && !isSuperseded ? { ...own, expiresAt: undefined, ...(await provider(loading)) } : own
     },
   }

@@ -59,8 +59,11 @@ function emit(node: AST.Element | AST.CharacterClassElement, repeats: number): s
     case 'Assertion':
       if (node.kind === 'lookahead' || node.kind === 'lookbehind') throw new Untranslatable('a pattern with lookaround')
       return node.raw
-    default:
+    case 'Backreference':
       throw new Untranslatable('a pattern with a back-reference')
+    case 'ClassStringDisjunction':
+    case 'ExpressionCharacterClass':
+      throw new Untranslatable('a pattern with set operations')
   }
 }
 

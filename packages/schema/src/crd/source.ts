@@ -120,7 +120,7 @@ function markValibotAction({
   if (errors && type === 'regex') return { ...jsonSchema, [UNSUPPORTED]: 'a pattern with flags, or two' }
   const hints = { ...(jsonSchema[HINTS] as JsonObject | undefined) }
   const marked: JsonObject = { ...jsonSchema, [HINTS]: hints }
-  if (jsonSchema.type === 'string' && /length$/.test(type)) hints.countsCodeUnits = true
+  if (jsonSchema.type === 'string' && type.endsWith('length')) hints.countsCodeUnits = true
   if (type !== 'regex' && type !== 'metadata' && (jsonSchema.format || requirement instanceof RegExp))
     hints.isLibraryFormat = true
   if (requirement instanceof RegExp && jsonSchema.pattern) hints.isUnicode = requirement.unicode

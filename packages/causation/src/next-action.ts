@@ -40,27 +40,32 @@ export type Action =
 export interface Round extends Turn {
   /** The call that was refused its concurrency key. */
   readonly refused?: CallAction
-  /** Conditions are written once in a sync, so that a server which drops them cannot keep the sync going for ever. */
-  readonly hasSetConditions?: boolean
-  readonly hasPruned?: boolean
+  /**
+   * The resource version that the last write of conditions left. They are not written on it again, so that a server which
+   * drops them cannot keep the sync going for ever. An edit that has arrived since may need other conditions.
+   */
+  readonly conditionsSetAt?: string | undefined
+  /** The resource version at which pruning has nothing more to do. */
+  readonly prunedAt?: string | undefined
   /** The object has just been read from the server. Reading it again would never end if someone writes it constantly. */
   readonly hasReadLive?: boolean
 }
 
 export function nextAction(input: PlanInput, plan: Plan, lifecycle: Lifecycle, round: Round): Action {
   const { refused } = round
+  const { resourceVersion } = input.body.metadata
   const isInLine = refused !== undefined && plan.tasks.some(({ handler }) => handler === refused.task.handler)
   const isBlocked = isInLine || input.stuck !== undefined
   const task = isBlocked ? undefined : nextTask(lifecycle, plan, round)
   if (typeof task === 'object') return callOf(input, task)
 
   const conditions = isInLine ? waitingConditions(input, plan, refused) : plan.conditions
-  if (conditions.length > 0 && !round.hasSetConditions) return { type: 'set-conditions', conditions }
+  if (conditions.length > 0 && round.conditionsSetAt !== resourceVersion) return { type: 'set-conditions', conditions }
   // A retry that is due at once still goes behind the fresh work of other objects.
   if (task && task !== 'later' && plan.tasks.every(({ work }) => work?.error !== undefined))
     return { type: 'wait', until: input.now, isInLine }
   if (task) return { type: 'yield', called: task === 'later' ? round.called : undefined }
-  if (!isBlocked && plan.prune.length > 0 && !round.hasPruned) return { type: 'prune' }
+  if (!isBlocked && plan.prune.length > 0 && round.prunedAt !== resourceVersion) return { type: 'prune' }
   return isBlocked || plan.requeueAt !== undefined
     ? { type: 'wait', until: plan.requeueAt, isInLine }
     : { type: 'done' }

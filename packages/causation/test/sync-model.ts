@@ -32,7 +32,12 @@ const READY = { conditions: [], readiness: { ready: true, reason: 'Succeeded', m
 
 /** Plays a history, and adds the situations that it came to to `seen`. */
 export function playSyncs({ hasSubresource, happenings }, seen) {
-  let body = { apiVersion: 'example.com/v1', kind: 'Widget', metadata: { uid: 'u', generation: 1 }, spec: { size: 0 } }
+  let body = {
+    apiVersion: 'example.com/v1',
+    kind: 'Widget',
+    metadata: { uid: 'u', generation: 1, resourceVersion: '1' },
+    spec: { size: 0 },
+  }
   let [state, volatile] = [freshState(body), freshVolatile('first', 0, false)]
   let [now, writes, calls, retries, previousSize, isKeyTaken] = [0, 0, 0, 0, 0, false]
   /** The message of each handler's last result, and the fruitless restarts of the cleanup. */
@@ -40,7 +45,8 @@ export function playSyncs({ hasSubresource, happenings }, seen) {
 
   function change(parts, metadata, raises) {
     const generation = body.metadata.generation + Number(raises)
-    body = { ...body, ...parts, metadata: { ...body.metadata, ...metadata, generation } }
+    const resourceVersion = String(Number(body.metadata.resourceVersion) + 1)
+    body = { ...body, ...parts, metadata: { ...body.metadata, ...metadata, generation, resourceVersion } }
   }
 
   function writeConditions(updates) {
@@ -116,7 +122,7 @@ export function playSyncs({ hasSubresource, happenings }, seen) {
         last = call(action.task, endings.shift() ?? 'success')
       } else if (action.type === 'set-conditions') {
         writeConditions(hasSubresource ? action.conditions : correctionsWithoutSubresource(input, action.conditions))
-        round = { ...round, hasSetConditions: true }
+        round = { ...round, conditionsSetAt: body.metadata.resourceVersion }
       } else if (action.type === 'yield') round = { called: new Set(), hasCalled: false }
       else return body.metadata.deletionTimestamp ? checkCleanups(plan) : checkConditions(action)
     }

@@ -50,6 +50,17 @@ test('a resync that waits for its key leaves a current result alone', () => {
   expect(actionOf(world, plan, { refused })).toEqual({ type: 'wait', until: undefined, isInLine: true })
 })
 
+test.each([
+  ['set-conditions', { conditions: [{ type: 'Ready', status: false }] }, 'conditionsSetAt'],
+  ['prune', { prune: [{ id: 'old' }] }, 'prunedAt'],
+])('%s is not repeated in a sync, unless an edit has arrived meanwhile', (type, due, member) => {
+  const world = createWorld([])
+  const plan = { ...world.next(), ...due }
+  expect(actionOf(world, plan, { [member]: '1' }).type).toBe('done')
+  world.next({ metadata: { resourceVersion: '2' } })
+  expect(actionOf(world, plan, { [member]: '1' }).type).toBe(type)
+})
+
 test('nothing is called beside a call that has outlived its timeout', () => {
   const world = createWorld([['reconcile', { id: 'check' }]])
   world.extra = { stuck: world.handlers[0] }

@@ -16,7 +16,7 @@ export function handlersOf(declarations) {
 
 /** One object under a set of handlers, each given as `[kind, options]`. Its state passes through the stored form. */
 export function createWorld(declarations, content = {}) {
-  const metadata = { name: 'w', uid: 'u', creationTimestamp: new Date(0).toISOString() }
+  const metadata = { name: 'w', uid: 'u', resourceVersion: '1', creationTimestamp: new Date(0).toISOString() }
   let starts = 0
   const world = {
     now: 0,

@@ -76,13 +76,15 @@ async function loop(sync: Sync): Promise<Rest> {
       case 'call':
         round = await call(sync, decision, action, round)
         break
-      case 'set-conditions':
-        if ((await writeConditions(context, object, instance, body, action.conditions)) === 'conflict')
-          sync.onConflict()
-        else round = { ...round, hasSetConditions: true }
+      case 'set-conditions': {
+        const after = await writeConditions(context, object, instance, body, action.conditions)
+        if (after === 'conflict') sync.onConflict()
+        else round = { ...round, conditionsSetAt: after.metadata.resourceVersion }
         break
+      }
       case 'prune':
-        round = { ...round, hasPruned: !(await pruneChildren(context, object, instance, decision)) }
+        if (!(await pruneChildren(context, object, instance, decision)))
+          round = { ...round, prunedAt: body.metadata.resourceVersion }
         break
       case 'yield':
         object.suspendRound(action.called)

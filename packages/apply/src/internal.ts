@@ -1,7 +1,7 @@
 // Exports for Keelson's other packages only. The published package does not include this entry point.
 
 export { markOf, parentLabelOf } from './marks.ts'
-export type { Scope } from './inventory.ts'
+export { contains, type Scope, scopesIn } from './inventory.ts'
 export { findInventory, openApplySet } from './set.ts'
 export type { ApplyCallOptions, InventoryStore, MemberSource } from './types.ts'
 export { flatten } from './flatten.ts'

@@ -195,7 +195,7 @@ describe('a genuine state opens', () => {
     await expect.poll(async () => conditionOf(await read('w')).observedGeneration).toBe(2)
     await operator.stop()
     const between = await run({ signing })
-    await expect.poll(() => unsigned(between)).toEqual(['state 0', 'child 0'])
+    await expect.poll(() => unsigned(between)).toEqual(['state 0', 'unchecked 0', 'child 0'])
     await between.stop()
     await expectWhole(context, { signing: { keys: [NEW] } })
   })
@@ -207,10 +207,11 @@ describe('a genuine state opens', () => {
     await annotate('w', 'paused', 'true')
     const operator = await run({ signing: { keys: [NEW, OLD] } })
     await expect.poll(() => text()).not.toBe(before)
+    await expect.poll(() => unsigned(operator)).toEqual(['state 0', 'unchecked 1'])
     // Another parent starts the watches of children, which then show the paused parent's too.
     await create('v')
     await created('v')
-    await expect.poll(() => unsigned(operator)).toEqual(['state 0', 'child 2'])
+    await expect.poll(() => unsigned(operator)).toEqual(['state 0', 'unchecked 0', 'child 2'])
   })
 
   test('after a release without signing has written it, with a warning', async () => {
@@ -221,7 +222,7 @@ describe('a genuine state opens', () => {
     await store(JSON.stringify({ ...JSON.parse(await text()), retried: 'x' }))
     const between = await run({ signing: { keys: OLD, acceptUnsigned: true } })
     await expect.poll(() => warnings('SignatureInvalid')).toHaveLength(1)
-    await expect.poll(() => unsigned(between)).toEqual(['state 0', 'child 0'])
+    await expect.poll(() => unsigned(between)).toEqual(['state 0', 'unchecked 0', 'child 0'])
     await between.stop()
     await expectWhole(context, STRICT)
   })

@@ -1,6 +1,6 @@
 // Watches each kind of child from its first use. The watches select on the label that all our children carry.
 
-import { markOf, type MemberSource, parentLabelOf } from '@keelson/apply/internal'
+import { markOf, type MemberSource, parentLabelOf, type Scope } from '@keelson/apply/internal'
 import type { Change, Collection } from '@keelson/cache'
 import { type ApiResource, describeResource, KeelsonError } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
@@ -11,6 +11,7 @@ import { ownerIn } from './triggers.ts'
 interface ChildWatch {
   readonly objects: Collection
   readonly resource: string
+  readonly scope: Scope
   /**
    * The parents whose stored inventory names this watch. Anyone who can edit a parent can write anything there, so such a
    * watch ends with its parents or at its first failure. Undefined once a handler has declared the kind.
@@ -26,8 +27,8 @@ export interface ChildWatches {
   readonly relist: () => void
   /** Closes the watches that only this parent's inventory has asked for. */
   release(parent: string): void
-  /** Lists the cached children of all parents, for each watch. */
-  readonly all: () => { readonly resource: string; readonly children: readonly Body[] }[]
+  /** Lists the cached children of all parents, for each watch that has its first listing. */
+  readonly all: () => (Pick<ChildWatch, 'resource' | 'scope'> & { readonly children: readonly Body[] })[]
 }
 
 /** A watch with no children in it is closed after this long, as the namespaces that children live in come and go. */
@@ -73,6 +74,7 @@ export function watchChildren(
     const watch: ChildWatch = {
       objects,
       resource: describeResource(resource),
+      scope: { apiVersion: resource.apiVersion, kind: resource.kind, namespace },
       askers: new Set(),
       usedAt: 0,
       wasMissed: false,
@@ -120,6 +122,9 @@ export function watchChildren(
     release(parent): void {
       for (const [key, { askers }] of watches) if (askers?.delete(parent) && askers.size === 0) close(key)
     },
-    all: () => [...watches.values()].map(({ resource, objects }) => ({ resource, children: objects.list() })),
+    all: () =>
+      [...watches.values()]
+        .filter(({ objects }) => objects.isListed())
+        .map(({ resource, scope, objects }) => ({ resource, scope, children: objects.list() })),
   }
 }

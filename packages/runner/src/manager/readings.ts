@@ -1,8 +1,6 @@
 // Collects the figures that the gauges report when Prometheus scrapes the operator.
 
-import { markOf } from '@keelson/apply/internal'
 import type { OperatorCache } from '@keelson/cache/internal'
-import { keyIdIn } from '@keelson/progress'
 import type { Readings } from '@keelson/telemetry'
 import type { Controller } from '../controller/controller.ts'
 import type { EventController } from '../controller/event-controller.ts'
@@ -10,32 +8,7 @@ import type { OperatorConfig } from '../model/context.ts'
 import type { ServedKind } from '../model/served-kind.ts'
 import type { Health } from './health.ts'
 import type { RunnerParts } from './ports.ts'
-
-/** Counts by the key that each signature names. One that is not valid is found when its object is synced. */
-function unsignedIn(
-  { name, signer }: Pick<OperatorConfig, 'name' | 'signer'>,
-  kinds: readonly ServedKind[],
-  controller: Controller,
-): Readings['unsigned'] {
-  if (!signer) return []
-  const states = kinds.map(({ objects, storage, queues }) => {
-    const texts = objects.list().flatMap((body) => storage.read(body) ?? [])
-    return {
-      resource: queues.syncs.controller,
-      part: 'state' as const,
-      count: texts.filter((text) => keyIdIn(text) !== signer.keyId).length,
-    }
-  })
-  const children = [...Map.groupBy(controller.children(), ({ resource }) => resource)].map(([resource, watches]) => {
-    const marks = watches.flatMap((watch) => watch.children).flatMap((child) => markOf(name, child) ?? [])
-    return {
-      resource,
-      part: 'child' as const,
-      count: marks.filter(({ signature }) => !String(signature).startsWith(`${signer.keyId}.`)).length,
-    }
-  })
-  return [...states, ...children]
-}
+import { unsignedIn } from './unsigned.ts'
 
 export function workloadOf(
   config: Pick<OperatorConfig, 'name' | 'signer'>,

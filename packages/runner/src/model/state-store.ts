@@ -8,7 +8,7 @@ import {
   type Plan,
   type VolatileState,
 } from '@keelson/causation'
-import { KeelsonError } from '@keelson/contracts'
+import { type Inventory, KeelsonError } from '@keelson/contracts'
 import { hasFinalizer } from '@keelson/patch'
 import { hasFailures, type State } from '@keelson/progress'
 import type { Body, ServedKind } from './served-kind.ts'
@@ -18,6 +18,7 @@ export class StateStore {
   #volatile: VolatileState
   #known: Known | undefined
   #isFailing = false
+  #inventories: readonly Inventory[] | undefined
   #finalizerAddedAt: number | undefined
   #hadFinalizer = false
   #isReleased = false
@@ -36,6 +37,11 @@ export class StateStore {
   /** Whether the last stored plan had a failing handler. */
   get isFailing(): boolean {
     return this.#isFailing
+  }
+
+  /** Where the last stored plan says that children may be. Undefined until a plan has been stored. */
+  get inventories(): readonly Inventory[] | undefined {
+    return this.#inventories
   }
 
   /** When we last set out to add our finalizer, unless we have removed it since. */
@@ -109,6 +115,7 @@ export class StateStore {
 
   noteStored({ state }: Plan): void {
     this.#isFailing = hasFailures(state)
+    this.#inventories = Object.values(state.generate).flatMap(({ children }) => children ?? [])
   }
 
   /** Call this before a write of our finalizer. The watch can report the object's end before the write is answered. */

@@ -103,7 +103,7 @@ export const GAUGES: readonly GaugeSpec[] = [
   ),
   {
     name: 'keelson_unsigned_objects',
-    help: 'States and children that are not signed with the first key.',
+    help: 'States and children that are not signed with the first key, and parents whose children are not known yet.',
     labels: ['resource', 'part'],
     read: ({ unsigned }) => unsigned.map(({ resource, part, count }) => [{ resource, part }, count]),
   },

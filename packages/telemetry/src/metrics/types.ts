@@ -23,7 +23,11 @@ export interface Readings {
   readonly runs: readonly QueuedRun[]
   readonly kinds: readonly { readonly controller: string; readonly failing: number; readonly stuck: number }[]
   /** How many states and children of each kind are not signed with the first key. Empty without `signing`. */
-  readonly unsigned: readonly { readonly resource: string; readonly part: 'state' | 'child'; readonly count: number }[]
+  readonly unsigned: readonly {
+    readonly resource: string
+    readonly part: 'state' | 'child' | 'unchecked'
+    readonly count: number
+  }[]
   readonly watches: readonly { readonly resource: string; readonly isUp: boolean }[]
   readonly caches: readonly { readonly resource: string; readonly objects: number; readonly silence: number }[]
   readonly peering: {

@@ -1,5 +1,16 @@
 import { startControlPlane } from '@keelson/control-plane'
-import { failureOf, manualClock, testAccount, testClient, testCluster, testProxy, WIDGETS } from 'test-support'
+import {
+  crdFor,
+  failureOf,
+  installCrd,
+  manualClock,
+  testAccount,
+  testClient,
+  testCluster,
+  testProxy,
+  uniqueName,
+  WIDGETS,
+} from 'test-support'
 import { describe, expect, onTestFinished, test } from 'vitest'
 
 const isListing = ({ kind, path, query }) =>
@@ -234,6 +245,29 @@ describe('a streaming list', () => {
 
   test('gives way to pages where the server refuses it', async () => {
     expect(await pagedListingsNeeded(['--feature-gates=WatchList=false'])).toBe(1)
+  })
+
+  test('gives way to pages where a proxy holds it back', async () => {
+    const { proxy, follow, create } = await setup()
+    await create('a', { v: 1 })
+    proxy.inject(({ query }) => query.has('sendInitialEvents'), { type: 'stall' })
+    expect((await follow({ streamingList: true, idleTimeout: '300ms' })).events).toEqual(['ADDED a 1'])
+  })
+
+  test('that is refused is explained as a paged list is', async () => {
+    const { admin } = await testCluster()
+    const crd = crdFor({ group: `${uniqueName()}.example.com` })
+    await installCrd(admin, crd)
+    const api = admin.resource(crd.metadata.name)
+    await api.list()
+    const other = await testClient()
+    await other.resource('customresourcedefinitions').delete(crd)
+    await expect
+      .poll(() =>
+        other.request({ method: 'GET', path: `/apis/${crd.spec.group}/v1/widgets` }).catch(({ code }) => code),
+      )
+      .toBe(404)
+    await expect(api.watch({ streamingList: true }).next()).rejects.toThrow('Install its')
   })
 
   test('gives way to pages, or works, where only the storage decides', async () => {

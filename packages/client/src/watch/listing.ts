@@ -1,6 +1,7 @@
 // The two ways for a watch to list all objects: a paged list, and a streaming list.
 
 import { ApiError, keyOf } from '@keelson/contracts'
+import { ConnectionError } from '../connection-error.ts'
 import { pages } from '../verbs/read.ts'
 import { type KnownObjects, noteListed } from './known.ts'
 import { open, passesFilter, transformed, type Watcher } from './state.ts'
@@ -50,7 +51,9 @@ async function streamedListing(watcher: Watcher): Promise<Listing | undefined> {
       else break
     }
   } catch (error) {
-    if (!(error instanceof ApiError && (error.isInvalid || error.code >= 500))) throw error
+    if (!(error instanceof ApiError || error instanceof ConnectionError)) throw error
+    // A paged list may get through. If it fails too, it knows how to explain the failure or to wait it out.
+    if (!(error instanceof ApiError && (error.isInvalid || error.code >= 500))) return undefined
   }
   watcher.streaming = false
   return undefined

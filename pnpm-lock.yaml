@@ -383,6 +383,12 @@ importers:
         specifier: ^3.1.2
         version: 3.1.2(@opentelemetry/api@1.10.0)
 
+  apps/interop:
+    dependencies:
+      keelson:
+        specifier: workspace:*
+        version: link:../../packages/keelson
+
   apps/tenant-operator:
     dependencies:
       keelson:
@@ -465,6 +471,9 @@ importers:
       '@keelson/diff':
         specifier: workspace:*
         version: link:../diff
+      '@keelson/kopf':
+        specifier: workspace:*
+        version: link:../kopf
       '@keelson/operator':
         specifier: workspace:*
         version: link:../operator

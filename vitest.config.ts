@@ -4,6 +4,13 @@ import { SlowFirst } from './test-support/sequencer.ts'
 
 const source = (path: string): string => fileURLToPath(new URL(`packages/${path}`, import.meta.url))
 const CLUSTER_TESTS = '{packages/*/test,apps/*/test,scripts/test}/*.cluster.test.ts'
+const CONTROL_PLANE = 'test-support/global-setup.ts'
+const ON_CLUSTER = {
+  testTimeout: 180_000,
+  isolate: false,
+  hookTimeout: 90_000,
+  expect: { poll: { timeout: 30_000, interval: 25 } },
+}
 
 export default defineConfig({
   // Tests import the sources, so failures point there. Those that start a process run the build.
@@ -30,16 +37,14 @@ export default defineConfig({
           isolate: false,
         },
       },
+      { extends: true, test: { ...ON_CLUSTER, name: 'cluster', include: [CLUSTER_TESTS], globalSetup: CONTROL_PLANE } },
       {
         extends: true,
         test: {
-          name: 'cluster',
-          include: [CLUSTER_TESTS],
-          globalSetup: 'test-support/global-setup.ts',
-          testTimeout: 180_000,
-          isolate: false,
-          hookTimeout: 90_000,
-          expect: { poll: { timeout: 30_000, interval: 25 } },
+          ...ON_CLUSTER,
+          name: 'interop',
+          include: ['apps/interop/test/*.interop.ts'],
+          globalSetup: [CONTROL_PLANE, 'apps/interop/test/install.ts'],
         },
       },
     ],

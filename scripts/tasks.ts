@@ -41,7 +41,8 @@ const TASKS: Readonly<Record<string, () => void>> = {
     buildJavaScript()
   },
   // Unit tests run from source. The set-up of the cluster tests builds, since some of those start the built command.
-  test: () => run('vitest', ['run', ...args]),
+  test: () => run('vitest', ['run', '--project', '!interop', ...args]),
+  interop: () => run('vitest', ['run', '--project', 'interop', ...args]),
   unit: () => run('vitest', ['run', '--project', 'unit', ...args]),
   check(): void {
     // The `types` task also type-checks each package whose declarations it writes. `typecheck` covers the other

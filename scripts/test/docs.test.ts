@@ -9,7 +9,7 @@ const matchesOf = (pattern) =>
   pages.flatMap((page) => [...read(page).matchAll(pattern)].map(([, ...groups]) => [page, ...groups]))
 const unindented = (text) => text.replaceAll(/^ +/gm, '')
 
-test.each(matchesOf(/<!-- from: (\S+) -->\n```ts\n([^]*?)```/g))(
+test.each(matchesOf(/<!-- from: (\S+) -->\n```(?:ts|python)\n([^]*?)```/g))(
   'a sample in %s stands in %s, which is compiled and run',
   (_, file, sample) => {
     expect(unindented(read(file))).toContain(unindented(sample))

@@ -138,7 +138,6 @@ on.validate(Site, 'usual', ({ before, after }) => [
 ])
 // @ts-expect-error A validator cannot edit.
 on.validate(Site, 'edit', ({ patch }) => patch)
-// @ts-expect-error A deletion has nothing to edit.
 on.mutate(Site, { id: 'late', operations: ['DELETE'] }, () => {})
 on.convert(Volume, [
   {

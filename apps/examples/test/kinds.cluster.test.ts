@@ -118,7 +118,7 @@ test("an adopted ConfigMap has its owner's name, namespace and labels", async ()
 
 test('a successor provisions only what Kopf had not', async () => {
   const provision = vi.fn()
-  const { sites, create } = await running(() => {}, successor(provision))
+  const { sites, create } = await running(() => {}, successor({ provision, isUp: async () => true }))
   const key = 'kopf.zalando.org/create_fn'
   const old = await create('old', 'old.test', { annotations: { [key]: '{"started":null,"retries":1,"success":true}' } })
   await sites.waitFor(old, (body) => !body.metadata.annotations[key])

@@ -40,12 +40,25 @@ export function unlessOvertaken(snapshot: Snapshot, progress: Progress): Progres
   return { ...progress, serial: serial + 1, work: undefined, owed: work.steps ? true : progress.owed }
 }
 
+/** A field handler is called for a creation, an update or a deletion. Any other handler's reason is its kind. */
+export function reasonFor(
+  { body, state }: Pick<PlanInput, 'body' | 'state'>,
+  { kind }: PlannedHandler,
+  { initial }: Progress,
+): PlannedHandler['kind'] {
+  if (kind !== 'field') return kind
+  return body.metadata.deletionTimestamp ? 'delete' : initial || !state.created ? 'create' : 'update'
+}
+
 /** Whether the change from the baseline passes the filters. A filter that reads a value stored only as a digest passes. */
 export function wantsChange(input: PlanInput, handler: PlannedHandler, progress: Progress): boolean {
   if (!filtersChanges(handler)) return true
   const after = watchedValue(input, handler.field)
   const before = fromSeen(input, progress, after)
-  const context = describeChange({ ...input.contextOf(handler) }, { handler, before, after })
+  const context = describeChange(
+    { ...input.contextOf(handler), reason: reasonFor(input, handler, progress) },
+    { handler, before, after },
+  )
   // A digest can still be compared with a value that the filter spells out.
   const { from, value } = handler.filters
   const named = from ?? value

@@ -34,3 +34,16 @@ export function annotationsOf(body: DeepReadonly<KubeObject>, operator: string):
 export function isKopfsAnnotation(name: string, value: string): boolean {
   return /^(last-handled-configuration|touch-dummy)/.test(name) || /^\{(.*"(retries|success)":|".*\}\n$)/.test(value)
 }
+
+/** A quick test for operators without `fromKopf`, which has a thorough one. */
+export function hasSignsOfKopf({ metadata, status }: DeepReadonly<KubeObject>): boolean {
+  return (
+    (isJsonObject(status) && 'kopf' in status) ||
+    metadata.finalizers?.some((name) => name.endsWith('/KopfFinalizerMarker')) === true ||
+    Object.entries(metadata.annotations ?? {}).some(
+      ([key, value]) =>
+        /^kopf\.zalando\.org\/|\/last-handled-configuration/.test(key) ||
+        (key.endsWith(`/${MARKER.name}`) && value === 'yes'),
+    )
+  )
+}

@@ -1,6 +1,6 @@
 export { type Retried, retryDelay } from './backoffs.ts'
 export { emptyBaseline, hasChanged, newBaseline, wantsChange } from './baselines.ts'
-export { finalizerOf, isKopfsAnnotation } from './bookkeeping.ts'
+export { finalizerOf, hasSignsOfKopf, isKopfsAnnotation } from './bookkeeping.ts'
 export { describeChange } from './change.ts'
 export {
   conditionsAfterCall,
@@ -20,7 +20,7 @@ export { type Debts, debtsOf, describePlaces, wasDeletedInRace } from './departu
 export { afterFailure, isIgnored, shorten } from './failures.ts'
 export type { Failure, Moment } from './failures.ts'
 export { describeFight, type Fight, Fights } from './fights.ts'
-export { restore } from './inherit.ts'
+export { restore, takesForNew } from './inherit.ts'
 export type { Migration, Predecessor } from './inherit.ts'
 export { endsOnMismatch, isAbortedByDeletion, mayDropPatch, outlivesObject, reasonToStop } from './interruptions.ts'
 export { levelOutcome } from './levels.ts'

@@ -5,7 +5,7 @@ import type { JsonObject } from '@keelson/patch'
 import type { Progress, State } from '@keelson/progress'
 import { ofKind, type PlannedHandler } from '@keelson/registry'
 import { newBaseline } from './baselines.ts'
-import type { HandledObject } from './plan-types.ts'
+import type { HandledObject, Plan } from './plan-types.ts'
 import { alignEach, recordOf, withRenames } from './records.ts'
 
 /** The value of the option `migrate`, as `fromKopf()` returns it. */
@@ -21,8 +21,26 @@ export interface Predecessor extends Migration {
   readonly peering?: KopfPeering
   /** Returns undefined if the predecessor left nothing on the object, and throws if what it left cannot be read. */
   readonly read: (object: HandledObject) => State | undefined
+  /** The members of the status in which the predecessor may keep its state. The CRD must not prune them. */
+  readonly statusFields: readonly string[]
+  /** Says why an object may have been created already, although `read` has found no sign of that, and what to do. */
+  readonly doubt: (object: HandledObject, found: State | undefined) => string | undefined
+  /** Names the predecessor's records that belong to none of our handlers. */
+  readonly strays: (object: HandledObject) => readonly string[]
+  /** Returns the merge patch that puts our state into the predecessor's records, and what those cannot express. */
+  readonly handBack: (
+    object: HandledObject,
+    state: State,
+  ) => { readonly patch: JsonObject | undefined; readonly losses: readonly string[] }
   /** The merge patch that removes everything that the predecessor left on the object, except its finalizer. */
   readonly leftovers: (object: HandledObject) => JsonObject | undefined
+}
+
+/** Whether a plan takes an object that has no state of its own for one that has yet to be created. */
+export function takesForNew({ body, handlers }: HandledObject, { isHandled, state }: Plan): boolean {
+  return (
+    isHandled && !body.metadata.deletionTimestamp && !state.created && handlers.some(({ kind }) => kind === 'create')
+  )
 }
 
 /** The state for an object restored from a backup. With `adopt`, a create handler that had succeeded in the backup is not run again. */

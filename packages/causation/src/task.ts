@@ -1,5 +1,6 @@
 import { fingerprint, type Progress, type State } from '@keelson/progress'
 import { type Handler, type ObjectContext, type PlannedHandler, watchesChanges } from '@keelson/registry'
+import { reasonFor } from './baselines.ts'
 import type { PlanInput, Task } from './plan-types.ts'
 import { lastTickOf } from './timers.ts'
 import { handlerKey, type VolatileState } from './volatile.ts'
@@ -23,7 +24,6 @@ export function taskFor<Called extends PlannedHandler>(
     return { target, key: progress.work?.key ?? fingerprint(seed, body.metadata.uid) }
   }
   let identity: ReturnType<Task['identify']> | undefined
-  const cause = body.metadata.deletionTimestamp ? 'delete' : progress.initial || !state.created ? 'create' : 'update'
   const key = handlerKey(handler)
   const last = volatile.levels[key]
   return {
@@ -33,7 +33,7 @@ export function taskFor<Called extends PlannedHandler>(
     digestKey,
     triggers: input.triggers?.get(handler) ?? 0,
     pending,
-    reason: kind === 'field' ? cause : kind,
+    reason: reasonFor({ body, state }, handler, progress),
     before: before === 'baseline' ? fromSeen(input, progress, value) : before === 'present' ? value : undefined,
     after: isCleanup ? undefined : value,
     work: progress.work,

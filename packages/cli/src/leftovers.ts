@@ -1,17 +1,32 @@
 // Finds the finalizers, stored state and webhook configurations that an operator has left in a cluster. Each result
 // comes with a function that removes it.
 
-import { finalizerOf } from '@keelson/causation'
-import { ApiError, type ApiResource, type Client } from '@keelson/contracts'
+import { finalizerOf, overridesOf } from '@keelson/causation'
+import { ApiError, type ApiResource, type Client, KeelsonError } from '@keelson/contracts'
 import { valueAt } from '@keelson/diff'
-import { type JsonObject, type KubeObject, splitPatch } from '@keelson/patch'
+import { findUnkept, guardPatch, type JsonObject, type KubeObject, splitPatch } from '@keelson/patch'
 import { isStateAnnotation, MARKER, STATUS_MEMBER } from '@keelson/progress'
 import { labelOf } from './cluster.ts'
 import { ADMISSION_KINDS } from './manifests/needs.ts'
 
 interface Leftover {
   readonly text: string
-  readonly remove: () => Promise<unknown>
+  /** Undefined if the object must stay as it is. `text` then says why. */
+  readonly remove: (() => Promise<unknown>) | undefined
+}
+
+/** What a release does to one object. */
+export interface Release {
+  readonly what: readonly string[]
+  readonly patch: JsonObject
+  readonly losses?: readonly string[]
+  readonly refusal?: string
+}
+
+/** Who is released, and what takes its place on each object. */
+export interface Releasing {
+  readonly operator: string
+  readonly successor?: { releaseOf(resource: ApiResource, body: KubeObject, removal: Release): Release } | undefined
 }
 
 export async function configurationsOf(client: Client, operator: string): Promise<Leftover[]> {
@@ -32,7 +47,7 @@ export async function configurationsOf(client: Client, operator: string): Promis
 }
 
 /** Returns what the operator has left on an object, and the merge patch that removes it. */
-function leftoversOn(operator: string, body: KubeObject): { what: string[]; patch: JsonObject } {
+function leftoversOn(operator: string, body: KubeObject): Release {
   const { annotations = {}, finalizers = [] } = body.metadata
   const isState = (key: string): boolean => isStateAnnotation(key) && key.startsWith(`${operator}/keelson-state.`)
   const keys = Object.keys(annotations).filter(
@@ -55,26 +70,35 @@ function leftoversOn(operator: string, body: KubeObject): { what: string[]; patc
 
 async function search(
   client: Client,
-  operator: string,
+  { operator, successor }: Releasing,
   resource: ApiResource,
   namespace: string | undefined,
 ): Promise<Leftover[]> {
   const api = client.resource({ apiVersion: resource.apiVersion, plural: resource.plural })
   const statusSubresource = resource.subresources.includes('status')
 
+  const releaseOf = (body: KubeObject): Release =>
+    successor?.releaseOf(resource, body, leftoversOn(operator, body)) ?? leftoversOn(operator, body)
+
   async function remove({ name, namespace: home, uid }: KubeObject['metadata'], tries = 5): Promise<void> {
     try {
-      // Patch the status first, because a deleted object may disappear as soon as its finalizer is removed.
-      for (const part of ['status', 'object'] as const) {
-        const live = await api.find(name, { namespace: home })
-        const patch =
-          live?.metadata.uid === uid && splitPatch(leftoversOn(operator, live).patch, { statusSubresource })[part]
-        if (!patch) continue
-        const metadata = {
-          ...(patch.metadata as JsonObject | undefined),
-          resourceVersion: live.metadata.resourceVersion,
-        }
-        await (part === 'status' ? api.subresource('status') : api).patch(live, { ...patch, metadata })
+      let live = await api.find(name, { namespace: home })
+      if (live?.metadata.uid !== uid) return
+      const { patch, refusal } = releaseOf(live)
+      if (refusal) throw new KeelsonError(`${labelOf(live)} stays as it is, because ${refusal}.`)
+      // Our state in the status goes as late as it can, because a retry needs it. But a deleted object may disappear as
+      // soon as its finalizer is removed.
+      const parts = splitPatch(patch, { statusSubresource })
+      const isStateInStatus =
+        valueAt(live, ['status', STATUS_MEMBER, operator]) !== undefined && !live.metadata.deletionTimestamp
+      for (const part of isStateInStatus ? (['object', 'status'] as const) : (['status', 'object'] as const)) {
+        if (!parts[part]) continue
+        live = await (part === 'status' ? api.subresource('status') : api).patch(live, guardPatch(parts[part], live))
+        // Kopf would create an object again whose records the CRD has pruned.
+        if (part === 'status' && findUnkept(parts.status, live).length > 0 && successor)
+          throw new KeelsonError(
+            `The server does not keep Kopf's records in the status of ${labelOf(live)}. Put back Kopf's CRD.`,
+          )
       }
     } catch (error) {
       if (!(error instanceof ApiError && (error.isConflict || error.isNotFound)) || tries === 1) throw error
@@ -85,15 +109,23 @@ async function search(
   const leftovers: Leftover[] = []
   // Only a custom resource can hold state in its status, so the metadata is enough for kinds in the other groups.
   for await (const body of api.iterate({ namespace, metadataOnly: !resource.group.includes('.') })) {
-    const { what } = leftoversOn(operator, body)
     const { metadata } = body
+    const label = labelOf({ kind: resource.kind, metadata })
+    // Kopf's records are made from the whole object.
+    const needsWhole = successor && !resource.group.includes('.') && leftoversOn(operator, body).what.length > 0
+    const { what, losses = [], refusal } = releaseOf(needsWhole ? await api.get(body) : body)
+    if (refusal) leftovers.push({ text: `${label} stays as it is, because ${refusal}.`, remove: undefined })
     const deletionNote =
-      metadata.deletionTimestamp && what.includes('finalizer')
+      metadata.deletionTimestamp &&
+      what.includes('finalizer') &&
+      (!successor || overridesOf(body, operator).skipsCleanup)
         ? ' (it is being deleted, and goes without its cleanup)'
         : ''
     if (what.length > 0)
       leftovers.push({
-        text: `${labelOf({ kind: resource.kind, metadata })}: ${what.join(' and ')}${deletionNote}`,
+        text: [`${label}: ${what.join(' and ')}${deletionNote}`, ...losses]
+          .join('. Not restored: ')
+          .replaceAll('.. ', '. '),
         remove: () => remove(metadata),
       })
   }
@@ -106,17 +138,17 @@ async function search(
  */
 export async function searchAnyVersion(
   client: Client,
-  operator: string,
+  releasing: Releasing,
   resource: ApiResource,
   namespace: string | undefined,
 ): Promise<Leftover[]> {
   try {
-    return await search(client, operator, resource, namespace)
+    return await search(client, releasing, resource, namespace)
   } catch (error) {
     const { group, plural, version } = resource
     for (const other of await client.discovery.search({ group, plural }, { allVersions: true })) {
       const leftovers =
-        other.version !== version && (await search(client, operator, other, namespace).catch(() => undefined))
+        other.version !== version && (await search(client, releasing, other, namespace).catch(() => undefined))
       if (leftovers) return leftovers
     }
     throw error

@@ -24,8 +24,12 @@ export const MODULE_FLAGS = {
 
 const isFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isFile() === true
 
+export function usualFile(): string | undefined {
+  return USUAL_FILES.find(isFile)
+}
+
 export function filesOf(named: readonly string[], modules: readonly string[] = []): readonly string[] {
-  const files = named.length + modules.length > 0 ? named : [USUAL_FILES.find(isFile) ?? 'operator.ts']
+  const files = named.length + modules.length > 0 ? named : [usualFile() ?? 'operator.ts']
   const missing = files.find((file) => !isFile(file))
   if (missing !== undefined)
     throw new ConfigError(`There is no file ${missing}. Pass the file that exports your operator, or run keelson init.`)

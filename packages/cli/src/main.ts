@@ -20,6 +20,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>(
     manifests: async () => (await import('./commands/manifests.ts')).manifests,
     explain: async () => (await import('./commands/explain.ts')).explain,
     plan: async () => (await import('./commands/plan.ts')).plan,
+    'check-kopf': async () => (await import('./commands/check-kopf.ts')).checkKopf,
     freeze: async () => (await import('./commands/freeze.ts')).freeze,
     resume: async () => (await import('./commands/freeze.ts')).resume,
     release: async () => (await import('./commands/release.ts')).release,

@@ -294,3 +294,18 @@ test('an expired OIDC token is refreshed once, with the client secret and the ne
   await client.request({ path: '/api' })
   expect(grants.map(([token]) => token)).toEqual(['first', 'second'])
 })
+
+test("a login may give a user name and a password, and may skip the check of the server's certificate", async () => {
+  const proxy = await testProxy()
+  const clientWith = (more) =>
+    testClient({
+      kubeconfig: undefined,
+      login: () => ({ server: proxy.server, username: 'ada', password: 'p:ss', ...more }),
+    })
+  const errorWith = (more) =>
+    failureOf(clientWith(more).then((client) => client.resource('v1/namespaces').get('default')))
+  expect([(await errorWith({})).message, proxy.requests]).toEqual([expect.stringMatching(/certificate/), []])
+  // The API server has not accepted passwords since 1.19, although a proxy in front of it may.
+  await errorWith({ insecure: true })
+  expect(proxy.requests[0].headers.authorization).toBe(`Basic ${btoa('ada:p:ss')}`)
+})

@@ -24,6 +24,7 @@ import {
   type RunnerParts,
   startManager,
 } from '@keelson/runner'
+import { keepingInStatus } from '@keelson/schema'
 import { type Admission, createAdmission } from './wiring/admission.ts'
 import { ownProcess } from './wiring/process.ts'
 import { catchStrayRejections } from './wiring/rejections.ts'
@@ -38,7 +39,7 @@ import { wire } from './wiring/runner-parts.ts'
  * await operator.run()
  */
 export function createOperator<Memo extends object = AnyMemo>(declared: OperatorOptions<Memo>): Operator<Memo> {
-  const { name, memo } = settingsOf(declared).config
+  const { name, memo, migrate } = settingsOf(declared).config
   const options = { ...declared, memo }
   const indexes = new Map<Handler, IndexStore>()
   const registry = createRegistry()
@@ -91,7 +92,9 @@ export function createOperator<Memo extends object = AnyMemo>(declared: Operator
       const children = ofKind(registry.handlers, 'generate').flatMap(({ childKinds = [] }) =>
         childKinds.filter(isTypedResource),
       )
-      return [...new Set([...versions, ...handled, ...children])]
+      return [...new Set([...versions, ...handled, ...children])].map((resource) =>
+        keepingInStatus(resource, migrate?.statusFields ?? []),
+      )
     },
     async run(overrides): Promise<void> {
       const { manager, ended } = begin(settingsOf(options, overrides))

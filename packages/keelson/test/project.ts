@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { tempFolder } from 'test-support'
+import { launch, runToEnd, tempFolder, testCluster, testProxy, uniqueName } from 'test-support'
+import { expect } from 'vitest'
 
 export const COMMAND = fileURLToPath(new URL('../bin/keelson.js', import.meta.url))
 const FACADE = new URL('../dist/index.js', import.meta.url)
@@ -20,4 +21,29 @@ export function project(handlers, files = {}) {
     export default operator`
   const cwd = tempFolder({ 'package.json': '{ "type": "module" }', 'operator.ts': source, ledger: '', ...files })
   return { cwd, ledger: () => readFileSync(join(cwd, 'ledger'), 'utf8').split('\n').filter(Boolean) }
+}
+
+/** An operator with a name of its own, and the command in its folder. */
+export async function workbench(handlers, files) {
+  const cluster = await testCluster()
+  const [name, proxy] = [`${uniqueName()}.example.com`, await testProxy()]
+  const { cwd, ledger } = project(handlers, files)
+  const env = { KUBECONFIG: proxy.kubeconfig, OPTIONS: JSON.stringify({ name }), KEELSON_NAMESPACE: cluster.namespace }
+  const start = (...args) => launch(process.execPath, [COMMAND, ...args], { cwd, env })
+  const keelson = (...args) => runToEnd(process.execPath, [COMMAND, ...args], { cwd, env })
+  return {
+    ...cluster,
+    name,
+    cwd,
+    ledger,
+    proxy,
+    start,
+    keelson,
+    runUntil: async (text, ...args) => {
+      const operator = start('run', '--standalone', '-v', ...args)
+      await expect.poll(() => operator.stderr).toMatch(text)
+      operator.kill('SIGTERM')
+      await operator.ended
+    },
+  }
 }

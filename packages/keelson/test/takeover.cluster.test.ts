@@ -79,13 +79,13 @@ async function takeOver(file, register, { options, resource = WIDGETS } = {}) {
     )
 
   /** Waits for the calls, and for the operator to have nothing more to do. */
-  async function settled(expected) {
+  async function settled(expected, warnings = []) {
     await expect.poll(() => calls).toEqual(expected)
     await expect
       .poll(() => logger.lines.filter((line) => line.includes('succeeded') && line.includes(name)))
       .not.toEqual([])
     await operator.stop()
-    expect([calls, logger.at('error'), logger.at('warn')]).toEqual([expected, [], []])
+    expect([calls, logger.at('error'), logger.at('warn')]).toEqual([expected, [], warnings])
     const body = await api.get(target)
     const keys = Object.keys(body.metadata.annotations).filter((key) => !key.startsWith(NAME))
     return { ...body, state: stateIn(body), keys }
@@ -170,7 +170,10 @@ test('a permanent failure is not retried and, unlike under Kopf, stays on the ob
     on.create(WIDGETS, 'check_quota', note('check_quota'))
     on.create(WIDGETS, { id: 'allocate', backoff: '6s', result: true }, note('allocate', { slot: 7 }))
   })
-  const { status, state } = await settled(['allocate 1'])
+  const { status, state } = await settled(
+    ['allocate 1'],
+    [expect.stringContaining("'check_quota' had failed for good under Kopf: quota exceeded")],
+  )
   expect([status, state.create.check_quota.work]).toMatchObject([
     { allocate: { slot: 7 } },
     { failed: true, error: 'quota exceeded' },

@@ -1,45 +1,10 @@
 import { readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import {
-  installCrd,
-  launch,
-  runToEnd,
-  tempFolder,
-  testClient,
-  testCluster,
-  testProxy,
-  uniqueName,
-  WIDGETS,
-} from 'test-support'
+import { installCrd, launch, runToEnd, tempFolder, testClient, uniqueName, WIDGETS } from 'test-support'
 import { describe, expect, test } from 'vitest'
 import { z } from 'zod'
 import { crdsOf, defineResource } from '../src/index.ts'
-import { COMMAND, project } from './project.ts'
-
-/** An operator with a name of its own, and the command in its folder. */
-async function workbench(handlers, files) {
-  const cluster = await testCluster()
-  const [name, proxy] = [`${uniqueName()}.example.com`, await testProxy()]
-  const { cwd, ledger } = project(handlers, files)
-  const env = { KUBECONFIG: proxy.kubeconfig, OPTIONS: JSON.stringify({ name }), KEELSON_NAMESPACE: cluster.namespace }
-  const start = (...args) => launch(process.execPath, [COMMAND, ...args], { cwd, env })
-  const keelson = (...args) => runToEnd(process.execPath, [COMMAND, ...args], { cwd, env })
-  return {
-    ...cluster,
-    name,
-    cwd,
-    ledger,
-    proxy,
-    start,
-    keelson,
-    runUntil: async (text, ...args) => {
-      const operator = start('run', '--standalone', '-v', ...args)
-      await expect.poll(() => operator.stderr).toMatch(text)
-      operator.kill('SIGTERM')
-      await operator.ended
-    },
-  }
-}
+import { COMMAND, workbench } from './project.ts'
 
 const CONFIGS = `operator.on.generate('${WIDGETS}', { id: 'parts', condition: 'Ready' }, async ({ spec, client, body }) => {
   if (spec.writes) await client.resource('${WIDGETS}').patch(body, { spec: { written: true } })

@@ -3,11 +3,11 @@
 
 import {
   emptyBaseline,
-  isSecret,
-  newBaseline,
-  type Migration,
-  type Predecessor,
   type HandledObject,
+  isSecret,
+  type Migration,
+  newBaseline,
+  type Predecessor,
   shorten,
   targetOf,
   watchedPath,
@@ -24,9 +24,13 @@ import {
   withProgress,
   type Work,
 } from '@keelson/progress'
-import { type PlannedHandler, watchesChanges } from '@keelson/registry'
+import { ofKind, type PlannedHandler, watchesChanges } from '@keelson/registry'
+import { wasEditedSince } from './edit-times.ts'
+import { leftoversOn, patchOf } from './leftovers.ts'
 import { type KopfOptions, peeringOf, type StorageLayout, storageLayoutOf } from './options.ts'
-import { type KopfRecord, lastHandledOf, leftoversOn, recordFor } from './stored.ts'
+import { doubtAbout } from './signs.ts'
+import { kopfIdsOf, type KopfRecord, lastHandledOf, recordFor, straysOn } from './stored.ts'
+import { toKopf } from './to-kopf.ts'
 
 /**
  * Makes the operator continue from the state that a Kopf operator left on the objects. Give each handler the id that it
@@ -37,23 +41,21 @@ import { type KopfRecord, lastHandledOf, leftoversOn, recordFor } from './stored
  */
 export function fromKopf(options: KopfOptions = {}): Migration {
   const layout = storageLayoutOf(options)
+  const peering = peeringOf(options)
   const kopf: Predecessor = {
     name: 'Kopf',
     finalizer: layout.finalizer,
-    peering: peeringOf(options),
+    peering,
+    statusFields: [...new Set([layout.status?.progress[1], layout.status?.lastHandled[1]])].filter(
+      (name) => name !== undefined,
+    ),
     read: (object) => stateFrom(layout, object),
-    leftovers: (object) => leftoversOn(layout, object, object.handlers.flatMap(kopfIdsOf)),
+    doubt: (object, found) => doubtAbout(layout, object, found),
+    strays: (object) => straysOn(layout, object).map(({ name }) => name),
+    leftovers: (object) => patchOf(leftoversOn(layout, object).map((path) => [path, null])),
+    handBack: (object, state) => toKopf(layout, object, state),
   }
   return kopf
-}
-
-/**
- * Returns the ids under which Kopf may have recorded a handler. Kopf appends a handler's field to its id. The id
- * without the field is not tried, because it may belong to another handler on the same function.
- */
-function kopfIdsOf({ id, formerly, field }: PlannedHandler): string[] {
-  const suffix = field.length > 0 ? `/${field.join('.')}` : ''
-  return [id, ...formerly].map((name) => (name.endsWith(suffix) ? name : name + suffix))
 }
 
 function stateFrom(layout: StorageLayout, object: HandledObject): State | undefined {
@@ -63,16 +65,25 @@ function stateFrom(layout: StorageLayout, object: HandledObject): State | undefi
   const handled = essence && { ...object, body: bodyFrom(layout, object, essence) }
   let state: State = { ...freshState(body), created: essence ? true : undefined }
   let hasRecords = false
+  /** When the first of the create handlers that have succeeded did so. */
+  const createdAt = ofKind(object.handlers, 'create')
+    .flatMap(kopfIdsOf)
+    .flatMap((id) => (cause === 'create' && recordFor(layout, body, id)?.stopped) || [])
+    .toSorted()[0]
 
   for (const handler of object.handlers) {
     // Kopf keeps one record per id for all causes (create, update, delete). A success for another cause must not count.
     const isInCycle = handler.kind === cause || handler.kind === 'field'
     const found = isInCycle ? kopfIdsOf(handler).map((id) => recordFor(layout, body, id)) : []
-    const record = found.find((candidate) => candidate && (candidate.purpose ?? cause) === cause)
+    // A field handler is the exception, because it runs under every cause.
+    const record = found.find((one) => one && (handler.kind === 'field' || (one.purpose ?? cause) === cause))
     hasRecords ||= record !== undefined
     const work = record && !record.success ? workFrom(layout, object, handler, record) : undefined
     let progress: Progress | undefined = record && (work ? { work } : { done: true })
     if (watchesChanges(handler)) progress = baselineFrom(object, handled, handler, record, work)
+    // Kopf would never show anyone an edit that was made in the middle of a creation.
+    if (handler.kind === 'update' && wasEditedSince(body, handler.field, createdAt))
+      progress = { ...newBaseline(object, handler), owed: true }
     if (progress) state = withProgress(state, handler.kind, handler.id, progress)
   }
   return essence || hasRecords ? state : undefined
@@ -113,8 +124,9 @@ function baselineFrom(
   // the work for that edit, so the handler is owed a call if it did any.
   const isReverted = handled && targetOf(handled, handler.field) === targetOf(object, handler.field)
   if (isReverted) return { ...old, owed: record.success || work?.steps ? true : undefined }
-  // Kopf does not record which value a handler saw, so we assume that it was the present one.
-  return record.success ? newBaseline(object, handler) : { ...old, work }
+  // Kopf does not record which value a handler saw. It was the present one, unless that was written later.
+  const isCurrent = record.success && !wasEditedSince(object.body, handler.field, record.stopped)
+  return isCurrent ? newBaseline(object, handler) : { ...old, work }
 }
 
 function workFrom(layout: StorageLayout, object: HandledObject, handler: PlannedHandler, record: KopfRecord): Work {

@@ -7,11 +7,23 @@ import {
   type KopfPeering,
   parseDuration,
 } from '@keelson/contracts'
+import { isJsonObject } from '@keelson/patch'
+
+type Prefixes = string | readonly string[]
+
+export const DEFAULT_PREFIX = 'kopf.zalando.org'
+export const DEFAULT_FINALIZER = 'kopf.zalando.org/KopfFinalizerMarker'
+export const LAST_HANDLED = 'last-handled-configuration'
 
 /** Describes the Kopf operator's `settings.persistence`. Set only what differs from Kopf's defaults. */
 export interface KopfOptions {
-  /** The prefix of Kopf's annotations. Default: `kopf.zalando.org`. */
-  readonly prefix?: string
+  /**
+   * The prefix of Kopf's annotations, or a list of them for a multi storage. If the progress storage and the last-handled
+   * storage differ, give each its own. Default: `kopf.zalando.org`.
+   */
+  readonly prefix?: Prefixes | { readonly progress?: Prefixes; readonly lastHandled?: Prefixes }
+  /** The prefixes of other Kopf operators on the same objects. Their annotations do not make an object be held. Default: none. */
+  readonly ignorePrefixes?: readonly string[]
   /** The name of Kopf's finalizer. Default: `kopf.zalando.org/KopfFinalizerMarker`. */
   readonly finalizer?: string
   /** Where Kopf kept its state. Default: the annotations are read first, and then `status.kopf`. */
@@ -41,7 +53,7 @@ interface KopfPeeringOptions {
   readonly namespaces?: readonly string[] | 'all'
   /** Our priority in Kopf's peering. It must not be below the Kopf operator's priority. Default: 1000. */
   readonly priority?: number
-  /** How long to wait, after pausing Kopf, for its running handlers to end. Default: 15 s. */
+  /** How long to wait after pausing Kopf. Kopf does not say when its handlers end, so make it longer than the slowest. Default: 15 s. */
   readonly wait?: Duration
 }
 
@@ -49,24 +61,36 @@ type Path = readonly string[]
 
 export interface StorageLayout {
   readonly finalizer: string
-  readonly annotations: { readonly prefix: string; readonly lastHandled: string } | undefined
+  /** The prefixes of each of Kopf's two storages, in the order in which it reads them. Empty if it uses no annotations. */
+  readonly prefixes: { readonly progress: readonly string[]; readonly lastHandled: readonly string[] }
+  /** The name of the last-handled annotation, without its prefix. */
+  readonly key: string
+  readonly otherPrefixes: readonly string[]
+  /** Kopf is known to keep its last-handled essence in the status, and not only to look there. */
+  readonly writesStatus: boolean
   readonly status: { readonly progress: Path; readonly lastHandled: Path } | undefined
   readonly ignored: readonly Path[]
 }
 
 export function storageLayoutOf(options: KopfOptions): StorageLayout {
-  checkOptions(options, ['prefix', 'finalizer', 'storage', 'ignoredFields', 'peering'], 'fromKopf')
-  const { prefix = 'kopf.zalando.org', finalizer = 'kopf.zalando.org/KopfFinalizerMarker', storage = {} } = options
-  const { ignoredFields = [] } = options
+  checkOptions(options, ['prefix', 'ignorePrefixes', 'finalizer', 'storage', 'ignoredFields', 'peering'], 'fromKopf')
+  const { prefix = {}, finalizer = DEFAULT_FINALIZER, storage = {}, ignoredFields = [], ignorePrefixes = [] } = options
+  const each = isJsonObject(prefix as unknown)
+    ? (prefix as Exclude<typeof prefix, Prefixes>)
+    : { progress: prefix as Prefixes, lastHandled: prefix as Prefixes }
+  checkOptions(each, ['progress', 'lastHandled'], "'prefix' of fromKopf")
+  const prefixes = {
+    progress: prefixesIn(each.progress, 'prefix'),
+    lastHandled: prefixesIn(each.lastHandled, 'prefix'),
+  }
   if (typeof storage === 'string') checkChoice(storage, ['annotations', 'status'], "'storage' of fromKopf")
   else checkOptions(storage, ['key', 'progressField', 'lastHandledField'], "'storage' of fromKopf")
   const {
-    key = 'last-handled-configuration',
+    key = LAST_HANDLED,
     progressField = 'status.kopf.progress',
     lastHandledField = 'status.kopf.last-handled-configuration',
   } = typeof storage === 'string' ? {} : storage
 
-  check(prefix, /^[a-z\d]([a-z\d.-]*[a-z\d])?$/, 'prefix', 'kopf.zalando.org')
   check(finalizer, /^\S+$/, 'finalizer', 'kopf.zalando.org/KopfFinalizerMarker')
   check(key, /^\S+$/, 'key', 'last-handled-configuration')
   check(progressField, /^status(\.[^.]+)+$/, 'progressField', 'status.kopf.progress')
@@ -75,7 +99,10 @@ export function storageLayoutOf(options: KopfOptions): StorageLayout {
     throw new ConfigError("'ignoredFields' of fromKopf must be a list, such as ['spec.replicas'].")
   return {
     finalizer,
-    annotations: storage === 'status' ? undefined : { prefix, lastHandled: key },
+    key,
+    prefixes: storage === 'status' ? { progress: [], lastHandled: [] } : prefixes,
+    otherPrefixes: prefixesIn(ignorePrefixes, 'ignorePrefixes'),
+    writesStatus: storage === 'status' || (typeof storage === 'object' && storage.lastHandledField !== undefined),
     status:
       storage === 'annotations'
         ? undefined
@@ -94,6 +121,12 @@ export function peeringOf({ peering }: KopfOptions): KopfPeering | undefined {
   if (namespaces !== undefined && namespaces !== 'all' && !(Array.isArray(namespaces) && namespaces.length > 0))
     throw new ConfigError("'peering.namespaces' of fromKopf must be 'all' or a list of names, such as ['shop'].")
   return { name, namespaces, priority, wait: parseDuration(wait, "'peering.wait' of fromKopf") }
+}
+
+function prefixesIn(given: Prefixes | undefined, name: string): string[] {
+  const prefixes = [given ?? DEFAULT_PREFIX].flat()
+  for (const prefix of prefixes) check(prefix, /^[a-z\d]([a-z\d.-]*[a-z\d])?$/, name, DEFAULT_PREFIX)
+  return prefixes
 }
 
 function check(value: unknown, pattern: RegExp, name: string, example: string): void {

@@ -1,14 +1,14 @@
 // Reads and removes what Kopf stores on an object.
 
-import { isKopfsAnnotation, type HandledObject } from '@keelson/causation'
-import { KeelsonError, parseJson } from '@keelson/contracts'
-import { applyDiff, valueAt } from '@keelson/diff'
+import type { HandledObject } from '@keelson/causation'
+import { KeelsonError, parseJson, stringifyJson } from '@keelson/contracts'
+import { valueAt } from '@keelson/diff'
 import { isJsonObject, type JsonObject } from '@keelson/patch'
-import { isStateAnnotation, MARKER } from '@keelson/progress'
+import type { PlannedHandler } from '@keelson/registry'
 import { keysFor } from './keys.ts'
 import type { StorageLayout } from './options.ts'
 
-type Body = HandledObject['body']
+export type Body = HandledObject['body']
 
 export interface KopfRecord {
   /** The handler id under which the record was found. */
@@ -17,6 +17,7 @@ export interface KopfRecord {
   readonly success: boolean
   readonly failure: boolean
   readonly started: string | undefined
+  readonly stopped: string | undefined
   readonly delayed: string | undefined
   readonly retries: number
   readonly message: string | undefined
@@ -24,12 +25,12 @@ export interface KopfRecord {
   readonly subrefs: readonly string[]
 }
 
-function isOfDeployment({ kind, metadata }: Body): boolean {
+export function isOfDeployment({ kind, metadata }: Body): boolean {
   return kind === 'ReplicaSet' && (metadata.ownerReferences ?? []).some((owner) => owner.kind === 'Deployment')
 }
 
-function keysOn({ annotations }: StorageLayout, body: Body, id: string): string[] {
-  return annotations ? keysFor(annotations.prefix, id, isOfDeployment(body)) : []
+export function keysOn(prefixes: readonly string[], body: Body, id: string): string[] {
+  return prefixes.flatMap((prefix) => keysFor(prefix, id, isOfDeployment(body)))
 }
 
 /** Reads the JSON object in the first of the annotations `keys` that exists, or otherwise in the field at `path`. */
@@ -49,21 +50,24 @@ function objectIn(body: Body, keys: readonly string[], path: readonly string[] |
 }
 
 export function lastHandledOf(layout: StorageLayout, body: Body): JsonObject | undefined {
-  return objectIn(body, keysOn(layout, body, layout.annotations?.lastHandled ?? ''), layout.status?.lastHandled)
+  return objectIn(body, keysOn(layout.prefixes.lastHandled, body, layout.key), layout.status?.lastHandled)
 }
 
 export function recordFor(layout: StorageLayout, body: Body, id: string): KopfRecord | undefined {
   // If the prefix is the operator's own domain, other annotations may share it. Only JSON objects can be records.
-  const keys = keysOn(layout, body, id).filter((key) => body.metadata.annotations?.[key]?.startsWith('{'))
+  const keys = keysOn(layout.prefixes.progress, body, id).filter((key) =>
+    body.metadata.annotations?.[key]?.startsWith('{'),
+  )
   const record = objectIn(body, keys, layout.status && [...layout.status.progress, id])
   if (!record) return undefined
-  const { purpose, success, failure, started, delayed, retries, message, subrefs } = record
+  const { purpose, success, failure, started, stopped, delayed, retries, message, subrefs } = record
   return {
     id,
     purpose: textOf(purpose),
     success: success === true,
     failure: failure === true,
     started: timeOf(started),
+    stopped: timeOf(stopped),
     delayed: timeOf(delayed),
     retries: typeof retries === 'number' && Number.isSafeInteger(retries) ? Math.max(0, retries) : 0,
     // Kopf stores the message 'None' while a handler waits for its sub-handlers.
@@ -83,44 +87,43 @@ function timeOf(value: unknown): string | undefined {
   return Number.isNaN(time) ? undefined : new Date(time).toISOString()
 }
 
-/** Returns the merge patch that removes all of Kopf's state, including the records of handlers that no longer exist. */
-export function leftoversOn(
-  layout: StorageLayout,
-  { body, operator }: HandledObject,
-  ids: readonly string[],
-): JsonObject | undefined {
-  const paths = [
-    ...annotationsLeft(layout, body, operator, ids).map((key) => ['metadata', 'annotations', key]),
-    ...fieldsLeft(layout, body),
-  ]
-  if (paths.length === 0) return undefined
-  return applyDiff(
-    {},
-    paths.map((path) => ({ op: 'add', path, before: undefined, after: null })),
-  ) as JsonObject
+/**
+ * Returns the ids under which Kopf may have recorded a handler. Kopf appends a handler's field to its id. The id
+ * without the field is not tried, because it may belong to another handler on the same function.
+ */
+export function kopfIdsOf({ id, formerly, field }: Pick<PlannedHandler, 'id' | 'formerly' | 'field'>): string[] {
+  const suffix = field.length > 0 ? `/${field.join('.')}` : ''
+  return [id, ...formerly].map((name) => (name.endsWith(suffix) ? name : name + suffix))
 }
 
-function annotationsLeft(layout: StorageLayout, body: Body, operator: string, ids: readonly string[]): string[] {
-  if (!layout.annotations) return []
-  const { prefix, lastHandled } = layout.annotations
-  const marker = `${prefix}/${MARKER.name}`
-  const all = Object.entries(body.metadata.annotations ?? {})
-  const under = all.filter(([key]) => key.startsWith(`${prefix}/`) && key !== marker && !isStateAnnotation(key))
-  if (under.length === 0) return []
-  const fixed = [lastHandled, 'touch-dummy'].flatMap((id) => keysOn(layout, body, id))
-  const isOwn = (key: string): boolean =>
-    !isOfDeployment(body) || key.endsWith('-ofDRS') || ids.some((id) => keysOn(layout, body, id).includes(key))
-  const left = under.filter(
-    ([key, value]) => fixed.includes(key) || (isKopfsAnnotation(key.slice(prefix.length + 1), value) && isOwn(key)),
+/** Whether a value is one of Kopf's progress records, as an object or as its text. */
+export function isRecord(value: unknown): boolean {
+  if (typeof value === 'string')
+    return /^\{"(started|stopped|delayed|purpose|retries)":.*"(retries|success)":/s.test(value)
+  return isJsonObject(value) && ('retries' in value || 'success' in value)
+}
+
+/** A progress record, named by its annotation or by its field in the status. */
+export interface Stray {
+  readonly name: string
+  readonly isOfCreation: boolean
+}
+
+/** Lists the records in the configured storages that belong to none of the handlers, or of their sub-handlers. */
+export function straysOn(layout: StorageLayout, { body, handlers }: HandledObject): Stray[] {
+  const own = handlers.flatMap(kopfIdsOf)
+  const ids = new Set([...own, ...own.flatMap((id) => recordFor(layout, body, id)?.subrefs ?? [])])
+  const keys = new Set([...ids].flatMap((id) => keysOn(layout.prefixes.progress, body, id)))
+  const inAnnotations = Object.entries(body.metadata.annotations ?? {}).filter(
+    ([key]) =>
+      layout.prefixes.progress.includes(key.split('/')[0] ?? '') &&
+      !keys.has(key) &&
+      (!isOfDeployment(body) || key.endsWith('-ofDRS')),
   )
-  // If Kopf's prefix is our operator's name, the marker stays: it also hides our state from other Kopf operators.
-  const dropsMarker =
-    left.length > 0 && prefix !== operator && !isOfDeployment(body) && all.some(([key]) => key === marker)
-  return [...left.map(([key]) => key), ...(dropsMarker ? [marker] : [])]
-}
-
-function fieldsLeft({ status }: StorageLayout, body: Body): (readonly string[])[] {
-  if (!status) return []
-  const left = [status.progress, status.lastHandled].filter((path) => valueAt(body, path) !== undefined)
-  return left.map((path) => (path[1] === 'kopf' ? path.slice(0, 2) : path))
+  const progress = layout.status && valueAt(body, layout.status.progress)
+  const inStatus = Object.entries(isJsonObject(progress) ? progress : {}).filter(([id]) => !ids.has(id))
+  return [...inAnnotations, ...inStatus].flatMap(([name, value]) => {
+    const text = typeof value === 'string' ? value : stringifyJson(value)
+    return isRecord(value) ? { name, isOfCreation: !/"purpose":"(?!create")/.test(text) } : []
+  })
 }

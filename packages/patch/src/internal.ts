@@ -1,6 +1,7 @@
 // Exports for Keelson's other packages only. The published package does not include this entry point.
 
 export { guardByValue } from './guard-by-value.ts'
+export { patchBetween } from './merge-patch.ts'
 export { watchfulPatch } from './mistakes.ts'
 export { jsonEqual, memberOf } from './json.ts'
 export { containsAll, formatField, lastWriterOf, leavesOf, undeclaredIn, withoutDropped } from './managed-fields.ts'

@@ -44,15 +44,18 @@ function isUnfiltered({ labels, annotations, value, when }: Handler['filters']):
  * otherwise continue from the same stored record.
  */
 export function checkUniqueIds(
-  handlers: readonly { kind: string; id: string; formerly?: readonly string[] }[],
+  handlers: readonly { kind: string; id: string; formerly?: readonly string[]; field?: readonly string[] }[],
   owner: string,
 ): void {
-  const taken = new Set<string>()
-  for (const { kind, id, formerly = [] } of handlers) {
+  const taken = new Map<string, (typeof handlers)[number][]>()
+  for (const handler of handlers) {
+    const { kind, id, formerly = [], field = [] } = handler
     for (const name of new Set([id, ...formerly])) {
-      if (taken.has(`${kind} ${name}`))
+      const others = taken.get(`${kind} ${name}`) ?? []
+      // Kopf gives one function on two fields two records, by adding the field to its id.
+      if (others.some((other) => other.id === id || (other.field ?? []).join() === field.join()))
         throw new ConfigError(`Two ${kind} handlers of ${owner} have the id '${name}'. Give each its own id.`)
-      taken.add(`${kind} ${name}`)
+      taken.set(`${kind} ${name}`, [...others, handler])
     }
   }
 }

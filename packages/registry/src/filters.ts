@@ -89,9 +89,17 @@ export function matchesObject(handler: Filtered, context: ObjectContext): boolea
   const { when } = filters
   if (!hasTags(handler, 'labels', context) || !hasTags(handler, 'annotations', context)) return false
   if (watchesChanges(handler)) return !when || passesOrReadsChange(handler, when, context)
-  if (field.length > 0 && !matchesCriterion(handler, filters.value ?? PRESENT, valueAt(context.body, field), context))
+  if (
+    field.length > 0 &&
+    !matchesCriterion(handler, filters.value ?? PRESENT, valueAt(context.body, field), withReason(handler, context))
+  )
     return false
-  return !when || callFilter(handler, () => when(context))
+  return !when || callFilter(handler, () => when(withReason(handler, context)))
+}
+
+/** The reason of a field handler's call is known only with the change. That of any other change handler is its kind. */
+function withReason({ kind, traits }: Filtered, context: ObjectContext): ObjectContext {
+  return traits?.family === 'change' ? Object.assign({ reason: kind }, context) : context
 }
 
 function hasTags(handler: Filtered, which: 'labels' | 'annotations', context: ObjectContext): boolean {
@@ -139,7 +147,7 @@ function passesOrReadsChange(handler: Filtered, when: NonNullable<FilterSet['whe
       throw new KeelsonError('There is no change yet.')
     },
   }
-  const probe = Object.defineProperties({ ...context }, { before: member, after: member, diff: member })
+  const probe = Object.defineProperties({ ...context }, { before: member, after: member, diff: member, reason: member })
   try {
     return callFilter(handler, () => when(probe)) || hasReadChange
   } catch (error) {

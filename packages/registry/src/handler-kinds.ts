@@ -1,7 +1,7 @@
 // The one table of what differs between the kinds of handler: their options, their family and their traits. When each
 // kind has work, and what its success records, is decided in the planner: see `hasWork` and `finish` in causation.
 
-import { checkChoice, ConfigError, type Duration, parseDuration } from '@keelson/contracts'
+import { checkChoice, ConfigError, type Duration, parseWait } from '@keelson/contracts'
 import { callOption } from './call-option.ts'
 import type { ObjectContext } from './contexts.ts'
 import { GENERATE_OPTIONS, type Generating, generatingOf, type Level, LEVEL_OPTIONS, levelOf } from './levels.ts'
@@ -212,11 +212,11 @@ export const HANDLER_KINDS: { readonly [Kind in HandlerKind]: Row<Kind> } = {
 
 /** Reads a duration that may be 0. */
 function waitOf(options: Options, name: string, where: string, fallback: Duration): number {
-  return parseDuration((options[name] ?? fallback) as Duration, `'${name}' of ${where}`)
+  return parseWait((options[name] ?? fallback) as Duration, `'${name}' of ${where}`)
 }
 
 function initialDelayOf(kind: HandlerKind, { id, initialDelay = 0 }: Options, where: string): Delay {
-  const parse = (value: unknown): number => parseDuration(value as Duration, `'initialDelay' of ${where}`)
+  const parse = (value: unknown): number => parseWait(value as Duration, `'initialDelay' of ${where}`)
   if (typeof initialDelay === 'function')
     return (context) => parse(callOption({ kind, id }, 'The initial delay', () => (initialDelay as Delay)(context)))
   const fixed = parse(initialDelay)

@@ -6,7 +6,7 @@ import type { ObjectContext } from './contexts.ts'
 import { type FilterSet, filtersOf } from './filters.ts'
 import { type Families, HANDLER_KINDS, type HandlerKind, type KindTraits, type Specifics } from './handler-kinds.ts'
 import { type HandlerResource, type KindChoice, kindChoiceOf } from './kinds.ts'
-import { checkId, type FailurePolicy, fieldOf, flagOf, type Options, policyOf } from './options.ts'
+import { type FailurePolicy, fieldOf, flagOf, formerIdsOf, type Options, policyOf } from './options.ts'
 
 interface Common extends KindChoice {
   readonly id: string
@@ -62,8 +62,7 @@ export function handlerOf(
   const { id } = options
   const traits = HANDLER_KINDS[kind]
   const where = `the ${kind} handler '${id}'`
-  const formerly = [options.formerly ?? []].flat() as string[]
-  for (const old of formerly) checkId(old, `'formerly' of ${where}`)
+  const formerly = formerIdsOf(options, where)
   const needsFinalizer =
     traits.finalizer === 'unless-optional'
       ? !flagOf(options, 'optional', where)

@@ -229,7 +229,7 @@ export interface On<Memo = AnyMemo> {
   mutate<
     Ref extends HandlerResource,
     const Field extends MaybeField<Ref> = undefined,
-    Op extends Exclude<Operation, 'DELETE'> = UsualOperation,
+    Op extends Operation = UsualOperation,
   >(
     resource: Ref,
     idOrOptions: string | AdmissionOptions<Ref, Field, Memo, Op>,
@@ -279,13 +279,14 @@ export interface On<Memo = AnyMemo> {
   ): void
   /**
    * Registers a handler that supplies credentials for the API server. The handler runs at the start, and whenever the
-   * credentials expire or are rejected. Of several login handlers, the first that returns credentials wins.
+   * credentials expire or are rejected. Of several login handlers, the first that returns credentials wins. With
+   * any failure option, a handler that throws is retried, within the client's `loginTimeout`.
    *
    * @example
    * operator.on.login('vault', async () => ({ token: await vault.token() }))
    */
   login(
-    idOrOptions: string | { readonly id: string },
+    idOrOptions: string | ActivityOptions,
     handler: (context: LoginContext<Memo>) => Login | undefined | Promise<Login | undefined>,
   ): void
 }

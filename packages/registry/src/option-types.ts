@@ -2,7 +2,7 @@
 
 import type { Duration } from '@keelson/contracts'
 import type { DeepReadonly } from '@keelson/patch'
-import type { AnyMemo, BodyOf, Change, Essence, ObjectContext } from './contexts.ts'
+import type { AnyMemo, BodyOf, Change, Essence, EventContext, ObjectContext } from './contexts.ts'
 import type { ValueAt } from './field-types.ts'
 import type { ABSENT, PRESENT } from './filters.ts'
 
@@ -48,6 +48,8 @@ export interface ActivityOptions extends Named, FailureOptions {}
  * option counts its own attempts instead, and its failures do not use up the handler's `retries`.
  */
 export interface StepOptions extends Named, FailureOptions {
+  /** The ids that this step had in earlier releases, or as a sub-handler of Kopf. An unfinished change goes on under those. */
+  readonly formerly?: string | readonly string[]
   /** Also stores the step's result in `status['<handler id>/<step id>']`. Default: false. */
   readonly result?: boolean
 }
@@ -112,10 +114,16 @@ export interface HandlerOptions<Ref = string, Field = undefined, Memo = AnyMemo,
   }
 }
 
+/** What the `when` of a change handler gets besides the object. */
+interface Because {
+  readonly reason: 'create' | 'update' | 'delete' | 'resume'
+}
+
 export interface CreateOptions<Ref = string, Field = undefined, Memo = AnyMemo> extends HandlerOptions<
   Ref,
   Field,
-  Memo
+  Memo,
+  Because
 > {
   /**
    * What to do for an object that was restored from a backup. `create` runs the handler again. `adopt` skips the
@@ -124,7 +132,7 @@ export interface CreateOptions<Ref = string, Field = undefined, Memo = AnyMemo> 
   readonly onRestore?: 'create' | 'adopt'
 }
 
-type Both<Ref, Field, Before> = Change<Watched<Ref, Field> | Before, Watched<Ref, Field>>
+type Both<Ref, Field, Before> = Change<Watched<Ref, Field> | Before, Watched<Ref, Field>> & Because
 
 export interface UpdateOptions<Ref = string, Field = undefined, Memo = AnyMemo, Before = never> extends HandlerOptions<
   Ref,
@@ -150,7 +158,8 @@ export interface FieldOptions<Ref = string, Field = string, Memo = AnyMemo> exte
 export interface DeleteOptions<Ref = string, Field = undefined, Memo = AnyMemo> extends HandlerOptions<
   Ref,
   Field,
-  Memo
+  Memo,
+  Because
 > {
   /** Adds no finalizer for this handler, so the handler runs only if the operator sees the deletion. Default: false. */
   readonly optional?: boolean
@@ -165,7 +174,8 @@ export interface DeleteOptions<Ref = string, Field = undefined, Memo = AnyMemo> 
 export interface ResumeOptions<Ref = string, Field = undefined, Memo = AnyMemo> extends HandlerOptions<
   Ref,
   Field,
-  Memo
+  Memo,
+  Because
 > {
   /** Also calls the handler for an object that is being deleted, before the delete handlers. Default: false. */
   readonly deleted?: boolean
@@ -216,7 +226,11 @@ export interface DaemonOptions<Ref = string, Field = undefined, Memo = AnyMemo>
 }
 
 export interface EventOptions<Ref = string, Field = undefined, Memo = AnyMemo>
-  extends Named, Returning, Pick<FailureOptions, 'timeout'>, Filters<Ref, Field, Memo> {}
+  extends
+    Named,
+    Returning,
+    Pick<FailureOptions, 'timeout'>,
+    Filters<Ref, Field, Memo, Pick<EventContext, 'type' | 'initial'>> {}
 
 /**
  * The options of an index. `errors` defaults to `ignored`, so an ordinary error in the index function leaves the

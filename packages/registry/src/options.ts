@@ -5,7 +5,7 @@ import {
   checkOptions,
   ConfigError,
   type Duration,
-  parseDuration,
+  parseWait,
 } from '@keelson/contracts'
 import type { FailureOptions } from './option-types.ts'
 
@@ -23,6 +23,7 @@ export interface FailurePolicy {
 
 export interface StepSettings {
   readonly id: string
+  readonly formerly: readonly string[]
   /** Undefined if the step has no failure options, so that its failure counts as a failure of its handler. */
   readonly policy: FailurePolicy | undefined
   readonly storesResult: boolean
@@ -44,7 +45,7 @@ export function durationOf(options: Options, name: string, where: string): numbe
 }
 
 function aboveZero(value: Duration, what: string): number {
-  const ms = parseDuration(value, what)
+  const ms = parseWait(value, what)
   if (ms === 0) throw new ConfigError(`${what} is 0. Use a duration above 0.`)
   return ms
 }
@@ -75,12 +76,17 @@ export function stepOptionsOf(idOrOptions: unknown): StepSettings {
   const options = (typeof idOrOptions === 'object' && idOrOptions ? idOrOptions : { id: idOrOptions }) as Options
   checkId(options.id, 'A step')
   const where = `the step '${options.id}'`
-  checkOptions(options, ['id', 'result', ...FAILURE_OPTIONS], where)
+  checkOptions(options, ['id', 'formerly', 'result', ...FAILURE_OPTIONS], where)
   const hasOwn = FAILURE_OPTIONS.some((name) => options[name] !== undefined)
   const policy = hasOwn ? policyOf(options, where, 'temporary') : undefined
   // Without a timeout of its own, a step has the handler's.
   const timeout = options.timeout === undefined ? Infinity : (policy?.timeout ?? Infinity)
-  return { id: options.id, policy: policy && { ...policy, timeout }, storesResult: flagOf(options, 'result', where) }
+  return {
+    id: options.id,
+    formerly: formerIdsOf(options, where),
+    policy: policy && { ...policy, timeout },
+    storesResult: flagOf(options, 'result', where),
+  }
 }
 
 /** Splits the option `field` into keys. The list is empty for a handler on the whole object. */
@@ -101,6 +107,13 @@ export function fieldOf(field: unknown, where: string): readonly string[] {
     )
   }
   return [...keys]
+}
+
+/** A former id may be anything that Kopf has written, such as `create_fn.<locals>.first`. */
+export function formerIdsOf({ formerly = [] }: Options, where: string): string[] {
+  const ids: unknown[] = [formerly].flat()
+  if (ids.every((id): id is string => typeof id === 'string' && id !== '')) return ids
+  throw new ConfigError(`'formerly' of ${where} needs an id such as 'create_fn', or a list of them.`)
 }
 
 /** Checks the id of a handler or of a step. */

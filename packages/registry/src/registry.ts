@@ -20,6 +20,8 @@ export interface Activity {
 export interface LoginHandler {
   readonly kind: 'login'
   readonly id: string
+  /** Undefined if the handler has no failure options, so that its first error fails the login. */
+  readonly policy: FailurePolicy | undefined
   readonly run: (context: LoginContext) => Login | undefined | Promise<Login | undefined>
 }
 
@@ -178,7 +180,10 @@ export function createRegistry(): Registry {
         probes.push(probe)
       },
       login(idOrOptions, run): void {
-        const login = { kind: 'login', id: declare('login', idOrOptions, run, ['id']).id, run } as const
+        const options = declare('login', idOrOptions, run, ['id', ...FAILURE_OPTIONS])
+        const hasPolicy = FAILURE_OPTIONS.some((name) => options[name] !== undefined)
+        const policy = hasPolicy ? policyOf(options, `the login handler '${options.id}'`, 'temporary') : undefined
+        const login = { kind: 'login', id: options.id, policy, run } as const
         checkUniqueIds([...logins, login], 'the operator')
         logins.push(login)
       },

@@ -76,7 +76,7 @@ export function admissionOf(
     typed: isTypedResource(resource) ? resource : undefined,
     field: fieldOf(options.field, where),
     filters: filtersOf(options, where),
-    operations: operationsOf(kind, options, where),
+    operations: operationsOf(options, where),
     subresource,
     hasSideEffects: flagOf(options, 'sideEffects', where),
     ignoresFailure: failurePolicy === 'ignore',
@@ -85,11 +85,10 @@ export function admissionOf(
   }
 }
 
-function operationsOf(kind: string, { operations = ['CREATE', 'UPDATE'] }: Options, where: string): Operation[] {
+function operationsOf({ operations = ['CREATE', 'UPDATE'] }: Options, where: string): Operation[] {
   if (!Array.isArray(operations) || operations.length === 0)
     throw new ConfigError(`'operations' of ${where} must list at least one, such as ['UPDATE'].`)
-  // A deletion has no new object to edit.
-  const known = ['CREATE', 'UPDATE', ...(kind === 'validate' ? ['DELETE'] : []), 'CONNECT']
+  const known = ['CREATE', 'UPDATE', 'DELETE', 'CONNECT']
   for (const operation of operations) checkChoice(operation ?? null, known, `An operation of ${where}`)
   return [...new Set(operations as Operation[])]
 }

@@ -312,3 +312,21 @@ test('a validator that needs a Secret holds up neither progress nor deletion onc
   await remove('w')
   await gone('w')
 })
+
+test('a mutator can be asked about a deletion, where its patch is dropped with a warning', async () => {
+  const { serve, create, widgets, logger } = await admissionRig()
+  await serve((on) =>
+    on.mutate(WIDGETS, { id: 'last', operations: ['DELETE'] }, ({ spec, patch }) =>
+      spec.stays ? deny() : void patch.merge({ spec: { late: true } }),
+    ),
+  )
+  const [stays, goes] = [await create('stays', { stays: true }), await create('goes')]
+  await expect
+    .poll(() => widgets.delete(stays, { dryRun: true }).catch(({ message }) => message))
+    .toMatch(/denied the request: no/)
+  await widgets.delete(goes)
+  expect([await widgets.find(goes), logger.at('warn').join()]).toEqual([
+    undefined,
+    expect.stringContaining('patch is dropped'),
+  ])
+})

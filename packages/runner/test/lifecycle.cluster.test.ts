@@ -171,6 +171,21 @@ describe('permissions', () => {
     await created('w')
     expect(calls).toEqual([undefined, 'stale'])
   })
+
+  test('a login handler with failure options is retried until they are spent', async () => {
+    const { start, calls, proxy, plane } = await rig()
+    const login = (retries) => (on) => {
+      on.create(WIDGETS, 'make', nothing)
+      on.login({ id: 'vault', retries, backoff: '10ms' }, () => {
+        if (calls.push('asked') % 5 > 0) throw new Error('The vault is sealed.')
+        return { server: proxy.server, ca: plane.ca, token: plane.token }
+      })
+    }
+    await expect(start(login(1), { kubeconfig: undefined })).rejects.toThrow('The vault is sealed.')
+    expect(calls.length).toBeLessThan(3)
+    await start(login(9), { kubeconfig: undefined })
+    expect(calls).toHaveLength(5)
+  })
 })
 
 describe('outages', () => {

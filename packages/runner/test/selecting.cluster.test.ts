@@ -266,3 +266,20 @@ describe('the scheduler', () => {
     expect(calls[0]).toBeLessThan(count - 10)
   }, 900_000)
 })
+
+test("`when` gets an event's type, and a change's reason", async () => {
+  const { start, create, created, edit, remove, calls } = await rig()
+  await start((on) => {
+    on.event(WIDGETS, { id: 'end', when: ({ type }) => type === 'DELETED' }, ({ type }) => calls.push(type))
+    on.create(WIDGETS, { id: 'make', when: ({ reason }) => reason === 'create' }, () => calls.push('make'))
+    on.field(WIDGETS, { id: 'size', field: 'spec.size', when: ({ reason }) => reason === 'update' }, ({ after }) =>
+      calls.push(after),
+    )
+  })
+  await create('w', { size: 1 })
+  await created('w')
+  await edit('w', { size: 2 })
+  await expect.poll(() => calls).toEqual(['make', 2])
+  await remove('w')
+  await expect.poll(() => calls).toEqual(['make', 2, 'DELETED'])
+})

@@ -312,6 +312,23 @@ describe('a condition', () => {
     },
   )
 
+  test('follows an edit that overtakes the answer to its own write', async () => {
+    const { start, admin, namespace, proxy } = await rig()
+    const Gadget = await typedKind({ admin }, z.object({ size: z.number().refine((size) => size < 10, 'large') }), {
+      status: {},
+    })
+    await start((on) => on.reconcile(Gadget, { id: 'check', condition: 'Ready' }, () => {}))
+    const api = admin.resource(Gadget)
+    const create = (name, size) => api.create({ metadata: { name, namespace }, spec: { size } })
+    const stall = proxy.inject(({ path }) => path.endsWith('/g/status'), { type: 'stall' }, { times: 1 })
+    const gadget = await api.waitFor(await create('g', 11), (body) => conditionOf(body)?.reason === 'InvalidSpec')
+    await api.patch(gadget, { spec: { size: 12 } })
+    // The watch keeps its order, so the operator has seen the edit once it has handled a later object.
+    await api.waitFor(await create('later', 1), 'Ready')
+    stall.remove()
+    await expect.poll(async () => conditionOf(await api.get(gadget)).observedGeneration).toBe(2)
+  })
+
   test.each(['reconcile', 'create'])('says that a %s handler waits for its concurrency key', async (kind) => {
     const { start, create, read, widgets, calls } = await rig()
     const gate = Promise.withResolvers()

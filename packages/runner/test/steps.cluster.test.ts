@@ -365,3 +365,20 @@ describe('an optional delete handler', () => {
     ])
   })
 })
+
+test('a renamed step is not run again in a change that began under its former id', async () => {
+  const { start, create, created, state, calls } = await rig()
+  const run = (options, end) =>
+    start((on) =>
+      on.create(WIDGETS, { id: 'make', backoff: '20ms' }, async ({ step }) =>
+        end(await step(options, () => calls.push('step'))),
+      ),
+    )
+  const first = await run('old', () => Promise.reject(new Error('not yet')))
+  await create('w')
+  await expect.poll(async () => (await state('w'))?.create?.make.work.error).toBe('not yet')
+  await first.stop()
+  await run({ id: 'new', formerly: 'old' }, (result) => calls.push(result))
+  await created('w')
+  expect(calls).toEqual(['step', 1])
+})

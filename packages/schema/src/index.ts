@@ -4,3 +4,4 @@ export type { KnownResource, Resource, ResourceBody, ResourceDefinition, Schema 
 export { BUILT_IN_KINDS } from './built-in.ts'
 export * from './kinds.ts'
 export { crdsOf, isOwn } from './versions.ts'
+export { keepingInStatus } from './kept-status.ts'

@@ -2,9 +2,10 @@ import { createInterface } from 'node:readline'
 import { type ApiResource, type Client, describeResource, KeelsonError, messageOf } from '@keelson/contracts'
 import { livingReplicas, peeringSettingsOf } from '@keelson/peering'
 import { withClient } from '../cluster.ts'
-import { CLUSTER_FLAGS, type Command, defineCommand, type Values } from '../command.ts'
+import { CLUSTER_FLAGS, type Command, defineCommand, UsageError, type Values } from '../command.ts'
 import { configurationsOf, searchAnyVersion } from '../leftovers.ts'
 import { print, sanitize, warn } from '../output.ts'
+import { kopfFor, TO_KOPF_FLAGS } from '../to-kopf.ts'
 
 const FLAGS = {
   namespace: {
@@ -19,6 +20,7 @@ const FLAGS = {
   'dry-run': { help: 'Only show what it would touch' },
   yes: { short: 'y', help: 'Do not ask', isCommandLineOnly: true },
   force: { help: 'Go on though a replica seems to be running', isCommandLineOnly: true },
+  ...TO_KOPF_FLAGS,
   ...CLUSTER_FLAGS,
 } as const
 
@@ -27,7 +29,7 @@ export const release: Command = defineCommand({
   usage: '<name>',
   example: 'databases.example.com',
   details:
-    'It shows what it will touch, and asks. No delete handler runs, so what those would clean up stays, and so do children.',
+    'It shows what it will touch, and asks. No delete handler runs, so what those would clean up stays, and so do children.\nWith --to-kopf, a Kopf operator goes on where this one has stopped.',
   flags: FLAGS,
   run: ([name = ''], flags) => withClient(flags, (client) => releaseAll(client, peeringSettingsOf(name).name, flags)),
 })
@@ -46,13 +48,18 @@ async function releaseAll(client: Client, operator: string, flags: Values<typeof
       .catch(() => true)
     if (!isKnown) throw new KeelsonError(`There is no namespace '${name}'. Name one that exists, and no pattern.`)
   }
+  const unused = Object.keys(TO_KOPF_FLAGS).find((name) => flags[name as keyof typeof TO_KOPF_FLAGS] !== undefined)
+  if (unused && !flags['to-kopf']) throw new UsageError(`--${unused} has no effect without --to-kopf.`)
+  const successor = flags['to-kopf'] ? await kopfFor(operator, flags) : undefined
+  if (successor) await print(`${sanitize(successor.description)}\n`)
+
   const failures: string[] = []
   const isWhole = !flags.namespace && !flags.kind
   // Webhook configurations are removed first. With no operator to answer them, they would block the other writes.
   const leftovers = isWhole ? await configurationsOf(client, operator) : []
   for (const resource of await kindsToSearch(client, flags)) {
     for (const namespace of namespaces ?? [undefined]) {
-      await searchAnyVersion(client, operator, resource, namespace).then(
+      await searchAnyVersion(client, { operator, successor }, resource, namespace).then(
         (found) => leftovers.push(...found),
         (error: unknown) => failures.push(messageOf(error)),
       )
@@ -64,17 +71,25 @@ async function releaseAll(client: Client, operator: string, flags: Values<typeof
       ? leftovers.map(({ text }) => `${sanitize(text)}\n`).join('')
       : `Nothing of ${operator} was found.\n`,
   )
-  if (leftovers.length > 0 && !flags['dry-run']) {
-    if (!flags.yes && !(await confirm(`Remove that from ${leftovers.length} objects on ${client.server}? [y/N] `)))
+  const removals = leftovers.flatMap(({ remove }) => remove ?? [])
+  if (removals.length > 0 && !flags['dry-run']) {
+    if (
+      !flags.yes &&
+      !(await confirm(
+        `${successor ? 'Hand back to Kopf' : 'Remove that from'} ${removals.length} objects on ${client.server}? [y/N] `,
+      ))
+    )
       throw new KeelsonError('Nothing was changed. Answer y, or pass --yes.')
     let released = 0
-    for (const { remove } of leftovers)
+    for (const remove of removals)
       await remove().then(
         () => released++,
         (error: unknown) => (warn(messageOf(error)), failures.push('')),
       )
     await print(`Released ${released} of ${leftovers.length} objects.\n`)
   }
+  if (removals.length < leftovers.length)
+    throw new KeelsonError('Some objects cannot be handed back yet, as said above.')
   if (failures.length > 0)
     throw new KeelsonError(
       'Something may be left, as the requests above have failed. Mend that, or narrow the search with --kind.',

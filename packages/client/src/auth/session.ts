@@ -111,7 +111,13 @@ async function loginAccess(login: LoginFunction, first: LoadContext, locate: () 
   const ask = async ({ signal, rejected }: LoadContext): Promise<Login> => {
     try {
       const answer = await login({ signal, rejected })
-      checkOptions(answer, ['token', 'cert', 'key', 'expiresAt', 'server', 'ca'], "a login's result")
+      checkOptions(
+        answer,
+        ['token', 'cert', 'key', 'username', 'password', 'insecure', 'expiresAt', 'server', 'ca'],
+        "a login's result",
+      )
+      if (typeof (answer.insecure ?? false) !== 'boolean')
+        throw new ConfigError("A login's insecure must be true or false.")
       if (answer.expiresAt === undefined || answer.expiresAt instanceof Date) return answer
       throw new ConfigError("A login's expiresAt must be a Date.")
     } catch (error) {
@@ -120,15 +126,15 @@ async function loginAccess(login: LoginFunction, first: LoadContext, locate: () 
     }
   }
   let unused: Login | undefined = await ask(first)
-  const { server, ca } = unused
+  const { server, ca, insecure } = unused
   const cluster = server ? { endpoint: { server, namespace: 'default' }, loadCa: async () => ca } : await locate()
   return {
-    endpoint: { ...cluster.endpoint, source: 'the login' },
+    endpoint: { ...cluster.endpoint, ...(insecure !== undefined && { insecure }), source: 'the login' },
     loadCa: cluster.loadCa,
     async load(context): Promise<Credentials> {
       const answer = unused ?? (await ask(context))
       unused = undefined
-      return answer
+      return answer.username ? { ...answer, basic: `${answer.username}:${answer.password ?? ''}` } : answer
     },
   }
 }

@@ -1,4 +1,4 @@
-import { type Duration, parseDuration } from '../util/duration.ts'
+import { type Duration, parseWait } from '../util/duration.ts'
 import { brand, ConfigError, KeelsonError } from './base.ts'
 
 interface HandlerErrorOptions {
@@ -25,7 +25,7 @@ export class TemporaryError extends KeelsonError {
   constructor(message: string, options: HandlerErrorOptions & { readonly delay?: Duration } = {}) {
     super(message, options)
     this.reason = options.reason
-    this.delay = options.delay === undefined ? undefined : parseDuration(options.delay, 'The delay of a TemporaryError')
+    this.delay = options.delay === undefined ? undefined : parseWait(options.delay, 'The delay of a TemporaryError')
   }
 }
 

@@ -215,6 +215,11 @@ export interface Login {
   readonly token?: string
   readonly cert?: string
   readonly key?: string
+  /** With `password`, for basic authentication. A token takes precedence. */
+  readonly username?: string
+  readonly password?: string
+  /** Skips the check of the server's certificate. Only the first login can set it. Default: false. */
+  readonly insecure?: boolean
   /** When the client should call the login function again. A 401 response also makes the client call it again. */
   readonly expiresAt?: Date
   /**

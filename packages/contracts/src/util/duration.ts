@@ -16,6 +16,21 @@ export function parseDuration(duration: Duration, what = 'A duration'): number {
   throw new ConfigError(`${what} is ${inspect(duration)}. Use '500ms', '30s', '1h30m' or a number of milliseconds.`)
 }
 
+let hasWarned = false
+
+/** Like `parseDuration`, for the waits of handlers. Kopf counts those in seconds, so a small bare number causes one warning. */
+export function parseWait(duration: Duration, what: string): number {
+  const ms = parseDuration(duration, what)
+  if (typeof duration === 'number' && ms > 0 && ms < 1000 && !hasWarned) {
+    hasWarned = true
+    process.emitWarning(
+      `${what} is ${ms}, which means milliseconds. Write '${ms}s' for seconds, or '${ms}ms' to keep it.`,
+      'KeelsonWarning',
+    )
+  }
+  return ms
+}
+
 function sumOfParts(text: string): number {
   let ms = 0
   let read = 0

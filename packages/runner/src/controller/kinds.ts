@@ -13,7 +13,7 @@ import { labelSelectorFor } from './label-selector.ts'
 
 type Following = Pick<
   OperatorContext,
-  'client' | 'cache' | 'clock' | 'logger' | 'stopping' | 'keeps' | 'name' | 'storage' | 'memo' | 'signer'
+  'client' | 'cache' | 'clock' | 'logger' | 'stopping' | 'keeps' | 'name' | 'storage' | 'memo' | 'signer' | 'migrate'
 >
 
 export interface Follower {
@@ -119,8 +119,9 @@ function openKind(context: Following, { resource, handlers: all }: DiscoveredKin
       : { group, plural }
   const labelSelector = labelSelectorFor(all)
   const handlers = all.filter(isPlanned)
-  // The cache drops `managedFields` unless asked. They tell which fields of the status a handler has declared before.
-  const managedFields = handlers.some(({ traits }) => traits.declaresStatus)
+  // The cache drops `managedFields` unless asked. They tell which fields of the status a handler has declared before,
+  // and whether an object was edited after a predecessor had stopped.
+  const managedFields = context.migrate !== undefined || handlers.some(({ traits }) => traits.declaresStatus)
   const [storage, ...formerStorages] = storagesFor(context, resource)
   const indexes = ofKind(all, 'index')
   // An index must cover the whole kind, so with one the cache also keeps the objects of other replicas' shards.

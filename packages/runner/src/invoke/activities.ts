@@ -1,9 +1,9 @@
-// Calls the handlers that belong to the operator rather than to an object: startup, cleanup, login and probe handlers.
+// Calls the handlers that belong to the operator rather than to an object: startup, cleanup and probe handlers.
 
 import { afterFailure, isIgnored } from '@keelson/causation'
-import { ConfigError, formatDuration, KeelsonError, type LoginFunction, sleep, unlessAborted } from '@keelson/contracts'
+import { formatDuration, KeelsonError, sleep, unlessAborted } from '@keelson/contracts'
 import type { Failures } from '@keelson/progress'
-import type { Activity, LoginHandler, ProbeHandler } from '@keelson/registry'
+import type { Activity, ProbeHandler } from '@keelson/registry'
 import type { Probe } from '@keelson/telemetry'
 import { momentOf, type OperatorConfig } from '../model/context.ts'
 import { attempt, failureOf } from './attempt.ts'
@@ -65,21 +65,6 @@ export async function runActivities(
     }
   }
   return isClean
-}
-
-/** Returns a login function that takes the credentials of the first login handler that has any. */
-export function loginThrough(
-  { logger, memo }: Pick<OperatorConfig, 'logger' | 'memo'>,
-  handlers: readonly LoginHandler[],
-): LoginFunction | undefined {
-  if (handlers.length === 0) return undefined
-  return async (context) => {
-    for (const { id, run } of handlers) {
-      const login = await run({ ...context, memo, logger: logger.child({ handler: id }) })
-      if (login) return login
-    }
-    throw new ConfigError('No login handler returned credentials. Return { token } or { cert, key } from one of them.')
-  }
 }
 
 export function probesOf({ memo }: Pick<OperatorConfig, 'memo'>, handlers: readonly ProbeHandler[]): Probe[] {

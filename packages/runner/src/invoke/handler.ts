@@ -95,7 +95,7 @@ export function invokeEvent(clock: Clock, handler: Handler<'event'>, call: Event
   const started = clock.now()
   return attempt(clock, handler.policy.timeout, call.stopping, async (signal, hasEnded) => {
     const object = objectContext(call, body, await parseSpec(handler.typed, body), call.memo)
-    if (!matchesObject(handler, object)) return false
+    if (!matchesObject(handler, Object.assign(object, { type, initial }))) return false
     await withContext(
       { object, tools: call.tools(), patch: call.patch, retry: 0, started },
       signal,

@@ -74,13 +74,22 @@ export function createSteps(
     return thrown
   }
 
+  /** A step that this change has begun under a former id keeps that id until the change ends. */
+  function storedIdOf(prefix: string, { id, formerly }: StepSettings): string {
+    if (formerly.length === 0) return prefix + id
+    const known = Object.keys({ ...stored()?.steps, ...stored()?.failingSteps })
+    const hasBegun = (name: string): boolean =>
+      known.some((other) => other === prefix + name || other.startsWith(`${prefix}${name}/`))
+    return prefix + ([id, ...formerly].find(hasBegun) ?? id)
+  }
+
   function stepIn(scope: StepScope, signal: AbortSignal): Step {
     return (idOrOptions, work) => scope.add(step(scope, signal, idOrOptions, work), signal) as Promise<never>
   }
 
   async function step(scope: StepScope, signal: AbortSignal, idOrOptions: unknown, work: Work): Promise<unknown> {
     const settings = stepOptionsOf(idOrOptions)
-    const id = scope.prefix + settings.id
+    const id = storedIdOf(scope.prefix, settings)
     if (typeof work !== 'function') throw new ConfigError(`There is no function for the step '${id}'. Pass it last.`)
     if (scope.isOver || checkpoint.isClosed) throw outlived(id)
     if (begun.has(id)) throw new ConfigError(`Two steps have the id '${id}'. Give each its own id.`)

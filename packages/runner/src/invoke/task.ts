@@ -10,7 +10,7 @@ import {
   levelOutcome,
   type Outcome,
 } from '@keelson/causation'
-import { ApiError, type Duration, isA, parseDuration, StopError } from '@keelson/contracts'
+import { ApiError, type Duration, isA, parseWait, StopError } from '@keelson/contracts'
 import { type HandlerContext, isChange, isLevel, type LevelContext, type LevelHandler } from '@keelson/registry'
 import type { OperatorConfig } from '../model/context.ts'
 import { type Attempt, attempt, type Ending } from './attempt.ts'
@@ -58,7 +58,7 @@ export function invokeTask(config: Invoking, call: TaskCall): RunningTask {
   let delay: number | undefined
   // A wait of 0 would keep the object from ever giving up its turn for long.
   const requeueAfter = (duration: Duration): void =>
-    void (delay = Math.max(1, Math.min(delay ?? Infinity, parseDuration(duration, 'requeueAfter'))))
+    void (delay = Math.max(1, Math.min(delay ?? Infinity, parseWait(duration, 'requeueAfter'))))
   const parts = { object, tools, patch: checkpoint.patch, retry: task.work?.attempts ?? 0, started: task.started }
   const main = attempt(config.clock, handler.policy.timeout, call.stopping, (signal, hasEnded) =>
     withContext(parts, signal, hasEnded, (context) => driver.run(Object.assign(context, { requeueAfter }))),

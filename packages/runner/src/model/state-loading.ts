@@ -12,6 +12,8 @@ export interface LoadedState {
   readonly wasRolledBack?: boolean
   /** Where the state came from, if not from the operator's own storage. */
   readonly source?: string
+  /** Set if the object has no state of ours, or of a backup. It says why a predecessor may have created it all the same. */
+  readonly unknown?: { readonly doubt: string | undefined }
   /** The state that the object had in a backup. */
   readonly backup?: State
   /** Set if the stored text is accepted, but must be signed with the first key. */
@@ -95,13 +97,13 @@ function inherited(
   const object = handledObjectOf(config, kind, body)
   if (backup) return { state: restore(object, state, backup, onRestore), source: 'a backup', backup }
   const isStrict = kind.signer?.acceptsUnsigned === false
-  // Records that have appeared under the eyes of a running operator are not from its predecessor.
-  if (isStrict && known) return { state }
   try {
-    const left = migrate?.read(object)
+    // Records that have appeared under the eyes of a running operator are not from its predecessor.
+    const left = isStrict && known ? undefined : migrate?.read(object)
     if (left && isStrict)
       return unlessSkipped(config, body, untrusted(config, `the records of ${migrate?.name}`, 'unsigned'))
-    return left ? { state: left, source: migrate?.name } : { state }
+    const unknown = { doubt: migrate?.doubt(object, left) }
+    return left ? { state: left, source: migrate?.name, unknown } : { state, unknown }
   } catch (error) {
     if (error instanceof KeelsonError) return unlessDeleting(body, error)
     throw error

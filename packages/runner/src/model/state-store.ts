@@ -24,7 +24,7 @@ export class StateStore {
   #isReleased = false
   #wasLost = false
   #hasSwappedFinalizer = false
-  #hasRemovedLeftovers = false
+  #hasGivenUpOnLeftovers = false
 
   constructor(volatile: VolatileState) {
     this.#volatile = volatile
@@ -69,9 +69,9 @@ export class StateStore {
     return this.#hasSwappedFinalizer
   }
 
-  /** We have removed the state that a predecessor or a former storage left. If it comes back, it stays. */
-  get hasRemovedLeftovers(): boolean {
-    return this.#hasRemovedLeftovers
+  /** We have made our one attempt on the state that a predecessor or a former storage left. If that comes back, it stays. */
+  get hasGivenUpOnLeftovers(): boolean {
+    return this.#hasGivenUpOnLeftovers
   }
 
   /** Returns the state that applies to a body, or the reason why the object must be left alone. */
@@ -136,7 +136,7 @@ export class StateStore {
     this.#hasSwappedFinalizer ||= hadFormer
   }
 
-  noteLeftoversRemoved(): void {
-    this.#hasRemovedLeftovers = true
+  giveUpOnLeftovers(): void {
+    this.#hasGivenUpOnLeftovers = true
   }
 }

@@ -1,17 +1,15 @@
 // Stores a plan's state and finalizer. The outcomes that the state records are reported only after that.
 
-import { debtsOf } from '@keelson/causation'
 import { hasFinalizer } from '@keelson/patch'
-import type { Reporting } from '../model/context.ts'
-import type { ObjectKey } from '../model/served-kind.ts'
-import { loggerFor, warnAbout } from '../report/channels.ts'
+import { warnAbout } from '../report/channels.ts'
 import { reportOutcome } from '../report/outcomes.ts'
-import { leftBehind, reportRelease, reportSkippedCleanup } from '../report/skipped-cleanup.ts'
-import { removeLeftovers } from '../write/leftovers.ts'
+import { reportRelease } from '../report/skipped-cleanup.ts'
+import { settleLeftovers } from '../write/leftovers.ts'
 import { saveState } from '../write/state.ts'
 import type { Decision } from './decide.ts'
 import type { Sync } from './flush.ts'
 import { cleanUpWithoutState, reportLostState } from './lost-state.ts'
+import { reportOrigin } from './origin.ts'
 
 /** Returns true if the object has changed, by our write or another's, so that the sync must decide again. */
 export async function commit(
@@ -24,6 +22,14 @@ export async function commit(
   const { finalizer } = plan
   const store = instance.state
   store.adopt(plan)
+  if (decision.repeatsKopf && object.kind.warnings.isNew('signs of Kopf'))
+    warnAbout(
+      context,
+      object,
+      body,
+      'SignsOfKopf',
+      'Kopf has handled this object, and perhaps others of its kind. They are created as new. If this operator replaces that one, stop it, and set migrate: fromKopf().',
+    )
   const state = decision.isChanged || wasRolledBack || source !== undefined || signed ? plan.state : undefined
   if (store.wasLost && finalizer === 'remove') await cleanUpWithoutState(context, object, body)
   const saved =
@@ -45,39 +51,8 @@ export async function commit(
   }
 
   const mayHaveLeftovers = context.migrate ?? object.kind.formerStorages.some((old) => old.read(body) !== undefined)
-  const removed = plan.isHandled && mayHaveLeftovers ? await removeLeftovers(context, object, store, body) : 'unchanged'
+  const removed =
+    plan.isHandled && mayHaveLeftovers ? await settleLeftovers(context, object, store, body, plan.state) : 'unchanged'
   if (removed === 'conflict') onConflict()
   return removed !== 'unchanged'
-}
-
-/** Says where a state that has just been stored came from, unless it simply follows the last one. */
-function reportOrigin(
-  context: Reporting,
-  key: ObjectKey,
-  { input, source, signed, backup, wasRolledBack }: Decision,
-): void {
-  if (wasRolledBack && key.kind.signer?.acceptsUnsigned === false)
-    warnAbout(
-      context,
-      key,
-      input.body,
-      'StateRestored',
-      'Another writer removed, rolled back or forged our state, so it was put back.',
-    )
-  else if (wasRolledBack)
-    loggerFor(context, key).warn('Another writer removed or rolled back our state, so it was put back.')
-  if (signed === 'invalid')
-    warnAbout(
-      context,
-      key,
-      input.body,
-      'SignatureInvalid',
-      'The state had a signature that is not valid. It was signed again, because signing.acceptUnsigned is set.',
-    )
-  if (source) loggerFor(context, key).info(`Took over the state from ${source}.`)
-  const sets = source && backup ? debtsOf({ ...input, state: backup }).sets : []
-  if (backup && sets.length > 0) {
-    const message = `The object was restored with a new uid. It takes over only those of its old children that it declares and adopts.`
-    reportSkippedCleanup(context, key, input.body, 'restored', message + leftBehind(context, backup.object.uid, sets))
-  }
 }

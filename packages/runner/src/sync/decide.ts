@@ -1,6 +1,15 @@
 // Gathers the planner's input, and calls it. Nothing is written here.
 
-import { decide, type Decided, type OwnPatch, type PlanInput, shorten, TOO_LARGE } from '@keelson/causation'
+import {
+  decide,
+  type Decided,
+  hasSignsOfKopf,
+  type OwnPatch,
+  type PlanInput,
+  shorten,
+  takesForNew,
+  TOO_LARGE,
+} from '@keelson/causation'
 import { KeelsonError, sizeOf, type SpecResult } from '@keelson/contracts'
 import type { Handler, ObjectContext } from '@keelson/registry'
 import { objectContext, parseSpec } from '../invoke/object-context.ts'
@@ -15,6 +24,8 @@ import { ownTurn } from '../queue/own-turn.ts'
 export interface Decision extends Decided, Omit<LoadedState, 'state'> {
   /** The calls whose outcomes the plan's state records. */
   readonly ended: readonly CallRecord[]
+  /** The plan creates an object that Kopf has handled, because the operator lacks `fromKopf`. */
+  readonly repeatsKopf: boolean
 }
 
 export interface DecisionOptions extends Pick<PlanInput, 'isGone'> {
@@ -77,7 +88,11 @@ export async function decideFor(
       store.hasSwappedFinalizer && !body.metadata.deletionTimestamp ? undefined : config.migrate?.finalizer,
   }
   const { plan, afterOutcomes, isChanged } = decide(input, ended, expectedWrite ? [...writes, expectedWrite] : writes)
+  const isTakenForNew = loaded.unknown !== undefined && takesForNew(input, plan)
+  if (isTakenForNew && loaded.unknown?.doubt)
+    return new KeelsonError(`The object is held, because it may have been created already. ${loaded.unknown.doubt}.`)
+  const repeatsKopf = isTakenForNew && !config.migrate && hasSignsOfKopf(body)
   const source = plan.isHandled ? loaded.source : undefined
   const { wasRolledBack, signed, backup } = loaded
-  return { input, plan, afterOutcomes, isChanged, ended, source, wasRolledBack, signed, backup }
+  return { input, plan, afterOutcomes, isChanged, ended, source, wasRolledBack, signed, backup, repeatsKopf }
 }

@@ -1,24 +1,22 @@
-// Works out what the generate handlers would do, for `keelson plan`. The operator runs as a standby does: with full
-// watches and indexes, and without the right to write.
+// Works out what the generate handlers would do, for `keelson plan`.
 
 import type { ChildResult } from '@keelson/apply'
 import { overridesOf, progressOf, taskFor } from '@keelson/causation'
 import { type Client, ConfigError, KeelsonError, messageOf } from '@keelson/contracts'
 import { type Handler, isChange, matchesObject, ofKind } from '@keelson/registry'
 import { openChildren, setOptionsOf } from '../handlers/children/open.ts'
-import { loginThrough } from '../invoke/activities.ts'
 import { Checkpoint, NO_WRITES } from '../invoke/checkpoint.ts'
 import type { ChildSet } from '../invoke/generate.ts'
 import { invokeTask } from '../invoke/task.ts'
 import { toolsFor } from '../invoke/tools.ts'
-import { createControllers } from '../manager/controllers.ts'
 import type { RunnerParts } from '../manager/ports.ts'
 import type { OperatorContext } from '../model/context.ts'
-import { type Body, labelOf, objectKeyOf } from '../model/served-kind.ts'
-import { TrackedObject } from '../model/tracked-object.ts'
+import { type Body, labelOf } from '../model/served-kind.ts'
+import type { TrackedObject } from '../model/tracked-object.ts'
 import { loggerFor } from '../report/channels.ts'
 import { redacted } from '../report/redaction.ts'
 import { decideFor } from '../sync/decide.ts'
+import { asStandby } from './standby.ts'
 
 export interface Preview {
   readonly object: string
@@ -29,54 +27,26 @@ export interface Preview {
 }
 
 export async function previewChildren(parts: RunnerParts): Promise<Preview[]> {
-  const { config, registry, indexes } = parts
+  const { config, registry } = parts
   // The change handlers are not called, but the generate handlers are told which of them are `pending`.
   const handlers = registry.handlers.filter(
     (handler) => ['generate', 'index'].includes(handler.kind) || isChange(handler),
   )
   if (ofKind(handlers, 'generate').length === 0)
     throw new ConfigError('The operator has no generate handler, so there is nothing to plan.')
-  const { client, fenced, cache } = await parts.connect({ login: loginThrough(config, registry.logins) })
-  const stopping = new AbortController()
-  const closed = AbortSignal.abort(
-    new ConfigError('A plan writes nothing, and this handler writes through its client.'),
-  )
-  try {
-    await client.discovery.refresh()
-    const controllers = createControllers({
-      config,
-      indexes,
-      handlers,
-      settings: { ...parts.settings, shards: 1, shardOf: () => 0, discoveryInterval: 3_600_000 },
-      cluster: { client: fenced({ closed, check(): void {} }), fenced, cache, events: undefined },
-      meter: undefined,
-      stopping: stopping.signal,
-      onConflict(): void {},
-    })
-    await controllers.start()
-    const down = cache.health().find(({ error }) => error)
-    if (down) throw new ConfigError(`A plan needs every watch. ${down.error}`)
+  return asStandby(parts, handlers, async ({ context, client, objects }) => {
     const previews: Preview[] = []
-    for (const { kind } of controllers.kinds()) {
-      for (const body of kind.objects.list()) {
-        if (body.metadata.deletionTimestamp || overridesOf(body, config.name).isPaused) continue
-        const object = new TrackedObject(objectKeyOf(kind, body))
-        for (const handler of ofKind(kind.handlers, 'generate')) {
-          const found = await previewOne(controllers.context, client, object, body, handler).catch(
-            (error: unknown) => ({
-              error: redacted(config, messageOf(error), body),
-            }),
-          )
-          if (found) previews.push({ object: labelOf(object), handler: handler.id, ...found })
-        }
+    for (const [object, body] of objects) {
+      if (body.metadata.deletionTimestamp || overridesOf(body, config.name).isPaused) continue
+      for (const handler of ofKind(object.kind.handlers, 'generate')) {
+        const found = await previewOne(context, client, object, body, handler).catch((error: unknown) => ({
+          error: redacted(config, messageOf(error), body),
+        }))
+        if (found) previews.push({ object: labelOf(object), handler: handler.id, ...found })
       }
     }
     return previews
-  } finally {
-    stopping.abort()
-    await cache.close()
-    await client.close()
-  }
+  })
 }
 
 /** Returns undefined if the handler's filters do not match. `client` is not fenced, so that it can make the dry runs. */

@@ -44,7 +44,10 @@ export async function admit(call: AdmissionCall, handler: AdmissionHandler): Pro
   let outcome: ReviewOutcome
   try {
     const { patch } = (await invokeAdmission(call, handler, warn)) ?? {}
-    outcome = patch && !patch.isEmpty ? mutation(patch, (call.request.after ?? call.request.before) as Body) : ALLOWED
+    const { after } = call.request
+    if (patch?.isEmpty === false && !after)
+      loggerFor(call, handler).warn('Its patch is dropped, because the request has no new object to edit.')
+    outcome = patch && !patch.isEmpty && after ? mutation(patch, after) : ALLOWED
   } catch (thrown) {
     outcome = outcomeOfError(call, handler, thrown)
   }

@@ -2,7 +2,7 @@
 
 import { setMaxListeners } from 'node:events'
 import { daemonDelayOf, daemonTaskAt, type Decided, type Task } from '@keelson/causation'
-import { onAbort, parseDuration, sleep, type StopError } from '@keelson/contracts'
+import { onAbort, parseWait, sleep, type StopError } from '@keelson/contracts'
 import type { Handler, ObjectContext } from '@keelson/registry'
 import type { Ending } from '../../invoke/attempt.ts'
 import { type CallParts, invokeDaemon, outcomeOf } from '../../invoke/handler.ts'
@@ -63,7 +63,7 @@ function startDaemon(
     delay,
     stopping,
     sleep(duration): Promise<boolean> {
-      const ms = parseDuration(duration, 'sleep')
+      const ms = parseWait(duration, 'sleep')
       const waiting = stopping.aborted ? sleep(clock, LAST_SLEEP_MS) : sleep(clock, ms, stopping).catch(() => {})
       return waiting.then(() => (fence.check(), !stopping.aborted))
     },

@@ -18,6 +18,7 @@ catalog:
   fast-json-patch: ^3.1.2
   fastest-levenshtein: ^1.0.16
   js-yaml: ^5.6.1
+  json-schema-to-typescript: ^17.0.2
   kubernetes-types: ^1.30.0
   openid-client: ^6.9.1
   pino: ^10.4.0

@@ -81,7 +81,7 @@ function commandReport(): [string, string] {
       encoding: 'utf8',
       env: { NO_COLOR: '1' },
     })
-  const commands = [...helpOf().matchAll(/^ {2}([a-z]+) {2}/gm)].map(([, name]) => helpOf(name as string))
+  const commands = [...helpOf().matchAll(/^ {2}([a-z-]+) {2}/gm)].map(([, name]) => helpOf(name as string))
   return ['command.txt', [helpOf(), ...commands].join('\n')]
 }
 

@@ -35,6 +35,10 @@ const TASKS: Readonly<Record<string, () => void>> = {
     run('node', ['apps/bench/src/chaos/main.ts', ...args])
   },
   format: () => run('oxfmt', []),
+  kinds(): void {
+    run('node', ['scripts/kinds/main.ts'])
+    run('oxfmt', ['packages/schema/src/kubernetes'])
+  },
   // package.json then starts the demo itself, because npx would not pass signals on to it.
   'prepare-demo'(): void {
     console.log('Building.')

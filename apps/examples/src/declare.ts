@@ -1,4 +1,5 @@
 import type { Operator } from 'keelson'
+import { ConfigMap } from 'keelson/kinds'
 import { Site } from './site.ts'
 
 export function register(operator: Operator, ping: (host: string) => Promise<boolean>): void {
@@ -8,7 +9,7 @@ export function register(operator: Operator, ping: (host: string) => Promise<boo
   })
 
   operator.on.generate(Site, { id: 'settings', condition: 'Ready' }, ({ name, spec }) => ({
-    children: [{ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, data: { host: spec.host } }],
+    children: [ConfigMap.manifest({ metadata: { name }, data: { host: spec.host } })],
   }))
 
   operator.on.status(Site, { id: 'progress', condition: 'Provisioned' }, ({ pending: [first] }) => ({

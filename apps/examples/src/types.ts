@@ -4,12 +4,7 @@ import { ABSENT, createOperator, type DeepReadonly, defineResource, foreignResou
 import { Deployment, Pod, Secret } from 'keelson/kinds'
 import { z } from 'zod'
 import { Volume, VolumeV1 } from './conversion.ts'
-
-type Same<Left, Right> = (<T>() => T extends Left ? 1 : 2) extends <T>() => T extends Right ? 1 : 2 ? true : false
-const hasType =
-  <Wanted>() =>
-  <Actual>(value: Actual, ..._mismatch: Same<Actual, Wanted> extends true ? [] : [never]): Actual =>
-    value
+import { hasType } from './has-type.ts'
 
 const Site = defineResource({
   group: 'example.com',
@@ -125,7 +120,7 @@ on.generate(
 // @ts-expect-error The status holds a string there.
 on.status(Site, 'mistyped', () => ({ status: { url: 1 } }))
 // @ts-expect-error A child needs a name.
-on.generate(Site, 'nameless', () => ({ children: [{ apiVersion: 'v1', kind: 'ConfigMap', metadata: {} }] }))
+on.generate(Site, 'nameless', () => ({ children: [Secret.manifest({ metadata: {} })] }))
 
 on.validate(Site, { id: 'both', field: 'spec.replicas', operations: ['UPDATE'] }, ({ before, after, operation }) => [
   hasType<number>()(before),

@@ -1,7 +1,16 @@
-// A release is migrated, then rolled out, and only then called Ready. The manifests are in web-app-parts.ts.
+// A release is migrated, then rolled out, and only then called Ready.
 
-import { child, contentDigest, createOperator, isReady, readinessOf } from 'keelson'
-import { partsOf, WebApp } from './web-app-parts.ts'
+import { child, childName, contentDigest, createOperator } from 'keelson'
+import {
+  ConfigMap,
+  Deployment,
+  HorizontalPodAutoscaler,
+  Job,
+  PersistentVolumeClaim,
+  Secret,
+  Service,
+} from 'keelson/kinds'
+import { ServiceMonitor, WebApp } from './web-app-kinds.ts'
 
 const operator = createOperator({ name: 'webapps.example.com' })
 
@@ -9,50 +18,52 @@ operator.on.generate(
   WebApp,
   {
     id: 'release',
-    condition: 'Ready',
-    kinds: [
-      'configmaps',
-      'services',
-      'jobs',
-      'deployments',
-      'horizontalpodautoscalers',
-      'persistentvolumeclaims',
-      'servicemonitors.monitoring.coreos.com',
-    ],
-    watches: [{ resource: 'v1/secrets', metadataOnly: true, references: ({ spec }) => spec.secretName }],
-    childStatus: (_, { kind }) => kind === 'Job' || kind === 'Deployment',
+    kinds: [ConfigMap, Service, Job, Deployment, HorizontalPodAutoscaler, PersistentVolumeClaim, ServiceMonitor],
+    watches: [{ resource: Secret, metadataOnly: true, references: ({ spec }) => spec.secretName }],
   },
   async ({ name, namespace, spec, cache, client, children }) => {
-    const secret = spec.secretName ? cache.get('v1/secrets', spec.secretName, { namespace }) : undefined
+    const { image, replicas, maxReplicas, resources, secretName, storage } = spec
+    const [metadata, labels] = [{ name }, { app: childName(name) }]
+    const envFrom = [{ configMapRef: { name } }, ...(secretName ? [{ secretRef: { name: secretName } }] : [])]
+    const settings = ConfigMap.manifest({ metadata, data: spec.settings })
+
+    // Each release has a Job of its own name, which runs once.
+    const migrate = { name: 'migrate', image, args: ['migrate'], envFrom }
+    const job = Job.manifest({
+      metadata: { name: childName(name, contentDigest(migrate)) },
+      spec: { template: { spec: { restartPolicy: 'Never', containers: [migrate] } } },
+    })
+
     // A new digest rolls the Pods. It covers the Secret's resourceVersion, because the operator never reads the data.
-    const parts = partsOf(name, spec, contentDigest([spec.settings, secret?.metadata.resourceVersion]))
-    const canMonitor =
-      spec.monitored && (await client.discovery.search('servicemonitors.monitoring.coreos.com')).length > 0
+    const secret = secretName ? cache.get(Secret, secretName, { namespace }) : undefined
+    const inputs = contentDigest([spec.settings, secret?.metadata.resourceVersion])
+    const volumes = storage ? [{ name: 'data', persistentVolumeClaim: { claimName: name } }] : []
+    const volumeMounts = storage ? [{ name: 'data', mountPath: '/data' }] : []
+    const template = {
+      metadata: { labels, annotations: { 'webapps.example.com/inputs': inputs } },
+      spec: { containers: [{ name: 'web', image, resources, envFrom, volumeMounts }], volumes },
+    }
+    const server = Deployment.manifest({ metadata, spec: { replicas, selector: { matchLabels: labels }, template } })
 
-    // A finished Job of the previous release says nothing about this one.
-    const job = children.get('Job', parts.job.metadata.name)
-    const migration = job?.metadata.labels?.release === parts.release ? job : undefined
-    const isMigrated = isReady(migration)
-    const ready = readinessOf(isMigrated ? children.get('Deployment', name) : migration)
-    const { reason, message } = ready
-
+    const ports = [{ name: 'http', port: 80, targetPort: 8080 }]
+    const claim = { accessModes: ['ReadWriteMany'], resources: storage ? { requests: { storage } } : {} }
+    const scaleTargetRef = { apiVersion: server.apiVersion, kind: server.kind, name }
+    const monitor = { selector: { matchLabels: labels }, endpoints: [{ port: 'http' }] }
+    const canMonitor = spec.monitored && (await client.discovery.search(ServiceMonitor)).length > 0
     return {
       children: [
-        parts.settings,
-        parts.service,
-        child(parts.job, { replace: true }),
-        child(parts.deployment, { hold: !isMigrated, createOnly: spec.maxReplicas ? ['spec.replicas'] : false }),
-        spec.maxReplicas !== undefined && parts.autoscaler,
-        spec.storage !== undefined && child(parts.volume, { keep: true }),
-        canMonitor && parts.monitor,
+        settings,
+        child(job, { once: true, dependsOn: [settings] }),
+        child(server, { dependsOn: [job], createOnly: maxReplicas ? ['spec.replicas'] : false }),
+        Service.manifest({ metadata: { name: childName(name), labels }, spec: { selector: labels, ports } }),
+        maxReplicas && HorizontalPodAutoscaler.manifest({ metadata, spec: { scaleTargetRef, maxReplicas } }),
+        // A claim may stay unbound until a Pod uses it, so it need only exist.
+        storage &&
+          child(PersistentVolumeClaim.manifest({ metadata, spec: claim }), { keep: true, readyWhen: () => true }),
+        canMonitor && ServiceMonitor.manifest({ metadata, spec: monitor }),
       ],
-      ready,
-      status: {
-        conditions: [
-          { type: 'Progressing', status: reason === 'Progressing' || reason === 'Missing', reason, message },
-          { type: 'Degraded', status: reason === 'Failed', reason, message },
-        ],
-      },
+      status: { replicas: children.get(Deployment, name)?.status?.readyReplicas },
+      ready: 'children',
     }
   },
 )

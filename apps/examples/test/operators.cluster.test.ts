@@ -8,9 +8,9 @@ import {
   testProxy,
   uniqueName,
 } from 'test-support'
-import { describe, expect, onTestFinished, test } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import replicator, { SecretShare } from '../src/replicator.ts'
-import { WebApp } from '../src/web-app-parts.ts'
+import { WebApp } from '../src/web-app-kinds.ts'
 import webApps from '../src/web-app.ts'
 
 const SCALE = Number(process.env.KEELSON_CHILDREN ?? 25)
@@ -129,11 +129,9 @@ describe('the web app', () => {
     const [jobs, pods, deployments] = ['jobs', 'v1/pods', 'deployments'].map((name) => admin.resource(name))
 
     async function finishJob(name, image) {
-      const job = await jobs.waitFor(
-        `${name}-migrate`,
-        (body) => body?.spec.template.spec.containers[0].image === image,
-        { namespace },
-      )
+      const isWanted = ({ metadata, spec }) =>
+        metadata.name.startsWith(`${name}-`) && spec.template.spec.containers[0].image === image
+      const job = await vi.waitUntil(async () => (await jobs.list({ namespace })).items.find(isWanted), PATIENT)
       const time = new Date().toISOString().replace(/\.\d+/, '')
       // Kubernetes 1.30 refuses the first of these, and later ones demand it.
       const { minor } = await admin.discovery.serverVersion()
@@ -199,16 +197,16 @@ describe('the web app', () => {
       for await (const { object } of api.watch({ namespace, resourceVersion, signal: watching.signal }))
         verdicts.push(readyOf(object))
     })()
-    await expect.poll(() => verdicts.at(-1)?.message).toContain('Job shop-migrate')
+    await expect.poll(() => verdicts.at(-1)?.message).toMatch(/^Job shop-/)
     expect(await imageOf()).toBe('shop:1')
     await finishJob('shop', 'shop:2')
     await expect.poll(() => verdicts.at(-1)?.message).toContain('Deployment shop')
     expect([await imageOf(), verdicts.filter((verdict) => verdict?.status === 'True')]).toEqual(['shop:2', []])
     await rollOut('shop')
-    expect((await api.get(app)).status.conditions.map(({ type, status }) => `${type}=${status}`)).toEqual([
-      'Progressing=False',
-      'Degraded=False',
+    expect((await api.get(app)).status.conditions.map(({ type, status }) => `${type}=${status}`).toSorted()).toEqual([
       'Ready=True',
+      'Reconciling=False',
+      'Stalled=False',
     ])
   })
 

@@ -2,7 +2,8 @@
 
 import { randomBytes } from 'node:crypto'
 import { type Child, child, type DeepReadonly, PermanentError } from 'keelson'
-import { ROLES, type TenantSpec } from './tenant.ts'
+import { Namespace, ResourceQuota, RoleBinding, Secret } from 'keelson/kinds'
+import type { TenantSpec } from './tenant.ts'
 
 const RBAC = 'rbac.authorization.k8s.io'
 export const CREDENTIAL = 'tenant-credential'
@@ -18,37 +19,33 @@ export function namespaceOf(tenant: string): string {
 }
 
 export function contentsOf(tenant: string, { quota, members }: DeepReadonly<TenantSpec>): Child[] {
-  const named = (name: string): { name: string; namespace: string; labels: typeof LABELS } => ({
-    name,
-    namespace: namespaceOf(tenant),
-    labels: LABELS,
-  })
+  const namespace = namespaceOf(tenant)
+  const home = Namespace.manifest({ metadata: { name: namespace, labels: LABELS } })
+  const inside = { namespace, labels: LABELS }
+  // A namespace of this name may belong to someone else, so nothing goes into it until it is our child. When the Tenant
+  // is deleted, access ends before the namespace goes.
+  const dependsOn = [home]
+
   const hard = { 'requests.cpu': quota.cpu, 'requests.memory': quota.memory, pods: String(quota.pods) }
   const stringData = { username: tenant, password: randomBytes(24).toString('base64url') }
-
-  // Each of Kubernetes' standard roles gets a RoleBinding, if any member has that role.
-  const bindings = ROLES.map((role): Child => {
-    const subjects = members
-      .filter((member) => member.role === role)
-      .map(({ kind, name }) => ({ apiGroup: RBAC, kind, name }))
-    const roleRef = { apiGroup: RBAC, kind: 'ClusterRole', name: role }
-    return (
-      subjects.length > 0 && {
-        apiVersion: `${RBAC}/v1`,
-        kind: 'RoleBinding',
-        metadata: named(`tenant-${role}`),
-        roleRef,
-        subjects,
-      }
-    )
+  const secret = Secret.manifest({
+    metadata: { name: CREDENTIAL, ...inside },
+    type: 'kubernetes.io/basic-auth',
+    stringData,
   })
+  // Each of Kubernetes' standard roles gets a RoleBinding, if any member has that role.
+  const bindings = [...Map.groupBy(members, ({ role }) => role)].map(([role, holders]) =>
+    RoleBinding.manifest({
+      metadata: { name: `tenant-${role}`, ...inside },
+      roleRef: { apiGroup: RBAC, kind: 'ClusterRole', name: role },
+      subjects: holders.map(({ kind, name }) => ({ apiGroup: RBAC, kind, name })),
+    }),
+  )
   return [
-    { apiVersion: 'v1', kind: 'ResourceQuota', metadata: named('tenant'), spec: { hard } },
+    home,
+    child(ResourceQuota.manifest({ metadata: { name: 'tenant', ...inside }, spec: { hard } }), { dependsOn }),
     // `createOnly` keeps the first password from being overwritten, because someone may already be using it.
-    child(
-      { apiVersion: 'v1', kind: 'Secret', metadata: named(CREDENTIAL), type: 'kubernetes.io/basic-auth', stringData },
-      { createOnly: true },
-    ),
-    ...bindings,
+    child(secret, { dependsOn, createOnly: true }),
+    ...bindings.map((binding) => child(binding, { dependsOn })),
   ]
 }

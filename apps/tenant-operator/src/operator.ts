@@ -6,12 +6,8 @@ import { ROLES, Tenant } from './tenant.ts'
 const operator = createOperator({
   name: 'tenants.example.com',
   webhooks: { managed: true },
-  // The permissions that `keelson manifests` cannot derive from the handlers' options.
-  permissions: [
-    { resource: ClusterRole, verbs: ['bind'], names: ROLES },
-    { resource: RoleBinding, verbs: ['deletecollection'] },
-    { resource: Secret, verbs: ['deletecollection'] },
-  ],
+  // `keelson manifests` cannot derive this permission from the handlers' options.
+  permissions: [{ resource: ClusterRole, verbs: ['bind'], names: ROLES }],
 })
 
 // A Tenant without members gets its creator as admin. A schema default cannot do this, as it does not know the user.
@@ -34,20 +30,11 @@ operator.on.validate(Tenant, { id: 'members', field: 'spec.members', failurePoli
 // `prune: 'always'` lets a member be removed even while the RoleBinding for another member cannot be created.
 operator.on.generate(
   Tenant,
-  {
-    id: 'provision',
-    condition: 'Ready',
-    kinds: [Namespace, ResourceQuota, RoleBinding, Secret],
-    prune: 'always',
-    childStatus: false,
-  },
-  ({ name, spec, children }) => {
-    const namespace = namespaceOf(name)
-    const home = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: namespace, labels: LABELS } }
-    // A namespace of this name may belong to someone else. Grant no access until the namespace is our child.
-    if (!children.get('Namespace', namespace)) return { children: [home], ready: false }
-    return { children: [home, ...contentsOf(name, spec)], status: { namespace, credential: CREDENTIAL } }
-  },
+  { id: 'provision', kinds: [Namespace, ResourceQuota, RoleBinding, Secret], prune: 'always', childStatus: false },
+  ({ name, spec }) => ({
+    children: contentsOf(name, spec),
+    status: { namespace: namespaceOf(name), credential: CREDENTIAL },
+  }),
 )
 
 // An update handler receives a diff, which includes the changes that were made while the operator was down.
@@ -61,27 +48,13 @@ operator.on.update(Tenant, { id: 'audit', field: 'spec.quota' }, ({ diff, events
 
 // The index keeps every tenant's usage in memory, so the timer reads nothing from the API server. The timer limits the
 // writes: usage can change with every Pod, but the status is written at most once a minute.
-const usage = operator.index(ResourceQuota, { id: 'usage', labels: LABELS }, ({ namespace = '', status }) => ({
+const usage = operator.index(ResourceQuota, { id: 'usage', labels: LABELS }, ({ namespace, status }) => ({
   [namespace]: status.used,
 }))
 
 operator.on.timer(Tenant, { id: 'usage', interval: '1m', jitter: '2s' }, ({ status, patch }) => {
   const [used = null] = usage.get(status.namespace ?? '')
   patch.merge({ status: { used } })
-})
-
-// The garbage collector would delete the children eventually, but access should end before the Tenant is gone. Each
-// step is stored when it succeeds, so a retry or a restart continues where the last attempt stopped.
-operator.on.delete(Tenant, 'teardown', async ({ client, uid, status, metadata, step }) => {
-  const namespaces = client.resource(Namespace)
-  const home = status.namespace ? await namespaces.find(status.namespace) : undefined
-  const isOurs = home?.metadata.ownerReferences?.some((owner) => owner.uid === uid)
-  if (!home || !isOurs || metadata.finalizers?.includes('orphan')) return
-
-  const ours = { namespace: home.metadata.name, labelSelector: LABELS }
-  await step('members', () => client.resource(RoleBinding).deleteCollection(ours))
-  await step('credential', () => client.resource(Secret).deleteCollection(ours))
-  await namespaces.delete(home, { preconditions: { uid: home.metadata.uid }, ignoreNotFound: true })
 })
 
 export default operator

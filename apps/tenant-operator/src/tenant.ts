@@ -19,6 +19,7 @@ export const Tenant = defineResource({
   version: 'v1',
   kind: 'Tenant',
   scope: 'Cluster',
+  ready: true,
   columns: [{ field: 'status.namespace' }, { condition: 'Ready' }],
   spec,
   status: z.object({

@@ -1,150 +1,140 @@
-// The steps of one `apply`: list the existing children, widen the inventory, apply the desired children in waves, prune
+// The steps of one `apply`: list the existing children, widen the inventory, apply the desired children in order, prune
 // the others, and narrow the inventory.
 
-import { sleep, systemClock } from '@keelson/contracts'
+import type { Inventory } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
 import { converge } from './converge.ts'
-import { type DesiredChild, isDesired } from './desired.ts'
+import { type DesiredChild, isDesired, type RejectedChild } from './desired.ts'
 import { scopesIn } from './inventory.ts'
 import { kindOf } from './kinds.ts'
-import { pathOf, refOf } from './marks.ts'
-import { hasSucceeded, isRunning } from './once.ts'
+import { dependenciesIn, pathOf, refOf } from './marks.ts'
+import { assumeCreatedInDryRun, awaitNewKinds } from './new-kinds.ts'
+import { isRunning } from './once.ts'
+import { pathOfEntry } from './order.ts'
 import { inParallel, inWaves } from './parallel.ts'
-import { kindDefinedBy, prune, resultOf } from './prune.ts'
+import { resultOf } from './prune.ts'
 import { remark } from './remark.ts'
 import { isActive, listAndWiden, narrow, type Snapshot, storeSuccesses } from './snapshot.ts'
-import type { Body, ChildResult, InventoryStore, Run } from './types.ts'
+import { withStoredWaits } from './stored-waits.ts'
+import { pruneInOrder } from './teardown.ts'
+import type { ChildResult, InventoryStore, Run, Unreadiness } from './types.ts'
+import { resultWithoutRequest, stillRunning, unreadinessOf } from './waits.ts'
 
 export async function applyChildren(
   run: Run,
-  store: InventoryStore,
+  given: InventoryStore,
   children: readonly unknown[],
 ): Promise<ChildResult[]> {
-  const done = new Map<string, ChildResult>()
-  let snapshot = await listAndWiden(run, store, await store.read(), children)
-  for (const rank of [0, 1, 2]) {
-    const wave = inWaves(snapshot.entries.filter(isActive), ({ ref }) => kindOf(ref))[rank] ?? []
-    const current = snapshot
-    await inParallel(wave, run.parallelism, async (desired) => {
-      const [path, { ref }] = [pathOf(desired.ref), desired]
-      const result = resultWithoutRequest(run, current, desired)
-      done.set(path, result ?? (await resultOf(run, ref, converge(run, desired, current.members.get(path)))))
-    })
-    if (rank === 0 && (await awaitNewKinds(run, snapshot, [...done.values()])))
-      snapshot = await listAndWiden(run, store, snapshot.inventory, children)
-  }
-
-  const { entries, listings, members } = snapshot
-  const declared = entries.map((entry): ChildResult => {
-    if (!isDesired(entry)) return entry.result
-    return done.get(pathOf(entry.ref)) ?? { ...entry.ref, action: 'held', object: members.get(pathOf(entry.ref)) }
-  })
-  const results = run.dryRun ? declared.map((result) => assumeCreatedInDryRun(result, declared)) : declared
+  const store = withStoredWaits(given)
+  const { snapshot, results, waits } = await applyDeclared(run, store, children)
+  if (!run.dryRun) await store.storeWaits(waits)
+  const { entries, listings, members, inventory } = snapshot
   const paths = entries.map((entry) => (isDesired(entry) ? pathOf(entry.ref) : entry.path))
   const named = new Set(paths)
-  snapshot = await storeSuccesses(
-    run,
-    store,
-    snapshot,
-    results.flatMap(({ object }) => object ?? []),
-  )
   const undeclared = [...members].flatMap(([path, member]) => (named.has(path) ? [] : [member]))
   const unlisted = listings.flatMap(({ scope, failure }) =>
-    failure && scopesIn(snapshot.inventory).some((old) => isEqual(old, scope)) ? failure : [],
+    failure && scopesIn(inventory).some((old) => isEqual(old, scope)) ? failure : [],
   )
   const isMissingOne = results.some(
     ({ action }, index) => (action === 'failed' || action === 'waiting') && !members.has(paths[index] ?? ''),
   )
   // Prune nothing if a declared child could not be identified, because it could be any of the existing children. Nor
-  // while a new `once` child waits, since the old one may need the other old children in order to finish.
+  // while a child waits, since what is still running may need the old children.
   const isBlocked = named.has(undefined) || results.some(({ waitsFor }) => waitsFor)
   const mayPrune = !isBlocked && (run.prune === 'always' || !isMissingOne) && (run.mayPrune?.(results) ?? true)
-  const spared = new Set(undeclared.filter((member) => !mayPrune || isRunning(run, member)))
-  const staying = [...spared, ...results.flatMap(({ object }) => object ?? [])]
+  const spared = new Set(undeclared.filter((member) => !mayPrune || isRunning(run, inventory, member)))
+  const staying = [
+    ...spared,
+    ...results.flatMap(({ object }, index) => object ?? members.get(paths[index] ?? '') ?? []),
+  ]
   const pruned = [
-    ...(mayPrune
-      ? await prune(
-          run,
-          undeclared.filter((member) => !spared.has(member)),
-          staying,
-        )
-      : []),
+    ...(await pruneInOrder(
+      run,
+      undeclared.filter((member) => !spared.has(member)),
+      staying,
+    )),
     ...[...spared].map((object): ChildResult => ({
       ...refOf(object),
       action: 'spared',
       object,
-      ...(isRunning(run, object) && { waitsFor: stillRunning(object) }),
+      ...(isRunning(run, inventory, object) && { waitsFor: stillRunning(object) }),
     })),
   ]
 
   if (!run.dryRun) run.history.retain(named)
-  if (mayPrune && !run.dryRun) await narrow(run, store, snapshot, pruned)
-  const keeps = new Set(entries.flatMap((entry) => (isDesired(entry) && entry.policy.keep ? pathOf(entry.ref) : [])))
-  return [...(await remark(run, [...results, ...pruned], members, keeps)), ...unlisted]
+  // A child that another waits for must stay in the inventory until it has gone.
+  if (mayPrune && !run.dryRun && !pruned.some(({ waitsFor }) => waitsFor)) await narrow(run, store, snapshot, pruned)
+  const policies = new Map(entries.filter(isDesired).map(({ ref, policy }) => [pathOf(ref), policy]))
+  return [...(await remark(run, [...results, ...pruned], members, policies)), ...unlisted]
 }
 
-/** Says what a new `once` child must wait for, if one that is no longer declared is still running. */
-function waitForOnce(run: Run, { entries, members }: Snapshot): string | undefined {
-  const running = [...members].filter(([, member]) => isRunning(run, member))
-  const [, old] =
-    running.find(([path]) => !entries.some((entry) => (isDesired(entry) ? pathOf(entry.ref) : entry.path) === path)) ??
-    []
-  return old && stillRunning(old)
+interface Applied {
+  readonly snapshot: Snapshot
+  /** One result for each entry of the snapshot. */
+  readonly results: ChildResult[]
+  readonly waits: NonNullable<Inventory['waiting']>[number][]
 }
 
-const stillRunning = ({ kind, metadata }: Body): string => `The earlier ${kind} '${metadata.name}' is still running.`
+/** Applies the children depth by depth, and each depth in waves. */
+async function applyDeclared(run: Run, store: InventoryStore, children: readonly unknown[]): Promise<Applied> {
+  const done = new Map<string, ChildResult>()
+  const waits: Applied['waits'] = []
+  let snapshot = await listAndWiden(run, store, await store.read(), children)
+  const resultFor = (entry: DesiredChild | RejectedChild): ChildResult =>
+    isDesired(entry)
+      ? (done.get(pathOf(entry.ref)) ?? {
+          ...entry.ref,
+          action: 'held',
+          object: snapshot.members.get(pathOf(entry.ref)),
+        })
+      : entry.result
+  const activeAt = (wanted: number): DesiredChild[] =>
+    snapshot.entries.filter(isActive).filter(({ depth }) => depth === wanted)
 
-/** Returns the result for a `once` child that must not be made: it has succeeded, or it has to wait for another. */
-function resultWithoutRequest(run: Run, snapshot: Snapshot, desired: DesiredChild): ChildResult | undefined {
-  const { ref, mark } = desired
-  const object = snapshot.members.get(pathOf(ref))
-  if (!mark.once || (object && !object.metadata.deletionTimestamp)) return undefined
-  if (hasSucceeded(run, snapshot.inventory, desired)) return { ...ref, action: 'unchanged', object }
-  const waitsFor = waitForOnce(run, snapshot)
-  return waitsFor ? { ...ref, action: 'waiting', object, waitsFor } : undefined
-}
-
-const NEW_KIND_TIMEOUT_MS = 10_000
-
-/**
- * Waits for discovery to show the kinds that CRDs in this set define and that other children need. Discovery can lag a
- * moment behind a CRD's Established condition. If the wait times out, the children of that kind fail and are retried
- * later. Returns true if there was a kind to wait for, so that the caller prepares the children again.
- */
-async function awaitNewKinds(run: Run, { entries }: Snapshot, applied: readonly ChildResult[]): Promise<boolean> {
-  const defined = applied.flatMap(({ kind, object }) =>
-    kind === 'CustomResourceDefinition' && object ? kindDefinedBy(object) : [],
-  )
-  const awaited = entries.flatMap((entry) =>
-    !isDesired(entry) && entry.result.reason === 'ChildKindUnknown' && defined.includes(kindOf(entry.result))
-      ? entry.result
-      : [],
-  )
-  if (run.dryRun || awaited.length === 0) return false
-  const deadline = systemClock.now() + NEW_KIND_TIMEOUT_MS
-  for (const { apiVersion, kind } of awaited) {
-    const isServed = (): Promise<boolean> =>
-      run.client.discovery.find({ apiVersion, kind }).then(
-        () => true,
-        () => false,
+  for (let depth = 0; snapshot.entries.some((entry) => isDesired(entry) && entry.depth >= depth); depth++) {
+    for (const rank of [0, 1, 2]) {
+      const current = snapshot
+      const wave = inWaves(activeAt(depth), ({ ref }) => kindOf(ref))[rank] ?? []
+      const byPath = new Map(
+        wave.some(({ mark }) => mark.dependsOn) ? current.entries.map((entry) => [pathOfEntry(entry), entry]) : [],
       )
-    while (systemClock.now() < deadline && !(await isServed())) await sleep(systemClock, 100, run.signal)
+      const unreadinessAt = (path: string): Unreadiness | undefined => {
+        const entry = byPath.get(path)
+        return entry && unreadinessOf(run, current, entry, resultFor(entry))
+      }
+      const results = await inParallel(
+        wave,
+        run.parallelism,
+        async (desired) =>
+          resultWithoutRequest(run, current, desired, unreadinessAt) ??
+          resultOf(run, desired.ref, converge(run, desired, current.members.get(pathOf(desired.ref)))),
+      )
+      for (const [index, result] of results.entries()) {
+        done.set(pathOf(result), result)
+        const awaited = result.waitsFor ? dependenciesIn(wave[index]?.mark).filter(unreadinessAt) : []
+        if (awaited.length > 0) waits.push({ child: pathOf(result), for: awaited })
+      }
+      if (rank === 0 && (await awaitNewKinds(run, snapshot, results)))
+        snapshot = await listAndWiden(run, store, snapshot.inventory, children)
+    }
+    // The success of a `once` child is stored before anything that depends on it goes ahead.
+    snapshot = await storeSuccesses(
+      run,
+      store,
+      snapshot,
+      activeAt(depth).flatMap((entry) => resultFor(entry).object ?? []),
+    )
   }
-  return true
-}
 
-/**
- * Reports a child as `created` if its dry run failed only because its Namespace or CRD does not exist yet, and the same
- * set would create that Namespace or CRD.
- */
-function assumeCreatedInDryRun(result: ChildResult, all: readonly ChildResult[]): ChildResult {
-  const { apiVersion, kind, namespace, name, reason } = result
-  const provides = ({ action, object, ...other }: ChildResult): boolean => {
-    if (action !== 'created') return false
-    if (other.kind === 'Namespace') return other.name === namespace && reason === 'ChildFailed'
-    return reason === 'ChildKindUnknown' && kindDefinedBy(object) === kindOf(result)
+  const declared = snapshot.entries.map((entry): ChildResult => {
+    const result = resultFor(entry)
+    const dependsOn = isDesired(entry) && entry.mark.dependsOn
+    const unready = run.reportReadiness && unreadinessOf(run, snapshot, entry, result)
+    return dependsOn || unready ? { ...result, ...(dependsOn && { dependsOn }), ...(unready && { unready }) } : result
+  })
+  return {
+    snapshot,
+    waits,
+    results: run.dryRun ? declared.map((result) => assumeCreatedInDryRun(result, declared)) : declared,
   }
-  return result.action === 'failed' && all.some(provides)
-    ? { apiVersion, kind, namespace, name, action: 'created' }
-    : result
 }

@@ -5,18 +5,32 @@ import {
   type ChildPolicy,
   type ChildWithPolicy,
   ConfigError,
+  type PublishedObject,
 } from '@keelson/contracts'
 import { isJsonObject } from '@keelson/patch'
+
+const OPTIONS = ['dependsOn', 'readyWhen', 'once', 'createOnly', 'hold', 'keep', 'outlastsCleanup', 'replace', 'adopt']
 
 /**
  * Attaches a policy to a child's manifest. The policy controls how Keelson creates, updates and deletes the child.
  *
  * @example
+ * child(Deployment.manifest({ metadata: { name }, spec }), { dependsOn: [migration] })
  * child({ apiVersion: 'v1', kind: 'Secret', metadata: { name }, stringData: { password } }, { createOnly: true })
  */
-export function child(manifest: ChildManifest | ChildList, policy: ChildPolicy = {}): ChildWithPolicy {
-  checkOptions(policy, ['createOnly', 'once', 'hold', 'keep', 'replace', 'adopt'], 'child')
-  for (const [name, value] of Object.entries<unknown>({ ...policy })) {
+export function child<Live = ChildManifest>(
+  manifest: (ChildManifest | ChildList | PublishedObject) & { readonly '~body'?: Live },
+  policy: ChildPolicy<Live> = {},
+): ChildWithPolicy {
+  checkOptions(policy, OPTIONS, 'child')
+  const { dependsOn = [], readyWhen, ...flags } = policy
+  if (!Array.isArray(dependsOn) || dependsOn.some((entry) => entry && typeof entry !== 'object'))
+    throw new ConfigError(
+      "A child's 'dependsOn' must be a list of other children or of their manifests, such as [migration].",
+    )
+  if (readyWhen !== undefined && typeof readyWhen !== 'function')
+    throw new ConfigError("A child's 'readyWhen' must be a function, such as (live) => live.status?.phase === 'Up'.")
+  for (const [name, value] of Object.entries<unknown>(flags)) {
     const isPaths =
       name === 'createOnly' &&
       Array.isArray(value) &&
@@ -33,5 +47,5 @@ export function child(manifest: ChildManifest | ChildList, policy: ChildPolicy =
     throw new ConfigError(
       "A child with 'once' is never changed, so it cannot have 'replace' or 'createOnly: false'. Remove one.",
     )
-  return { manifest: manifest as ChildManifest, policy }
+  return { manifest: manifest as ChildManifest, policy: policy as ChildPolicy }
 }

@@ -16,6 +16,8 @@ export interface DesiredChild {
   readonly policy: ChildPolicy
   readonly manifest: JsonObject & { readonly metadata: JsonObject }
   readonly mark: Mark
+  /** 0 if the child depends on nothing, and otherwise one more than the deepest child that it depends on. */
+  readonly depth: number
 }
 
 export interface RejectedChild {
@@ -65,7 +67,7 @@ async function prepareOne(
       }
     const normal = normalize(toJson(given) as JsonObject, set.name)
     const policy = withOnce(asked, normal)
-    return { ref: placed, resource, policy, ...withMark(set, normal, placed, policy) }
+    return { ref: placed, resource, policy, depth: 0, ...withMark(set, normal, placed, policy) }
   } catch (error) {
     return {
       result: failed(ref, error instanceof DiscoveryError ? 'ChildKindUnknown' : 'ChildInvalid', messageOf(error)),
@@ -93,7 +95,11 @@ function withMark(
   const { labels, annotations, finalizers, ownerReferences = [] } = given as Metadata
   const ownerNamespace = owner?.metadata?.namespace
   // An owner reference cannot cross namespaces: the garbage collector would treat the owner as missing.
-  const isOwned = owner !== undefined && !policy.keep && (!ownerNamespace || ownerNamespace === ref.namespace)
+  const isOwned =
+    owner !== undefined &&
+    !policy.keep &&
+    !policy.outlastsCleanup &&
+    (!ownerNamespace || ownerNamespace === ref.namespace)
   const others = ownerReferences.filter(({ uid }) => uid !== owner?.metadata?.uid)
   const metadata = {
     name: ref.name,

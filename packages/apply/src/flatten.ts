@@ -10,13 +10,13 @@ export interface Declared {
   readonly position: string
 }
 
-/** Unpacks `List` objects and nested arrays, and skips `false` and empty documents. `undefined` stays, as a mistake. */
+/** Unpacks `List` objects and nested arrays, and skips falsy entries and empty documents. */
 export function flatten(children: readonly unknown[], policy: ChildPolicy = {}, prefix = ''): Declared[] {
   return children.flatMap((entry, index) => unpack(entry, policy, `${prefix}${index + 1}`))
 }
 
 function unpack(entry: unknown, policy: ChildPolicy, position: string): Declared[] {
-  if (entry === false || entry === null) return []
+  if (!entry) return []
   if (Array.isArray(entry)) return flatten(entry, policy, `${position}.`)
   if (!isJsonObject(entry)) return [{ manifest: entry, policy, position }]
   if (Object.keys(entry).length === 0) return []

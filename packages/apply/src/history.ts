@@ -16,6 +16,7 @@ export class SetHistory {
   #applied = new Map<string, { readonly uid: string; readonly digest: string | undefined }>()
   #succeeded: readonly Body[] = []
   #doubted: Set<string> | undefined
+  #awaited: ReadonlySet<string> | 'all' | undefined
 
   /** The `once` children that a watch has shown as ready, and whose success is not stored yet. */
   get succeeded(): readonly Body[] {
@@ -28,6 +29,15 @@ export class SetHistory {
 
   noteStored(children: readonly Body[]): void {
     if (children.length > 0) this.#succeeded = this.#succeeded.filter((child) => !children.includes(child))
+  }
+
+  /** Records the paths of the children whose readiness decides what the next `apply` does or reports. */
+  awaitStatusOf(paths: readonly string[] | 'all'): void {
+    this.#awaited = paths === 'all' ? paths : paths.length > 0 ? new Set(paths) : undefined
+  }
+
+  awaitsStatusOf(child: Body): boolean {
+    return this.#awaited === 'all' || this.#awaited?.has(pathOf(refOf(child))) === true
   }
 
   noteApplied({ ref, mark }: Applied, { metadata }: Body): void {

@@ -21,6 +21,8 @@ export interface Mark {
   /** Set if the child was given an owner reference. */
   readonly owned?: true
   readonly once?: true
+  /** The `pathOf` each child that this one depends on. This child is deleted before those. */
+  readonly dependsOn?: readonly string[]
   /** Covers all the other members. Anyone can compute a `proof`, but only the operator can sign one. */
   readonly signature?: string
 }
@@ -74,6 +76,11 @@ export function provenMark(set: SetContext, body: Body): Mark | undefined {
 function signedText({ signature: _signature, ...members }: Mark): string {
   const given = Object.entries(members).filter(([, value]) => value !== undefined)
   return `child\n${JSON.stringify(given.toSorted(([left], [right]) => (left < right ? -1 : 1)))}`
+}
+
+/** The mark is untrusted input unless it is signed, so its list may be anything. */
+export function dependenciesIn(mark: Mark | undefined): string[] {
+  return Array.isArray(mark?.dependsOn) ? mark.dependsOn.filter((path) => typeof path === 'string') : []
 }
 
 export function signed({ signer }: SetContext, mark: Mark): Mark {

@@ -5,6 +5,7 @@ import { failedBy } from './failure.ts'
 import { contains, type Scope } from './inventory.ts'
 import { groupOf } from './kinds.ts'
 import { describe, isMember, isTrusted, markOf, parentLabelOf, refOf } from './marks.ts'
+import { observedOf } from './observed.ts'
 import { standInFor, successesAfter } from './once.ts'
 import { inParallel } from './parallel.ts'
 import type { Body, ChildResult, SetContext } from './types.ts'
@@ -99,17 +100,9 @@ export function observed(
   // A child that has succeeded still counts as ready while it is being cleaned up.
   const candidates =
     gone.length === 0 ? all : [...all.filter(({ metadata }) => !metadata.deletionTimestamp), ...gone, ...all]
-  let byName: Map<string, Body[]> | undefined
-  const get: ObservedChildren['get'] = (kind, name, namespace) =>
-    (byName ??= Map.groupBy(candidates, ({ metadata }) => metadata.name))
-      .get(name)
-      ?.find(
-        ({ kind: actual, metadata }) => actual === kind && (namespace ?? metadata.namespace) === metadata.namespace,
-      )
-  return Object.freeze(
-    Object.defineProperties(all, {
-      get: { value: get },
-      isComplete: { value: listings.every(({ failure }) => !failure) },
-    }),
-  ) as unknown as ObservedChildren
+  return observedOf(
+    all,
+    listings.every(({ failure }) => !failure),
+    candidates,
+  )
 }

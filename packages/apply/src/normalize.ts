@@ -20,6 +20,7 @@ export function normalize(manifest: JsonObject, name: string): JsonObject {
   clean.metadata = metadata
   removeBookkeeping(clean)
   removeFilledByOthers(kind, clean)
+  renameReservedWords(kind, clean)
   return kind === '/Secret' ? withoutStringData(clean) : clean
 }
 
@@ -56,6 +57,17 @@ function removeBookkeeping(value: Json | undefined): void {
   if (isJsonObject(annotations))
     for (const key of Object.keys(annotations)) if (BOOKKEEPING.test(key)) delete annotations[key]
   for (const part of Object.values(value)) removeBookkeeping(part)
+}
+
+/** The types of `@kubernetes/client-node` spell two fields with an underscore, because their names are reserved words. */
+function renameReservedWords(kind: string, manifest: JsonObject): void {
+  const [list, name] = kind === '/LimitRange' ? ['spec.limits', 'default'] : ['spec.ingress', 'from']
+  const items =
+    kind === '/LimitRange' || kind === 'networking.k8s.io/NetworkPolicy' ? valueAt(manifest, list) : undefined
+  for (const item of Array.isArray(items) ? items.filter(isJsonObject) : []) {
+    if (item[`_${name}`] !== undefined) item[name] = item[`_${name}`] as Json
+    delete item[`_${name}`]
+  }
 }
 
 /** Removes the placeholders that a controller is meant to fill. Declaring them would empty the field again and again. */

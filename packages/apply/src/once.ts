@@ -7,7 +7,7 @@ import type { JsonObject } from '@keelson/patch'
 import type { DesiredChild } from './desired.ts'
 import { kindOf } from './kinds.ts'
 import { type Mark, pathOf, provenMark, refOf } from './marks.ts'
-import { isReady, readinessOf, SUCCEEDED } from './readiness.ts'
+import { readinessOf, readinessUnder, SUCCEEDED } from './readiness.ts'
 import type { Body, ChildRef, SetContext } from './types.ts'
 
 /** How many successes are kept of children that are no longer declared, in case a rollback declares them again. */
@@ -39,7 +39,11 @@ function entryFor(
   }
 }
 
-export function hasSucceeded(set: SetContext, inventory: Inventory | undefined, { ref, mark }: DesiredChild): boolean {
+export function hasSucceeded(
+  set: SetContext,
+  inventory: Inventory | undefined,
+  { ref, mark }: { readonly ref: ChildRef; readonly mark: Mark },
+): boolean {
   if (!mark.once) return false
   const wanted = entryFor(set, ref, mark)
   return (
@@ -58,15 +62,16 @@ export function successesAfter(
 ): readonly SucceededChild[] {
   let all = inventory?.succeeded ?? []
   const onceByPath = new Map(
-    declared?.flatMap((child) => (child.mark.once ? [[pathOf(child.ref), child.mark] as const] : [])),
+    declared?.flatMap((child) => (child.mark.once ? [[pathOf(child.ref), child] as const] : [])),
   )
   for (const child of children) {
     // A child that was made before it was declared with `once` has no such mark yet.
     const own = provenMark(set, child)
-    const wanted = own && !own.once ? onceByPath.get(pathOf(refOf(child))) : undefined
+    const desired = onceByPath.get(pathOf(refOf(child)))
+    const wanted = own && !own.once ? desired?.mark : undefined
     const mark = own?.once ? own : wanted && { ...wanted, applied: wanted.applied && own?.applied }
     // A Job that its time to live is deleting has succeeded all the same.
-    const entry = mark && hasFinished(child) && entryFor(set, refOf(child), mark)
+    const entry = mark && hasFinished(child, desired?.policy) && entryFor(set, refOf(child), mark)
     if (entry && !all.some((other) => isEqual(other, entry)))
       all = [...all.filter((other) => pathOf(other) !== pathOf(entry)), entry]
   }
@@ -76,14 +81,16 @@ export function successesAfter(
   return all.filter((entry) => !forgotten.includes(entry))
 }
 
-export function hasFinished(child: Body): boolean {
-  return isReady({ ...child, metadata: { ...child.metadata, deletionTimestamp: undefined } })
+export function hasFinished(child: Body, policy: ChildPolicy = {}): boolean {
+  return readinessUnder(policy, { ...child, metadata: { ...child.metadata, deletionTimestamp: undefined } }).ready
 }
 
 /** Whether a member is a `once` child that has neither succeeded nor failed yet. */
-export function isRunning(set: SetContext, member: Body): boolean {
+export function isRunning(set: SetContext, inventory: Inventory | undefined, member: Body): boolean {
+  const mark = provenMark(set, member)
   return (
-    provenMark(set, member)?.once === true &&
+    mark?.once === true &&
+    !hasSucceeded(set, inventory, { ref: refOf(member), mark }) &&
     !member.metadata.deletionTimestamp &&
     readinessOf(member).reason === 'Progressing'
   )

@@ -40,7 +40,7 @@ export async function prune(run: Run, members: readonly Body[], staying: readonl
 }
 
 /** Whether deleting `member` would also delete one of `others`, as deleting their Namespace or CRD does. */
-function wouldCascadeTo(member: Body, others: readonly Body[]): boolean {
+export function wouldCascadeTo(member: Body, others: readonly Body[]): boolean {
   if (kindOf(member) === '/Namespace') return others.some(({ metadata }) => metadata.namespace === member.metadata.name)
   return member.kind === 'CustomResourceDefinition' && others.some((other) => kindOf(other) === kindDefinedBy(member))
 }
@@ -66,6 +66,8 @@ function pruneOne(run: Run, member: Body): Promise<ChildResult> {
       return { ...ref, action: 'kept', object: await api.patch(live, { metadata }, { signal: run.signal }) }
     }
     if (live.metadata.deletionTimestamp) return { ...ref, action: 'waiting', object: live }
-    return { ...ref, action: 'pruned', object: (await remove(run, api, live)) ?? live }
+    // A workload has gone only when its Pods have, which is what the children that it depends on wait for.
+    const waitsForPods = mark?.dependsOn !== undefined && /^(apps|batch)\//.test(kindOf(live))
+    return { ...ref, action: 'pruned', object: (await remove(run, api, live, waitsForPods)) ?? live }
   })
 }

@@ -1,10 +1,11 @@
 // Decides whether an object has reached the state that its spec asks for. A status counts only if it describes the
 // object's current generation.
 
-import type { Readiness } from '@keelson/contracts'
+import { type ChildPolicy, messageOf, type Readiness } from '@keelson/contracts'
 import { valueAt } from '@keelson/diff'
-import { type Condition, findCondition, type Referable } from '@keelson/patch'
+import { type Condition, findCondition, isJsonObject, type Referable } from '@keelson/patch'
 import { groupOf, isBuiltInGroup } from './kinds.ts'
+import type { Body } from './types.ts'
 
 /** Marks the stand-in for a `once` child that has succeeded and gone. The symbol is shared between copies of this package. */
 export const SUCCEEDED = Symbol.for('keelson.succeeded')
@@ -205,6 +206,25 @@ export function readinessOf(object: Referable | undefined): Required<Readiness> 
   if (deletionTimestamp) problem = progressing('it is being deleted')
   if (!problem) return READY
   return { ready: false, reason: problem[0], message: `${kind} ${name}: ${problem[1].replace(/\.$/, '')}.` }
+}
+
+/** Like `readinessOf`, but by the child's `readyWhen` if it has one. */
+export function readinessUnder({ readyWhen }: ChildPolicy, live: Body): Required<Readiness> {
+  if (!readyWhen || live.metadata.deletionTimestamp) return readinessOf(live)
+  let why = "its 'readyWhen' does not hold yet"
+  try {
+    const verdict = readyWhen(live)
+    if (verdict instanceof Promise) {
+      verdict.catch(() => {})
+      throw new TypeError('It must not be async')
+    }
+    // The function may pass on what `readinessOf` has returned.
+    if (isJsonObject(verdict) && typeof verdict.ready === 'boolean' ? verdict.ready : verdict) return READY
+  } catch (error) {
+    // A new object has no status yet, which a function easily forgets.
+    why = `its 'readyWhen' throws: ${messageOf(error).replace(/\.$/, '')}`
+  }
+  return { ready: false, reason: 'Progressing', message: `${live.kind} ${live.metadata.name}: ${why}.` }
 }
 
 /**

@@ -88,12 +88,18 @@ export async function putContent(
   return api.patch(live, operations, { fieldManager: managerOf(run, run.id), dryRun, signal: run.signal })
 }
 
-export async function remove(run: Run, api: ResourceClient, live: Body): Promise<Body | undefined> {
+export async function remove(
+  run: Run,
+  api: ResourceClient,
+  live: Body,
+  inForeground = false,
+): Promise<Body | undefined> {
   await run.checkOwner()
   const { uid, resourceVersion } = live.metadata
   const { dryRun, signal } = run
-  // Without background propagation, some kinds, such as Jobs, would orphan their own children.
-  return api.delete(live, { preconditions: { uid, resourceVersion }, propagationPolicy: 'Background', dryRun, signal })
+  // Without a policy, some kinds, such as Jobs, would orphan their own children.
+  const propagationPolicy = inForeground ? 'Foreground' : 'Background'
+  return api.delete(live, { preconditions: { uid, resourceVersion }, propagationPolicy, dryRun, signal })
 }
 
 export const isInvalid = (error: unknown): error is ApiError => error instanceof ApiError && error.code === 422

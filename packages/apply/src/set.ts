@@ -78,7 +78,7 @@ export function openApplySet(client: Client, options: SetOptions): ApplySet {
 
   async function apply(children: unknown, dryRun: boolean, call: ApplyCallOptions = {}): Promise<ApplyReport> {
     if (!Array.isArray(children)) throw new ConfigError('The children must be an array. An empty one prunes them all.')
-    checkOptions(call, ['mayPrune'], 'apply')
+    checkOptions(call, ['mayPrune', 'reportReadiness'], 'apply')
     const run: Run = { ...set, ...call, dryRun, checkOwner: ownerCheck(set) }
     const write: typeof store.write = async (inventory) => {
       await run.checkOwner()
@@ -104,11 +104,10 @@ export function openApplySet(client: Client, options: SetOptions): ApplySet {
         [set.owner, live].some((owner) => owner?.metadata?.uid === set.parent && wasOrphaned(set, owner)) ||
         (asksFor('foregroundDeletion') ? false : undefined)
       return reportOf(
-        await finalizeChildren(
-          { ...set, dryRun: false, checkOwner: async () => set.signal?.throwIfAborted() },
-          store,
+        await finalizeChildren({ ...set, dryRun: false, checkOwner: async () => set.signal?.throwIfAborted() }, store, {
           isOrphaning,
-        ),
+          isOwnerGone: set.owner !== undefined && live?.metadata.uid !== set.parent,
+        }),
       )
     },
   }

@@ -4,9 +4,10 @@ import type { Inventory } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
 import { type DesiredChild, isDesired, prepare, type RejectedChild } from './desired.ts'
 import { contains, inventoryOf, type Scope, scopesIn } from './inventory.ts'
-import { pathOf, provenMark, refOf } from './marks.ts'
+import { dependenciesIn, type Mark, pathOf, provenMark, refOf } from './marks.ts'
 import { type Listing, listMembers } from './members.ts'
 import { successesAfter } from './once.ts'
+import { withOrder } from './order.ts'
 import { watchForOrphaning } from './orphaning.ts'
 import type { Body, ChildResult, InventoryStore, Run, SetContext } from './types.ts'
 
@@ -25,8 +26,12 @@ const scopeOf = ({ ref, resource }: DesiredChild): Scope => ({
 })
 export const isActive = (entry: DesiredChild | RejectedChild): entry is DesiredChild =>
   isDesired(entry) && !entry.policy.hold
-export const needsFinalizer = ({ owner }: SetContext, mark: { owned?: true; keep?: true } | undefined): boolean =>
-  owner !== undefined && !mark?.owned && !mark?.keep
+export const needsFinalizer = ({ owner }: SetContext, mark: Mark | undefined): boolean =>
+  owner !== undefined && (!mark?.owned || mark.dependsOn !== undefined) && !mark?.keep
+
+/** A held child loses its owner reference too, so the finalizer must be there before that. */
+const outlastsWhileHeld = (entry: DesiredChild | RejectedChild): boolean =>
+  isDesired(entry) && entry.policy.hold === true && entry.policy.outlastsCleanup === true
 
 export async function storeSuccesses(
   run: Run,
@@ -48,11 +53,17 @@ export async function listAndWiden(
   stored: Inventory | undefined,
   children: readonly unknown[],
 ): Promise<Snapshot> {
-  const prepared = await prepare(run, children)
+  const prepared = withOrder(run, await prepare(run, children))
+  if (!run.dryRun)
+    run.history.awaitStatusOf(
+      run.reportReadiness ? 'all' : prepared.flatMap((entry) => (isDesired(entry) ? dependenciesIn(entry.mark) : [])),
+    )
   const widen = (desired: readonly DesiredChild[]): Inventory | undefined =>
     inventoryOf(
       [...scopesIn(stored), ...desired.map(scopeOf)],
-      stored?.unowned === true || desired.some(({ mark }) => needsFinalizer(run, mark)),
+      stored?.unowned === true ||
+        desired.some(({ mark }) => needsFinalizer(run, mark)) ||
+        prepared.some(outlastsWhileHeld),
       stored?.succeeded,
     )
   // List before writing the inventory, so that a scope which we are not allowed to list never enters the inventory.
@@ -101,6 +112,7 @@ export async function narrow(
     const desiredPaths = new Set(active.map(({ ref }) => pathOf(ref)))
     const hasUnowned =
       active.some(({ mark }) => needsFinalizer(run, mark)) ||
+      entries.some(outlastsWhileHeld) ||
       left.some(
         ({ failure, members }) =>
           (failure && inventory?.unowned) ||

@@ -82,6 +82,12 @@ export interface ChildRef {
   readonly name?: string
 }
 
+/** Why a child is not ready. The message begins with the child's kind and name. */
+export interface Unreadiness {
+  readonly reason: string
+  readonly message: string
+}
+
 export interface ChildResult extends ChildRef {
   /**
    * What happened to the child. Four of the values need explaining:
@@ -89,7 +95,7 @@ export interface ChildResult extends ChildRef {
    * - `waiting`: the old object is still being deleted, or else `waitsFor` says what the child waits for.
    * - `kept`: the child is no longer declared, but its `keep` policy prevents pruning.
    * - `spared`: the child is no longer declared, but was not pruned. A failure or `mayPrune` stopped pruning, or the
-   * child is a Namespace or CRD that contains a child which stays.
+   * child is a Namespace or CRD that contains a child which stays, or `waitsFor` says what must happen first.
    */
   readonly action:
     | 'created'
@@ -106,7 +112,11 @@ export interface ChildResult extends ChildRef {
   readonly object?: Body
   /** The paths that an update would change. Set only in a plan. */
   readonly changes?: readonly string[]
-  /** Names the `once` child that must finish before this one is created or pruned, as a sentence. */
+  /** The children that this one depends on, each as `<group>/<kind>/<namespace>/<name>`. */
+  readonly dependsOn?: readonly string[]
+  /** Why the child is not ready. Set only if the call has asked with `reportReadiness`. */
+  readonly unready?: Unreadiness
+  /** Names the children that must be ready, finished or gone before this one is written or pruned, as a sentence. */
   readonly waitsFor?: string
   /** Why the child failed, as one CamelCase word. */
   readonly reason?: string
@@ -126,6 +136,8 @@ export interface ApplyCallOptions {
    * list was computed from data that is now out of date.
    */
   readonly mayPrune?: (results: readonly ChildResult[]) => boolean
+  /** Sets `unready` in the result of each declared child that is not ready. Default: false. */
+  readonly reportReadiness?: boolean
 }
 
 export interface ApplySet {
@@ -140,7 +152,7 @@ export interface ApplySet {
   plan(children: readonly Child[]): Promise<ApplyReport>
   /**
    * Cleans up for an owner that is being deleted. Deletes the children that the garbage collector will not delete,
-   * unless the owner's deletion orphans its children.
+   * unless the owner's deletion orphans its children. If a result has `waitsFor`, call it again later.
    */
   finalize(): Promise<ApplyReport>
 }

@@ -15,12 +15,12 @@ import { handlerKey, type LevelCall, NONE } from './volatile.ts'
 import { type Body, keepsContent, type Snapshot } from './watched.ts'
 
 /** An interim condition says why its handler has not been called, in place of the handler's own result. */
-const INVALID_SPEC = 'InvalidSpec'
-const WAITING = 'WaitingForConcurrencyKey'
-const CONTESTED = 'Contested'
+export const INVALID_SPEC = 'InvalidSpec'
+export const WAITING = 'WaitingForConcurrencyKey'
+export const CONTESTED = 'Contested'
 
 const MAX_MESSAGE_LENGTH = 2000
-const REASONS = { error: 'Error', temporary: 'TemporaryError', permanent: 'PermanentError', timeout: 'Timeout' }
+export const REASONS = { error: 'Error', temporary: 'TemporaryError', permanent: 'PermanentError', timeout: 'Timeout' }
 
 export function conditionsIn({ status }: Body): Condition[] | undefined {
   return isJsonObject(status) && Array.isArray(status.conditions)
@@ -38,7 +38,7 @@ function conditionTypeOf(handler: Handler): string | undefined {
 }
 
 /** Returns the generation for a condition to report. The conditions of most built-in kinds have no field for one. */
-function generationOf({ apiVersion, kind, metadata }: Body): number | undefined {
+export function generationOf({ apiVersion, kind, metadata }: Body): number | undefined {
   const hasField = apiVersion.includes('.') || kind === 'Service' || kind === 'PodDisruptionBudget'
   return hasField ? metadata.generation : undefined
 }
@@ -56,8 +56,18 @@ export function failureShownFor(failure: Extract<Outcome, { message: string }>):
   return { reason, message: failure.message.slice(0, MAX_MESSAGE_LENGTH).toWellFormed() }
 }
 
+/** A handler says that the object is not ready by its verdict, or by a `Ready` condition in the status that it returns. */
+export function unreadinessIn(declared: Declaration | undefined, body: Body): LevelCall['unready'] {
+  const returned = declared?.conditions.find(
+    (update) =>
+      update.type === 'Ready' && update.status !== true && update.status !== 'True' && !isCopied(update, { body }),
+  )
+  const why = declared?.readiness.ready === false ? declared.readiness : returned
+  return why && { reason: why.reason ?? 'NotReady', message: why.message ?? '' }
+}
+
 /** Whether a returned condition was merely copied from the status. Such a condition still belongs to its writer. */
-function isCopied(update: ConditionUpdate, { body }: Task): boolean {
+function isCopied(update: ConditionUpdate, { body }: Pick<Task, 'body'>): boolean {
   return conditionsIn(body)?.some((condition) => isEqual(condition, update)) === true
 }
 

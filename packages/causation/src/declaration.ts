@@ -17,6 +17,8 @@ export interface Declaration {
   readonly readiness: Readiness
   /** The handler itself has said whether it is ready. */
   readonly hasVerdict: boolean
+  /** The handler has returned `ready: 'children'`, so `readiness` is known only once the children have been applied. */
+  readonly followsChildren?: boolean
 }
 
 const MAX_CONDITIONS = 1000
@@ -33,7 +35,10 @@ export function declarationOf(handler: LevelHandler, returned: unknown, body: Bo
     return { conditions: [], readiness, hasVerdict: false }
   }
   const { children, status, ready } = partsOf(handler, returned)
-  const readiness = readinessFrom(ready)
+  const followsChildren = ready === 'children'
+  if (followsChildren && handler.kind !== 'generate')
+    throw new ConfigError("Only a generate handler has children, and so can return ready: 'children'.")
+  const readiness = readinessFrom(followsChildren || ready)
   const stored = storable(status, `The handler '${handler.id}'`, body)
   if (stored !== undefined && !isJsonObject(stored))
     throw new ConfigError("The returned 'status' must be an object. Leave it out to change nothing.")
@@ -53,7 +58,8 @@ export function declarationOf(handler: LevelHandler, returned: unknown, body: Bo
     status: stored && rest,
     conditions: updates,
     readiness,
-    hasVerdict: ready !== undefined,
+    hasVerdict: ready !== undefined && !followsChildren,
+    ...(followsChildren && { followsChildren }),
   }
 }
 
@@ -95,7 +101,8 @@ function isVerdict(ready: unknown): ready is boolean | Readiness {
 }
 
 function readinessFrom(ready: unknown = true): Readiness {
-  if (!isVerdict(ready)) throw new ConfigError("The returned 'ready' must be a boolean, or { ready, reason, message }.")
+  if (!isVerdict(ready))
+    throw new ConfigError("The returned 'ready' must be a boolean, 'children', or { ready, reason, message }.")
   const {
     reason,
     message,

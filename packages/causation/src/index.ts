@@ -3,6 +3,7 @@ export { emptyBaseline, hasChanged, newBaseline, wantsChange } from './baselines
 export { finalizerOf, hasSignsOfKopf, isKopfsAnnotation } from './bookkeeping.ts'
 export { describeChange } from './change.ts'
 export {
+  CONTESTED,
   conditionsAfterCall,
   conditionsAtNextGeneration,
   conditionsIn,
@@ -12,6 +13,7 @@ export {
   isNewGeneration,
   ownedConditionTypes,
   shownFor,
+  showsAlready,
   correctionsWithoutSubresource,
 } from './conditions.ts'
 export { decide, type Decided } from './decide.ts'
@@ -23,10 +25,11 @@ export { describeFight, type Fight, Fights } from './fights.ts'
 export { restore, takesForNew } from './inherit.ts'
 export type { Migration, Predecessor } from './inherit.ts'
 export { endsOnMismatch, isAbortedByDeletion, mayDropPatch, outlivesObject, reasonToStop } from './interruptions.ts'
+export { setsIn } from './level-records.ts'
 export { levelOutcome } from './levels.ts'
 export { LIFECYCLES, nextTask } from './lifecycles.ts'
 export type { DueHandler, Lifecycle } from './lifecycles.ts'
-export { type Action, type CallAction, callOf, nextAction, type Round } from './next-action.ts'
+export { type Action, type CallAction, callOf, nextAction, type Round, stuckDeletionConditions } from './next-action.ts'
 export { progressOf, recordInventory, recordOutcome, recordStep, recordStepFailure } from './outcome.ts'
 export type { EndedCall, ObjectState, Outcome } from './outcome.ts'
 export { overridesOf } from './overrides.ts'
@@ -56,3 +59,12 @@ export { daemonDelayOf, daemonTaskAt, taskFor } from './task.ts'
 export { freshVolatile } from './volatile.ts'
 export type { VolatileState } from './volatile.ts'
 export { fromSeen, isSecret, targetOf, watchedPath, watchedValue } from './watched.ts'
+export {
+  correctionsWith,
+  heldUpSummary,
+  isOfSummary,
+  observedBy,
+  shownSummary,
+  SUMMARY_TYPES,
+  withSummary,
+} from './summary.ts'

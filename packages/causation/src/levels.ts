@@ -5,7 +5,7 @@
 import { isEqual } from '@keelson/diff'
 import { mapValues, type Progress } from '@keelson/progress'
 import { isChange, isLevel, type LevelHandler } from '@keelson/registry'
-import { failureShownFor, ownedConditionTypes } from './conditions.ts'
+import { failureShownFor, ownedConditionTypes, unreadinessIn } from './conditions.ts'
 import { isIgnored } from './failures.ts'
 import type { EndedCall, Outcome } from './outcome.ts'
 import type { OwnPatch } from './own-writes.ts'
@@ -91,6 +91,7 @@ export function withLevelCall(
     at: now,
     hasFailed: !isOver,
     failure: 'message' in outcome ? failureShownFor(outcome) : isOver ? undefined : last?.failure,
+    unready: unreadinessIn(declared, body),
     conflicts: 'isConflict' in outcome && outcome.isConflict ? task.racesLost + 1 : 0,
     conditionTypes: ownedConditionTypes(task, declared),
     againAt: wait === Infinity ? undefined : now + wait,

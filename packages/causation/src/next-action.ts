@@ -2,10 +2,11 @@
 
 import type { ConditionUpdate } from '@keelson/patch'
 import type { ObjectContext, PlannedHandler } from '@keelson/registry'
-import { waitingConditions } from './conditions.ts'
+import { WAITING, waitingConditions } from './conditions.ts'
 import { needsFreshBody } from './interruptions.ts'
 import { type Lifecycle, nextTask, type Turn } from './lifecycles.ts'
 import type { Plan, PlanInput, Task } from './plan-types.ts'
+import { correctionsWith, heldUpSummary } from './summary.ts'
 
 interface ConcurrencyLimit {
   readonly key: string
@@ -47,6 +48,8 @@ export interface Round extends Turn {
   readonly conditionsSetAt?: string | undefined
   /** The resource version at which pruning has nothing more to do. */
   readonly prunedAt?: string | undefined
+  /** What the teardown of a deleted object's children waits for, as a sentence. */
+  readonly teardownWaitsFor?: string | undefined
   /** The object has just been read from the server. Reading it again would never end if someone writes it constantly. */
   readonly hasReadLive?: boolean
 }
@@ -57,18 +60,47 @@ export function nextAction(input: PlanInput, plan: Plan, lifecycle: Lifecycle, r
   const isInLine = refused !== undefined && plan.tasks.some(({ handler }) => handler === refused.task.handler)
   const isBlocked = isInLine || input.stuck !== undefined
   const task = isBlocked ? undefined : nextTask(lifecycle, plan, round)
-  if (typeof task === 'object') return callOf(input, task)
+  // A timer does not count towards the summary, so a long one must not delay it.
+  const isSummaryFirst = input.keepsReady === true && typeof task === 'object' && task.handler.kind === 'timer'
+  if (typeof task === 'object' && !isSummaryFirst) return callOf(input, task)
 
-  const conditions = isInLine ? waitingConditions(input, plan, refused) : plan.conditions
+  const conditions = conditionsFor(input, plan, isInLine ? refused : undefined, round.teardownWaitsFor)
   if (conditions.length > 0 && round.conditionsSetAt !== resourceVersion) return { type: 'set-conditions', conditions }
+  if (typeof task === 'object') return callOf(input, task)
   // A retry that is due at once still goes behind the fresh work of other objects.
   if (task && task !== 'later' && plan.tasks.every(({ work }) => work?.error !== undefined))
     return { type: 'wait', until: input.now, isInLine }
   if (task) return { type: 'yield', called: task === 'later' ? round.called : undefined }
   if (!isBlocked && plan.prune.length > 0 && round.prunedAt !== resourceVersion) return { type: 'prune' }
+  if (!isBlocked && plan.prune.length > 0 && round.teardownWaitsFor)
+    return { type: 'wait', until: nextLookAt(input), isInLine }
   return isBlocked || plan.requeueAt !== undefined
     ? { type: 'wait', until: plan.requeueAt, isInLine }
     : { type: 'done' }
+}
+
+function conditionsFor(
+  input: PlanInput,
+  plan: Plan,
+  refused: CallAction | undefined,
+  teardownWaitsFor: string | undefined,
+): readonly ConditionUpdate[] {
+  if (teardownWaitsFor && plan.prune.length > 0) return stuckDeletionConditions(input, teardownWaitsFor)
+  if (!refused) return plan.conditions
+  const waiting = waitingConditions(input, plan, refused)
+  if (!input.keepsReady) return waiting
+  const own = waiting.find(({ reason }) => reason === WAITING)
+  return correctionsWith(input, waiting, plan.summary ?? (own && heldUpSummary(input, WAITING, own.message ?? '')))
+}
+
+export function stuckDeletionConditions(input: PlanInput, why: string): readonly ConditionUpdate[] {
+  return correctionsWith(input, [], heldUpSummary(input, 'Deleting', why))
+}
+
+/** After a restart no watch reports the end of a child, so the teardown looks again: soon at first, and later every 10 s. */
+function nextLookAt({ body, now }: PlanInput): number {
+  const waited = now - Date.parse(body.metadata.deletionTimestamp ?? '') || 0
+  return now + Math.min(10_000, Math.max(250, waited / 5))
 }
 
 export function callOf({ contextOf }: Pick<PlanInput, 'contextOf'>, task: Task): CallAction {

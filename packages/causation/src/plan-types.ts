@@ -4,6 +4,7 @@ import type { Inventory, StopReason } from '@keelson/contracts'
 import type { ConditionUpdate } from '@keelson/patch'
 import type { State, Work } from '@keelson/progress'
 import type { Handler, ObjectContext, PendingHandler, PlannedHandler } from '@keelson/registry'
+import type { Fight } from './fights.ts'
 import type { VolatileState } from './volatile.ts'
 import type { Snapshot } from './watched.ts'
 
@@ -44,6 +45,10 @@ export interface PlanInput extends HandledObject {
   readonly isOrphaning?: boolean
   /** The object no longer exists, and `body` is its last known version. Nobody can edit it any more. */
   readonly isGone?: boolean
+  /** The resource has `ready: true`. */
+  readonly keepsReady?: boolean
+  /** Returns the fight with another writer that keeps a handler's declaration from coming true, if there is one. */
+  readonly fightShownBy?: (handler: PlannedHandler) => Fight | undefined
   /** When a fight with another writer next needs a sync. */
   readonly fightsDueAt?: number
 }
@@ -103,6 +108,8 @@ export interface Plan {
   readonly prune: readonly { readonly id: string; readonly children: Inventory }[]
   /** The conditions that need correcting although their handlers are not due. */
   readonly conditions: readonly ConditionUpdate[]
+  /** What `Ready` and its companions should say, if that is known. `conditions` includes them unless they are shown. */
+  readonly summary: readonly ConditionUpdate[] | undefined
   /** A lasting problem that a person must fix, such as an invalid spec. */
   readonly problem: string | undefined
   /** When the earliest waiting handler falls due. */

@@ -12,6 +12,7 @@ import { compactLevels, levelDueAt } from './levels.ts'
 import { overridesOf } from './overrides.ts'
 import type { FinalizerAction, Intent, Plan, PlanInput, Task } from './plan-types.ts'
 import { HEALTHY_AFTER_MS, recordOf } from './records.ts'
+import { correctionsWith, summaryFor } from './summary.ts'
 import { taskFor } from './task.ts'
 import { nextTickOf } from './timers.ts'
 import { handlerKey, NONE } from './volatile.ts'
@@ -85,6 +86,8 @@ function schedule(
     if (isChange(handler)) waiting.push(handler)
     if (progress.work?.error !== undefined) failing.push(handler)
   }
+  const summary =
+    finalizer === 'remove' && input.body.metadata.deletionTimestamp ? undefined : summaryFor(input, intent, due)
   const ofLevels = due.filter(({ handler }) => isLevel(handler))
   const ofTimers = due.filter(({ handler }) => handler.kind === 'timer')
   return {
@@ -93,7 +96,8 @@ function schedule(
     state: isSameState(state, input.state) ? input.state : state,
     volatile: compactLevels(input, volatile, due.length > 0),
     prune: intent.prune ?? [],
-    conditions: standingConditions(input, intent, failing),
+    conditions: correctionsWith(input, standingConditions(input, intent, failing), summary),
+    summary,
     problem,
     finalizer,
     cleanupSkipped:

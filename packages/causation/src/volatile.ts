@@ -23,6 +23,8 @@ export interface LevelCall {
   readonly hasFailed: boolean
   /** What the handler's condition says about its failure. */
   readonly failure?: { readonly reason: string; readonly message: string }
+  /** Why the handler has said that the object is not ready, if it has. */
+  readonly unready?: { readonly reason: string; readonly message: string }
   /** How many calls in a row have thrown a write conflict. */
   readonly conflicts: number
   /** The types of the conditions in the last status that the handler returned. */

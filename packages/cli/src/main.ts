@@ -18,6 +18,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>(
     dev: async () => (await import('./commands/dev.ts')).dev,
     run: async () => (await import('./commands/run.ts')).run,
     manifests: async () => (await import('./commands/manifests.ts')).manifests,
+    import: async () => (await import('./commands/import.ts')).importCrds,
     explain: async () => (await import('./commands/explain.ts')).explain,
     plan: async () => (await import('./commands/plan.ts')).plan,
     'check-kopf': async () => (await import('./commands/check-kopf.ts')).checkKopf,

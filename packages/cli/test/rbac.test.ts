@@ -1,5 +1,6 @@
 import { internalsOf } from '@keelson/operator'
-import { ConfigMap, foreignResource, Node } from '@keelson/schema'
+import { foreignResource } from '@keelson/schema'
+import { ConfigMap, Node } from '@keelson/schema/internal'
 import { createOperator } from 'keelson'
 import { expect, test } from 'vitest'
 import { resolveKinds } from '../src/manifests/kinds.ts'

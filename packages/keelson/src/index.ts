@@ -25,6 +25,7 @@ export type {
   Client,
   LabelSelector,
   ObservedChildren,
+  PublishedObject,
   Readiness,
   Duration,
   EventPoster,
@@ -103,7 +104,16 @@ export type { Operator, OperatorOptions, Permission, RunOptions, SigningOptions 
 export type { Health } from '@keelson/runner'
 export { createOperator } from './operator.ts'
 export { crdsOf, defineResource, foreignResource } from '@keelson/schema'
-export type { KnownResource, Resource, ResourceBody } from '@keelson/schema'
+export type {
+  DefinedResource,
+  Kind,
+  KnownResource,
+  NamespacedKind,
+  NamespacedResource,
+  Resource,
+  ResourceBody,
+  TypedManifest,
+} from '@keelson/schema'
 export type { LoggingOptions, MonitoringOptions } from '@keelson/telemetry'
 export { ReviewError } from '@keelson/webhooks'
 export type { Review, WebhookOptions } from '@keelson/webhooks'

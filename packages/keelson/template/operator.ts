@@ -6,6 +6,7 @@ export const Site = defineResource({
   group: 'example.com',
   version: 'v1',
   kind: 'Site',
+  ready: true,
   spec: z.object({ title: z.string().min(1) }),
   status: z.object({ page: z.string() }),
   columns: [{ field: 'spec.title' }, { condition: 'Ready' }],
@@ -18,8 +19,8 @@ const operator = createOperator({
 })
 
 // Say what should exist. Keelson creates it, repairs it, and removes it with the Site.
-operator.on.generate(Site, { id: 'page', condition: 'Ready', kinds: [ConfigMap] }, ({ name, spec }) => ({
-  children: [{ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, data: { 'index.md': `# ${spec.title}` } }],
+operator.on.generate(Site, { id: 'page', kinds: [ConfigMap] }, ({ name, spec }) => ({
+  children: [ConfigMap.manifest({ metadata: { name }, data: { 'index.md': `# ${spec.title}` } })],
   status: { page: name },
 }))
 

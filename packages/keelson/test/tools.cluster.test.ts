@@ -71,6 +71,32 @@ describe('explain', () => {
   })
 })
 
+test('plan and explain show the tree of children, and what each waits for', async () => {
+  const { create, runUntil, keelson, namespace } = await workbench(`const { child } = await import(FACADE)
+    const map = (name: string) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name } })
+    operator.on.generate('${WIDGETS}', 'parts', () => ({ children: [
+      child(map('web'), { dependsOn: [map('api')] }),
+      child(map('api'), { dependsOn: [map('db')], readyWhen: () => false }),
+      map('db'),
+    ] }))`)
+  const linesOf = async (...args) => (await keelson(...args)).stdout.replaceAll(`${namespace}/`, '').split('\n')
+  await create('w')
+  expect(await linesOf('plan')).toEqual([
+    'Widget w, by parts:',
+    '  create ConfigMap db',
+    '    create ConfigMap api',
+    "      wait ConfigMap web: it waits for ConfigMap api: its 'readyWhen' does not hold yet.",
+    '2 to create, 0 to change, 0 to prune, 1 waiting, 0 unchanged.',
+    '',
+  ])
+  await runUntil('generate handler succeeded')
+  expect((await linesOf('explain', 'wdg/w')).filter((line) => line.includes('child '))).toEqual([
+    '  child ConfigMap db',
+    '    child ConfigMap api',
+    '      child ConfigMap web (its creation waits for ConfigMap api)',
+  ])
+})
+
 test('plan shows what would be created, changed and pruned, and writes nothing, not even for a handler', async () => {
   const { create, edit, runUntil, keelson, proxy, namespace } = await workbench(CONFIGS)
   await create('w', { parts: { same: 'x', changed: 'x', dropped: 'x' } })

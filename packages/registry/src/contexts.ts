@@ -6,6 +6,7 @@ import type {
   LabelSelector,
   Logger,
   Login,
+  ObservedChildren,
   ResourceRef,
   TypedResource,
 } from '@keelson/contracts'
@@ -96,7 +97,8 @@ export interface ObjectContext<Ref = string, Memo = AnyMemo> {
   readonly labels: Readonly<Record<string, string>>
   readonly annotations: Readonly<Record<string, string>>
   readonly name: string
-  readonly namespace: string | undefined
+  /** A string if the resource is typed and namespaced. */
+  readonly namespace: string | (Ref extends { readonly scope: 'Namespaced' } ? never : undefined)
   readonly uid: string
   readonly resource: ApiResource
   /**
@@ -184,7 +186,10 @@ export type DeleteContext<Ref = string, Value = Whole<Ref>, Memo = AnyMemo> = Ch
   Value,
   undefined,
   Memo
->
+> & {
+  /** The children of the object's generate handlers that still exist. */
+  readonly children: ObservedChildren
+}
 export type ResumeContext<Ref = string, Value = Whole<Ref>, Memo = AnyMemo> = ChangeContext<
   Ref,
   'resume',

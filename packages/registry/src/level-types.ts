@@ -135,7 +135,9 @@ export interface Declared<Ref = string> {
 
 export type StatusResult<Ref = string> = Declared<Ref> | OwnStatus<Ref>
 
-export interface Generated<Ref = string> extends Declared<Ref> {
+export interface Generated<Ref = string> extends Omit<Declared<Ref>, 'ready'> {
+  /** Sets the handler's condition. With `'children'`, it is True when every child is ready, and else names those that are not. */
+  readonly ready?: Declared['ready'] | 'children'
   /** All the children that should exist. Keelson prunes the handler's other children. */
   readonly children: readonly Child[]
 }

@@ -38,6 +38,7 @@ import type {
   UpdateOptions,
   Watched,
 } from './option-types.ts'
+import type { AnyGenerated, AnyStatusResult, MaybePromise, StatusCheck } from './status-check.ts'
 import type {
   AdmissionOptions,
   MutateContext,
@@ -47,7 +48,6 @@ import type {
   ValidateContext,
 } from './webhook-types.ts'
 
-type MaybePromise<Value> = Value | Promise<Value>
 export type MaybeField<Ref> = FieldOf<BodyOf<Ref>> | undefined
 
 export interface On<Memo = AnyMemo> {
@@ -139,10 +139,12 @@ export interface On<Memo = AnyMemo> {
     Ref extends HandlerResource,
     const Field extends MaybeField<Ref> = undefined,
     const Related extends readonly unknown[] = [],
+    const Result extends AnyStatusResult<Ref> = MaybePromise<StatusResult<Ref> | undefined>,
   >(
+    this: NoInfer<StatusCheck<Result, StatusResult<Ref>, AnyStatusResult<Ref>, Ref>>,
     resource: Ref,
     idOrOptions: string | LevelOptions<Ref, Field, Memo, Related>,
-    handler: (context: LevelContext<Ref, Memo>) => MaybePromise<StatusResult<NoInfer<Ref>> | undefined>,
+    handler: (context: LevelContext<Ref, Memo>) => Result,
   ): void
   /**
    * Registers a handler that runs like a `status` handler, and also returns the child objects that should exist.
@@ -158,10 +160,12 @@ export interface On<Memo = AnyMemo> {
     Ref extends HandlerResource,
     const Field extends MaybeField<Ref> = undefined,
     const Related extends readonly unknown[] = [],
+    const Result extends AnyGenerated<Ref> = MaybePromise<Generated<Ref> | undefined>,
   >(
+    this: NoInfer<StatusCheck<Result, Generated<Ref>, AnyGenerated<Ref>, Ref>>,
     resource: Ref,
     idOrOptions: string | GenerateOptions<Ref, Field, Memo, Related>,
-    handler: (context: GenerateContext<Ref, Memo>) => MaybePromise<Generated<NoInfer<Ref>> | undefined>,
+    handler: (context: GenerateContext<Ref, Memo>) => Result,
   ): void
   /**
    * Registers a handler that runs on a schedule for each object. A timer never runs at the same time as the object's

@@ -1,4 +1,4 @@
 import type { TypedResource } from '@keelson/contracts'
-import * as kinds from './kinds.ts'
+import * as kinds from './kubernetes/kinds.generated.ts'
 
 export const BUILT_IN_KINDS: readonly TypedResource[] = Object.values(kinds)

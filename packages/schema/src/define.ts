@@ -1,28 +1,28 @@
-import { checkChoice, checkOptions, ConfigError, type SpecResult, type TypedResource } from '@keelson/contracts'
+import { checkOptions, ConfigError, type SpecResult, type TypedResource } from '@keelson/contracts'
 import { formatPath } from '@keelson/diff'
 import { type Condition, type StoredMetadata, toJson } from '@keelson/patch'
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from '@standard-schema/spec'
-import { type Crd, crdOf, type Names } from './crd/crd.ts'
+import { type Crd, crdOf } from './crd/crd.ts'
 import type { Extras } from './crd/extras.ts'
+import { knownResource, type MakesManifests } from './known.ts'
+import { checkName, LABEL, NAMES, namesOf, type ResourceNames } from './names.ts'
 
 /** A Standard Schema that can also give JSON Schema, as zod's can. */
 export type Schema = StandardSchemaV1 & StandardJSONSchemaV1
 
-export interface ResourceNames {
-  /** A domain name, such as `example.com`. */
-  readonly group: string
-  readonly version: string
-  readonly kind: string
-  /** Default: the kind in lower case, with the regular English plural ending. */
-  readonly plural?: string
-  /** Default: `Namespaced`. */
-  readonly scope?: 'Namespaced' | 'Cluster'
-}
-
-export interface ResourceDefinition<Spec extends Schema, Status extends Schema | undefined>
+export interface ResourceDefinition<
+  Spec extends Schema,
+  Status extends Schema | undefined,
+  Ready extends boolean = boolean,
+>
   extends ResourceNames, Extras {
   /** Set this if someone else installs the CRD. The operator's generated manifests then leave the CRD out. */
   readonly foreign?: boolean
+  /**
+   * Has Keelson keep `status.observedGeneration` and the conditions `Ready`, `Reconciling` and `Stalled`, which sum up all
+   * the handlers. Helm, Flux and other tools that use kstatus read those. Default: false.
+   */
+  readonly ready?: Ready
   readonly spec: Spec
   /**
    * The schema of the status. Its top-level fields all become optional, because handlers fill them in one by one. A
@@ -52,15 +52,26 @@ export interface Resource<Body = unknown, Spec = unknown> extends TypedResource<
   readonly isForeign: boolean
 }
 
+/** What `defineResource` returns. */
+export interface DefinedResource<Body = unknown, Spec = unknown> extends Resource<Body, Spec>, MakesManifests<Body> {}
+
+/** A defined resource whose objects always have a namespace. */
+export interface NamespacedResource<Body = unknown, Spec = unknown> extends DefinedResource<Body, Spec> {
+  readonly scope: 'Namespaced'
+}
+
+type Defined<Spec extends Schema, Status, Ready> = ResourceBody<
+  StandardSchemaV1.InferInput<Spec>,
+  [Ready] extends [true] ? StatusOf<Status> & { observedGeneration: number } : StatusOf<Status>
+>
+
 /** Zod infers `Record<string, never>` for an empty object schema. That type would forbid `conditions`, so widen it. */
 type UnlessEmpty<Members> = Members extends Record<string, never> ? object : Members
 type StatusOf<Status> = Status extends Schema
   ? UnlessEmpty<StandardSchemaV1.InferInput<Status>>
   : Record<string, unknown>
 
-const LABEL = /^[a-z]([a-z\d-]{0,61}[a-z\d])?$/
 const MAX_ISSUES = 5
-const NAMES = ['group', 'version', 'kind', 'plural', 'scope']
 const EXTRAS = [
   'shortNames',
   'categories',
@@ -82,20 +93,38 @@ const EXTRAS = [
  *   spec: z.object({ sizeGb: z.number().int().min(1) }),
  * })
  */
-export function defineResource<Spec extends Schema, Status extends Schema | undefined = undefined>(
-  definition: ResourceDefinition<Spec, Status>,
-): Resource<ResourceBody<StandardSchemaV1.InferInput<Spec>, StatusOf<Status>>, StandardSchemaV1.InferOutput<Spec>> {
-  checkOptions(definition, [...NAMES, ...EXTRAS, 'foreign', 'spec', 'status'], 'defineResource')
+export function defineResource<
+  Spec extends Schema,
+  Status extends Schema | undefined = undefined,
+  Ready extends boolean = false,
+>(
+  definition: ResourceDefinition<Spec, Status, Ready> & { readonly scope?: 'Namespaced' },
+): NamespacedResource<Defined<Spec, Status, Ready>, StandardSchemaV1.InferOutput<Spec>>
+export function defineResource<
+  Spec extends Schema,
+  Status extends Schema | undefined = undefined,
+  Ready extends boolean = false,
+>(
+  definition: ResourceDefinition<Spec, Status, Ready>,
+): DefinedResource<Defined<Spec, Status, Ready>, StandardSchemaV1.InferOutput<Spec>>
+export function defineResource(definition: ResourceDefinition<Schema, Schema | undefined>): DefinedResource {
+  checkOptions(definition, [...NAMES, ...EXTRAS, 'foreign', 'ready', 'spec', 'status'], 'defineResource')
   const names = namesOf(definition)
-  const { group, version, kind } = names
+  const { kind } = names
   const { spec, status, shortNames = [], categories = [] } = definition
   for (const name of [shortNames, categories].flat()) checkName(name, LABEL, 'short name or category', 'db')
   checkSchema(spec, `The spec of ${kind}`)
   if (status !== undefined) checkSchema(status, `The status of ${kind}`)
+  if (typeof (definition.ready ?? false) !== 'boolean')
+    throw new ConfigError(`'ready' of ${kind} must be true or false.`)
+  if (definition.ready && definition.foreign)
+    throw new ConfigError(
+      `${kind} cannot have both 'ready' and 'foreign', because its status belongs to whoever defines it. Remove one.`,
+    )
   return {
-    ...names,
+    ...knownResource(names),
     isForeign: definition.foreign === true,
-    apiVersion: `${group}/${version}`,
+    ...(definition.ready && { keepsReady: true }),
     crd: () => crdOf(names, definition).crd,
     unchecked: () => crdOf(names, definition).unchecked,
     parseSpec(value): SpecResult | Promise<SpecResult> {
@@ -106,65 +135,8 @@ export function defineResource<Spec extends Schema, Status extends Schema | unde
   }
 }
 
-/** An object of a kind whose type is `Shape`, as it comes from the server. */
-type Stored<Shape> = {
-  [Key in keyof Shape as Key extends 'apiVersion' | 'kind' | 'metadata' ? never : Key]: Shape[Key]
-} & {
-  apiVersion: string
-  kind: string
-  metadata: StoredMetadata
-}
-
-/** A kind that has TypeScript types but no schema, so that nothing is validated at run time. */
-export interface KnownResource<Shape> extends TypedResource<
-  Stored<Shape>,
-  'spec' extends keyof Shape ? NonNullable<Shape['spec']> : Record<string, never>
-> {
-  readonly apiVersion: string
-}
-
-export function knownResource<Shape>(names: Names): KnownResource<Shape> {
-  const apiVersion = names.group ? `${names.group}/${names.version}` : names.version
-  return { ...names, apiVersion, parseSpec: (spec) => ({ spec: spec as never }) }
-}
-
-/**
- * Gives TypeScript types to a custom resource that someone else defines. Keelson trusts the type that you pass, and
- * checks no object against it at run time.
- *
- * @example
- * const Certificate = foreignResource<{ spec: { secretName: string } }>({
- *   group: 'cert-manager.io', version: 'v1', kind: 'Certificate',
- * })
- */
-export function foreignResource<Shape>(names: ResourceNames): KnownResource<Shape> {
-  checkOptions(names, NAMES, 'foreignResource')
-  return knownResource(namesOf(names))
-}
-
 function specResultOf(result: StandardSchemaV1.Result<unknown>): SpecResult {
   return result.issues ? { problem: describeIssues(result.issues) } : { spec: result.value }
-}
-
-function namesOf(definition: ResourceNames): Names {
-  const { group, version, kind, scope = 'Namespaced' } = definition
-  checkName(kind, /^[A-Z][A-Za-z\d]{0,58}$/, 'kind', 'Database')
-  checkName(group, /^[a-z\d]([a-z\d-]*[a-z\d])?(\.[a-z\d]([a-z\d-]*[a-z\d])?)+$/, 'group', 'example.com')
-  checkName(version, LABEL, 'version', 'v1')
-  const { plural = pluralOf(kind.toLowerCase()) } = definition
-  checkName(plural, LABEL, 'plural', 'databases')
-  checkChoice(scope, ['Namespaced', 'Cluster'], `The scope of ${kind}`)
-  return { group, version, kind, plural, scope }
-}
-
-function checkName(value: unknown, pattern: RegExp, what: string, example: string): void {
-  if (typeof value === 'string' && pattern.test(value)) return
-  throw new ConfigError(`${JSON.stringify(value)} is not a valid ${what} for a resource. Write it like '${example}'.`)
-}
-
-function pluralOf(singular: string): string {
-  if (/(s|x|z|ch|sh)$/.test(singular)) return `${singular}es`
-  return /[^aeiou]y$/.test(singular) ? `${singular.slice(0, -1)}ies` : `${singular}s`
 }
 
 function checkSchema(schema: Schema | undefined, what: string): void {

@@ -1,13 +1,7 @@
 // Builds what `callHandler` passes to the runtime's own call functions in place of a cluster.
 
-import { flatten } from '@keelson/apply/internal'
-import {
-  type ChildManifest,
-  type Client,
-  ConfigError,
-  namedSelectorOf,
-  type ObservedChildren,
-} from '@keelson/contracts'
+import { flatten, observedOf } from '@keelson/apply/internal'
+import { type ChildManifest, type Client, ConfigError, namedSelectorOf } from '@keelson/contracts'
 import type { PendingPatch } from '@keelson/patch'
 import type { Handler, ObjectContext } from '@keelson/registry'
 import type { ChildSet, OperatorConfig, Tools } from '@keelson/runner'
@@ -53,18 +47,14 @@ export function fixedChildren(
   sketches: readonly Sketch[],
   declare: (manifests: ChildManifest[]) => void,
 ): ChildSet {
-  const existing = sketches.map((sketch) => bodyOf(sketch))
-  const get = (kind: string, name: string, namespace?: string): Body | undefined =>
-    existing.find(
-      (child) =>
-        child.kind === kind &&
-        child.metadata.name === name &&
-        (namespace ?? child.metadata.namespace) === child.metadata.namespace,
-    )
   return {
-    list: async () => Object.assign(existing, { get, isComplete: true }) as ObservedChildren,
+    list: async () =>
+      observedOf(
+        sketches.map((sketch) => bodyOf(sketch)),
+        true,
+      ),
     async apply(children): Promise<undefined> {
-      const manifests = flatten(children).flatMap(({ manifest }) => (manifest ? (manifest as ChildManifest) : []))
+      const manifests = flatten(children).map(({ manifest }) => manifest as ChildManifest)
       declare(manifests)
       for (const manifest of manifests) {
         if (!manifest.apiVersion || !manifest.kind || !manifest.metadata?.name)

@@ -1,6 +1,7 @@
 import { child } from '@keelson/apply'
 import { AdmissionError, PermanentError, TemporaryError } from '@keelson/contracts'
-import { ConfigMap, defineResource } from '@keelson/schema'
+import { defineResource } from '@keelson/schema'
+import { ConfigMap } from '@keelson/schema/internal'
 import { createOperator } from 'keelson'
 import { expect, test } from 'vitest'
 import { z } from 'zod'

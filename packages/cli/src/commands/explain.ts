@@ -1,5 +1,3 @@
-import { readinessOf } from '@keelson/apply'
-import { openApplySet } from '@keelson/apply/internal'
 import type { ApiResource, Client } from '@keelson/contracts'
 import { valueAt } from '@keelson/diff'
 import { type Internals, internalsOf } from '@keelson/operator'
@@ -9,6 +7,7 @@ import { chooseKinds, isPlanned, matchesObject } from '@keelson/registry'
 import { copyOfMemo, objectContext, parseSpec } from '@keelson/runner'
 import { labelOf, withClient } from '../cluster.ts'
 import { choiceOf, CLUSTER_FLAGS, type Command, defineCommand, UsageError } from '../command.ts'
+import { childrenOf } from '../explain/children.ts'
 import { type HandlerReport, type OperatorReport, operatorsOn, reportOn, storedText } from '../explain/report.ts'
 import { type Explanation, textOf } from '../explain/text.ts'
 import { loadOperator } from '../load.ts'
@@ -60,7 +59,8 @@ async function explanationOf(
     const { report, state } = reportOn(operator, text, body, own?.digestKey)
     const whole =
       own && internals && state ? await withDeclared(report, state, client, resource, body, internals) : report
-    operators.push({ ...whole, children: state ? await childrenOf(client, operator, state, body) : [] })
+    const lines = state ? await childrenOf(client, operator, state, body) : []
+    operators.push({ ...whole, children: lines.map((line) => line.text), childDepths: lines.map(({ depth }) => depth) })
   }
   const conditions = valueAt(body, 'status.conditions')
   return {
@@ -70,20 +70,6 @@ async function explanationOf(
     conditions: Array.isArray(conditions) ? (conditions as Explanation['conditions']) : [],
     operators,
   }
-}
-
-async function childrenOf(client: Client, name: string, state: State, owner: KubeObject): Promise<string[]> {
-  const lines: string[] = []
-  for (const [id, { children }] of Object.entries(state.generate)) {
-    const inventory = { read: async () => children, write: async (): Promise<void> => {} }
-    const found = await openApplySet(client, { id, name, owner, inventory }).list()
-    for (const child of found) {
-      const { ready, message } = readinessOf(child)
-      lines.push(`${labelOf(child)}${ready ? '' : ` (not ready: ${message})`}`)
-    }
-    if (!found.isComplete) lines.push(`of '${id}' may be missing here, as not all could be listed`)
-  }
-  return lines
 }
 
 /**

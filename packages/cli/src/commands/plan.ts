@@ -1,3 +1,5 @@
+import type { ChildResult } from '@keelson/apply'
+import { pathOf } from '@keelson/apply/internal'
 import { KeelsonError } from '@keelson/contracts'
 import { internalsOf } from '@keelson/operator'
 import { type Preview, previewChildren } from '@keelson/runner'
@@ -6,6 +8,7 @@ import { choiceOf, CLUSTER_FLAGS, type Command, defineCommand, NAMESPACE_FLAGS }
 import { loadOperator, MODULE_FLAGS } from '../load.ts'
 import { colorize, print, printAs, sanitize } from '../output.ts'
 import { scopeOf } from '../run-flags.ts'
+import { asTree } from '../tree.ts'
 
 const VERBS: Readonly<Record<string, readonly [verb: string, colour: Parameters<typeof colorize>[0]]>> = {
   created: ['create', 'green'],
@@ -14,7 +17,9 @@ const VERBS: Readonly<Record<string, readonly [verb: string, colour: Parameters<
   pruned: ['prune', 'red'],
   failed: ['fail', 'red'],
   spared: ['spare', 'gray'],
-  waiting: ['wait for', 'gray'],
+  waiting: ['wait', 'gray'],
+  unchanged: ['keep', 'gray'],
+  held: ['hold', 'gray'],
 }
 
 export const plan: Command = defineCommand({
@@ -47,17 +52,24 @@ export const plan: Command = defineCommand({
 
 function textOf(previews: readonly Preview[]): string {
   const sections = previews.flatMap(({ object, handler, results = [], error }) => {
-    const lines = results.flatMap(({ action, kind, changes = [], error: why, ...metadata }) => {
+    const isQuiet = ({ action }: ChildResult): boolean => action === 'unchanged' || action === 'held'
+    // A child that stays as it is shows only as a part of the tree.
+    const needed = new Set(results.flatMap(({ dependsOn = [] }) => dependsOn))
+    const branches = results.map((result) => ({ ...result, path: pathOf(result) }))
+    const shown = results.every(isQuiet)
+      ? []
+      : branches.filter((one) => !isQuiet(one) || one.dependsOn || needed.has(one.path))
+    const lines = asTree(shown).flatMap(({ action, kind, changes = [], error: why, waitsFor, depth, ...metadata }) => {
       const [verb, colour] = VERBS[action] ?? []
-      const detail = why ?? changes.join(', ')
-      return verb && colour
-        ? `  ${colorize(colour, verb)} ${sanitize(labelOf({ kind, metadata }) + (detail && `: ${detail}`))}\n`
-        : []
+      const detail = why ?? waitsFor?.replace(`${kind} ${metadata.name} waits`, 'it waits') ?? changes.join(', ')
+      const label = sanitize(labelOf({ kind, metadata }) + (detail && `: ${detail}`))
+      return verb && colour ? `${'  '.repeat(depth + 1)}${colorize(colour, verb)} ${label}\n` : []
     })
     if (error !== undefined) lines.push(`  ${colorize('red', 'fail')}: ${sanitize(error)}\n`)
     return lines.length > 0 ? [`${colorize('bold', sanitize(object))}, by ${handler}:\n`, ...lines] : []
   })
   const count = (...actions: string[]): number =>
     previews.flatMap(({ results = [] }) => results).filter(({ action }) => actions.includes(action)).length
-  return `${sections.join('')}${count('created')} to create, ${count('updated', 'replaced')} to change, ${count('pruned')} to prune, ${count('unchanged')} unchanged.\n`
+  const waiting = count('waiting')
+  return `${sections.join('')}${count('created')} to create, ${count('updated', 'replaced')} to change, ${count('pruned')} to prune, ${waiting > 0 ? `${waiting} waiting, ` : ''}${count('unchanged')} unchanged.\n`
 }

@@ -8,7 +8,11 @@ export interface Explanation {
   readonly deletedAt: string | undefined
   readonly finalizers: readonly string[]
   readonly conditions: readonly Partial<Condition>[]
-  readonly operators: readonly (OperatorReport & { readonly children: readonly string[] })[]
+  readonly operators: readonly (OperatorReport & {
+    readonly children: readonly string[]
+    /** How deep each child stands in the tree of dependencies. */
+    readonly childDepths: readonly number[]
+  })[]
 }
 
 const MAX_VALUE_LENGTH = 200
@@ -56,13 +60,13 @@ export function textOf({ object, deletedAt, finalizers, conditions, operators }:
     operators.length > 0
       ? []
       : '\nNo operator has stored any state here: none has seen it or matches it, or none has anything to remember.',
-    ...operators.map(({ operator, cause, notes, handlers, children }) => [
+    ...operators.map(({ operator, cause, notes, handlers, children, childDepths }) => [
       `\n${colorize('bold', sanitize(operator))}`,
       ...indented([
         `Cause: ${cause}`,
         ...notes.map(sanitize),
         ...handlers.flatMap((handler) => handlerLines(handler, now)),
-        ...children.map((child) => `child ${sanitize(child)}`),
+        ...children.map((child, index) => `${'  '.repeat(childDepths[index] ?? 0)}child ${sanitize(child)}`),
       ]),
     ]),
   ]

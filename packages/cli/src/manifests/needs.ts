@@ -4,7 +4,7 @@
 import { describeResource, type ResourceRef } from '@keelson/contracts'
 import { type Internals, needsLeases, type Permission, type Settings } from '@keelson/operator'
 import { type Handler, isLevel, isPlanned } from '@keelson/registry'
-import { ConfigMap, CustomResourceDefinition, Lease, Namespace, Secret } from '@keelson/schema'
+import { ConfigMap, CustomResourceDefinition, Lease, Namespace, Secret } from '@keelson/schema/internal'
 import { caSecretOf, type Endpoint } from '@keelson/webhooks'
 
 export interface Need extends Omit<Permission, 'resource'> {

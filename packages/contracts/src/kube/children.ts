@@ -1,6 +1,7 @@
 // The types of declared child objects. Handlers, the stored state and `@keelson/apply` all use them.
 
 import type { DeepReadonly, KubeObject, Metadata } from '@keelson/patch'
+import type { TypedResource } from './resources.ts'
 
 export interface ChildManifest {
   readonly apiVersion: string
@@ -10,7 +11,30 @@ export interface ChildManifest {
   readonly [member: string]: any
 }
 
-export interface ChildPolicy {
+/**
+ * An object of a published Kubernetes type, such as `V1Deployment` of `@kubernetes/client-node`. Those types make the
+ * API version, the kind and the name optional. A child needs them all the same.
+ */
+export interface PublishedObject {
+  readonly apiVersion?: string | undefined
+  readonly kind?: string | undefined
+  readonly metadata?: { readonly name?: string | undefined } | undefined
+}
+
+/** `Live` is the type of the child as the API server returns it. */
+export interface ChildPolicy<Live = ChildManifest> {
+  /**
+   * Other children in the list, or their manifests. This child is not created, and a new declaration of it is not applied,
+   * until those are ready. It is deleted before them. Default: none.
+   */
+  readonly dependsOn?: readonly Child[]
+  /** Says whether the child is ready, in place of the rule of `readinessOf`. A child that is being deleted never is. */
+  readonly readyWhen?: (live: DeepReadonly<Live>) => unknown
+  /**
+   * Keeps the child until the parent's delete handlers have ended, even under foreground deletion. The child then has no
+   * owner reference, and the operator's finalizer deletes it. Default: false.
+   */
+  readonly outlastsCleanup?: boolean
   /**
    * With `true`, Keelson creates the child if it is absent, and never changes its content afterwards.
    *
@@ -54,10 +78,9 @@ export interface ChildList {
 }
 
 /**
- * An entry in a list of children. `false` is skipped, so that you can write `isWanted && manifest` in the list. So is
- * `null`, which is what an empty YAML document parses to.
+ * An entry in a list of children. Falsy entries are skipped, so that you can write `spec.host && manifest` in the list.
  */
-export type Child = ChildManifest | ChildWithPolicy | ChildList | false | null
+export type Child = ChildManifest | ChildWithPolicy | ChildList | PublishedObject | false | null | undefined | '' | 0
 
 /** The children that exist in the cluster. */
 export interface ObservedChildren extends ReadonlyArray<DeepReadonly<KubeObject>> {
@@ -67,6 +90,11 @@ export interface ObservedChildren extends ReadonlyArray<DeepReadonly<KubeObject>
    * Returns the first child with this kind and name. Without `namespace`, a child in any namespace matches. For a `once`
    * child that has succeeded and gone, it returns a stand-in that has only a name and counts as ready.
    */
+  get<Kind extends TypedResource>(
+    kind: Kind,
+    name: string,
+    namespace?: string,
+  ): DeepReadonly<NonNullable<Kind['~body']>> | undefined
   get(kind: string, name: string, namespace?: string): DeepReadonly<KubeObject> | undefined
 }
 
@@ -88,12 +116,14 @@ export interface InventoryEntry {
 export interface Inventory {
   readonly kinds: readonly InventoryEntry[]
   /**
-   * Set if some children cannot have an owner reference. The garbage collector will not delete those children, so a
+   * Set if some children have no owner reference, or must be deleted in order. The garbage collector cannot do that, so a
    * finalizer must hold the owner until Keelson has deleted them.
    */
   readonly unowned?: true
   /** The `once` children that have succeeded, oldest first. */
   readonly succeeded?: readonly SucceededChild[]
+  /** The children that wait for others, each as `<group>/<kind>/<namespace>/<name>`. Only `keelson explain` reads this. */
+  readonly waiting?: readonly { readonly child: string; readonly for: readonly string[] }[]
 }
 
 export interface SucceededChild {

@@ -50,6 +50,8 @@ export interface TypedResource<Body = unknown, Spec = unknown> {
   readonly scope: 'Namespaced' | 'Cluster'
   /** Validates and parses an object's spec. Returns a promise only if the schema is asynchronous. */
   parseSpec(spec: unknown): SpecResult<Spec> | Promise<SpecResult<Spec>>
+  /** Set if the operator keeps the resource's `Ready`, `Reconciling` and `Stalled` conditions. */
+  readonly keepsReady?: boolean
   /** Carries the body's type for the compiler. This property is never set at run time. */
   readonly '~body'?: Body
 }

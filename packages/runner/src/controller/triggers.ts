@@ -61,10 +61,12 @@ export function triggerParent(
     if (!object || !handler) continue
     // The success of a `once` child is noted here, because the child may be deleted before the next sync can see it.
     const hasSucceeded = once && after !== undefined && hasFinished(after) && !(before && hasFinished(before))
-    if (hasSucceeded) object.instance?.children.historyOf(handler).noteSucceeded(after)
+    const history = object.instance?.children.historyOf(handler)
+    if (hasSucceeded) history?.noteSucceeded(after)
     try {
-      if (!hasSucceeded && before && after && isOnlyStatus(before, after) && !handler.childStatus(before, after))
-        continue
+      const mayIgnore =
+        !hasSucceeded && before && after && isOnlyStatus(before, after) && !history?.awaitsStatusOf(after)
+      if (mayIgnore && !handler.childStatus(before, after)) continue
     } catch (error) {
       loggerFor(context, object, handler).error(`Its 'childStatus' failed: ${messageOf(error)}`)
     }

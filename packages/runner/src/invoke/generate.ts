@@ -1,9 +1,10 @@
 // Calls a generate handler and applies its children, again and again until the handler has seen what it declares.
 
 import type { ApplyReport, ApplySet, ChildResult } from '@keelson/apply'
-import type { ApplyCallOptions } from '@keelson/apply/internal'
+import { type ApplyCallOptions, flatten, readinessOfAll, readinessUnder, refOf } from '@keelson/apply/internal'
 import type { Declaration } from '@keelson/causation'
-import { type Child, type ObservedChildren, TemporaryError } from '@keelson/contracts'
+import { type Child, type ChildPolicy, type ObservedChildren, type Readiness, TemporaryError } from '@keelson/contracts'
+import type { Referable } from '@keelson/patch'
 
 export interface ChildSet extends Pick<ApplySet, 'list'> {
   /** Returns undefined if nothing was applied, as in `keelson plan` and `callHandler`. */
@@ -33,7 +34,8 @@ export async function generate(
     // Such an answer must neither call a new release ready, nor prune something because a child was out of sight.
     const mayPrune = (results: readonly ChildResult[]): boolean =>
       !hasLooked || (existing.isComplete && !results.some(isChildChange))
-    const report = declared.children && (await set.apply(declared.children, { mayPrune }))
+    const options = { mayPrune, reportReadiness: declared.followsChildren }
+    const report = declared.children && (await set.apply(declared.children, options))
     const changed = report?.results.find(isChildChange)
     if (changed && (hasLooked || declared.hasVerdict)) {
       if (round < MAX_ROUNDS) continue
@@ -41,17 +43,37 @@ export async function generate(
       return { error: new TemporaryError(message, { reason: 'ChildrenUnsettled' }) }
     }
     const error = report && errorOf(report)
-    if (error || !hasLooked || existing.isComplete) return { declared: unlessWaiting(declared, report), error }
+    if (error || !hasLooked || existing.isComplete)
+      return { declared: { ...declared, readiness: readinessAfter(declared, report, existing) }, error }
     return { error: new TemporaryError('Not all of the children could be listed.', { reason: 'ChildFailed' }) }
   }
 }
 
-/** The parent is not ready while a child waits, for example for the object that it replaces to go. */
-function unlessWaiting(declared: Declaration, report: ApplyReport | undefined): Declaration {
+/** Without a report, nothing has been applied, so the children are judged as they exist. */
+function readinessAfter(
+  { readiness, followsChildren, children = [] }: Declaration,
+  report: ApplyReport | undefined,
+  existing: ObservedChildren,
+): Readiness {
+  if (followsChildren)
+    return readinessOfAll(
+      report?.results ??
+        flatten(children).map(({ manifest, policy }) => judged(manifest as Referable, policy, existing)),
+    )
+  // The parent is not ready while a child waits, for example for the object that it replaces to go.
   const waiting = report?.results.find(({ action }) => action === 'waiting')
-  if (!waiting || !declared.readiness.ready) return declared
+  if (!waiting || !readiness.ready) return readiness
   const message = waiting.waitsFor ?? `The old ${waiting.kind} '${waiting.name}' is still being deleted.`
-  return { ...declared, readiness: { ready: false, reason: 'Progressing', message } }
+  return { ready: false, reason: 'Progressing', message }
+}
+
+function judged(manifest: Referable, policy: ChildPolicy, existing: ObservedChildren): Pick<ChildResult, 'unready'> {
+  const { kind = '', name = '', namespace } = refOf(manifest)
+  const live = existing.get(kind, name, namespace)
+  const { ready, ...unready } = live
+    ? readinessUnder(policy, live)
+    : { ready: false, reason: 'Missing', message: `${kind} ${name}: it does not exist yet.` }
+  return ready ? {} : { unready }
 }
 
 /** Returns one error for all the children that have failed, if any have. */

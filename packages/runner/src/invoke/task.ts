@@ -22,7 +22,7 @@ export type Invoking = Pick<OperatorConfig, 'clock' | 'random' | 'redact'>
 
 export interface TaskCall extends StepParts, Pick<CallParts, 'object' | 'tools'> {
   readonly stopping?: AbortSignal
-  /** Opens the children of a generate handler. Other kinds of handler do not use it. */
+  /** Opens the children of a generate handler, or all of the object's for a delete handler. Other kinds do not use it. */
   readonly children: (signal: AbortSignal) => ChildSet
 }
 
@@ -97,6 +97,7 @@ function stepDriver(config: Invoking, call: TaskCall, abort: (error: StopError) 
       signal = common.signal
       const context = Object.assign(common, { step: steps.under(signal) })
       if (handler.kind === 'create') Object.assign(context, { restored: checkpoint.state.restored === true })
+      if (handler.kind === 'delete') Object.assign(context, { children: await call.children(signal).list() })
       const value = await steps.around(() =>
         handler.run(
           isChange(handler) ? describeChange(Object.assign(context, { reason: task.reason }), task) : context,

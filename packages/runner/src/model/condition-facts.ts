@@ -1,3 +1,4 @@
+import { SUMMARY_TYPES } from '@keelson/causation'
 import { isLevel, type PlannedHandler } from '@keelson/registry'
 
 /** The most condition types to remember for one kind. A handler could derive its types from the object. */
@@ -5,11 +6,15 @@ const MAX_TYPES = 100
 
 /** Owns what the operator has learnt about the conditions of one kind. */
 export class ConditionFacts {
+  /** The resource has `ready: true`, so the operator keeps its summary. */
+  readonly keepsReady: boolean
   readonly #dropped = new Set<string>()
   readonly #types: Set<string>
 
   constructor(handlers: readonly PlannedHandler[]) {
+    this.keepsReady = handlers.some(({ typed }) => typed?.keepsReady)
     this.#types = new Set(handlers.filter(isLevel).flatMap(({ condition }) => condition ?? []))
+    if (this.keepsReady) this.noteTypes(SUMMARY_TYPES)
   }
 
   /** The members of a standard condition, such as `observedGeneration`, that the kind's schema does not keep. */

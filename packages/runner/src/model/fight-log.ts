@@ -1,4 +1,6 @@
 import type { Fights } from '@keelson/causation'
+import { isEqual } from '@keelson/diff'
+import type { ConditionUpdate } from '@keelson/patch'
 import type { PlannedHandler } from '@keelson/registry'
 
 /** Who writes a contested field: a level-triggered handler, or the operator for its state or its interim conditions. */
@@ -9,6 +11,17 @@ export class FightLog {
   // Most objects never have a fight, so the maps are created on demand.
   #fights: Map<FightOwner, Fights> | undefined
   #dueAt: Map<FightOwner, number> | undefined
+  #summary: readonly ConditionUpdate[] = []
+
+  /** Remembers the summary among conditions that have been written. */
+  noteSummary(written: readonly ConditionUpdate[]): void {
+    if (written.length > 0) this.#summary = written
+  }
+
+  /** The summary changes with the handlers' results. Only writing the very same one again is a repair. */
+  wasWritten(update: ConditionUpdate): boolean {
+    return this.#summary.some((last) => isEqual(last, update))
+  }
 
   /** The time of the next sync that a fight needs. */
   get nextDueAt(): number | undefined {

@@ -1,6 +1,13 @@
 // Backs off when another writer keeps removing the operator's stored state or its finalizer.
 
-import { contestedConditions, finalizerOf } from '@keelson/causation'
+import {
+  CONTESTED,
+  contestedConditions,
+  correctionsWith,
+  describeFight,
+  finalizerOf,
+  heldUpSummary,
+} from '@keelson/causation'
 import { fieldManagerOf } from '@keelson/contracts'
 import { hasFinalizer, isJsonObject, type Json } from '@keelson/patch'
 import { writeConditions } from '../write/conditions.ts'
@@ -11,8 +18,9 @@ import type { Sync } from './flush.ts'
 /** Returns undefined unless the decision puts back something that another writer has undone. */
 export function refereeOfState(
   { context, object, instance }: Sync,
-  { input: { body }, plan, wasRolledBack, ended }: Decision,
+  { input, plan, wasRolledBack, ended }: Decision,
 ): StateReferee | undefined {
+  const { body } = input
   // A result that waits to be stored, and a deletion, are never held up.
   if (ended.length > 0 || body.metadata.deletionTimestamp) return undefined
   const finalizer = finalizerOf(context.name)
@@ -39,7 +47,11 @@ export function refereeOfState(
           object,
           instance,
           body,
-          contestedConditions({ body, handlers: object.kind.handlers }, fight),
+          correctionsWith(
+            input,
+            contestedConditions(input, fight),
+            input.keepsReady ? heldUpSummary(input, CONTESTED, describeFight(fight)) : [],
+          ),
         )
       return fight?.until
     },

@@ -82,6 +82,8 @@ export async function decideFor(
     isOrphaning: object.isOrphaning(uid),
     isGone,
     hadFinalizer: store.hadFinalizer,
+    keepsReady: kind.conditions.keepsReady,
+    fightShownBy: (handler) => fights.shownBy(handler),
     fightsDueAt: fights.nextDueAt,
     stuck: calls.active?.task.handler,
     formerFinalizer:

@@ -1,16 +1,17 @@
 // Begins each turn of the sync loop, by writing the patch and the status of the call that has just ended, if one has.
 
-import type { OwnPatch } from '@keelson/causation'
+import { type OwnPatch, type Plan, showsAlready } from '@keelson/causation'
 import { KeelsonError } from '@keelson/contracts'
 import type { JsonObject } from '@keelson/patch'
 import { isLevel } from '@keelson/registry'
 import type { ObjectInstance } from '../model/object-instance.ts'
 import { type Body, bodyIn, type ObjectKey } from '../model/served-kind.ts'
 import type { SyncContext, TrackedObject } from '../model/tracked-object.ts'
+import { statusPatchFor } from '../write/conditions.ts'
 import { deliverPatch } from '../write/patch.ts'
 import { statePatchFor } from '../write/state.ts'
 import { writeStatus } from '../write/status.ts'
-import { decideFor } from './decide.ts'
+import { decideFor, type Decision } from './decide.ts'
 
 /** What the functions of one sync share. */
 export interface Sync {
@@ -28,9 +29,11 @@ export async function flush(sync: Sync): Promise<Body | undefined> {
     const { pending } = instance.calls
     const known = bodyIn(object, instance.uid) ?? (pending && (await outsideSelector(object, instance.uid)))
     if (!known || !pending) return known
-    let body = await deliverPatch(context, object, pending, known, (write) => stateAfter(sync, write))
-    if (body !== 'conflict' && isLevel(pending.handler))
-      body = await writeStatus(context, object, instance, pending, body)
+    let body = await deliverPatch(context, object, pending, known, (write) => piggyback(sync, write))
+    if (body !== 'conflict' && isLevel(pending.handler)) {
+      const ahead = object.kind.conditions.keepsReady ? await decideAhead(sync, body) : undefined
+      body = await writeStatus(context, object, instance, pending, body, unlessRepair(sync, body, ahead?.plan.summary))
+    }
     if (body !== 'conflict') return body
   }
 }
@@ -41,16 +44,41 @@ async function outsideSelector({ kind, name, namespace }: ObjectKey, uid: string
   return live?.metadata.uid === uid ? live : undefined
 }
 
-/** With the state stored in the status, the write of a handler's status can carry its success too, and save a request. */
-async function stateAfter({ context, object, instance }: Sync, write: OwnPatch): Promise<JsonObject | undefined> {
+/** The write of a handler's status can carry the summary too, and the state if that is in the status. Each saves a request. */
+async function piggyback(sync: Sync, write: OwnPatch): Promise<JsonObject | undefined> {
+  const { context, object } = sync
   const { writer, after } = write
-  if ((writer && isLevel(writer)) || !object.kind.storage.patchFor('', after).status) return undefined
+  const hasState = !(writer && isLevel(writer)) && object.kind.storage.patchFor('', after).status !== undefined
+  const { keepsReady } = object.kind.conditions
+  // A status that the handler has returned is written next, and the server may yet refuse it.
+  if (sync.instance.calls.pending?.declared?.status || !(hasState || keepsReady)) return undefined
+  const { plan } = (await decideAhead(sync, after, write)) ?? {}
   try {
-    const decision = await decideFor(context, object, instance, after, { expectedWrite: write })
-    if (decision instanceof KeelsonError) return undefined
-    return statePatchFor(object.kind, after, decision.plan.state, context.digestKey)
+    const state =
+      plan && hasState
+        ? (statePatchFor(object.kind, after, plan.state, context.digestKey).status as JsonObject)
+        : undefined
+    const summary = keepsReady ? unlessRepair(sync, after, plan?.summary) : undefined
+    return { status: { ...state, ...(summary && statusPatchFor(context, object, after, summary)) } }
   } catch {
-    // The sync meets the same problem when it decides, and reports it then.
+    // There is no room for the state. The sync meets the same problem when it stores it, and reports it then.
     return undefined
   }
+}
+
+/** A summary that another writer has undone is left to `writeConditions`, which backs off if that keeps happening. */
+function unlessRepair({ instance }: Sync, body: Body, summary: Plan['summary']): Plan['summary'] {
+  return summary?.some((update) => instance.fights.wasWritten(update) && !showsAlready(body, update))
+    ? undefined
+    : summary
+}
+
+/** Decides as if the pending result had been stored. The sync meets any problem again when it decides, and reports it then. */
+async function decideAhead(
+  { context, object, instance }: Sync,
+  body: Body,
+  expectedWrite?: OwnPatch,
+): Promise<Decision | undefined> {
+  const decision = await decideFor(context, object, instance, body, { expectedWrite }).catch(() => undefined)
+  return decision instanceof KeelsonError ? undefined : decision
 }

@@ -1,7 +1,14 @@
 // One sync of one object: write the last call's result, decide, store the decision, act, and go round again.
 
-import { type CallAction, nextAction, retryDelay, type Round } from '@keelson/causation'
-import { KeelsonError } from '@keelson/contracts'
+import {
+  type CallAction,
+  nextAction,
+  retryDelay,
+  type Round,
+  shorten,
+  stuckDeletionConditions,
+} from '@keelson/causation'
+import { KeelsonError, messageOf } from '@keelson/contracts'
 import { pruneChildren } from '../handlers/children/prune.ts'
 import { superviseDaemons } from '../handlers/daemon/supervise.ts'
 import { callTask } from '../handlers/task/call.ts'
@@ -9,6 +16,7 @@ import { isOver } from '../model/context.ts'
 import { bodyIn } from '../model/served-kind.ts'
 import type { SyncContext, TrackedObject } from '../model/tracked-object.ts'
 import { reportProblem, reportStandingProblem, reportUnwrittenPatch } from '../report/outcomes.ts'
+import { redacted } from '../report/redaction.ts'
 import { writeConditions } from '../write/conditions.ts'
 import { isCurrent } from '../write/live-reads.ts'
 import { conflictCounter } from '../write/retry.ts'
@@ -83,8 +91,7 @@ async function loop(sync: Sync): Promise<Rest> {
         break
       }
       case 'prune':
-        if (!(await pruneChildren(context, object, instance, decision)))
-          round = { ...round, prunedAt: body.metadata.resourceVersion }
+        round = { ...round, ...(await prune(sync, decision)) }
         break
       case 'yield':
         object.suspendRound(action.called)
@@ -115,4 +122,18 @@ async function call(sync: Sync, decision: Decision, action: CallAction, round: R
   if (!result) return { ...round, refused: action }
   instance.calls.hold(result)
   return { called: new Set(round.called).add(handler), hasCalled: true }
+}
+
+async function prune({ context, object, instance }: Sync, decision: Decision): Promise<Partial<Round>> {
+  const { body } = decision.input
+  try {
+    const { hasChanged, waitsFor } = await pruneChildren(context, object, instance, decision)
+    return { prunedAt: hasChanged ? undefined : body.metadata.resourceVersion, teardownWaitsFor: waitsFor }
+  } catch (error) {
+    if (body.metadata.deletionTimestamp && !isOver(context)) {
+      const why = shorten(redacted(context, messageOf(error), body))
+      await writeConditions(context, object, instance, body, stuckDeletionConditions(decision.input, why))
+    }
+    throw error
+  }
 }

@@ -3,10 +3,13 @@ import {
   conditionPatch,
   conditionsIn,
   correctionsWithoutSubresource,
+  isOfSummary,
   mayBeRewrite,
+  observedBy,
 } from '@keelson/causation'
 import { fieldManagerOf, messageOf } from '@keelson/contracts'
-import type { ConditionUpdate } from '@keelson/patch'
+import { valueAt } from '@keelson/diff'
+import type { ConditionUpdate, JsonObject } from '@keelson/patch'
 import type { Writing } from '../model/context.ts'
 import type { ObjectInstance } from '../model/object-instance.ts'
 import type { Body, ObjectKey } from '../model/served-kind.ts'
@@ -22,29 +25,29 @@ export async function writeConditions(
   body: Body,
   conditions: readonly ConditionUpdate[],
 ): Promise<Body | 'conflict'> {
-  const { handlers, warnings, conditions: facts } = key.kind
+  const { handlers, warnings } = key.kind
   const referee = refereeOfFields(context, key, instance, 'conditions', {
     body,
     fieldManager: fieldManagerOf(context.name),
   })
+  const isSummary = (update: ConditionUpdate): boolean => isOfSummary(key.kind.conditions.keepsReady, update)
+  const isRepair = (update: ConditionUpdate): boolean =>
+    mayBeRewrite(body, update) && (!isSummary(update) || instance.fights.wasWritten(update))
   const allowed: ConditionUpdate[] = []
   for (const update of conditions)
-    if (!mayBeRewrite(body, update) || (await referee.allows({ keys: conditionKeysOf(update), isAddition: false })))
+    if (!isRepair(update) || (await referee.allows({ keys: conditionKeysOf(update), isAddition: false })))
       allowed.push(update)
   instance.fights.schedule('conditions', instance.fights.find('conditions')?.open?.until)
 
   const hasSubresource = await hasStatusSubresource(key)
   const updates = hasSubresource ? allowed : correctionsWithoutSubresource({ handlers, body }, allowed)
-  const status = conditionPatch(body, updates, {
-    now: new Date(context.clock.now()),
-    dropped: facts.dropped,
-    trustsShown: true,
-  })
+  const status = statusPatchFor(context, key, body, updates)
   if (!status) return body
   try {
     const after = await guardedWrite(context, key, body, { status }, { part: hasSubresource ? 'status' : 'object' })
     // If the schema drops the conditions altogether, nobody has undone them.
     if (after !== 'conflict' && conditionsIn(after)) referee.noteWritten()
+    if (after !== 'conflict') instance.fights.noteSummary(conditions.filter(isSummary))
     return after
   } catch (error) {
     // These conditions only explain a delay, so a refusal must not add to it.
@@ -53,4 +56,27 @@ export async function writeConditions(
       loggerFor(context, key).warn(`The server rejects a condition. ${messageOf(error)}`)
     return body
   }
+}
+
+/** Returns the merge patch of the status that sets these conditions, or undefined if the object shows them. */
+export function statusPatchFor(
+  { clock }: Pick<Writing, 'clock'>,
+  { kind }: ObjectKey,
+  body: Body,
+  updates: readonly ConditionUpdate[],
+): JsonObject | undefined {
+  const { dropped, keepsReady } = kind.conditions
+  const patch = conditionPatch(body, updates, { now: new Date(clock.now()), dropped, trustsShown: true })
+  return withObserved(body, patch, keepsReady ? observedBy(updates) : undefined)
+}
+
+/** Adds a summary's `observedGeneration` to a merge patch of the status, unless the object shows it. */
+export function withObserved(
+  body: Body,
+  patch: JsonObject | undefined,
+  observed: JsonObject | undefined,
+): JsonObject | undefined {
+  return observed && observed.observedGeneration !== valueAt(body.status, 'observedGeneration')
+    ? { ...patch, ...observed }
+    : patch
 }

@@ -11,14 +11,18 @@ import {
   generationSeen,
   isConditionUndone,
   isNewGeneration,
+  observedBy,
   ownedConditionTypes,
   refusedConditionMembers,
   removalsIn,
   shownFor,
+  shownSummary,
   statusToApply,
+  SUMMARY_TYPES,
   undoneInStatus,
   type UndoneStatus,
   unkeptConditionMembers,
+  withSummary,
   yielding,
 } from '@keelson/causation'
 import { fieldManagerOf, messageOf } from '@keelson/contracts'
@@ -30,6 +34,7 @@ import type { PendingResult } from '../model/pending-result.ts'
 import type { Body, ObjectKey } from '../model/served-kind.ts'
 import { reportDroppedFields } from '../report/outcomes.ts'
 import { redacted } from '../report/redaction.ts'
+import { withObserved } from './conditions.ts'
 import { guardedWrite, hasStatusSubresource, isRefusal } from './guarded-write.ts'
 import { refereeOfFields } from './referee.ts'
 
@@ -39,13 +44,17 @@ interface Wanted {
   readonly conditionsAt: (generation: number | undefined, body: Body) => ConditionUpdate[]
 }
 
-/** Writes what a level-triggered handler has returned, or else its failure. Returns the body as it then is. */
+/**
+ * Writes what a level-triggered handler has returned, or else its failure. `summary` is what the object's summary becomes
+ * with this result, if that is known. Returns the body as it then is.
+ */
 export async function writeStatus(
   context: Writing,
   key: ObjectKey,
   instance: ObjectInstance,
   result: PendingResult,
   start: Body,
+  summary?: readonly ConditionUpdate[],
 ): Promise<Body | 'conflict'> {
   const { task, outcome, declared } = result
   const { handler } = task
@@ -61,10 +70,17 @@ export async function writeStatus(
   for (const field of undoneInStatus(task, declared?.status ?? {}, referee.isKnown))
     if (!(await referee.allows(field))) yieldedFields.push(field)
   const fight = instance.fights.shownBy(handler)
-  const all: Wanted['conditionsAt'] = (generation, body) => conditionsAfterCall(result, body, generation, fight)
+  const { keepsReady } = key.kind.conditions
+  const all: Wanted['conditionsAt'] = (generation, body) => {
+    const own = conditionsAfterCall(result, body, generation, fight)
+    // If the server refuses the status, the call has failed after all, and the summary no longer holds.
+    const isValid = summary && result.outcome === outcome
+    return keepsReady ? withSummary(own, isValid ? summary : shownSummary(body)) : own
+  }
   const yieldedTypes: string[] = []
   for (const update of all(undefined, start)) {
-    const isUndone = isConditionUndone(task, update, referee.isKnown)
+    const isUndone =
+      !(keepsReady && SUMMARY_TYPES.includes(update.type)) && isConditionUndone(task, update, referee.isKnown)
     if (isUndone && !(await referee.allows({ keys: conditionKeysOf(update), isAddition: false })))
       yieldedTypes.push(update.type)
   }
@@ -85,6 +101,7 @@ export async function writeStatus(
   )
   if (after === 'conflict') return after
   referee.noteWritten()
+  if (summary && result.outcome === outcome) instance.fights.noteSummary(summary)
   // A fight that has ended during the write still needs one more call, which takes it out of the condition.
   instance.fights.schedule(handler, (instance.fights.shownBy(handler) ?? fight)?.until)
   return after
@@ -101,6 +118,8 @@ async function send(
   const { task, declared } = result
   const facts = key.kind.conditions
   const writing = { now: new Date(context.clock.now()), dropped: facts.dropped, trustsShown: !isNewGeneration(task) }
+  const observedIn = (updates: readonly ConditionUpdate[]): JsonObject | undefined =>
+    facts.keepsReady ? observedBy(updates) : undefined
   let body = start
 
   /** Returns false after a conflict. */
@@ -132,10 +151,14 @@ async function send(
   }
 
   while (status && declared) {
-    const removed = droppedConditionTypes(task, declared)
+    const removed = droppedConditionTypes(task, declared).filter(
+      (type) => !(facts.keepsReady && SUMMARY_TYPES.includes(type)),
+    )
     const ownership = (): Ownership => ownershipAt(ownershipOf(body, target.fieldManager, target.part), 'f:status')
     const toApply = (): JsonObject | undefined =>
-      withConditions((updates) => statusToApply(body, ownership(), { status, updates, removed }, writing))
+      withConditions((updates) =>
+        statusToApply(body, ownership(), { status: { ...status, ...observedIn(updates) }, updates, removed }, writing),
+      )
     try {
       if (!(await write(removalsIn(status, body.status as Json | undefined)))) return 'conflict'
       const wanted = toApply()
@@ -150,7 +173,9 @@ async function send(
   }
   // The condition alone goes as a merge patch, because an apply would remove the status that the handler declared before.
   try {
-    const patch = withConditions((updates) => conditionPatch(body, updates, writing))
+    const patch = withConditions((updates) =>
+      withObserved(body, conditionPatch(body, updates, writing), observedIn(updates)),
+    )
     if (!(await write(patch))) return 'conflict'
     if (patch && !conditionsIn(body)) reportDroppedFields(context, key, task.handler, [['status', 'conditions']])
   } catch (error) {

@@ -18,6 +18,7 @@ export interface Names {
 export interface CrdDefinition extends Extras {
   readonly spec: StandardJSONSchemaV1
   readonly status?: StandardJSONSchemaV1
+  readonly ready?: boolean
 }
 
 export type Crd = {
@@ -55,7 +56,10 @@ function build(
   const openAPIV3Schema: JsonObject = {
     type: 'object',
     ...(needsSpec && { required: ['spec'] }),
-    properties: { spec: needsSpec ? spec : { default: {}, ...spec }, status },
+    properties: {
+      spec: needsSpec ? spec : { default: {}, ...spec },
+      status: definition.ready ? withSummary(status) : status,
+    },
     ...(rules.length > 0 && { 'x-kubernetes-validations': rules.map((rule) => ({ ...rule })) }),
   }
   const served = {
@@ -109,6 +113,18 @@ const CONDITIONS = {
 function withConditions(status: JsonObject): JsonObject {
   if (status.additionalProperties) return status
   return { ...status, properties: { conditions: CONDITIONS, ...(status.properties as JsonObject | undefined) } }
+}
+
+/** The default of -1 makes kstatus take a new object for one in progress, even while no operator is running. */
+function withSummary(status: JsonObject): JsonObject {
+  if (status.additionalProperties)
+    throw new Error("with 'ready', the status needs named members. Move the record into a member of its own")
+  const observedGeneration = { type: 'integer', format: 'int64', default: -1 }
+  return {
+    ...status,
+    default: { observedGeneration: -1 },
+    properties: { ...(status.properties as JsonObject | undefined), conditions: CONDITIONS, observedGeneration },
+  }
 }
 
 function partOf(

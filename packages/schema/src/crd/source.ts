@@ -28,6 +28,7 @@ interface ZodDefinition {
   readonly defaultValue?: unknown
   readonly inclusive?: boolean
   readonly discriminator?: string
+  readonly tx?: { readonly checksNothing?: boolean }
 }
 
 interface ZodNode extends Validator {
@@ -61,7 +62,7 @@ const RULES = 'x-kubernetes-validations'
 
 function markZod({ zodSchema, jsonSchema }: Visit & { zodSchema: ZodNode }): void {
   const { def } = zodSchema._zod
-  const checks = [def, ...(def.checks ?? []).map(({ _zod }) => _zod.def)]
+  const checks = [def, ...(def.checks ?? []).map(({ _zod }) => _zod.def)].filter(({ tx }) => !tx?.checksNothing)
   if (NOT_JSON.includes(def.type)) jsonSchema[UNSUPPORTED] = `the type ${def.type}`
   if (checks.some(({ format, pattern }) => format === 'regex' && /[ims]/.test(pattern?.flags ?? '')))
     jsonSchema[UNSUPPORTED] = 'a pattern with flags'

@@ -11,15 +11,16 @@ import { type ChildWriting, openChildren } from './open.ts'
 
 /**
  * Deletes the children that no handler declares any more: those of a removed handler, and those of an object that is
- * being deleted. Rejects if a child cannot be deleted. Returns whether an inventory has changed.
+ * being deleted. Rejects if a child cannot be deleted. `waitsFor` is set if a teardown has to go on later.
  */
 export async function pruneChildren(
   context: ChildWriting & Writing,
   key: ObjectKey,
   instance: ObjectInstance,
   { input: { body }, plan }: Decided,
-): Promise<boolean> {
+): Promise<{ readonly hasChanged: boolean; readonly waitsFor: string | undefined }> {
   let { state } = plan
+  let teardownWaitsFor: string | undefined
   const held = instance.children.held.map(({ apiVersion = '', kind = '', namespace, name = '' }) =>
     child({ apiVersion, kind, metadata: { name, namespace } }, { hold: true }),
   )
@@ -35,15 +36,19 @@ export async function pruneChildren(
     const report = await (body.metadata.deletionTimestamp ? set.finalize() : set.apply(held))
     const error = errorOf(report)
     if (error) throw error
-    // No handler is left that the end of a `once` child could trigger, so the sync is retried until then.
-    const { waitsFor } = report.results.find((result) => result.waitsFor) ?? {}
-    if (waitsFor) throw new KeelsonError(`Cannot prune the children of '${id}' yet. ${waitsFor}`)
-    // The inventory stays only for held children. A child with the policy `keep` is left behind for good.
-    if (!report.results.some(({ action, object }) => action === 'held' && object)) await write(undefined)
+    const waits = report.results.flatMap(({ waitsFor }) => waitsFor ?? [])
+    // The wait that names a finalizer is the one at the root of the others.
+    const waitsFor = waits.find((wait) => wait.includes('finalizer')) ?? waits[0]
+    // No handler is left that the end of a child could trigger, so the sync is retried until then.
+    if (waitsFor && !body.metadata.deletionTimestamp)
+      throw new KeelsonError(`Cannot prune the children of '${id}' yet. ${waitsFor}`)
+    teardownWaitsFor ??= waitsFor
+    // The inventory stays only for waiting and held children. A child with the policy `keep` is left behind for good.
+    if (!waitsFor && !report.results.some(({ action, object }) => action === 'held' && object)) await write(undefined)
   }
-  if (isEqual(state, plan.state)) return false
-  await saveState(context, key, instance.state, body, { state, finalizer: 'keep' })
-  return true
+  const hasChanged = !isEqual(state, plan.state)
+  if (hasChanged) await saveState(context, key, instance.state, body, { state, finalizer: 'keep' })
+  return { hasChanged, waitsFor: teardownWaitsFor }
 }
 
 /** Deletes the children of a deleted object that the garbage collector will not, without storing anything. */

@@ -10,6 +10,7 @@ import type { ObjectInstance } from '../../model/object-instance.ts'
 import { PendingResult } from '../../model/pending-result.ts'
 import type { SyncContext, TrackedObject } from '../../model/tracked-object.ts'
 import { loggerFor } from '../../report/channels.ts'
+import { allChildren } from '../children/all-children.ts'
 import { liveChildren } from '../children/child-set.ts'
 import type { ChildWriting } from '../children/open.ts'
 import { checkpointWriter } from './checkpoint-writer.ts'
@@ -42,7 +43,8 @@ export async function callTask(
     stopping,
     object: input.contextOf(handler),
     tools: toolsFor(context, object, handler, () => body),
-    children: children.open,
+    children:
+      handler.kind === 'delete' ? (signal) => allChildren(context, object, body, plan.state, signal) : children.open,
   })
   const end = instance.calls.begin({ task, abort, abandon, cancelTimeouts })
   const { outcome, declared, thrown, stillRunning } = await ending

@@ -152,8 +152,8 @@ test.each(['keelson', 'client', 'cache', 'apply'])('%s depends on exactly what i
       .map(([, specifier]) => /^(@[^/]+\/)?[^/]+/.exec(specifier)[0])
       .filter((specifier) => !specifier.startsWith('node:'))
   })
-  const { dependencies } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'))
-  expect(new Set(imported)).toEqual(new Set(Object.keys(dependencies)))
+  const { dependencies, peerDependencies } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'))
+  expect(new Set(imported)).toEqual(new Set(Object.keys({ ...dependencies, ...peerDependencies })))
 })
 
 test('the root, which stands in for the facade in an install from git, offers the same', () => {

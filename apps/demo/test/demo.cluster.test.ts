@@ -15,7 +15,7 @@ test("the demo passes, stays up with --keep, cleans up on Ctrl-C, and never look
 
   const tenants = (await testClient({ kubeconfig })).resource(Tenant)
   const tenant = await tenants.create({ metadata: { name: 'later' }, spec: { quota: { cpu: '1', memory: '1Gi' } } })
-  expect((await tenants.waitFor(tenant, (body) => body?.status)).status.namespace).toBe('tenant-later')
+  expect((await tenants.waitFor(tenant, 'Ready')).status.namespace).toBe('tenant-later')
 
   demo.kill('SIGINT')
   expect([await demo.ended, existsSync(kubeconfig), readdirSync(home)]).toEqual([0, false, ['config']])

@@ -28,6 +28,9 @@ def configure(settings: kopf.OperatorSettings, **_: Any) -> None:
             [kopf.AnnotationsProgressStorage(prefix=prefix) for prefix in (OWN, OLD)])
         persistence.diffbase_storage = kopf.MultiDiffBaseStorage(
             [kopf.AnnotationsDiffBaseStorage(prefix=prefix) for prefix in (OWN, OLD)])
+    if layout == 'fields':
+        persistence.progress_storage = kopf.StatusProgressStorage(field='status.own.work')
+        persistence.diffbase_storage = kopf.StatusDiffBaseStorage(field='status.own.last-handled-configuration')
     if layout == 'status':
         persistence.progress_storage = kopf.StatusProgressStorage()
         persistence.diffbase_storage = kopf.StatusDiffBaseStorage()

@@ -107,6 +107,7 @@ test.each([
   ['prefix', {}, "prefix: 'widgets.example.com'"],
   ['split', LAYOUTS.prefix, "prefix: { progress: 'widgets.example.com', lastHandled: 'kopf.zalando.org' }"],
   ['default', LAYOUTS.prefix, "prefix: 'kopf.zalando.org'"],
+  ['prefix', { prefix: LAYOUTS.prefix.prefix }, "finalizer: 'widgets.example.com/cleanup'"],
   ['status', { storage: 'annotations' }, "storage: 'status'"],
 ])(
   'options that do not fit the layout "%s" create nothing again, and the right one is named',

@@ -16,6 +16,7 @@ export const LAYOUTS = {
   split: { prefix: { progress: OWN } },
   multi: { prefix: [OWN, OLD] },
   status: { storage: 'status' },
+  fields: { storage: { progressField: 'status.own.work', lastHandledField: 'status.own.last-handled-configuration' } },
 }
 
 function envFor({ layout = 'default', options = LAYOUTS[layout], trouble = false, env }) {

@@ -25,6 +25,8 @@ export interface Predecessor extends Migration {
   readonly statusFields: readonly string[]
   /** Says why an object may have been created already, although `read` has found no sign of that, and what to do. */
   readonly doubt: (object: HandledObject, found: State | undefined) => string | undefined
+  /** Says what would go wrong later if the object were taken over with these options, and what to do. */
+  readonly obstacle: (object: HandledObject) => string | undefined
   /** Names the predecessor's records that belong to none of our handlers. */
   readonly strays: (object: HandledObject) => readonly string[]
   /** Returns the merge patch that puts our state into the predecessor's records, and what those cannot express. */

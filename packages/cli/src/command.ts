@@ -129,7 +129,8 @@ export function choiceOf<const Choice extends string>(
   text: string | undefined,
   choices: readonly Choice[],
 ): Choice | undefined {
-  if (text === undefined || choices.includes(text as Choice)) return text as Choice | undefined
+  const choice = choices.find((one) => one === text?.toLowerCase())
+  if (text === undefined || choice) return choice
   throw new UsageError(`--${flag} is '${text}'. Use one of: ${choices.join(', ')}.`)
 }
 

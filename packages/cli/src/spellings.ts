@@ -1,9 +1,9 @@
 // Splits a command line by kubectl's rules. Node's `parseArgs` would read `-n=a` as the namespace `=a`, and refuse `-A=true`.
 
-/** The values that Go's `strconv.ParseBool` accepts. */
+/** The values that Go's `strconv.ParseBool` accepts, and those of kubectl's `--dry-run`. */
 const TRUTHS: Readonly<Record<string, boolean>> = Object.fromEntries([
-  ...['1', 't', 'T', 'true', 'TRUE', 'True'].map((text) => [text, true] as const),
-  ...['0', 'f', 'F', 'false', 'FALSE', 'False'].map((text) => [text, false] as const),
+  ...['1', 't', 'T', 'true', 'TRUE', 'True', 'client', 'server'].map((text) => [text, true] as const),
+  ...['0', 'f', 'F', 'false', 'FALSE', 'False', 'none'].map((text) => [text, false] as const),
 ])
 
 export interface FlagUse {

@@ -89,6 +89,7 @@ const utf16 = (content) => Buffer.from(`\uFEFF${content}`, 'utf16le')
 /** Each row has the user that both tools must be taken for, and a function that makes the files. */
 const ROWS = {
   'CRLF and a byte order mark': ['admin', () => `\uFEFF${yaml().replaceAll('\n', '\r\n')}`],
+  'a scheme in capitals': ['admin', () => yaml().replace('https://', 'HTTPS://')],
   'CR alone': ['admin', () => yaml().replaceAll('\n', '\r')],
   'UTF-16, little-endian': ['admin', () => utf16(yaml())],
   'UTF-16, big-endian': ['admin', () => utf16(yaml()).swap16()],

@@ -166,6 +166,8 @@ test('the ports refuse what is too large, too much at once, and too many connect
   const part = Buffer.alloc(8 * MIB - 1)
   await Promise.all(Array.from({ length: 100 }, () => send('/validate/pass', 8 * MIB, part)))
   // A client that is still sending may not see its 429.
+  await expect.poll(log).toContain('Too many large reviews at once')
+  await Promise.all(Array.from({ length: 40 }, () => send('/convert/boxes.x.example.com', 8 * MIB, part)))
   await expect.poll(log).toContain('Too many reviews at once')
 
   for (const [port, most] of [

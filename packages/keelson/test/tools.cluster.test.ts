@@ -57,6 +57,27 @@ describe('explain', () => {
     ]).toEqual([1, 2, writes])
   })
 
+  test('says that a forged state holds the object, from the keys or else from the Event', async () => {
+    const { create, read, edit, start, runUntil, keelson, admin, namespace } = await workbench('', {
+      'operator.ts': `import { createOperator } from '${new URL('../dist/index.js', import.meta.url).href}'
+        const operator = createOperator({ ...JSON.parse(process.env.OPTIONS), signing: { keys: 'a-key-that-is-long-enough' } })
+        operator.on.create('${WIDGETS}', 'make', () => {})
+        operator.on.update('${WIDGETS}', 'change', () => {})
+        export default operator`,
+    })
+    await create('w', { size: 1 })
+    await runUntil('create handler succeeded')
+    expect((await keelson('explain', 'wdg/w', '-f', 'operator.ts')).stdout).not.toContain('held')
+    const annotations = JSON.parse(JSON.stringify((await read('w')).metadata.annotations).replace(':1}}', ':9}}'))
+    await edit('w', undefined, { annotations })
+    expect((await keelson('explain', 'wdg/w', '-f', 'operator.ts')).stdout).toContain('signature is not valid')
+    start('run', '--standalone')
+    await expect
+      .poll(async () => (await admin.resource('v1/events').list({ namespace })).items.map(({ reason }) => reason))
+      .toContain('CannotHandle')
+    expect((await keelson('explain', 'wdg/w')).stdout).toContain('an operator reported: Cannot trust the state')
+  })
+
   test('shows of a Secret only the paths that have changed', async () => {
     const { admin, namespace, runUntil, keelson } = await workbench(`operator.on.create('v1/secrets', 'make', () => {})
       operator.on.update('v1/secrets', 'rotate', () => {})`)

@@ -28,7 +28,7 @@ import { ofKind, type PlannedHandler, watchesChanges } from '@keelson/registry'
 import { wasEditedSince } from './edit-times.ts'
 import { leftoversOn, patchOf } from './leftovers.ts'
 import { type KopfOptions, peeringOf, type StorageLayout, storageLayoutOf } from './options.ts'
-import { doubtAbout } from './signs.ts'
+import { doubtAbout, unknownFinalizerOn } from './signs.ts'
 import { kopfIdsOf, type KopfRecord, lastHandledOf, recordFor, straysOn } from './stored.ts'
 import { toKopf } from './to-kopf.ts'
 
@@ -51,6 +51,7 @@ export function fromKopf(options: KopfOptions = {}): Migration {
     ),
     read: (object) => stateFrom(layout, object),
     doubt: (object, found) => doubtAbout(layout, object, found),
+    obstacle: (object) => unknownFinalizerOn(layout, object),
     strays: (object) => straysOn(layout, object).map(({ name }) => name),
     leftovers: (object) => patchOf(leftoversOn(layout, object).map((path) => [path, null])),
     handBack: (object, state) => toKopf(layout, object, state),

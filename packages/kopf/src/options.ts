@@ -68,6 +68,8 @@ export interface StorageLayout {
   readonly otherPrefixes: readonly string[]
   /** Kopf is known to keep its last-handled essence in the status, and not only to look there. */
   readonly writesStatus: boolean
+  /** The same for its progress. */
+  readonly writesProgress: boolean
   readonly status: { readonly progress: Path; readonly lastHandled: Path } | undefined
   readonly ignored: readonly Path[]
 }
@@ -102,6 +104,7 @@ export function storageLayoutOf(options: KopfOptions): StorageLayout {
     key,
     prefixes: storage === 'status' ? { progress: [], lastHandled: [] } : prefixes,
     otherPrefixes: prefixesIn(ignorePrefixes, 'ignorePrefixes'),
+    writesProgress: storage === 'status' || (typeof storage === 'object' && storage.progressField !== undefined),
     writesStatus: storage === 'status' || (typeof storage === 'object' && storage.lastHandledField !== undefined),
     status:
       storage === 'annotations'

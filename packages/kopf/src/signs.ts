@@ -1,9 +1,10 @@
 // Looks for signs that Kopf has handled an object although the options found no record of it, and names the option that
 // would.
 
-import type { HandledObject } from '@keelson/causation'
+import { finalizerOf, type HandledObject } from '@keelson/causation'
 import { valueAt } from '@keelson/diff'
 import { isJsonObject } from '@keelson/patch'
+import { entriesOf } from '@keelson/patch/internal'
 import { entryOf, MARKER, type State } from '@keelson/progress'
 import { ofKind } from '@keelson/registry'
 import { DEFAULT_FINALIZER, DEFAULT_PREFIX, LAST_HANDLED, type StorageLayout } from './options.ts'
@@ -11,8 +12,8 @@ import { type Body, isOfDeployment, isRecord, straysOn } from './stored.ts'
 
 /** `found` is the state that the options have found, if any. Returns undefined if the object is surely new to Kopf. */
 export function doubtAbout(layout: StorageLayout, object: HandledObject, found: State | undefined): string | undefined {
-  if (found?.created) return undefined
   const { body, handlers } = object
+  if (found?.created) return undefined
   const unrecorded = ofKind(handlers, 'create').filter(({ id }) => !entryOf(found?.create, id))
   const strays = straysOn(layout, object).filter(({ isOfCreation }) => isOfCreation)
   if (strays.length > 0 && unrecorded.length > 0)
@@ -26,7 +27,28 @@ export function doubtAbout(layout: StorageLayout, object: HandledObject, found: 
   )
   return (
     finalizer &&
-    `It has Kopf's finalizer ${finalizer}, and no record. If Kopf kept its state in the status, check that the CRD still has that field. If Kopf stopped before it created the object, remove the finalizer`
+    `It has Kopf's finalizer ${finalizer}, and no record. If Kopf kept its state in the status, check fromKopf's 'storage', and that the CRD still has that field. If Kopf stopped before it created the object, remove the finalizer`
+  )
+}
+
+/** Says so if Kopf holds the object with a finalizer that the options do not name, and that nobody would remove. */
+export function unknownFinalizerOn(layout: StorageLayout, { body, operator }: HandledObject): string | undefined {
+  const { finalizers = [] } = body.metadata
+  if (finalizers.includes(layout.finalizer)) return undefined
+  const prefixes = [...layout.prefixes.progress, ...layout.prefixes.lastHandled]
+  const isKopfs = (name: string): boolean =>
+    entriesOf(body).some(
+      ({ manager, fieldsV1 }) => manager === 'kopf' && valueAt(fieldsV1, ['f:metadata', 'f:finalizers', `v:"${name}"`]),
+    )
+  // A finalizer that Kopf has added under another prefix may be a second operator's.
+  const hasSecond = layout.otherPrefixes.length > 0
+  const name = finalizers.find(
+    (one) =>
+      one !== finalizerOf(operator) && isKopfs(one) && (!hasSecond || prefixes.includes(one.split('/')[0] ?? '')),
+  )
+  return (
+    name &&
+    `Kopf has added the finalizer ${name}, which nobody would remove. Pass fromKopf({ finalizer: '${name}' }). If it is another Kopf operator's, put that operator's prefix in ignorePrefixes`
   )
 }
 
@@ -68,19 +90,35 @@ function inAnnotations(layout: StorageLayout, body: Body): string | undefined {
   return `It has Kopf's annotation ${sign.key}, which fromKopf does not read. Pass fromKopf({ prefix: ${prefix}${key} }). ${otherwise(sign.prefix)}`
 }
 
+/** Lists the members of the status down to a depth of three, which is as deep as Kopf's storages are put. */
+function membersOf(value: unknown, path: readonly string[]): (readonly [field: string, value: unknown])[] {
+  if (!isJsonObject(value) || path.length > 3) return []
+  return Object.entries(value).flatMap(([key, part]) => [
+    [[...path, key].join('.'), part] as const,
+    ...membersOf(part, [...path, key]),
+  ])
+}
+
 function inStatus({ status }: StorageLayout, body: Body): string | undefined {
-  for (const [name, member] of Object.entries(isJsonObject(body.status) ? body.status : {})) {
-    const progress = valueAt(member, 'progress')
-    const hasRecords =
-      isJsonObject(progress) &&
-      Object.values(progress).some(isRecord) &&
-      status?.progress.join('.') !== `status.${name}.progress`
-    if (typeof valueAt(member, [LAST_HANDLED]) !== 'string' && !hasRecords) continue
-    const storage =
-      name === 'kopf'
-        ? "'status'"
-        : `{ progressField: 'status.${name}.progress', lastHandledField: 'status.${name}.${LAST_HANDLED}' }`
-    return `It has Kopf's state in status.${name}, which fromKopf does not read. Pass fromKopf({ storage: ${storage} })`
-  }
-  return undefined
+  const members = membersOf(body.status, ['status'])
+  const isEssence = (field: string, text: string): boolean =>
+    field.endsWith(`.${LAST_HANDLED}`) || (/^\{"(spec|metadata)": ?\{/.test(text) && isKopfsField(body, field))
+  const [lastHandled] = members.find(([field, value]) => typeof value === 'string' && isEssence(field, value)) ?? []
+  const isProgress = (field: string, value: unknown): boolean =>
+    isJsonObject(value) &&
+    (Object.values(value).some((one) => isRecord(one) && valueAt(one, 'started') !== undefined) ||
+      (lastHandled !== undefined && field === lastHandled.replace(/[^.]+$/, 'progress')))
+  const [progress] =
+    members.find(([field, value]) => field !== status?.progress.join('.') && isProgress(field, value)) ?? []
+  const found = lastHandled ?? progress
+  if (!found) return undefined
+  const fields = `{ progressField: '${progress ?? found.replace(/[^.]+$/, 'progress')}', lastHandledField: ${lastHandled ? `'${lastHandled}'` : 'the field of its StatusDiffBaseStorage'} }`
+  const isUsual =
+    (lastHandled ?? `status.kopf.${LAST_HANDLED}`) === `status.kopf.${LAST_HANDLED}` && found.startsWith('status.kopf.')
+  return `It has Kopf's state in ${found}, which fromKopf does not read. Pass fromKopf({ storage: ${isUsual ? "'status'" : fields} })`
+}
+
+function isKopfsField(body: Body, field: string): boolean {
+  const keys = field.split('.').map((key) => `f:${key}`)
+  return entriesOf(body).some(({ manager, fieldsV1 }) => manager === 'kopf' && valueAt(fieldsV1, keys))
 }

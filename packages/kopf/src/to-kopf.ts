@@ -44,7 +44,7 @@ export function toKopf(layout: StorageLayout, object: HandledObject, state: Stat
   if (essence && layout.status && (layout.writesStatus || valueAt(body, layout.status.lastHandled)))
     put(layout.status.lastHandled, stringifyJson(essence))
   for (const [id, record] of recordsFor(object, state, purpose, losses)) {
-    if (layout.status && (layout.prefixes.progress.length === 0 || valueAt(body, layout.status.progress)))
+    if (layout.status && (layout.writesProgress || valueAt(body, layout.status.progress)))
       put([...layout.status.progress, id], record)
     else annotate(layout.prefixes.progress, id, stringifyJson(record))
   }
@@ -184,12 +184,19 @@ function recordsFor(
         `Kopf skips the finished steps of '${id}' only if its sub-handlers have the same ids or function names, and does not get their results.`,
       )
     const success = { purpose, retries: 1, success: true, failure: false }
-    return kopfIdsOf(handler ?? { id, formerly: [], field }).flatMap((name): [string, JsonObject][] => {
-      if (isDone) return [[name, success]]
-      // A sub-handler without an explicit id goes by its function's qualified name. Kopf removes all `subrefs` in the end.
-      const subrefs = steps.flatMap(([step]) => [`${name}/${step}`, `${name}/${name.split('/')[0]}.<locals>.${step}`])
-      const parent = { ...success, retries: 0, success: false, subrefs }
-      return steps.length > 0 ? [[name, parent], ...subrefs.map((ref): [string, JsonObject] => [ref, success])] : []
-    })
+    const names = kopfIdsOf(handler ?? { id, formerly: [], field })
+    // A sub-handler without an explicit id goes by its function's qualified name.
+    const ofSteps = names.flatMap((name) =>
+      steps.flatMap(([step]) => [`${name}/${step}`, `${name}/${name.split('/')[0]}.<locals>.${step}`]),
+    )
+    // We cannot tell which of these ids Kopf uses. At the end of its cycle it removes all that are in `subrefs`.
+    const progressRecord = { ...success, ...(!isDone && { retries: 0, success: false }) }
+    const records = names.map((name): [string, JsonObject] => [
+      name,
+      { ...progressRecord, subrefs: [...names.filter((other) => other !== name), ...ofSteps] },
+    ])
+    return isDone || steps.length > 0
+      ? [...records, ...ofSteps.map((name): [string, JsonObject] => [name, success])]
+      : []
   })
 }

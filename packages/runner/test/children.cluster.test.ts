@@ -50,13 +50,13 @@ describe('pruning', () => {
       Waiting: () => undefined,
       Error: () => Promise.reject(new Error('no')),
       list: () => [],
-      hole: () => ({ children: [undefined] }),
+      nameless: () => ({ children: [{ apiVersion: 'v1', kind: 'ConfigMap' }] }),
       empty: () => ({ children: [] }),
     }
     await start((on) => on.generate(WIDGETS, FAR, ({ spec }) => results[spec.result]()))
     await create('w', { result: 'both' })
     await ready()
-    for (const result of ['Waiting', 'Error', 'list', 'hole']) {
+    for (const result of ['Waiting', 'Error', 'list', 'nameless']) {
       const { generation } = (await edit('w', { result })).metadata
       await expect.poll(condition).toMatchObject({ status: 'False', observedGeneration: generation })
       expect([await has('a'), await has('b', other)]).toEqual([true, true])

@@ -108,3 +108,21 @@ test('one function on two fields goes on under the id that Kopf gave each', asyn
   await created('w')
   await expect.poll(() => calls).toEqual(['b'])
 })
+
+test('a finalizer or a status field that Kopf has written, and that the options do not name, holds the object', async () => {
+  const { run, warnings, widgets, namespace, flush, calls } = await world()
+  const asKopf = { fieldManager: 'kopf' }
+  const annotations = { [`kopf.zalando.org/${LAST}`]: ESSENCE }
+  await widgets.create({ metadata: { name: 'v', namespace, annotations, finalizers: ['own.example.com/fin'] } }, asKopf)
+  const widget = await widgets.create({ metadata: { name: 'w', namespace }, spec: {} })
+  await widgets.subresource('status').patch(widget, { status: { own: { last: ESSENCE.trim(), progress: {} } } }, asKopf)
+  await run(fromKopf())
+  await expect
+    .poll(async () => (await warnings('CannotHandle')).map((message) => /fromKopf\(.*?\}\)/.exec(message)[0]))
+    .toEqual([
+      "fromKopf({ finalizer: 'own.example.com/fin' })",
+      "fromKopf({ storage: { progressField: 'status.own.progress', lastHandledField: 'status.own.last' } })",
+    ])
+  await flush()
+  expect(calls).toEqual([])
+})

@@ -148,10 +148,11 @@ describe('/metrics', () => {
         [`keelson_watch_lists_total{resource="${KIND}"}`]: 1,
         [`keelson_watch_age_seconds{resource="${KIND}"}`]: expect.any(Number),
         [`workqueue_depth${queue}`]: 0,
-        [`rest_client_requests_total{code="200",method="PATCH",host="${new URL(proxy.server).host}"}`]: proxy.count(
-          ({ method, status }) => method === 'PATCH' && status === 200,
-        ),
       })
+    const patches = `rest_client_requests_total{code="200",method="PATCH",host="${new URL(proxy.server).host}"}`
+    const uncounted = async () =>
+      (await scrape(operator))[patches] - proxy.count(({ method, status }) => method === 'PATCH' && status === 200)
+    await expect.poll(uncounted).toBe(0)
     expect(Object.keys(await scrape(operator)).join()).not.toMatch(new RegExp(`canary|${namespace}|event/hear`))
   })
 

@@ -71,7 +71,7 @@ test('handlers that nothing serves fail the start', async () => {
 
 test.each([
   [(on) => on.validate(WIDGETS, { id: 'a', operations: ['PATCH'] }, same), 'Use one of: CREATE, UPDATE, DELETE'],
-  [(on) => on.mutate(WIDGETS, { id: 'a', operations: ['DELETE'] }, same), 'Use one of: CREATE, UPDATE, CONNECT'],
+  [(on) => on.mutate(WIDGETS, { id: 'a', operations: ['GET'] }, same), 'Use one of: CREATE, UPDATE, DELETE'],
   [(on) => on.validate(WIDGETS, { id: 'a', operations: [] }, same), 'at least one'],
   [(on) => on.validate(WIDGETS, { id: 'a', timeout: '1m' }, same), "from '1s' to '30s'"],
   [(on) => on.validate(WIDGETS, { id: 'a', retries: 2 }, same), "Unknown option 'retries'"],

@@ -41,10 +41,13 @@ const MIB = 2 ** 20
 const MAX_ADMISSION_BYTES = 8 * MIB
 const MAX_CONVERSION_BYTES = 64 * MIB
 const MAX_BUFFERED_BYTES = 256 * MIB
+/** Large admission reviews take turns, so more than this would wait beyond their timeout while they fill the memory. */
+const MAX_WAITING_BYTES = 40 * MIB
 const STALL_MS = 5000
 const HTTP = {
   headersTimeout: STALL_MS,
-  requestTimeout: STALL_MS,
+  // A body arrives slowly while large reviews keep the process busy. This is the longest that the API server waits.
+  requestTimeout: 30_000,
   connectionsCheckingInterval: 500,
   // This is longer than the API server's idle timeout of 90 s. If we closed a connection first, a request that was
   // already on its way would fail.
@@ -69,25 +72,34 @@ export async function listen(
   const peers = new WeakMap<Socket, TlsPeer>()
   const inTurn = createTurns()
   let buffered = 0
+  let waiting = 0
 
   function read(request: IncomingMessage, response: ServerResponse, limit: number): Promise<Buffer> {
     const tooLarge = (): ReviewError => new ReviewError(413, `A review at this path may have ${limit / MIB} MiB.`)
-    if (Number(request.headers['content-length']) > limit) throw tooLarge()
+    const announced = Number(request.headers['content-length'])
+    if (announced > limit) throw tooLarge()
+    if (limit === MAX_ADMISSION_BYTES && announced > LARGE_BYTES) {
+      if (waiting + announced > MAX_WAITING_BYTES) throw new ReviewError(429, 'Too many large reviews at once.')
+      waiting += announced
+      response.on('close', () => (waiting -= announced))
+    }
     return new Promise((resolve, reject) => {
       const chunks: Buffer[] = []
       let size = 0
-      response.on('close', () => (buffered -= size))
+      const stall = setTimeout(() => request.destroy(), STALL_MS)
+      response.on('close', () => ((buffered -= size), clearTimeout(stall)))
       request.on('data', (chunk: Buffer) => {
         if (size + chunk.length > limit || buffered + chunk.length > MAX_BUFFERED_BYTES) {
           request.pause().removeAllListeners('data')
           return reject(size + chunk.length > limit ? tooLarge() : new ReviewError(429, 'Too many reviews at once.'))
         }
+        stall.refresh()
         size += chunk.length
         buffered += chunk.length
         chunks.push(chunk)
       })
       request.on('error', () => reject(new ReviewError(400, 'The request was broken off.')))
-      request.on('end', () => resolve(Buffer.concat(chunks.splice(0))))
+      request.on('end', () => (clearTimeout(stall), resolve(Buffer.concat(chunks.splice(0)))))
     })
   }
 

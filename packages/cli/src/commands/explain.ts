@@ -10,6 +10,7 @@ import { choiceOf, CLUSTER_FLAGS, type Command, defineCommand, UsageError } from
 import { childrenOf } from '../explain/children.ts'
 import { type HandlerReport, type OperatorReport, operatorsOn, reportOn, storedText } from '../explain/report.ts'
 import { type Explanation, textOf } from '../explain/text.ts'
+import { distrustIn } from '../explain/trust.ts'
 import { loadOperator } from '../load.ts'
 import { print, printAs } from '../output.ts'
 
@@ -59,8 +60,14 @@ async function explanationOf(
     const { report, state } = reportOn(operator, text, body, own?.digestKey)
     const whole =
       own && internals && state ? await withDeclared(report, state, client, resource, body, internals) : report
+    const distrust = await distrustIn(client, body, own, operator, resource, text)
     const lines = state ? await childrenOf(client, operator, state, body) : []
-    operators.push({ ...whole, children: lines.map((line) => line.text), childDepths: lines.map(({ depth }) => depth) })
+    operators.push({
+      ...whole,
+      notes: [...distrust, ...whole.notes],
+      children: lines.map((line) => line.text),
+      childDepths: lines.map(({ depth }) => depth),
+    })
   }
   const conditions = valueAt(body, 'status.conditions')
   return {

@@ -40,7 +40,8 @@ async function releaseAll(client: Client, operator: string, flags: Values<typeof
     throw new KeelsonError(
       `${operator} is running on ${living.join(', ')}, and would handle every object as new. Stop it first, or pass --force.`,
     )
-  const namespaces = flags.namespace && [...new Set(flags.namespace)]
+  const namespaces = flags.namespace && [...new Set(flags.namespace.flatMap((list) => list.split(',')))]
+  if (namespaces?.includes('')) throw new UsageError('A value of --namespace is empty. Name a namespace, or pass -A.')
   for (const name of namespaces ?? []) {
     const isKnown = await client
       .resource('v1/namespaces')

@@ -59,7 +59,9 @@ function fileIn({ folder }: { readonly folder: string }, path: string | undefine
 
 /** kubectl takes a server without a scheme for plain HTTP. With a CA, that is surely a mistake, and is reported later. */
 function serverOf({ server, caData, caFile }: SelectedContext['cluster']): string {
-  return server.includes('://') || caData || caFile ? server : `http://${server}`
+  return server.includes('://') || caData || caFile
+    ? server.replace(/^\w+:\/\//, (scheme) => scheme.toLowerCase())
+    : `http://${server}`
 }
 
 async function ownCredentials(user: User, { now }: LoadContext): Promise<Credentials> {

@@ -9,7 +9,7 @@ import {
   isOlderVersion,
   messageOf,
   onAbort,
-  parseDuration,
+  parseWait,
   selectionQuery,
   sleep,
   type Watch,
@@ -51,7 +51,7 @@ function withName({ name, ...options }: WatchOptions<KubeObject>): WatchOptions<
 export function watch(kind: KindContext, given: WatchOptions<KubeObject> = {}): Watch<KubeObject> {
   checkCall('watch', given)
   const options = withName(given)
-  const timeout = options.timeout === undefined ? undefined : parseDuration(options.timeout, 'The timeout')
+  const timeout = options.timeout === undefined ? undefined : parseWait(options.timeout, "A watch's timeout")
   const { idleTimeout, relistInterval, maxBackoff } = watchTimesOf(options)
   const version = options.resourceVersion === '0' ? undefined : options.resourceVersion || undefined
   const control: Control = { attempt: new AbortController(), isEnded: false }

@@ -101,7 +101,15 @@ function inherited(
     // Records that have appeared under the eyes of a running operator are not from its predecessor.
     const left = isStrict && known ? undefined : migrate?.read(object)
     if (left && isStrict)
-      return unlessSkipped(config, body, untrusted(config, `the records of ${migrate?.name}`, 'unsigned'))
+      return unlessSkipped(
+        config,
+        body,
+        new KeelsonError(
+          `Cannot trust the records of ${migrate?.name}, because they are not signed. Set signing.acceptUnsigned for the takeover.`,
+        ),
+      )
+    const obstacle = left && migrate?.obstacle(object)
+    if (obstacle) return new KeelsonError(`The object is held. ${obstacle}.`)
     const unknown = { doubt: migrate?.doubt(object, left) }
     return left ? { state: left, source: migrate?.name, unknown } : { state, unknown }
   } catch (error) {

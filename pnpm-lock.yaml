@@ -400,6 +400,13 @@ importers:
       keelson:
         specifier: workspace:*
         version: link:../../packages/keelson
+    devDependencies:
+      examples:
+        specifier: workspace:*
+        version: link:../examples
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   apps/tenant-operator:
     dependencies:

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { Site } from 'examples/src/site.ts'
+import { successor as successorOfSites } from 'examples/src/takeover.ts'
 import { installCrd, testCluster } from 'test-support'
 import { describe, expect, onTestFinished, test } from 'vitest'
-import { Site } from '../../examples/src/site.ts'
-import { successor as successorOfSites } from '../../examples/src/takeover.ts'
 import { keelson, KEELSON_FILE, LAYOUTS, startKeelson, startKopf } from './operators.ts'
 import { bringAbout, expectCalls, goOn, isHandledByKopf, STATES, statesWhere } from './states.ts'
 

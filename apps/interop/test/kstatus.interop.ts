@@ -1,11 +1,11 @@
 // Helm 4's `--wait` reads a custom resource's status with the kstatus library.
 
 import { join } from 'node:path'
+import apps, { App, Route } from 'examples/src/application.ts'
 import { createOperator, defineResource, PermanentError } from 'keelson'
 import { crdFor, finishJob, installCrd, launch, recordingLogger, tempFolder, testCluster } from 'test-support'
 import { expect, inject, onTestFinished, test } from 'vitest'
 import { z } from 'zod'
-import apps, { App, Route } from '../../examples/src/application.ts'
 
 /** Sets up a chart that holds one object of the resource, whose spec is the chart's values. */
 async function chartOf(resource, operator) {

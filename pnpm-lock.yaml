@@ -198,6 +198,9 @@ catalogs:
     '@valibot/to-json-schema':
       specifier: ^1.8.1
       version: 1.8.1
+    croner:
+      specifier: ^11.2.0
+      version: 11.2.0
     fast-json-patch:
       specifier: ^3.1.2
       version: 3.1.2
@@ -248,6 +251,9 @@ importers:
       '@standard-schema/spec':
         specifier: ^1.1.0
         version: 1.1.0
+      croner:
+        specifier: ^11.2.0
+        version: 11.2.0
       fast-json-patch:
         specifier: ^3.1.2
         version: 3.1.2
@@ -580,6 +586,9 @@ importers:
       '@standard-schema/spec':
         specifier: 'catalog:'
         version: 1.1.0
+      croner:
+        specifier: 'catalog:'
+        version: 11.2.0
       fast-json-patch:
         specifier: 'catalog:'
         version: 3.1.2
@@ -770,6 +779,9 @@ importers:
       '@keelson/patch':
         specifier: workspace:*
         version: link:../patch
+      croner:
+        specifier: 'catalog:'
+        version: 11.2.0
 
   packages/runner:
     dependencies:
@@ -2507,6 +2519,10 @@ packages:
   consola@3.4.2:
     resolution: {integrity: sha512-5IKcdX0nnYavi6G7TtOhwkYzyjfJlatbjMjuLSfE2kYT5pMDOilZ4OvMhi637CcDICTmz3wARPoyhqyX1Y+XvA==}
     engines: {node: ^14.18.0 || >=16.10.0}
+
+  croner@11.2.0:
+    resolution: {integrity: sha512-+Aq6/3KuXdJLKVS7sjykUMyqgfIOogCJwcaqhB/6QU/toTrOnEWNhr5EPblhms5Wx+rlOr63N9m7al6lQR0NrQ==}
+    engines: {node: '>=18.0'}
 
   debug@4.4.3:
     resolution: {integrity: sha512-RGwwWnwQvkVfavKVt22FGLw+xYSdzARwm0ru6DhTVA3umU5hZc28V3kO4stgYryrTlLpuvgI9GiijltAjNbcqA==}
@@ -4639,6 +4655,8 @@ snapshots:
   confbox@0.1.8: {}
 
   consola@3.4.2: {}
+
+  croner@11.2.0: {}
 
   debug@4.4.3(supports-color@7.2.0):
     dependencies:

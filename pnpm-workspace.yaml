@@ -15,6 +15,7 @@ catalog:
   '@noble/hashes': ^2.5.1
   '@standard-schema/spec': ^1.1.0
   '@valibot/to-json-schema': ^1.8.1
+  croner: ^11.2.0
   fast-json-patch: ^3.1.2
   fastest-levenshtein: ^1.0.16
   js-yaml: ^5.6.1

@@ -11,7 +11,7 @@ export const App = defineResource({
   kind: 'App',
   ready: true,
   spec: z.object({
-    version: z.string(),
+    version: z.string().regex(/^[a-z\d]([a-z\d.-]*[a-z\d])?$/), // It becomes part of a name.
     host: z.string().optional(),
     env: z.array(EnvVar).default([]),
     resources: ResourceRequirements.optional(),

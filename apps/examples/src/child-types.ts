@@ -61,7 +61,7 @@ on.generate(App, 'typed', ({ name, namespace, spec, status, children }) => {
       server,
       child(pod, {
         dependsOn: [server, route],
-        readyWhen: (live) => hasType<string | undefined>()(live.status?.phase),
+        readyWhen: (live) => hasType<string | undefined>()(live.status?.phase) === 'Running',
       }),
       route,
       spec.host && { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name } },
@@ -107,6 +107,8 @@ Deployment.manifest({ metadata: { name: 'web' }, spec: { ...base, replicas: 'thr
 App.manifest({ metadata: { name: 'shop' }, spec: {} })
 // @ts-expect-error A Route's status has no such field.
 child(Route.manifest({ metadata: { name: 'web' }, spec: { host: 'a' } }), { readyWhen: (up) => !up.status?.isReady })
+// @ts-expect-error The string 'False' would count as true.
+child(Pod.manifest({ metadata: { name: 'web' } }), { readyWhen: (live) => live.status?.conditions?.[0]?.status })
 // @ts-expect-error A function that forgets to return its manifest would have all its children pruned.
 on.generate(App, 'forgets', ({ spec }) => ({ children: spec.env.map(() => {}) }))
 // @ts-expect-error The phase is one of two words.

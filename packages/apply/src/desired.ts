@@ -55,6 +55,14 @@ async function prepareOne(
     const error = `Child ${position} has no ${lacking.join(' and no ')}. Each needs apiVersion, kind and metadata.name.`
     return { result: { ...ref, action: 'failed', reason: 'ChildInvalid', error } }
   }
+  if (isJsonObject(given) && ('dependsOn' in given || 'readyWhen' in given))
+    return {
+      result: failed(
+        ref,
+        'ChildInvalid',
+        'a policy is no part of a manifest. Write child(manifest, { dependsOn, readyWhen })',
+      ),
+    }
   try {
     const resource = await set.client.discovery.find({ apiVersion: ref.apiVersion, kind: ref.kind })
     const namespace = resource.namespaced ? ref.namespace || set.namespace : undefined

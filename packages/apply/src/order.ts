@@ -22,12 +22,14 @@ export function withOrder(set: SetContext, entries: readonly Entry[]): readonly 
   return linked.map((entry) => {
     if (!isDesired(entry)) return entry
     const depth = depths.get(pathOf(entry.ref))
-    return depth === undefined
-      ? rejected(
-          entry,
-          `its 'dependsOn' leads into a cycle, such as ${cycle.map(({ ref }) => describe(ref)).join(' -> ')}. Remove one of those links`,
-        )
-      : { ...entry, depth }
+    if (depth !== undefined) return { ...entry, depth }
+    const names = cycle.map(({ ref }) => describe(ref)).join(' -> ')
+    return rejected(
+      entry,
+      entry === cycle[0]
+        ? `its 'dependsOn' is in a cycle: ${names}. Remove one of those links`
+        : "its 'dependsOn' leads into a cycle",
+    )
   })
 }
 

@@ -213,13 +213,15 @@ export function readinessUnder({ readyWhen }: ChildPolicy, live: Body): Required
   if (!readyWhen || live.metadata.deletionTimestamp) return readinessOf(live)
   let why = "its 'readyWhen' does not hold yet"
   try {
-    const verdict = readyWhen(live)
+    const verdict: unknown = readyWhen(live)
     if (verdict instanceof Promise) {
       verdict.catch(() => {})
       throw new TypeError('It must not be async')
     }
     // The function may pass on what `readinessOf` has returned.
-    if (isJsonObject(verdict) && typeof verdict.ready === 'boolean' ? verdict.ready : verdict) return READY
+    // A condition's status is a string, and 'False' must not count as true.
+    const isTrue = (answer: unknown): boolean => Boolean(answer) && answer !== 'False' && answer !== 'Unknown'
+    if (isTrue(isJsonObject(verdict) && 'ready' in verdict ? verdict.ready : verdict)) return READY
   } catch (error) {
     // A new object has no status yet, which a function easily forgets.
     why = `its 'readyWhen' throws: ${messageOf(error).replace(/\.$/, '')}`

@@ -7,7 +7,7 @@ import { emptyBaseline, hasChanged, isOwed, newBaseline, unlessOvertaken, wantsC
 import { alignLevels, hasUnowned, removedSets } from './level-records.ts'
 import type { Intent, PlanInput } from './plan-types.ts'
 import { alignDaemons, alignEach, alignResumes, recordOf, retriedOnEdit, withRenames, withRetry } from './records.ts'
-import { trackEssence } from './timers.ts'
+import { alignTimer, trackEssence } from './timers.ts'
 import { NONE, type VolatileState } from './volatile.ts'
 import { targetOf, watchedValue } from './watched.ts'
 
@@ -34,7 +34,9 @@ export function planActive(input: PlanInput, retry: string | undefined): Intent 
       outlasting.includes(handler) ? { owed: true } : undefined,
     ),
     resume: alignResumes(input, retried),
-    timer: alignEach(input, retried, 'timer', (progress) => retriedOnEdit(input, progress)),
+    timer: alignEach(input, retried, 'timer', (progress, timer) =>
+      alignTimer(input, timer, retriedOnEdit(input, progress), matching.includes(timer)),
+    ),
     daemon: alignDaemons(input, retried),
     ...alignLevels(input, retried),
   }

@@ -1,7 +1,7 @@
 // Plans for an object that is being deleted.
 
 import { isEqual } from '@keelson/diff'
-import type { State } from '@keelson/progress'
+import { mapValues, type Progress, type State } from '@keelson/progress'
 import { ofKind, type PlannedHandler } from '@keelson/registry'
 import { matchesIfItCan, withResumes } from './active.ts'
 import { hasChanged, wantsChange } from './baselines.ts'
@@ -46,8 +46,8 @@ export function planDeleting(input: PlanInput, hasOurFinalizer: boolean, retry: 
     ...retried,
     delete: alignEach(input, retried, 'delete', (progress) => retriedOnEdit(input, progress)),
     resume: alignResumes(input, retried),
-    // The garbage collector soon removes the `orphan` finalizer, so the children are dropped from the inventory at once.
-    generate: input.isOrphaning ? {} : input.state.generate,
+    // The garbage collector soon removes the `orphan` finalizer, so the state says at once that no child is ours to delete.
+    generate: input.isOrphaning ? mapValues(input.state.generate, withoutDuty) : input.state.generate,
   }
   const unfinished = cleanups.filter((handler) => !recordOf(state, handler)?.done)
   // A failed delete handler keeps the finalizer on the object. An optional one does so only while it is still retried.
@@ -83,4 +83,9 @@ function joinsDeletion(input: PlanInput, state: State, handler: PlannedHandler, 
   if (!progress || progress.work || progress.owed || progress.initial) return false
   const isComparable = state.object.apiVersion === input.body.apiVersion && isEqual(progress.field, handler.field)
   return isComparable && hasChanged(input, progress) && wantsChange(input, handler, progress)
+}
+
+/** The inventory itself stays, because the delete handlers are shown the children. */
+function withoutDuty(progress: Progress): Progress {
+  return progress.children?.unowned ? { ...progress, children: { ...progress.children, unowned: undefined } } : progress
 }

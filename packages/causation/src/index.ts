@@ -30,9 +30,9 @@ export { levelOutcome } from './levels.ts'
 export { LIFECYCLES, nextTask } from './lifecycles.ts'
 export type { DueHandler, Lifecycle } from './lifecycles.ts'
 export { type Action, type CallAction, callOf, nextAction, type Round, stuckDeletionConditions } from './next-action.ts'
-export { progressOf, recordInventory, recordOutcome, recordStep, recordStepFailure } from './outcome.ts'
+export { progressOf, recordInventory, recordOutcome, recordStep, recordStepFailure, recordWait } from './outcome.ts'
 export type { EndedCall, ObjectState, Outcome } from './outcome.ts'
-export { overridesOf } from './overrides.ts'
+export { entriesIn, idInEntry, overridesOf } from './overrides.ts'
 export { absorbOwnPatch } from './own-writes.ts'
 export type { OwnPatch } from './own-writes.ts'
 export { plan, TOO_LARGE } from './plan.ts'
@@ -68,3 +68,15 @@ export {
   SUMMARY_TYPES,
   withSummary,
 } from './summary.ts'
+export { isProgressCondition } from './progress-conditions.ts'
+export { describeTriggers } from './triggers.ts'
+export {
+  approvalOf,
+  describeWait,
+  describeWaiting,
+  isSettled,
+  judgeWait,
+  pendingWaitsIn,
+  waitRefusalOf,
+  type WaitRequest,
+} from './waits.ts'

@@ -94,6 +94,7 @@ export function withLevelCall(
     unready: unreadinessIn(declared, body),
     conflicts: 'isConflict' in outcome && outcome.isConflict ? task.racesLost + 1 : 0,
     conditionTypes: ownedConditionTypes(task, declared),
+    isResync: wait === resync,
     againAt: wait === Infinity ? undefined : now + wait,
   }
   return { ...volatile, levels: { ...volatile.levels, [handlerKey(handler)]: call } }

@@ -6,6 +6,7 @@ import { WAITING, waitingConditions } from './conditions.ts'
 import { needsFreshBody } from './interruptions.ts'
 import { type Lifecycle, nextTask, type Turn } from './lifecycles.ts'
 import type { Plan, PlanInput, Task } from './plan-types.ts'
+import { conditionInLine, conditionsBeforeCall } from './progress-conditions.ts'
 import { correctionsWith, heldUpSummary } from './summary.ts'
 
 interface ConcurrencyLimit {
@@ -62,9 +63,10 @@ export function nextAction(input: PlanInput, plan: Plan, lifecycle: Lifecycle, r
   const task = isBlocked ? undefined : nextTask(lifecycle, plan, round)
   // A timer does not count towards the summary, so a long one must not delay it.
   const isSummaryFirst = input.keepsReady === true && typeof task === 'object' && task.handler.kind === 'timer'
-  if (typeof task === 'object' && !isSummaryFirst) return callOf(input, task)
-
-  const conditions = conditionsFor(input, plan, isInLine ? refused : undefined, round.teardownWaitsFor)
+  const conditions =
+    typeof task === 'object'
+      ? correctionsWith(input, conditionsBeforeCall(input, plan, task), isSummaryFirst ? plan.summary : undefined)
+      : conditionsFor(input, plan, isInLine ? refused : undefined, round.teardownWaitsFor)
   if (conditions.length > 0 && round.conditionsSetAt !== resourceVersion) return { type: 'set-conditions', conditions }
   if (typeof task === 'object') return callOf(input, task)
   // A retry that is due at once still goes behind the fresh work of other objects.
@@ -87,7 +89,7 @@ function conditionsFor(
 ): readonly ConditionUpdate[] {
   if (teardownWaitsFor && plan.prune.length > 0) return stuckDeletionConditions(input, teardownWaitsFor)
   if (!refused) return plan.conditions
-  const waiting = waitingConditions(input, plan, refused)
+  const waiting = [...waitingConditions(input, plan, refused), ...conditionInLine(input, refused.task)]
   if (!input.keepsReady) return waiting
   const own = waiting.find(({ reason }) => reason === WAITING)
   return correctionsWith(input, waiting, plan.summary ?? (own && heldUpSummary(input, WAITING, own.message ?? '')))

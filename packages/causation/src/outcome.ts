@@ -7,6 +7,7 @@ import {
   type Failures,
   type Progress,
   type State,
+  type Wait,
   withoutEntry,
   withProgress,
   type Work,
@@ -40,7 +41,14 @@ export type Outcome =
    */
   | { readonly type: 'interrupted'; readonly isFruitlessRestart?: boolean }
   /** The work is not finished, and the handler wants another call after `delay`. */
-  | { readonly type: 'requeue'; readonly delay: number; readonly isConflict?: boolean }
+  | {
+      readonly type: 'requeue'
+      readonly delay: number
+      readonly isConflict?: boolean
+      readonly hasSkippedAllSteps?: boolean
+    }
+  /** The call has ended in these waits, none of which is over. */
+  | { readonly type: 'suspended'; readonly awaiting: readonly string[] }
   /** A step that counts its own attempts has failed, and is due again at `retryAt`. */
   | { readonly type: 'waiting'; readonly message: string; readonly retryAt: number }
   | Failure
@@ -63,8 +71,16 @@ export function progressOf(state: State, { handler }: Pick<Task, 'handler'>): Pr
 }
 
 function workOf(state: State, task: Task): Work & { readonly started: string } {
-  const { steps, failingSteps } = progressOf(state, task).work ?? {}
-  return { ...task.work, ...task.identify(), started: new Date(task.started).toISOString(), steps, failingSteps }
+  const { steps, failingSteps, waits } = progressOf(state, task).work ?? {}
+  return {
+    ...task.work,
+    ...task.identify(),
+    started: new Date(task.started).toISOString(),
+    steps,
+    failingSteps,
+    waits,
+    awaiting: undefined,
+  }
 }
 
 function withRecord({ state, volatile }: ObjectState, task: Task, changes: Progress): State {
@@ -86,6 +102,11 @@ export function recordStep(known: ObjectState, task: Task, id: string, result: J
 export function recordStepFailure(known: ObjectState, task: Task, id: string, failures: Failures): State {
   const work = workOf(known.state, task)
   return withRecord(known, task, { work: { ...work, failingSteps: { ...work.failingSteps, [id]: failures } } })
+}
+
+export function recordWait(known: ObjectState, task: Task, id: string, wait: Wait): State {
+  const work = workOf(known.state, task)
+  return withRecord(known, task, { work: { ...work, waits: { ...work.waits, [id]: wait } } })
 }
 
 export function recordInventory(state: State, id: string, children: Inventory | undefined): State {
@@ -129,6 +150,17 @@ export function recordOutcome(
   // A level-triggered handler stores nothing for a requeue: `withLevelCall` has noted when it is due.
   if (outcome.type === 'requeue' && isLevel(handler)) return { state, volatile }
   const work = workOf(state, task)
+  if (outcome.type === 'suspended') {
+    // Failures that a window keeps apart still count as in a row, but the time spent waiting does not count against them.
+    const hasProgressed = Object.keys(work.steps ?? {}).length > Object.keys(task.work?.steps ?? {}).length
+    const failures = {
+      attempts: hasProgressed ? undefined : work.attempts,
+      started: undefined,
+      error: undefined,
+      retryAt: undefined,
+    }
+    return store({ work: { ...work, ...failures, awaiting: outcome.awaiting } })
+  }
   if (outcome.type === 'requeue') {
     const requeues = { ...volatile.requeues, [name]: { target: work.target, at: moment.now + outcome.delay } }
     const healthy = { ...work, attempts: undefined, error: undefined, retryAt: undefined }
@@ -197,9 +229,17 @@ function finishTick(
   gaveUp: string | undefined,
 ): ObjectState {
   const progress = progressOf(state, task)
-  const tick = tickAfter(timer, lastTickOf(timer, progress, volatile), task.started, now)
+  const tick = tickAfter(
+    timer.sharp ? task.interval : undefined,
+    lastTickOf(timer, progress, volatile),
+    task.started,
+    now,
+  )
   const last = timer.durable ? new Date(tick).toISOString() : undefined
-  const record = (last ?? gaveUp) === undefined ? undefined : { ...progress, last, gaveUp, work: undefined }
+  const record =
+    (last ?? gaveUp ?? progress.triggered) === undefined
+      ? undefined
+      : { ...progress, last, gaveUp, work: undefined, owed: undefined }
   return {
     state: withProgress(state, 'timer', timer.id, record),
     volatile: { ...volatile, ticks: { ...volatile.ticks, [timer.id]: tick } },

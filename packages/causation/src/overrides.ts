@@ -2,7 +2,9 @@
 
 import type { DeepReadonly, KubeObject } from '@keelson/patch'
 
-export const OVERRIDES = ['retry', 'paused', 'skip-cleanup']
+export const OVERRIDES = ['retry', 'paused', 'skip-cleanup', 'approve', 'trigger']
+
+const MAX_ENTRIES = 200
 
 export interface Overrides {
   /** Each new value asks for one retry. */
@@ -25,3 +27,15 @@ export function overridesOf({ metadata: { annotations } }: DeepReadonly<KubeObje
     unclear: [paused, skipCleanup].find((key) => !['true', 'false'].includes(annotations[key] ?? 'false')),
   }
 }
+
+/** The annotations `<name>/approve` and `<name>/trigger` each hold a list, with commas between its entries. */
+export function entriesIn(
+  { metadata }: DeepReadonly<KubeObject>,
+  operator: string,
+  name: 'approve' | 'trigger',
+): string[] {
+  return metadata.annotations?.[`${operator}/${name}`]?.split(/[\s,]+/, MAX_ENTRIES).filter(Boolean) ?? []
+}
+
+/** Returns the id of the timer or the wait that an entry is for. An entry is `<id>=<value>`, or the id alone. */
+export const idInEntry = (entry: string): string => entry.split('=', 1)[0] ?? ''

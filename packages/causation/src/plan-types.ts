@@ -3,7 +3,7 @@
 import type { Inventory, StopReason } from '@keelson/contracts'
 import type { ConditionUpdate } from '@keelson/patch'
 import type { State, Work } from '@keelson/progress'
-import type { Handler, ObjectContext, PendingHandler, PlannedHandler } from '@keelson/registry'
+import type { Handler, ObjectContext, PendingHandler, PlannedHandler, Trigger } from '@keelson/registry'
 import type { Fight } from './fights.ts'
 import type { VolatileState } from './volatile.ts'
 import type { Snapshot } from './watched.ts'
@@ -45,6 +45,8 @@ export interface PlanInput extends HandledObject {
   readonly isOrphaning?: boolean
   /** The object no longer exists, and `body` is its last known version. Nobody can edit it any more. */
   readonly isGone?: boolean
+  /** Whether a watch is looking out for the object of this `wait.until`, and has not found what it waits for. */
+  readonly isFollowing?: (handler: PlannedHandler, id: string) => boolean
   /** The resource has `ready: true`. */
   readonly keepsReady?: boolean
   /** Returns the fight with another writer that keeps a handler's declaration from coming true, if there is one. */
@@ -67,6 +69,10 @@ export interface Task<Called extends PlannedHandler = PlannedHandler> extends Sn
   readonly work: Work | undefined
   /** When the first attempt began. */
   readonly started: number
+  /** For a timer, its interval on this object. */
+  readonly interval?: number | undefined
+  /** Lists the reasons for the call that the object and its state show. This is done on demand, because it takes a diff. */
+  readonly triggeredBy: () => Trigger[]
   /** How many calls in a row lost a race with another writer: a write conflict, or an edit that restarted a cleanup. */
   readonly racesLost: number
   /** The types of the conditions that the handler returned in its last status. */
@@ -108,6 +114,8 @@ export interface Plan {
   readonly prune: readonly { readonly id: string; readonly children: Inventory }[]
   /** The conditions that need correcting although their handlers are not due. */
   readonly conditions: readonly ConditionUpdate[]
+  /** Those of `conditions` that report on change handlers, timers and daemons. */
+  readonly progressConditions: readonly ConditionUpdate[]
   /** What `Ready` and its companions should say, if that is known. `conditions` includes them unless they are shown. */
   readonly summary: readonly ConditionUpdate[] | undefined
   /** A lasting problem that a person must fix, such as an invalid spec. */

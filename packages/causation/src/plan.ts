@@ -11,11 +11,13 @@ import { restartProblem } from './interruptions.ts'
 import { compactLevels, levelDueAt } from './levels.ts'
 import { overridesOf } from './overrides.ts'
 import type { FinalizerAction, Intent, Plan, PlanInput, Task } from './plan-types.ts'
+import { progressCorrections } from './progress-conditions.ts'
 import { HEALTHY_AFTER_MS, recordOf } from './records.ts'
 import { correctionsWith, summaryFor } from './summary.ts'
 import { taskFor } from './task.ts'
-import { nextTickOf } from './timers.ts'
+import { nextTickOf, timerProblem } from './timers.ts'
 import { handlerKey, NONE } from './volatile.ts'
+import { waitDueAt } from './waits.ts'
 
 /** Decides what an object needs. It throws only if the user's code does: a filter, or a timer's `initialDelay`. */
 export function plan(input: PlanInput): Plan {
@@ -45,12 +47,15 @@ export function plan(input: PlanInput): Plan {
 /** Begins the `specProblem` of an object that exceeds a limit of size. */
 export const TOO_LARGE = 'The object is too large to handle, so make it smaller.'
 
-function problemOf({ specProblem }: PlanInput, intent: Intent, unclear: string | undefined): string | undefined {
+function problemOf(input: PlanInput, intent: Intent, unclear: string | undefined): string | undefined {
+  const { specProblem } = input
   if (specProblem !== undefined && intent.isHandled)
     return specProblem.startsWith(TOO_LARGE)
       ? specProblem
       : `The spec does not fit its schema, so edit it: ${specProblem}`
-  return unclear ? `The annotation ${unclear} has no effect. Set it to "true" or "false".` : restartProblem(intent)
+  return unclear
+    ? `The annotation ${unclear} has no effect. Set it to "true" or "false".`
+    : (restartProblem(intent) ?? timerProblem(input, intent))
 }
 
 /** Completes the plan by working out which of the wanted handlers are due now, and when the others will be. */
@@ -88,6 +93,7 @@ function schedule(
   }
   const summary =
     finalizer === 'remove' && input.body.metadata.deletionTimestamp ? undefined : summaryFor(input, intent, due)
+  const progressConditions = progressCorrections(input, intent, due)
   const ofLevels = due.filter(({ handler }) => isLevel(handler))
   const ofTimers = due.filter(({ handler }) => handler.kind === 'timer')
   return {
@@ -96,7 +102,8 @@ function schedule(
     state: isSameState(state, input.state) ? input.state : state,
     volatile: compactLevels(input, volatile, due.length > 0),
     prune: intent.prune ?? [],
-    conditions: correctionsWith(input, standingConditions(input, intent, failing), summary),
+    conditions: correctionsWith(input, [...standingConditions(input, intent, failing), ...progressConditions], summary),
+    progressConditions,
     summary,
     problem,
     finalizer,
@@ -135,6 +142,7 @@ function dueAtOf(input: PlanInput, { volatile }: Intent, handler: PlannedHandler
     work?.retryAt === undefined ? -Infinity : Date.parse(work.retryAt),
     requeue && requeue.target === work?.target ? requeue.at : -Infinity,
     restart?.notBefore ?? -Infinity,
+    work?.awaiting ? waitDueAt(input, handler, work) : -Infinity,
     handler.kind === 'timer' ? nextTickOf(input, handler, progress, volatile) : -Infinity,
   )
 }

@@ -14,6 +14,7 @@ import {
 import type { Handler, PlannedHandler } from '@keelson/registry'
 import type { HandledObject, PlanInput } from './plan-types.ts'
 import type { VolatileState } from './volatile.ts'
+import { withoutTimeouts } from './waits.ts'
 import { targetOf } from './watched.ts'
 
 /** A daemon that has run for this long is healthy again, and its failures are forgotten. */
@@ -52,12 +53,13 @@ export function withRenames({ handlers }: HandledObject, state: State): State {
   }, state)
 }
 
-/** Forgets the failures, so that the handler is due at once. Finished steps stay finished. */
-function withoutFailures(progress: Progress, target: string): Progress {
-  const { steps, key, failed } = progress.work ?? {}
-  if (!failed) return { ...progress, work: { target, key, steps } }
+/** Forgets the failures, so that the handler is due at once. Finished steps stay finished, and waits keep their deadlines. */
+export function withoutFailures(progress: Progress, target: string, isRetry = false): Progress {
+  const { steps, key, failed, waits: all } = progress.work ?? {}
+  const waits = failed || isRetry ? withoutTimeouts(all) : all
+  if (!failed) return { ...progress, work: { target, key, steps, waits } }
   // An outside system may remember its refusal under the old idempotency key.
-  return { ...progress, serial: (progress.serial ?? 0) + 1, work: { target, steps } }
+  return { ...progress, serial: (progress.serial ?? 0) + 1, work: { target, steps, waits } }
 }
 
 /** Clears the failures of a handler without a baseline when the object's essence is edited, so that it is retried at once. */
@@ -81,7 +83,7 @@ export function withRetry(
   if (retried === state.retried) return [state, volatile]
   if (retried === undefined) return [{ ...state, retried }, volatile]
   const reset = (progress: Progress): Progress =>
-    progress.work ? withoutFailures(progress, progress.work.target) : progress
+    progress.work ? withoutFailures(progress, progress.work.target, true) : progress
   return [
     mapRecords({ ...state, retried }, (records) => mapValues(records, reset)),
     {

@@ -9,6 +9,7 @@ import { describeFight } from './fights.ts'
 import type { Intent, PlanInput, Task } from './plan-types.ts'
 import { recordOf } from './records.ts'
 import { handlerKey, NONE } from './volatile.ts'
+import { describeWaiting } from './waits.ts'
 import type { Body } from './watched.ts'
 
 export const SUMMARY_TYPES: readonly string[] = ['Ready', 'Reconciling', 'Stalled']
@@ -100,11 +101,19 @@ function verdictOn(
     const { reason = failed ? REASONS.permanent : REASONS.error, message = error ?? '' } = last?.failure ?? {}
     return { is: failed ? 'Stalled' : 'Reconciling', reason, message: `${who} failed: ${message}` }
   }
-  if (isChange(handler)) return { is: 'Reconciling', reason: 'Progressing', message: `${who} has not finished.` }
+  if (isChange(handler)) {
+    const waiting = describeWaiting(handler, recordOf(state, handler)?.work)
+    return {
+      is: 'Reconciling',
+      reason: waiting ? 'Waiting' : 'Progressing',
+      message: waiting ?? `${who} has not finished.`,
+    }
+  }
   if (!last || last.hasFailed) return 'unknown'
   const fight = input.fightShownBy?.(handler)
   if (fight) return { is: 'Reconciling', reason: CONTESTED, message: describeFight(fight) }
-  return last.unready && { is: 'Reconciling', ...last.unready }
+  // `Failed` is what `readinessOf` says of a child that will not become ready by itself, such as a failed Job.
+  return last.unready && { is: last.unready.reason === 'Failed' ? 'Stalled' : 'Reconciling', ...last.unready }
 }
 
 /** Whether an update comes from here, rather than being a handler's own condition. */
@@ -126,7 +135,7 @@ export function correctionsWith(
   corrections: readonly ConditionUpdate[],
   summary: readonly ConditionUpdate[] = NONE,
 ): readonly ConditionUpdate[] {
-  if (!keepsReady && summary.length === 0) return corrections
+  if (summary.length === 0 && (!keepsReady || corrections.length === 0)) return corrections
   const isCurrent = !keepsReady || valueAt(body.status, 'observedGeneration') === body.metadata.generation
   const isShown = isCurrent && summary.every((update) => showsAlready(body, update))
   return withSummary(corrections, isShown ? NONE : summary)

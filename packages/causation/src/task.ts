@@ -2,7 +2,8 @@ import { fingerprint, type Progress, type State } from '@keelson/progress'
 import { type Handler, type ObjectContext, type PlannedHandler, watchesChanges } from '@keelson/registry'
 import { reasonFor } from './baselines.ts'
 import type { PlanInput, Task } from './plan-types.ts'
-import { lastTickOf } from './timers.ts'
+import { lastTickOf, timetableOf } from './timers.ts'
+import { triggersOf } from './triggers.ts'
 import { handlerKey, type VolatileState } from './volatile.ts'
 import { fromSeen, targetOf, watchedPath, watchedValue } from './watched.ts'
 
@@ -38,6 +39,8 @@ export function taskFor<Called extends PlannedHandler>(
     after: isCleanup ? undefined : value,
     work: progress.work,
     started: progress.work?.started === undefined ? now : Date.parse(progress.work.started),
+    interval: handler.kind === 'timer' ? timetableOf(input, handler as Handler<'timer'>).interval : undefined,
+    triggeredBy: () => triggersOf(input, volatile, handler, progress, pending),
     racesLost: last?.conflicts ?? volatile.restarts[key]?.count ?? 0,
     conditionTypes: last?.conditionTypes,
     lastBody: last?.body,

@@ -1,8 +1,12 @@
 // When a timer is next due.
 
+import { messageOf } from '@keelson/contracts'
 import { entryOf, fingerprint, type Progress } from '@keelson/progress'
-import type { Handler } from '@keelson/registry'
-import type { PlanInput } from './plan-types.ts'
+import { type Handler, nextRunOf, ofKind, type Schedule } from '@keelson/registry'
+import { shorten } from './failures.ts'
+import { entriesIn, idInEntry } from './overrides.ts'
+import type { Intent, PlanInput } from './plan-types.ts'
+import { withoutFailures } from './records.ts'
 import type { VolatileState } from './volatile.ts'
 import { targetOf } from './watched.ts'
 
@@ -20,20 +24,95 @@ export function lastTickOf(timer: Timer, progress: Progress, volatile: VolatileS
   return progress.last === undefined ? undefined : Date.parse(progress.last)
 }
 
+/** With `missed: 'skip'`, a run that is later than this has been missed. */
+const MISSED_AFTER_MS = 60_000
+
+/** A timer's options as they are for one object. A `problem` stops only this timer, on only this object. */
+interface Timetable {
+  readonly interval?: number | undefined
+  readonly schedule?: Schedule | undefined
+  readonly problem?: string
+}
+
+export function timetableOf(input: Pick<PlanInput, 'contextOf'>, timer: Timer): Timetable {
+  try {
+    const context = input.contextOf(timer)
+    const schedule = timer.scheduleOf?.(context)
+    if (schedule) nextRunOf(schedule, 0)
+    return { interval: timer.intervalOf(context), schedule }
+  } catch (error) {
+    return { problem: shorten(`The timer '${timer.id}' does not run. ${messageOf(error)}`) }
+  }
+}
+
+/** Brings a timer's record up to date with its schedule and with the trigger annotation. */
+export function alignTimer(
+  input: PlanInput,
+  timer: Timer,
+  old: Progress | undefined,
+  isMatching: boolean,
+): Progress | undefined {
+  if (!isMatching) return old
+  let progress = withTrigger(input, timer, old)
+  if (!timer.durable) return progress
+  const timetable = timetableOf(input, timer)
+  if (timer.scheduleOf) {
+    // A schedule counts from when it was first seen, so that a new one has no missed run to make up for.
+    const schedule = timetable.schedule && fingerprint(timetable.schedule, input.body.metadata.uid)
+    if (schedule !== progress?.schedule) progress = { ...progress, schedule, last: new Date(input.now).toISOString() }
+  }
+  if (progress?.last === undefined) return progress
+  const due = scheduledAfter(input, timer, timetable, Date.parse(progress.last))
+  const next = due < 8.64e15 ? new Date(due).toISOString() : undefined
+  return next === progress.next ? progress : { ...progress, next }
+}
+
+function withTrigger(
+  { body, operator }: PlanInput,
+  { id }: Timer,
+  progress: Progress | undefined,
+): Progress | undefined {
+  const entry = entriesIn(body, operator, 'trigger').findLast((one) => idInEntry(one) === id)
+  const triggered = entry && fingerprint(entry, body.metadata.uid)
+  if (triggered === progress?.triggered) return progress
+  if (triggered === undefined) return { ...progress, triggered }
+  return {
+    ...(progress?.work ? withoutFailures(progress, progress.work.target, true) : progress),
+    triggered,
+    owed: true,
+  }
+}
+
+function scheduledAfter(
+  { now, volatile }: PlanInput,
+  { skipsMissed, jitter }: Timer,
+  { schedule, interval }: Timetable,
+  last: number,
+): number {
+  if (!schedule) return last + (interval ?? Infinity)
+  const due = nextRunOf(schedule, last)
+  const missedBefore = Math.max(volatile.since, now - MISSED_AFTER_MS - jitter)
+  return skipsMissed && due < missedBefore ? nextRunOf(schedule, missedBefore) : due
+}
+
 /** The time of the timer's next tick, or Infinity if there is none. An unfinished tick waits only for `idle` here. */
 export function nextTickOf(input: PlanInput, timer: Timer, progress: Progress, volatile: VolatileState): number {
-  const { interval, idle, jitter, durable } = timer
+  const { idle, jitter, durable } = timer
   const { uid, creationTimestamp } = input.body.metadata
   const last = lastTickOf(timer, progress, volatile)
   const changedAt = volatile.essence?.changedAt ?? volatile.since
   const quietAt = idle ? changedAt + idle : -Infinity
+  if (progress.owed) return -Infinity
   if (progress.work) return quietAt
+  const timetable = timetableOf(input, timer)
+  const isOff = timer.scheduleOf ? !timetable.schedule : timer.hasInterval && timetable.interval === undefined
+  if (isOff) return Infinity
 
   // Restarts must not put off a durable timer's first call again and again.
   const origin = durable && creationTimestamp ? Math.min(volatile.since, Date.parse(creationTimestamp)) : volatile.since
   let due = Infinity
   if (last === undefined) due = origin + timer.initialDelay(input.contextOf(timer))
-  else if (interval) due = last + interval
+  else if (timetable.interval ?? timetable.schedule) due = scheduledAfter(input, timer, timetable, last)
   else if (idle && changedAt >= last) due = last
   // Every plan must arrive at the same time, so the jitter comes from a hash rather than a random number.
   const chance = jitter > 0 ? Buffer.from(fingerprint([timer.id, last], uid), 'base64url').readUInt32BE() / 2 ** 32 : 0
@@ -41,14 +120,22 @@ export function nextTickOf(input: PlanInput, timer: Timer, progress: Progress, v
   return Math.max(due, quietAt, volatile.since) + Math.round(jitter * chance)
 }
 
-/** The time from which the next interval counts. A sharp timer stays on its grid, and skips the ticks that it missed. */
-export function tickAfter(
-  { sharp, interval }: Timer,
-  last: number | undefined,
-  started: number,
-  ended: number,
-): number {
-  if (!sharp || !interval) return ended
+/** Says what keeps a timer from running, or that the trigger annotation names none. */
+export function timerProblem(input: PlanInput, { wanted, isHandled }: Intent): string | undefined {
+  const [problem] = ofKind(wanted, 'timer').flatMap((timer) => timetableOf(input, timer).problem ?? [])
+  const timers = ofKind(input.handlers, 'timer').map(({ id }) => id)
+  const unknown = entriesIn(input.body, input.operator, 'trigger')
+    .map(idInEntry)
+    .find((id) => !timers.includes(id))
+  if (problem !== undefined || unknown === undefined || !isHandled) return problem
+  return shorten(
+    `The annotation ${input.operator}/trigger names '${unknown}', which is no timer. The timers are: ${timers.join(', ') || 'none'}.`,
+  )
+}
+
+/** The time from which the next interval counts. With a `grid`, the timer stays on that, and skips the ticks that it missed. */
+export function tickAfter(grid: number | undefined, last: number | undefined, started: number, ended: number): number {
+  if (!grid) return ended
   const anchor = last ?? started
-  return anchor + Math.max(0, Math.floor((ended - anchor) / interval)) * interval
+  return anchor + Math.max(0, Math.floor((ended - anchor) / grid)) * grid
 }

@@ -13,6 +13,8 @@ export interface LevelCall {
   readonly pending: readonly PendingHandler[]
   /** The time that the handler asked for with `requeueAfter`, or that of its next resync. */
   readonly againAt?: number
+  /** `againAt` is the time of a resync. */
+  readonly isResync?: boolean
   /** The call succeeded and returned a list of children. */
   readonly isDeclared: boolean
   /** How many calls in a row the operator's own writes have caused. */

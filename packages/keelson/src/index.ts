@@ -98,6 +98,8 @@ export type {
   Step,
   StepContext,
   TimerContext,
+  Trigger,
+  Waits,
   UpdateContext,
 } from '@keelson/registry'
 export type { Operator, OperatorOptions, Permission, RunOptions, SigningOptions } from '@keelson/operator'

@@ -89,9 +89,7 @@ export function createOperator<Memo extends object = AnyMemo>(declared: Operator
         ...spokes.map(({ resource }) => resource),
       ])
       const handled = [...registry.handlers, ...registry.admissions].flatMap(({ typed }) => typed ?? [])
-      const children = ofKind(registry.handlers, 'generate').flatMap(({ childKinds = [] }) =>
-        childKinds.filter(isTypedResource),
-      )
+      const children = ofKind(registry.handlers, 'generate').flatMap(({ kinds = [] }) => kinds.filter(isTypedResource))
       return [...new Set([...versions, ...handled, ...children])].map((resource) =>
         keepingInStatus(resource, migrate?.statusFields ?? []),
       )

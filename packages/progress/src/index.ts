@@ -13,6 +13,6 @@ export {
   withoutEntry,
   withProgress,
 } from './state.ts'
-export type { Failures, Progress, RecordKind, Records, State, Work } from './state.ts'
+export type { Failures, Progress, RecordKind, Records, State, Wait, Work } from './state.ts'
 export { annotationStorage, isStateAnnotation, MARKER, sparingState, STATUS_MEMBER, statusStorage } from './storage.ts'
 export type { StateStorage, StorageFactory } from './storage.ts'

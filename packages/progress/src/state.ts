@@ -30,6 +30,23 @@ export interface Failures {
   readonly failed?: true
 }
 
+/** One call of `wait.sleep`, `wait.until`, `wait.window` or `wait.approval`. */
+export interface Wait {
+  readonly type: 'sleep' | 'until' | 'window' | 'approval'
+  readonly since: string
+  /** When a sleep ends, or when another wait times out. */
+  readonly deadline?: string
+  /** When a window that is closed opens next. */
+  readonly opensAt?: string
+  /** Names the object that an `until` waits for. */
+  readonly object?: string
+  readonly done?: true
+  readonly result?: Json
+  readonly timedOut?: true
+  /** The steps that a window or an approval has let begin. */
+  readonly admitted?: readonly string[]
+}
+
 /** A change that a handler has begun and not finished. */
 export interface Work extends Failures {
   /** A digest of the value that is being handled. When the value changes, this work is out of date. */
@@ -39,6 +56,9 @@ export interface Work extends Failures {
   /** The steps that have succeeded. */
   readonly steps?: Readonly<Record<string, { readonly result?: Json }>>
   readonly failingSteps?: Readonly<Record<string, Failures>>
+  readonly waits?: Readonly<Record<string, Wait>>
+  /** The ids of the waits in which the last call ended. The handler is due again when one of them is over. */
+  readonly awaiting?: readonly string[]
 }
 
 export interface Progress {
@@ -59,6 +79,7 @@ export interface Progress {
    * For update and field handlers: work was done for another value, so the handler must run even if the value is back
    * at `seen`.
    * For delete handlers: the object once matched the filters, so the handler must run even if it no longer does.
+   * For timers: someone has asked for a run.
    */
   readonly owed?: true
   /** For field handlers: the value that the object was created with has not been handled yet. */
@@ -67,6 +88,12 @@ export interface Progress {
   readonly run?: string
   /** For durable timers: the time from which the next interval counts. */
   readonly last?: string
+  /** For durable timers: when the next run is due. Only `keelson explain` reads this. */
+  readonly next?: string
+  /** For cron timers: a fingerprint of the schedule under which `last` counts. */
+  readonly schedule?: string
+  /** For timers: a fingerprint of the request in the trigger annotation that was last acted on. */
+  readonly triggered?: string
   /** For timers: the error with which the last tick ran out of attempts. */
   readonly gaveUp?: string
   /** For generate handlers: the inventory, which lists the kinds and namespaces in which children may exist. */

@@ -7,6 +7,7 @@ import { isJsonObject } from '@keelson/patch'
 import { RECORD_KINDS, type State } from './state.ts'
 
 const MAX_FIELD_KEYS = 32
+const MAX_AWAITED = 2000
 /** The records of update and field handlers share the stored baseline. These bound what they stand for in all. */
 const MAX_SEEN_BYTES = 16 * 2 ** 20
 const MAX_SEEN_VALUES = 1_000_000
@@ -39,6 +40,17 @@ function objectWith(checks: Record<string, Check>, ...required: string[]): Check
 
 const FAILURES = { started: isTime, attempts: isCount, error: isText, retryAt: isTime, failed: isTrue }
 
+const WAIT = {
+  type: isText,
+  since: isTime,
+  deadline: isTime,
+  opensAt: isTime,
+  object: isText,
+  done: isTrue,
+  timedOut: isTrue,
+  admitted: listOf(isText),
+}
+
 const areRecords = eachIs(
   objectWith({
     serial: isCount,
@@ -47,6 +59,9 @@ const areRecords = eachIs(
     initial: isTrue,
     run: isText,
     last: isTime,
+    next: isTime,
+    schedule: isText,
+    triggered: isText,
     gaveUp: isText,
     field: listOf(isText, MAX_FIELD_KEYS),
     differs: listOf(objectWith({ op: isPlainEdit, path: isText }, 'op', 'path')),
@@ -74,6 +89,8 @@ const areRecords = eachIs(
         key: isText,
         steps: eachIs(isJsonObject),
         failingSteps: eachIs(objectWith(FAILURES)),
+        waits: eachIs(objectWith(WAIT, 'type', 'since')),
+        awaiting: listOf(isText, MAX_AWAITED),
       },
       'target',
     ),

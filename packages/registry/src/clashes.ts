@@ -28,7 +28,15 @@ export function checkClashes(handlers: readonly Handler[], owner: string): void 
   const conditions = handlers
     .filter(isLevel)
     .flatMap(({ condition, filters }) => (condition && isUnfiltered(filters) ? condition : []))
-  const shared = conditions.find((condition, index) => conditions.indexOf(condition) < index)
+  // Change handlers, timers and daemons may share a condition, which then shows the worst of their states.
+  const ofOthers = handlers.flatMap((handler) => (isLevel(handler) ? [] : (handler.condition ?? [])))
+  const shared =
+    conditions.find((condition, index) => conditions.indexOf(condition) < index) ??
+    ofOthers.find((type) =>
+      handlers.some(
+        (other) => isLevel(other) && other.condition === type && !(type === 'Ready' && other.typed?.keepsReady),
+      ),
+    )
   if (shared)
     throw new ConfigError(
       `Two handlers of ${owner} keep the condition '${shared}', and would overwrite each other. Give each its own.`,

@@ -13,6 +13,7 @@ import type {
 import type { DiffItem } from '@keelson/diff'
 import type { DeepReadonly, KubeObject, Patch, StoredMetadata } from '@keelson/patch'
 import type { StepOptions } from './option-types.ts'
+import type { Trigger, Waits } from './wait-types.ts'
 
 export type BodyOf<Ref> = Ref extends TypedResource<infer Body> ? Body : KubeObject
 type SpecOf<Ref> = Ref extends TypedResource<unknown, infer Spec> ? Spec : Record<string, unknown>
@@ -133,10 +134,14 @@ export interface HandlerContext<Ref = string, Memo = AnyMemo> extends ObjectCont
   readonly logger: Logger
   /** Posts Kubernetes Events about this object. */
   readonly events: EventPoster
+  /** Why this call runs. */
+  readonly triggeredBy: readonly Trigger[]
 }
 
 export interface TimerContext<Ref = string, Memo = AnyMemo> extends HandlerContext<Ref, Memo> {
   readonly step: Step
+  /** Waits for a time, an object, a window or an approval. Not for resume handlers, optional delete handlers or timers that store nothing. */
+  readonly wait: Waits
   /**
    * Asks Keelson to call the handler again this long after it returns. A requeue does not count as a failure, and the
    * wait does not occupy a worker.

@@ -5,7 +5,8 @@ import { checkChoice, ConfigError, type Duration, parseWait } from '@keelson/con
 import { callOption } from './call-option.ts'
 import type { ObjectContext } from './contexts.ts'
 import { GENERATE_OPTIONS, type Generating, generatingOf, type Level, LEVEL_OPTIONS, levelOf } from './levels.ts'
-import { durationOf, FAILURE_OPTIONS, type FailurePolicy, flagOf, type Options } from './options.ts'
+import { FAILURE_OPTIONS, type FailurePolicy, flagOf, type Options } from './options.ts'
+import { TIMER_OPTIONS, type Timing, timingOf } from './timers.ts'
 
 type Delay = (context: ObjectContext) => number
 
@@ -16,15 +17,7 @@ export type Specifics =
   | { readonly kind: 'field' }
   | { readonly kind: 'delete'; readonly outlastsMismatch: boolean }
   | { readonly kind: 'resume'; readonly deleted: boolean }
-  | {
-      readonly kind: 'timer'
-      readonly initialDelay: Delay
-      readonly interval: number | undefined
-      readonly idle: number | undefined
-      readonly jitter: number
-      readonly sharp: boolean
-      readonly durable: boolean
-    }
+  | ({ readonly kind: 'timer'; readonly initialDelay: Delay; readonly jitter: number } & Timing)
   | {
       readonly kind: 'daemon'
       readonly initialDelay: Delay
@@ -89,7 +82,7 @@ interface Row<Kind extends HandlerKind> extends KindTraits {
 }
 
 const FILTERS = ['id', 'labels', 'annotations', 'field', 'value', 'when']
-const CALL_OPTIONS = [...FILTERS, ...FAILURE_OPTIONS, 'formerly', 'result', 'concurrency']
+const CALL_OPTIONS = [...FILTERS, ...FAILURE_OPTIONS, 'formerly', 'result', 'concurrency', 'condition']
 const except = (...names: string[]): string[] => CALL_OPTIONS.filter((name) => !names.includes(name))
 
 /** A row lists only the traits in which its kind differs from these. */
@@ -117,17 +110,17 @@ const LEVEL = {
 export const HANDLER_KINDS: { readonly [Kind in HandlerKind]: Row<Kind> } = {
   create: {
     ...CHANGE,
-    options: [...CALL_OPTIONS, 'onRestore'],
+    options: [...CALL_OPTIONS, 'kinds', 'onRestore'],
     before: 'none',
     parse({ onRestore }, where) {
       checkChoice(onRestore, ['create', 'adopt'], `'onRestore' of ${where}`)
       return { onRestore: onRestore as 'create' | 'adopt' | undefined }
     },
   },
-  update: { ...CHANGE, options: [...CALL_OPTIONS, 'from', 'to'], before: 'baseline', waitsForCreation: true },
+  update: { ...CHANGE, options: [...CALL_OPTIONS, 'kinds', 'from', 'to'], before: 'baseline', waitsForCreation: true },
   field: {
     ...CHANGE,
-    options: [...CALL_OPTIONS, 'from', 'to'],
+    options: [...CALL_OPTIONS, 'kinds', 'from', 'to'],
     before: 'baseline',
     parse({ field }, where) {
       if (field !== undefined) return {}
@@ -138,7 +131,7 @@ export const HANDLER_KINDS: { readonly [Kind in HandlerKind]: Row<Kind> } = {
   },
   delete: {
     ...CHANGE,
-    options: [...CALL_OPTIONS, 'optional', 'onMismatch'],
+    options: [...CALL_OPTIONS, 'kinds', 'optional', 'onMismatch'],
     finalizer: 'unless-optional',
     isCleanup: true,
     acceptsInvalidSpec: true,
@@ -156,21 +149,13 @@ export const HANDLER_KINDS: { readonly [Kind in HandlerKind]: Row<Kind> } = {
   timer: {
     ...DEFAULT_TRAITS,
     family: 'timer',
-    options: [...CALL_OPTIONS, 'interval', 'sharp', 'idle', 'initialDelay', 'jitter', 'durable', 'finalizer'],
+    options: [...CALL_OPTIONS, 'kinds', ...TIMER_OPTIONS, 'initialDelay', 'jitter', 'finalizer'],
     waitsForCreation: true,
-    parse(options, where) {
-      const [interval, idle] = [durationOf(options, 'interval', where), durationOf(options, 'idle', where)]
-      const sharp = flagOf(options, 'sharp', where)
-      if (sharp && !interval) throw new ConfigError(`'sharp' of ${where} needs an 'interval'. Add one.`)
-      return {
-        interval,
-        idle,
-        sharp,
-        initialDelay: initialDelayOf('timer', options, where),
-        jitter: waitOf(options, 'jitter', where, 0),
-        durable: flagOf(options, 'durable', where),
-      }
-    },
+    parse: (options, where) => ({
+      ...timingOf(options, where),
+      initialDelay: initialDelayOf('timer', options, where),
+      jitter: waitOf(options, 'jitter', where, 0),
+    }),
   },
   daemon: {
     ...DEFAULT_TRAITS,

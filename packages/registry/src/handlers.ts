@@ -1,12 +1,28 @@
 // Handlers as the runtime sees them: options checked, defaults filled in, durations in milliseconds.
 
-import { checkCount, checkOptions, ConfigError, isTypedResource, type TypedResource } from '@keelson/contracts'
+import {
+  checkCount,
+  checkOptions,
+  ConfigError,
+  isTypedResource,
+  type ResourceRef,
+  type TypedResource,
+} from '@keelson/contracts'
 import { callOption } from './call-option.ts'
 import type { ObjectContext } from './contexts.ts'
 import { type FilterSet, filtersOf } from './filters.ts'
 import { type Families, HANDLER_KINDS, type HandlerKind, type KindTraits, type Specifics } from './handler-kinds.ts'
 import { type HandlerResource, type KindChoice, kindChoiceOf } from './kinds.ts'
-import { type FailurePolicy, fieldOf, flagOf, formerIdsOf, type Options, policyOf } from './options.ts'
+import {
+  conditionOf,
+  type FailurePolicy,
+  fieldOf,
+  flagOf,
+  formerIdsOf,
+  kindsOf,
+  type Options,
+  policyOf,
+} from './options.ts'
 
 interface Common extends KindChoice {
   readonly id: string
@@ -20,6 +36,10 @@ interface Common extends KindChoice {
   readonly policy: FailurePolicy
   readonly formerly: readonly string[]
   readonly storesResult: boolean
+  /** The type of the status condition that reports on the handler. */
+  readonly condition: string | undefined
+  /** The kinds of a generate handler's children, or those that another handler waits for. */
+  readonly kinds: readonly ResourceRef<unknown>[] | undefined
   /** The objects that the handler matches must carry our finalizer. */
   readonly needsFinalizer: boolean
   readonly concurrency: { readonly keyOf: (context: ObjectContext) => string; readonly limit: number } | undefined
@@ -78,6 +98,8 @@ export function handlerOf(
     filters: filtersOf(options, where),
     policy: traits.options.includes('timeout') ? policy : { ...policy, timeout: Infinity },
     storesResult: flagOf(options, 'result', where),
+    condition: conditionOf(options, where),
+    kinds: kindsOf(options, where),
     concurrency: concurrencyOf(kind, options, where),
     formerly,
     needsFinalizer,

@@ -18,18 +18,16 @@ export interface RelatedWatch extends Watch<string, Record<string, unknown>, Res
 }
 
 export interface Level {
-  readonly condition: string | undefined
   readonly watches: readonly RelatedWatch[]
   readonly resync: number | undefined
 }
 
 export interface Generating {
-  readonly childKinds: readonly ResourceRef<unknown>[] | undefined
   readonly applying: Pick<GenerateOptions, 'otherNamespaces' | 'clusterScoped' | 'prune' | 'parallelism'>
   readonly childStatus: Exclude<GenerateOptions['childStatus'], boolean | undefined>
 }
 
-export const LEVEL_OPTIONS = ['condition', 'watches', 'resync']
+export const LEVEL_OPTIONS = ['watches', 'resync']
 export const GENERATE_OPTIONS = ['kinds', 'otherNamespaces', 'clusterScoped', 'prune', 'parallelism', 'childStatus']
 const WATCH_OPTIONS = [
   'resource',
@@ -43,16 +41,10 @@ const WATCH_OPTIONS = [
 ]
 
 export function levelOf(options: Options, where: string): Level {
-  const { condition, watches = [] } = options
-  if (
-    condition !== undefined &&
-    (typeof condition !== 'string' || !/^([a-z\d.-]+\/)?[A-Za-z\d]([\w.-]*[A-Za-z\d])?$/.test(condition))
-  )
-    throw new ConfigError(`'condition' of ${where} is ${JSON.stringify(condition)}. Use one word, such as 'Ready'.`)
+  const { watches = [] } = options
   if (!Array.isArray(watches))
     throw new ConfigError(`'watches' of ${where} must be a list, such as [{ resource, map }].`)
   return {
-    condition,
     resync: durationOf(options, 'resync', where),
     watches: watches.map((watch: RelatedWatch) => watchOf(watch, `a watch of ${where}`)),
   }
@@ -71,22 +63,12 @@ function watchOf(watch: RelatedWatch, where: string): RelatedWatch {
 }
 
 export function generatingOf(options: Options, where: string): Generating {
-  const {
-    kinds: childKinds,
-    otherNamespaces,
-    clusterScoped,
-    prune,
-    parallelism,
-    childStatus,
-  } = options as GenerateOptions
-  if (childKinds !== undefined && !Array.isArray(childKinds))
-    throw new ConfigError(`'kinds' of ${where} must be a list, such as ['v1/configmaps'].`)
-  childKinds?.forEach(namedSelectorOf)
+  const { otherNamespaces, clusterScoped, prune, parallelism, childStatus } = options as GenerateOptions
   for (const name of ['otherNamespaces', 'clusterScoped']) flagOf(options, name, where)
   checkChoice(prune, ['safely', 'always'], `'prune' of ${where}`)
   checkCount(parallelism, 1, `'parallelism' of ${where}`)
   const applying = { otherNamespaces, clusterScoped, prune, parallelism }
-  if (typeof childStatus === 'function') return { childKinds, applying, childStatus }
+  if (typeof childStatus === 'function') return { applying, childStatus }
   const isTrigger = flagOf(options, 'childStatus', where, true)
-  return { childKinds, applying, childStatus: () => isTrigger }
+  return { applying, childStatus: () => isTrigger }
 }

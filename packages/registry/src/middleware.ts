@@ -16,6 +16,12 @@ export type HandlerCall<Memo = AnyMemo> = { readonly id: string } & (
 export type Middleware<Memo = AnyMemo> = (call: HandlerCall<Memo>, next: () => Promise<unknown>) => unknown
 
 /**
+ * The member of a context whose promise resolves when the call ends in a wait. The handler's own promise then never
+ * settles, but the middleware around it must go on.
+ */
+export const ENDS_EARLY = Symbol('keelson.endsEarly')
+
+/**
  * Calls the handler through the middleware, and returns the handler's own result. So the result is not lost if a
  * middleware forgets to return or await `next()`.
  */
@@ -24,7 +30,8 @@ export async function callThrough(
   call: HandlerCall,
   handler: () => unknown,
 ): Promise<unknown> {
-  if (!first) return handler()
+  const endsEarly = (call.context as { [ENDS_EARLY]?: Promise<unknown> })[ENDS_EARLY]
+  if (!first) return endsEarly ? Promise.race([handler(), endsEarly]) : handler()
   let result: Promise<unknown> | undefined
   let isOver = false
   const next = (): Promise<unknown> => {

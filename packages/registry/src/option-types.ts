@@ -1,6 +1,6 @@
 // The options of each kind of handler, as users write them.
 
-import type { Duration } from '@keelson/contracts'
+import type { Duration, ResourceRef } from '@keelson/contracts'
 import type { DeepReadonly } from '@keelson/patch'
 import type { AnyMemo, BodyOf, Change, Essence, EventContext, ObjectContext } from './contexts.ts'
 import type { ValueAt } from './field-types.ts'
@@ -98,6 +98,11 @@ interface Returning {
 }
 
 export interface Recorded extends Named, Returning {
+  /**
+   * The type of a status condition, such as `'Upgraded'`, in which Keelson reports whether the handler is running, waiting,
+   * retrying, or has failed or succeeded. Default: no condition.
+   */
+  readonly condition?: string
   /** The ids that this handler had in earlier releases. The handler takes over the progress stored under them. */
   readonly formerly?: string | readonly string[]
 }
@@ -114,17 +119,20 @@ export interface HandlerOptions<Ref = string, Field = undefined, Memo = AnyMemo,
   }
 }
 
+interface Waiting {
+  /** The kinds that the handler passes to `wait.until`. `keelson manifests` grants `list` and `watch` on them. Default: none. */
+  readonly kinds?: readonly ResourceRef<unknown>[]
+}
+
+type OfObject<Value, Ref, Memo> = Value | ((context: ObjectContext<Ref, Memo>) => Value | undefined)
+
 /** What the `when` of a change handler gets besides the object. */
 interface Because {
   readonly reason: 'create' | 'update' | 'delete' | 'resume'
 }
 
-export interface CreateOptions<Ref = string, Field = undefined, Memo = AnyMemo> extends HandlerOptions<
-  Ref,
-  Field,
-  Memo,
-  Because
-> {
+export interface CreateOptions<Ref = string, Field = undefined, Memo = AnyMemo>
+  extends HandlerOptions<Ref, Field, Memo, Because>, Waiting {
   /**
    * What to do for an object that was restored from a backup. `create` runs the handler again. `adopt` skips the
    * handler if it had succeeded before the backup. Default: the operator's `onRestore`, which defaults to `create`.
@@ -134,12 +142,8 @@ export interface CreateOptions<Ref = string, Field = undefined, Memo = AnyMemo> 
 
 type Both<Ref, Field, Before> = Change<Watched<Ref, Field> | Before, Watched<Ref, Field>> & Because
 
-export interface UpdateOptions<Ref = string, Field = undefined, Memo = AnyMemo, Before = never> extends HandlerOptions<
-  Ref,
-  Field,
-  Memo,
-  Both<Ref, Field, Before>
-> {
+export interface UpdateOptions<Ref = string, Field = undefined, Memo = AnyMemo, Before = never>
+  extends HandlerOptions<Ref, Field, Memo, Both<Ref, Field, Before>>, Waiting {
   /** Calls the handler only if the old value of `field` matches. Default: any old value. */
   readonly from?: NoInfer<Criterion<Watched<Ref, Field> | Before, ObjectContext<Ref, Memo> & Both<Ref, Field, Before>>>
   /** Calls the handler only if the new value of `field` matches. Default: any new value. */
@@ -155,12 +159,8 @@ export interface FieldOptions<Ref = string, Field = string, Memo = AnyMemo> exte
   readonly field: Field
 }
 
-export interface DeleteOptions<Ref = string, Field = undefined, Memo = AnyMemo> extends HandlerOptions<
-  Ref,
-  Field,
-  Memo,
-  Because
-> {
+export interface DeleteOptions<Ref = string, Field = undefined, Memo = AnyMemo>
+  extends HandlerOptions<Ref, Field, Memo, Because>, Waiting {
   /** Adds no finalizer for this handler, so the handler runs only if the operator sees the deletion. Default: false. */
   readonly optional?: boolean
   /**
@@ -192,9 +192,18 @@ interface Background<Ref, Memo> {
 }
 
 export interface TimerOptions<Ref = string, Field = undefined, Memo = AnyMemo>
-  extends HandlerOptions<Ref, Field, Memo>, Background<Ref, Memo> {
+  extends HandlerOptions<Ref, Field, Memo>, Background<Ref, Memo>, Waiting {
   /** The time from the end of one call to the start of the next. Without `interval` or `idle`, the timer fires once. */
-  readonly interval?: Duration
+  readonly interval?: OfObject<Duration, Ref, Memo>
+  /**
+   * Runs the timer on a cron schedule, such as `'0 2 * * *'`, and not at the start. A function that returns undefined turns
+   * the timer off for that object. Default: no schedule.
+   */
+  readonly cron?: OfObject<string, Ref, Memo>
+  /** The time zone of `cron`, such as `'Europe/Paris'`. Default: `'UTC'`. */
+  readonly timeZone?: OfObject<string, Ref, Memo>
+  /** Whether one run makes up for the runs of `cron` that were missed, as while the operator was down. Default: `'run-once'`. */
+  readonly missed?: 'run-once' | 'skip'
   /**
    * Starts the calls a whole number of intervals apart, however long each call takes. A tick that is missed is skipped.
    * Requires `interval`. Default: false.

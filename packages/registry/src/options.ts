@@ -5,7 +5,9 @@ import {
   checkOptions,
   ConfigError,
   type Duration,
+  namedSelectorOf,
   parseWait,
+  type ResourceRef,
 } from '@keelson/contracts'
 import type { FailureOptions } from './option-types.ts'
 
@@ -123,4 +125,21 @@ export function checkId(id: unknown, where: string): asserts id is string {
     `${where} needs an id such as 'provision', not ${typeof id === 'string' ? JSON.stringify(id) : typeof id}. ` +
       'It may have up to 128 letters, digits and _ . / : @ -, and must start with a letter or digit.',
   )
+}
+
+export function conditionOf(options: Options, where: string): string | undefined {
+  const { condition } = options
+  if (
+    condition !== undefined &&
+    (typeof condition !== 'string' || !/^([a-z\d.-]+\/)?[A-Za-z\d]([\w.-]*[A-Za-z\d])?$/.test(condition))
+  )
+    throw new ConfigError(`'condition' of ${where} is ${JSON.stringify(condition)}. Use one word, such as 'Ready'.`)
+  return condition
+}
+
+export function kindsOf({ kinds }: Options, where: string): readonly ResourceRef<unknown>[] | undefined {
+  if (kinds !== undefined && !Array.isArray(kinds))
+    throw new ConfigError(`'kinds' of ${where} must be a list, such as ['v1/configmaps'].`)
+  kinds?.forEach(namedSelectorOf)
+  return kinds
 }

@@ -133,7 +133,7 @@ describe('a child that depends on another', () => {
   })
 
   test.each([
-    ['a cycle', map('b'), /cycle, such as ConfigMap \S+\/a -> ConfigMap \S+\/b -> ConfigMap \S+\/a\./],
+    ['a cycle', map('b'), /in a cycle: ConfigMap \S+\/a -> ConfigMap \S+\/b -> ConfigMap \S+\/a\./],
     ['a child that is not declared', map('typo'), /depends on ConfigMap typo, which is not in the list/],
   ])('fails on %s, and says so', async (_, needed, message) => {
     const { run, create, says, present } = await world(() => ({
@@ -199,13 +199,13 @@ describe('children go in the reverse order', () => {
   })
 
   test('and none goes if the deletion orphans them', async () => {
-    const { running, widgets, namespace, read, deletions } = await world()
-    await running()
+    const { running, widgets, namespace, read, deletions, calls } = await world()
+    await running({}, (on) => on.delete(WIDGETS, 'end', ({ children }) => calls.push(children.length)))
     await widgets.delete('w', { namespace, propagationPolicy: 'Orphan' })
     await expect
       .poll(async () => (await read('w'))?.metadata.finalizers.filter((name) => name !== 'orphan') ?? [])
       .toEqual([])
-    expect(deletions()).toEqual([])
+    expect([deletions(), calls]).toEqual([[], [4]])
   })
 })
 

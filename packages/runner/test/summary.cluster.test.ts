@@ -1,5 +1,6 @@
 // What `ready: true` reports. `npm run interop` has Helm judge it with the real kstatus.
 
+import { readinessOf } from '@keelson/apply'
 import { PermanentError } from '@keelson/contracts'
 import { defineResource } from '@keelson/schema'
 import { installCrd, uniqueName } from 'test-support'
@@ -103,6 +104,19 @@ test("a handler's own Ready condition only contributes, and timers and daemons d
   await resize(2)
   await shows('Ready')
   await expect.poll(() => history).toEqual(['unseen', 'Reconciling', 'unseen', 'Ready'])
+})
+
+test('a child that has failed makes the object stalled', async () => {
+  const { start, App, shows, history } = await world()
+  const job = {
+    apiVersion: 'batch/v1',
+    kind: 'Job',
+    metadata: { name: 'migrate' },
+    status: { conditions: [{ type: 'Failed', status: 'True' }] },
+  }
+  await start((on) => on.reconcile(App, 'judge', () => ({ ready: readinessOf(job) })))
+  await shows('Stalled', 'Job migrate: it has failed.')
+  await expect.poll(() => history).toEqual(['unseen', 'Stalled'])
 })
 
 test('a timer that is due and takes long does not delay the summary', async () => {

@@ -41,6 +41,7 @@ export async function callPlanned(setup: CallSetup, handler: PlannedHandler): Pr
     ? runDaemon(setup, handler, task)
     : runTask(setup, input, task))
   if (outcome.type === 'success' || isIgnored(outcome, handler.policy)) return { ...ended, outcome: 'success' }
+  if (outcome.type === 'suspended') return { ...ended, outcome: 'waiting' }
   // A requeue is either the handler's own wish, or the quick retry after a write conflict.
   if (outcome.type === 'requeue') return { ...ended, outcome: ended.error === undefined ? 'success' : 'retry' }
   const { work } = progressOf(recordOutcome(input, task, outcome, momentOf(setup.config)).state, task)
@@ -85,8 +86,10 @@ async function runTask({ config, options, object, tools }: CallSetup, known: Obj
     tools,
     checkpoint,
     logger: tools.logger,
+    follow: async (_id, { selector, name, namespace }, check) => check(tools.cache.get(selector, name, { namespace })),
     children: () =>
       fixedChildren(task.handler as Handler<'generate'>, options.children ?? [], (all) => (children = all)),
+    finishedWaits: options.waits,
     stepDefaults: { keyOf: (id) => `test-${id}`, attempts: options.retry ?? 0 },
   }).ending
   const last = await checkpoint.close(outcome, tools.logger)
@@ -97,6 +100,7 @@ async function runTask({ config, options, object, tools }: CallSetup, known: Obj
     requeueAfter,
     error: thrown,
     patches: last ? [...patches, last] : patches,
+    waits: outcome.type === 'suspended' ? outcome.awaiting : [],
     steps: mapValues(checkpoint.progress.work?.steps ?? {}, ({ result }) => result),
     status: declared?.status && { ...declared.status, ...(conditions?.length && { conditions }) },
     ready: declared?.readiness,
@@ -114,7 +118,14 @@ async function runDaemon(
   const call = invokeDaemon(config.clock, handler, {
     delay: 0,
     stopping: stop.signal,
-    parts: () => ({ object, tools, patch, retry: options.retry ?? 0, started: task.started }),
+    parts: () => ({
+      object,
+      tools,
+      patch,
+      retry: options.retry ?? 0,
+      started: task.started,
+      triggeredBy: task.triggeredBy(),
+    }),
     async sleep(): Promise<boolean> {
       stop.abort(new StopError('shutdown'))
       await setImmediate()

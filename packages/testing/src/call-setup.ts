@@ -43,7 +43,7 @@ export function recordingTools(
 
 /** Returns a set that lists the children which the test gave. It applies nothing, and passes the manifests to `declare`. */
 export function fixedChildren(
-  { id, childKinds }: Handler<'generate'>,
+  { id, kinds }: Handler<'generate'>,
   sketches: readonly Sketch[],
   declare: (manifests: ChildManifest[]) => void,
 ): ChildSet {
@@ -59,7 +59,7 @@ export function fixedChildren(
       for (const manifest of manifests) {
         if (!manifest.apiVersion || !manifest.kind || !manifest.metadata?.name)
           throw new ConfigError('A child needs an apiVersion, a kind and a metadata.name.')
-        if (childKinds?.every((ref) => !isOf(namedSelectorOf(ref), bodyOf(manifest))))
+        if (kinds?.every((ref) => !isOf(namedSelectorOf(ref), bodyOf(manifest))))
           throw new ConfigError(
             `'${id}' returns a ${manifest.kind}, and would get no rights on that. Add it to the option 'kinds'.`,
           )

@@ -16,6 +16,8 @@ export interface CallOptions {
    * `steps` of an earlier `CallResult` to simulate a retry.
    */
   readonly steps?: Readonly<Record<string, unknown>>
+  /** The waits that are over, by id, each with its result or `true`. Any other `wait.until` looks at `objects`. */
+  readonly waits?: Readonly<Record<string, unknown>>
   /** How many attempts have failed before this call. Default: 0. */
   readonly retry?: number
   /** The unfinished change handlers, for a reconcile, status or generate handler. Default: none. */
@@ -37,7 +39,9 @@ export interface CallResult {
    * - `failed`: the handler threw, and would not be retried.
    * - `denied`: a validate or mutate handler denied the request.
    */
-  readonly outcome: 'success' | 'skipped' | 'retry' | 'failed' | 'denied'
+  readonly outcome: 'success' | 'skipped' | 'retry' | 'failed' | 'denied' | 'waiting'
+  /** The ids of the waits in which the call has ended. */
+  readonly waits: readonly string[]
   readonly error: unknown
   /** The handler's edits, combined into one merge patch. */
   readonly patch: JsonObject

@@ -1,17 +1,19 @@
+import { conditionsIn } from '@keelson/causation'
 import type { ApiResource, Client } from '@keelson/contracts'
-import { valueAt } from '@keelson/diff'
 import { type Internals, internalsOf } from '@keelson/operator'
 import type { KubeObject } from '@keelson/patch'
 import type { State } from '@keelson/progress'
 import { chooseKinds, isPlanned, matchesObject } from '@keelson/registry'
 import { copyOfMemo, objectContext, parseSpec } from '@keelson/runner'
 import { labelOf, withClient } from '../cluster.ts'
-import { choiceOf, CLUSTER_FLAGS, type Command, defineCommand, UsageError } from '../command.ts'
+import { choiceOf, CLUSTER_FLAGS, type Command, defineCommand } from '../command.ts'
 import { childrenOf } from '../explain/children.ts'
 import { type HandlerReport, type OperatorReport, operatorsOn, reportOn, storedText } from '../explain/report.ts'
 import { type Explanation, textOf } from '../explain/text.ts'
+import { runningSince, timelineOf } from '../explain/timeline.ts'
 import { distrustIn } from '../explain/trust.ts'
 import { loadOperator } from '../load.ts'
+import { fetchObject, nameIn, OBJECT_FLAGS } from '../objects.ts'
 import { print, printAs } from '../output.ts'
 
 export const explain: Command = defineCommand({
@@ -20,7 +22,7 @@ export const explain: Command = defineCommand({
   example: 'site/shop -n default',
   details: 'It reads the state that operators have stored on the object, and writes nothing.',
   flags: {
-    namespace: { short: 'n', value: 'name', mayBeEmpty: true, help: "Default: the kubeconfig's" },
+    ...OBJECT_FLAGS,
     file: {
       short: 'f',
       value: 'path',
@@ -32,19 +34,20 @@ export const explain: Command = defineCommand({
   },
   async run(args, flags): Promise<void> {
     const format = choiceOf('output', flags.output, ['text', 'json', 'yaml']) ?? 'text'
-    const [, kind, name] = /^(.+)\/([^/]+)$/.exec(args.join('/')) ?? []
-    if (!kind || !name) throw new UsageError('Name the object as <kind>/<name>, such as site/shop.')
+    const named = nameIn(args)
     const internals = flags.file && internalsOf(await loadOperator(flags.file))
     const explanation = await withClient(flags, async (client) => {
-      const resource = await client.discovery.find(kind)
-      const body = await client
-        .resource(kind)
-        .get(name, { namespace: resource.namespaced ? (flags.namespace ?? client.defaultNamespace) : undefined })
+      const { resource, body } = await fetchObject(client, named, flags.namespace)
       return explanationOf(client, resource, body, internals)
     })
     await (format === 'text' ? print(textOf(explanation, Date.now())) : printAs(format, explanation))
   },
 })
+
+const MAX_EVENTS = 20
+
+const withRunning = (handler: HandlerReport, since: string | undefined): HandlerReport =>
+  since === undefined ? handler : { ...handler, state: since ? `running since ${since}` : 'running' }
 
 async function explanationOf(
   client: Client,
@@ -53,6 +56,8 @@ async function explanationOf(
   internals: Internals | undefined,
 ): Promise<Explanation> {
   const config = internals?.settings().config
+  const timeline = await timelineOf(client, body)
+  const conditions = conditionsIn(body) ?? []
   const operators: Explanation['operators'][number][] = []
   for (const operator of new Set([config?.name ?? [], operatorsOn(resource, body)].flat())) {
     const own = operator === config?.name ? config : undefined
@@ -60,21 +65,24 @@ async function explanationOf(
     const { report, state } = reportOn(operator, text, body, own?.digestKey)
     const whole =
       own && internals && state ? await withDeclared(report, state, client, resource, body, internals) : report
-    const distrust = await distrustIn(client, body, own, operator, resource, text)
+    const distrust = distrustIn(timeline, own, operator, resource, text)
     const lines = state ? await childrenOf(client, operator, state, body) : []
     operators.push({
       ...whole,
+      handlers: whole.handlers.map((handler) =>
+        withRunning(handler, runningSince(handler, conditions, timeline, Date.now())),
+      ),
       notes: [...distrust, ...whole.notes],
       children: lines.map((line) => line.text),
       childDepths: lines.map(({ depth }) => depth),
     })
   }
-  const conditions = valueAt(body, 'status.conditions')
   return {
     object: labelOf(body),
     deletedAt: body.metadata.deletionTimestamp,
     finalizers: body.metadata.finalizers ?? [],
-    conditions: Array.isArray(conditions) ? (conditions as Explanation['conditions']) : [],
+    conditions,
+    timeline: timeline.slice(-MAX_EVENTS),
     operators,
   }
 }
@@ -111,6 +119,9 @@ async function withDeclared(
       kind,
       id,
       state: matches ? (usual[kind] ?? 'no failure recorded') : 'not matched by its filters',
+      ...(matches &&
+        handler.kind === 'timer' &&
+        !handler.durable && { nextRun: "not stored, because the timer is not 'durable'" }),
     })
   }
   const isNew = !isDeleting && handlers.some((handler) => handler.kind === 'create' && handler.state === 'due')

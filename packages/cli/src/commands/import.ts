@@ -20,12 +20,13 @@ export const importCrds: Command = defineCommand({
     out: { value: 'file.ts', help: 'The file to write. Default: standard output' },
     ...CLUSTER_FLAGS,
   },
-  async run(sources, flags): Promise<void> {
-    if (sources.length === 0)
+  async run(given, flags): Promise<void> {
+    if (given.length === 0 || given.includes('-'))
       throw new UsageError('Name a CRD file, or a CRD in the cluster such as certificates.cert-manager.io.')
     const { out } = flags
     if (out !== undefined && existsSync(out) && !isImported(await readFile(out, 'utf8')))
       throw new KeelsonError(`${out} was not written by keelson import. Choose another file, or remove that one.`)
+    const sources = given.map((source) => (existsSync(source) ? source : source.replace(/^crds?\//, '')))
     const names = sources.filter((source) => !isFileName(source))
     const crds = [
       ...(await Promise.all(sources.filter(isFileName).map(crdsInFile))).flat(),

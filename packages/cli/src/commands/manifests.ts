@@ -124,9 +124,8 @@ function crdsFor({ resources }: Operator, { endpoint }: Workload): JsonObject[] 
 
 async function rbacFor(workload: Workload, { kubeconfig, context }: Values<typeof FLAGS>): Promise<JsonObject[]> {
   const { name, namespace, registry, settings } = workload
-  for (const { id, childKinds } of ofKind(registry.handlers, 'generate'))
-    if (!childKinds)
-      warn(`The generate handler '${id}' gets no rights on its children. List them in its option 'kinds'.`)
+  for (const { id, kinds } of ofKind(registry.handlers, 'generate'))
+    if (!kinds) warn(`The generate handler '${id}' gets no rights on its children. List them in its option 'kinds'.`)
   const { namespaces } = settings.cache
   const served = namespaces?.every(isName) ? namespaces : undefined
   let client: Promise<Client> | undefined

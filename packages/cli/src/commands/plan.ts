@@ -61,7 +61,10 @@ function textOf(previews: readonly Preview[]): string {
       : branches.filter((one) => !isQuiet(one) || one.dependsOn || needed.has(one.path))
     const lines = asTree(shown).flatMap(({ action, kind, changes = [], error: why, waitsFor, depth, ...metadata }) => {
       const [verb, colour] = VERBS[action] ?? []
-      const detail = why ?? waitsFor?.replace(`${kind} ${metadata.name} waits`, 'it waits') ?? changes.join(', ')
+      const detail =
+        why?.replace(`${labelOf({ kind, metadata })}: `, '') ??
+        waitsFor?.replace(`${kind} ${metadata.name} waits`, 'it waits') ??
+        changes.join(', ')
       const label = sanitize(labelOf({ kind, metadata }) + (detail && `: ${detail}`))
       return verb && colour ? `${'  '.repeat(depth + 1)}${colorize(colour, verb)} ${label}\n` : []
     })

@@ -35,7 +35,7 @@ export async function childrenOf(client: Client, name: string, state: State, own
     const waits = waitsIn(owner.metadata.deletionTimestamp ? undefined : children)
     const branches = [...new Set([...existing.keys(), ...waits.keys()])].map((path) => ({
       path,
-      dependsOn: [...dependenciesIn(markOf(name, existing.get(path))), ...(waits.get(path) ?? [])],
+      dependsOn: waits.get(path) ?? dependenciesIn(markOf(name, existing.get(path))),
     }))
     for (const { path, depth } of asTree(branches)) {
       const [child, awaited] = [existing.get(path), waits.get(path)?.map(labelAt).join(', ')]

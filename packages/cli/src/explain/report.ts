@@ -1,7 +1,16 @@
 // Builds the report of `keelson explain` from the state that is stored on an object. This needs none of the operator's
 // code. No I/O.
 
-import { finalizerOf, fromSeen, isSecret, overridesOf, TOO_LARGE, watchedValue } from '@keelson/causation'
+import {
+  describeWait,
+  finalizerOf,
+  fromSeen,
+  isSecret,
+  overridesOf,
+  pendingWaitsIn,
+  TOO_LARGE,
+  watchedValue,
+} from '@keelson/causation'
 import type { ApiResource } from '@keelson/contracts'
 import { diff, formatPath, valueAt } from '@keelson/diff'
 import type { Condition, KubeObject } from '@keelson/patch'
@@ -35,6 +44,10 @@ export interface HandlerReport extends Attempts {
     readonly before?: unknown
     readonly after?: unknown
   }[]
+  /** What the handler waits for, each as the words that follow "waits for". */
+  readonly waits?: readonly string[]
+  /** When a timer runs next. */
+  readonly nextRun?: string
   readonly steps?: readonly (Attempts & { readonly id: string; readonly state: string })[]
 }
 
@@ -148,6 +161,7 @@ function handlerReport(
       ...attemptsOf(failures),
     })),
   ]
+  const waits = pendingWaitsIn(work).map((entry) => describeWait(...entry))
   const isDue = changes.length > 0 || initial || (owed && kind !== 'delete') || kind === 'create'
   const idle = done
     ? 'succeeded'
@@ -163,7 +177,9 @@ function handlerReport(
   return {
     kind,
     id,
-    state: work ? stateOf(work) : idle,
+    state: waits.length > 0 ? 'waiting' : work ? stateOf(work) : idle,
+    ...(waits.length > 0 && { waits }),
+    ...(progress.next && !work && { nextRun: progress.next }),
     ...attemptsOf(work ?? { error: gaveUp }),
     ...(changes.length > 0 && { diff: changes }),
     ...(steps.length > 0 && { steps }),

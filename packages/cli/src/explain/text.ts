@@ -2,12 +2,14 @@ import { formatDuration, stringifyJson } from '@keelson/contracts'
 import type { Condition } from '@keelson/patch'
 import { colorize, sanitize } from '../output.ts'
 import type { HandlerReport, OperatorReport } from './report.ts'
+import type { Happening } from './timeline.ts'
 
 export interface Explanation {
   readonly object: string
   readonly deletedAt: string | undefined
   readonly finalizers: readonly string[]
   readonly conditions: readonly Partial<Condition>[]
+  readonly timeline: readonly Happening[]
   readonly operators: readonly (OperatorReport & {
     readonly children: readonly string[]
     /** How deep each child stands in the tree of dependencies. */
@@ -39,9 +41,16 @@ function attemptLines(
 const indented = (lines: readonly string[]): string[] => lines.map((line) => `  ${line}`)
 
 function handlerLines(handler: HandlerReport, now: number): string[] {
-  const { kind, id, diff = [], steps = [] } = handler
+  const { kind, id, diff = [], steps = [], waits = [], nextRun } = handler
+  const untilNext = Date.parse(nextRun ?? '') - now
   return [
     ...attemptLines(`${kind} ${id}`, handler, now),
+    ...waits.map((wait) => `  waits for ${sanitize(wait)}`),
+    ...(nextRun
+      ? [
+          `  next run: ${sanitize(nextRun)}${untilNext > 0 ? ` (in ${formatDuration(untilNext)})` : untilNext <= 0 ? ' (due)' : ''}`,
+        ]
+      : []),
     ...diff.map(
       ({ path, before, after }) => `  pending: ${sanitize(path)} from ${valueOf(before)} to ${valueOf(after)}`,
     ),
@@ -49,7 +58,11 @@ function handlerLines(handler: HandlerReport, now: number): string[] {
   ]
 }
 
-export function textOf({ object, deletedAt, finalizers, conditions, operators }: Explanation, now: number): string {
+export function textOf(
+  { object, deletedAt, finalizers, conditions, operators, timeline }: Explanation,
+  now: number,
+): string {
+  const [holder] = finalizers.flatMap((name) => /^(.+)\/finalizer$/.exec(name)?.[1] ?? [])
   const lines = [
     colorize('bold', sanitize(object)),
     deletedAt ? `Being deleted since ${deletedAt}` : [],
@@ -59,7 +72,9 @@ export function textOf({ object, deletedAt, finalizers, conditions, operators }:
     ),
     operators.length > 0
       ? []
-      : '\nNo operator has stored any state here: none has seen it or matches it, or none has anything to remember.',
+      : holder || conditions.length > 0
+        ? `\n${holder ? `${sanitize(holder)} holds the object` : 'The object has been handled'}, and no failure or unfinished work is stored on it.`
+        : '\nNo operator has stored any state here: none has seen it or matches it, or none has anything to remember.',
     ...operators.map(({ operator, cause, notes, handlers, children, childDepths }) => [
       `\n${colorize('bold', sanitize(operator))}`,
       ...indented([
@@ -69,6 +84,10 @@ export function textOf({ object, deletedAt, finalizers, conditions, operators }:
         ...children.map((child, index) => `${'  '.repeat(childDepths[index] ?? 0)}child ${sanitize(child)}`),
       ]),
     ]),
+    timeline.length > 0 ? `\n${colorize('bold', 'Events')}` : [],
+    ...timeline.map(({ time, type, reason, message, count }) =>
+      sanitize(`  ${time} ${type} ${reason}: ${message}${count > 1 ? ` (${count} times)` : ''}`),
+    ),
   ]
   return `${lines.flat().join('\n')}\n`
 }

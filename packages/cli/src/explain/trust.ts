@@ -1,19 +1,18 @@
 // Says whether an operator with `signing` refuses an object's stored state.
 
-import type { KubeObject } from '@keelson/client'
-import type { ApiResource, Client } from '@keelson/contracts'
+import type { ApiResource } from '@keelson/contracts'
 import { stateSigner } from '@keelson/progress'
 import type { OperatorConfig } from '@keelson/runner'
+import type { Happening } from './timeline.ts'
 
 /** Without the operator's keys, only its Event tells that it has refused the state. */
-export async function distrustIn(
-  client: Client,
-  body: KubeObject,
+export function distrustIn(
+  timeline: readonly Happening[],
   config: Pick<OperatorConfig, 'signer'> | undefined,
   operator: string,
   resource: ApiResource,
   text: string | undefined,
-): Promise<string[]> {
+): string[] {
   const signer = config?.signer && stateSigner(config.signer, operator, resource)
   if (signer) {
     const signed = text === undefined ? 'current' : signer.check(text)
@@ -24,14 +23,6 @@ export async function distrustIn(
         ]
       : []
   }
-  const fieldSelector = `involvedObject.uid=${body.metadata.uid},reason=CannotHandle`
-  const { items = [] } = await client
-    .resource('v1/events')
-    .list({ namespace: body.metadata.namespace ?? 'default', fieldSelector })
-    .catch(() => ({ items: undefined }))
-  const { message, lastTimestamp } = items.findLast((event) => String(event.message).startsWith('Cannot trust')) ?? {
-    message: undefined,
-    lastTimestamp: undefined,
-  }
-  return typeof message === 'string' ? [`At ${String(lastTimestamp)} an operator reported: ${message}`] : []
+  const { message, time } = timeline.findLast((event) => event.message.startsWith('Cannot trust')) ?? {}
+  return message ? [`At ${time} an operator reported: ${message}`] : []
 }

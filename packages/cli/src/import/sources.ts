@@ -1,6 +1,6 @@
 // Reads CRDs from files and from a cluster.
 
-import { existsSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { flatten } from '@keelson/apply/internal'
 import { readText } from '@keelson/client/internal'
 import { type Client, KeelsonError, messageOf } from '@keelson/contracts'
@@ -15,6 +15,8 @@ export function isFileName(source: string): boolean {
 
 export async function crdsInFile(file: string): Promise<unknown[]> {
   if (/^https?:/.test(file)) throw new KeelsonError(`${file} is a URL. Download it, and name the file.`)
+  if (statSync(file, { throwIfNoEntry: false })?.isDirectory())
+    throw new KeelsonError(`${file} is a folder. Name its files, as in ${file}/*.yaml.`)
   const text = await readText(file, 'the file')
   let documents: unknown[]
   try {

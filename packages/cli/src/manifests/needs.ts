@@ -79,10 +79,11 @@ function handlerNeeds(handler: Handler, { postsEvents }: Settings): Need[] {
     needs.push({ resource: watch.resource, verbs: READ, namespaces })
     if (namespaces === 'all' && watch.namespaces !== 'all') needs.push({ resource: Namespace, verbs: READ })
   }
-  if (handler.kind !== 'generate') return needs
+  if (handler.kind !== 'generate')
+    return [...needs, ...(handler.kinds ?? []).map((awaited) => ({ resource: awaited, verbs: READ }))]
   // Clusters that enable OwnerReferencesPermissionEnforcement require this permission to set `blockOwnerDeletion`.
   needs.push({ resource, verbs: ['update'], subresource: 'finalizers' })
-  for (const child of handler.childKinds ?? []) {
+  for (const child of handler.kinds ?? []) {
     needs.push({ resource: child, verbs: OWN, namespaces: handler.applying.otherNamespaces ? 'all' : undefined })
     if (handler.applying.otherNamespaces === undefined)
       needs.push({ resource: child, verbs: OWN, namespaces: 'all', ifClusterScoped: resource })

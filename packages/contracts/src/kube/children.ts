@@ -29,7 +29,7 @@ export interface ChildPolicy<Live = ChildManifest> {
    */
   readonly dependsOn?: readonly Child[]
   /** Says whether the child is ready, in place of the rule of `readinessOf`. A child that is being deleted never is. */
-  readonly readyWhen?: (live: DeepReadonly<Live>) => unknown
+  readonly readyWhen?: (live: DeepReadonly<Live>) => boolean | Readiness | null | undefined
   /**
    * Keeps the child until the parent's delete handlers have ended, even under foreground deletion. The child then has no
    * owner reference, and the operator's finalizer deletes it. Default: false.

@@ -11,6 +11,7 @@ import { createLimiter } from '../queue/limiter.ts'
 import { createWorkQueue, type WorkQueue } from '../queue/work-queue.ts'
 import { syncObject } from '../sync/sync.ts'
 import { ownFinalizers } from '../write/state.ts'
+import { watchAwaited } from './awaited-watches.ts'
 import { type ChildWatches, watchChildren } from './child-watches.ts'
 import { onDeleting, onDisappeared } from './interrupts.ts'
 import type { Related } from './related-watches.ts'
@@ -41,13 +42,18 @@ export function createController(context: OperatorContext, terms: Terms, concurr
     kinds: () => [...tracked.keys()],
     find: (kind, namespace, name) =>
       tracked.get(kind)?.get(keyOf({ namespace: kind.resource.namespaced ? namespace : '', name })),
-    trigger(object, handler): void {
-      object.trigger(handler)
+    trigger(object, handler, cause): void {
+      object.trigger(handler, cause)
       enqueue(object)
     },
   }
   const children = watchChildren(context, (change) => triggerParent(context, directory, change))
-  const shared = { enqueue, members: children.members, limiter: createLimiter(enqueue) }
+  const shared = {
+    enqueue,
+    members: children.members,
+    watchObject: watchAwaited(context),
+    limiter: createLimiter(enqueue),
+  }
   const queue = createWorkQueue<TrackedObject>({
     clock: context.clock,
     concurrency,
@@ -94,7 +100,7 @@ export function createController(context: OperatorContext, terms: Terms, concurr
     if (!before) object.noteAdded(initial)
     // The kind has moved to another API version, in which a handler may declare something else.
     else if (after && after.apiVersion !== before.apiVersion)
-      for (const handler of kind.handlers.filter(isLevel)) object.trigger(handler)
+      for (const handler of kind.handlers.filter(isLevel)) object.trigger(handler, { type: 'start' })
     if (!after) onDisappeared(object.context, object, body, () => queue.enqueue(object))
     else if (after.metadata.deletionTimestamp) onDeleting(context, object, after)
     queue.enqueue(object, initial && !before ? 'backlog' : 'fresh')
@@ -129,9 +135,9 @@ export function createController(context: OperatorContext, terms: Terms, concurr
     serve(kind, related): () => void {
       tracked.set(kind, new Map())
       for (const watch of related) {
-        watch.follow((handler, namespace, name) => {
+        watch.follow((handler, namespace, name, cause) => {
           const object = directory.find(kind, namespace, name)
-          if (object) directory.trigger(object, handler)
+          if (object) directory.trigger(object, handler, cause)
         })
       }
       kind.objects.subscribe((change, initial) => onChange(kind, change, initial))

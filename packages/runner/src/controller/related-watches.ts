@@ -3,10 +3,10 @@
 import type { Change } from '@keelson/cache'
 import { messageOf } from '@keelson/contracts'
 import type { KubeObject } from '@keelson/patch'
-import { isLevel, type LevelHandler, type ObjectRef, type RelatedWatch } from '@keelson/registry'
+import { isLevel, type LevelHandler, type ObjectRef, type RelatedWatch, type Trigger } from '@keelson/registry'
 import { objectContext, parseSpec } from '../invoke/object-context.ts'
 import type { OperatorContext, ReadableWatch } from '../model/context.ts'
-import type { Body, ServedKind } from '../model/served-kind.ts'
+import { type Body, causeOf, type ServedKind } from '../model/served-kind.ts'
 import { redacted } from '../report/redaction.ts'
 import { nameIn } from './triggers.ts'
 
@@ -14,7 +14,7 @@ type Watching = Pick<OperatorContext, 'cache' | 'logger' | 'redact'>
 
 export interface Related extends ReadableWatch {
   /** Begins to trigger handlers. Related objects that exist by then trigger nothing, because a start calls every handler. */
-  follow(trigger: (handler: LevelHandler, namespace: string | undefined, name: string) => void): void
+  follow(trigger: (handler: LevelHandler, namespace: string | undefined, name: string, cause: Trigger) => void): void
 }
 
 export function watchRelated(context: Watching, kind: ServedKind): Related[] {
@@ -94,7 +94,7 @@ function watchOne(
           const names = guarded(related, [], () =>
             dependantsOf(related).map((ref) => nameIn(ref, related.metadata.namespace)),
           )
-          for (const { namespace, name } of names) trigger(handler, namespace, name)
+          for (const { namespace, name } of names) trigger(handler, namespace, name, causeOf('related', related))
         }
       })
       isFollowing = true

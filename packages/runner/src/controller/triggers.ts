@@ -13,15 +13,15 @@ import {
 } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
 import type { KubeObject } from '@keelson/patch'
-import { isLevel, type ObjectRef, ofKind, type PlannedHandler } from '@keelson/registry'
+import { isLevel, type ObjectRef, ofKind, type PlannedHandler, type Trigger } from '@keelson/registry'
 import type { OperatorContext } from '../model/context.ts'
-import type { Body, ServedKind } from '../model/served-kind.ts'
+import { type Body, causeOf, type ServedKind } from '../model/served-kind.ts'
 import type { TrackedObject } from '../model/tracked-object.ts'
 import { loggerFor } from '../report/channels.ts'
 
 /** The controller's tracked objects. */
 export interface Directory {
-  trigger(object: TrackedObject, handler: PlannedHandler): void
+  trigger(object: TrackedObject, handler: PlannedHandler, cause: Trigger): void
   kinds(): ServedKind[]
   find(kind: ServedKind, namespace: string | undefined, name: string): TrackedObject | undefined
 }
@@ -70,7 +70,8 @@ export function triggerParent(
     } catch (error) {
       loggerFor(context, object, handler).error(`Its 'childStatus' failed: ${messageOf(error)}`)
     }
-    if (!object.instance?.children.offer(handler, change)) directory.trigger(object, handler)
+    if (!object.instance?.children.offer(handler, change))
+      directory.trigger(object, handler, causeOf('child', after ?? before))
   }
 }
 
@@ -97,6 +98,6 @@ export function triggerByName(directory: Directory, resource: ResourceRef<unknow
     if (kind.resource.namespaced && !namespace)
       throw new ConfigError(`${plural} live in namespaces. Pass { name, namespace }.`)
     const object = directory.find(kind, namespace, name)
-    if (object) for (const handler of handlers) directory.trigger(object, handler)
+    if (object) for (const handler of handlers) directory.trigger(object, handler, { type: 'enqueue' })
   }
 }

@@ -1,4 +1,4 @@
-// Owns what one call has achieved before it ends: its finished steps, its patch, and its inventory of children.
+// Owns what one call has achieved before it ends: its finished steps, its waits, its patch, and its inventory of children.
 
 import {
   type FinalizerAction,
@@ -9,16 +9,20 @@ import {
   recordInventory,
   recordStep,
   recordStepFailure,
+  recordWait,
   type Task,
 } from '@keelson/causation'
 import type { Inventory, Logger, StopReason } from '@keelson/contracts'
 import { createPatch, type Json, type Patch, type PendingPatch } from '@keelson/patch'
-import { type Failures, type Progress, type State, writeState } from '@keelson/progress'
+import { type Failures, type Progress, type State, type Wait, writeState } from '@keelson/progress'
+import type { Body } from '../model/served-kind.ts'
 
 /** Connects a checkpoint to the object in the cluster. Each write is retried until it succeeds or the signal aborts. */
 export interface CheckpointWriter {
   /** The writes made so far, in order. */
   readonly writes: readonly OwnPatch[]
+  /** Returns the object as it is now, as far as the operator knows. */
+  readonly newestBody?: () => Body | undefined
   /** Returns the reason, if any, why the call must not begin another step. */
   checkBeforeStep(signal: AbortSignal): Promise<StopReason | undefined>
   /** Whether the patch would make the object fail the handler's filters. Only a cleanup has this member. */
@@ -85,6 +89,10 @@ export class Checkpoint {
     return this.#isClosed
   }
 
+  get newestBody(): Body | undefined {
+    return this.#writer.newestBody?.()
+  }
+
   checkBeforeStep(signal: AbortSignal): Promise<StopReason | undefined> {
     return this.#writer.checkBeforeStep(signal)
   }
@@ -116,6 +124,15 @@ export class Checkpoint {
   /** Records a step's failure, which needs no write of its own: it is stored with the call's outcome. */
   noteStepFailure(id: string, failures: Failures): void {
     this.#note(recordStepFailure(this.#known, this.#task, id, failures))
+  }
+
+  /** Records a wait. It is stored with the next write, at the latest with the call's outcome. */
+  noteWait(id: string, wait: Wait): void {
+    this.#note(recordWait(this.#known, this.#task, id, wait))
+  }
+
+  storeWaits(signal: AbortSignal): Promise<void> {
+    return this.#writer.writeState('a wait', () => this.state, 'keep', signal)
   }
 
   async storeInventory(children: Inventory | undefined, signal: AbortSignal): Promise<void> {

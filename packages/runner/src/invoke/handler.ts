@@ -13,6 +13,7 @@ import {
   type HandlerContext,
   matchesObject,
   type ObjectContext,
+  type Trigger,
 } from '@keelson/registry'
 import type { OperatorConfig } from '../model/context.ts'
 import type { Body } from '../model/served-kind.ts'
@@ -30,6 +31,7 @@ export interface CallParts {
   readonly retry: number
   /** When the first attempt began. */
   readonly started: number
+  readonly triggeredBy: readonly Trigger[]
 }
 
 /** Calls `run` with the handler's context. A promise that it leaves behind, and that rejects, is reported on the object. */
@@ -44,7 +46,11 @@ export function withContext<Result>(
   return reportingStrays(reportStray, () => run(contextFor(parts, patch, signal)))
 }
 
-function contextFor({ object, tools, retry, started }: CallParts, patch: Patch, signal: AbortSignal): HandlerContext {
+function contextFor(
+  { object, tools, retry, started, triggeredBy }: CallParts,
+  patch: Patch,
+  signal: AbortSignal,
+): HandlerContext {
   // The members are listed one by one, because spreading objects costs more time than a small handler does.
   return {
     body: object.body,
@@ -64,6 +70,7 @@ function contextFor({ object, tools, retry, started }: CallParts, patch: Patch, 
     events: tools.events,
     logger: tools.logger,
     patch,
+    triggeredBy,
     retry,
     started: new Date(started),
     signal,
@@ -97,7 +104,7 @@ export function invokeEvent(clock: Clock, handler: Handler<'event'>, call: Event
     const object = objectContext(call, body, await parseSpec(handler.typed, body), call.memo)
     if (!matchesObject(handler, Object.assign(object, { type, initial }))) return false
     await withContext(
-      { object, tools: call.tools(), patch: call.patch, retry: 0, started },
+      { object, tools: call.tools(), patch: call.patch, retry: 0, started, triggeredBy: [{ type: 'event' }] },
       signal,
       hasEnded,
       async (context) => storeResult(handler, context, await handler.run(Object.assign(context, { type, initial }))),

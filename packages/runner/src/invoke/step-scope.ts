@@ -1,5 +1,7 @@
 // Tracks the steps that a handler, or an outer step, has begun, so that none outlasts its owner or fails unnoticed.
 
+import { handedOut, SUSPENDED } from './suspension.ts'
+
 export interface StepScope {
   /** The prefix of the ids of the steps in this scope. */
   readonly prefix: string
@@ -25,20 +27,15 @@ export function openScope(prefix: string): StepScope {
       open.add(step)
       const forget = (): boolean => open.delete(step)
       // This also marks a failure as handled, so one that the handler never awaits cannot end the process.
-      step.then(forget, () => void (cutOffBy = signal.aborted ? signal : undefined))
-      // We need to know whether the step is awaited. `await` skips the `then` method of a native promise, so the user
-      // gets an object that only inherits from Promise.
-      const value: Promise<unknown>['then'] = (onResult, onFailure) => {
-        step.catch(forget)
-        return step.then(onResult, onFailure)
-      }
-      // oxlint-disable-next-line unicorn/no-thenable
-      return Object.defineProperty(Object.create(Promise.prototype), 'then', { value }) as Promise<unknown>
+      step.then(forget, (error) => (error === SUSPENDED ? forget() : (cutOffBy = signal.aborted ? signal : undefined)))
+      return handedOut(step, () => void step.catch(forget))
     },
     async around(owner: () => unknown): Promise<unknown> {
       const [own] = await Promise.allSettled([(async () => owner())()])
       scope.isOver = true
-      const failure = [own, ...(await Promise.allSettled(open))].find((result) => result.status === 'rejected')
+      const failure = [own, ...(await Promise.allSettled(open))].find(
+        (result): result is PromiseRejectedResult => result.status === 'rejected' && result.reason !== SUSPENDED,
+      )
       if (failure) throw failure.reason
       cutOffBy?.throwIfAborted()
       return own.status === 'fulfilled' ? own.value : undefined

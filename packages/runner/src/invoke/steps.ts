@@ -17,6 +17,7 @@ import { redacted } from '../report/redaction.ts'
 import { type Attempt, attempt, type Ending, failureOf } from './attempt.ts'
 import type { Checkpoint } from './checkpoint.ts'
 import { openScope, type StepScope } from './step-scope.ts'
+import { insideStep, SUSPENDED, type Suspension } from './suspension.ts'
 
 /** Lets `callHandler` choose what the runtime takes from the stored state. */
 interface StepDefaults {
@@ -35,6 +36,8 @@ export interface Steps {
   outcomeOf(thrown: unknown): Outcome | undefined
   /** The steps that are running. Once the handler has ended, these are the steps that have outlived their timeouts. */
   readonly running: ReadonlySet<Attempt>
+  /** The handler has reached steps, and every one of them had been finished by an earlier call. */
+  readonly hasSkippedAll: () => boolean
 }
 
 type Work = (context: StepContext) => unknown
@@ -48,11 +51,13 @@ export interface StepParts {
   readonly stepDefaults?: StepDefaults
 }
 
-/** `abort` aborts the signal of the whole call. */
+/** `abort` aborts the signal of the whole call. `admit` is asked before each of the handler's own steps begins. */
 export function createSteps(
   config: Pick<OperatorConfig, 'clock' | 'random' | 'redact'>,
   { task, checkpoint, logger, stepDefaults }: StepParts,
   abort: (error: StopError) => void,
+  suspension: Suspension,
+  admit: (id: string) => Promise<void> | undefined,
 ): Steps {
   const { clock } = config
   const root = openScope('')
@@ -62,6 +67,8 @@ export function createSteps(
   const overdue = new Map<string, Promise<unknown>>()
   /** The errors of steps that have their own retry options, each with the id of its step. */
   const blamed = new Map<unknown, string>()
+
+  let hasPerformed = false
 
   const stored = (): Task['work'] => checkpoint.progress.work
   const failuresOf = (id: string): Failures =>
@@ -84,18 +91,25 @@ export function createSteps(
   }
 
   function stepIn(scope: StepScope, signal: AbortSignal): Step {
-    return (idOrOptions, work) => scope.add(step(scope, signal, idOrOptions, work), signal) as Promise<never>
+    return (idOrOptions, work) => {
+      const started = step(scope, signal, idOrOptions, work)
+      suspension.track(started, true)
+      return scope.add(started, signal) as Promise<never>
+    }
   }
 
   async function step(scope: StepScope, signal: AbortSignal, idOrOptions: unknown, work: Work): Promise<unknown> {
     const settings = stepOptionsOf(idOrOptions)
     const id = storedIdOf(scope.prefix, settings)
     if (typeof work !== 'function') throw new ConfigError(`There is no function for the step '${id}'. Pass it last.`)
+    if (suspension.awaiting) throw SUSPENDED
     if (scope.isOver || checkpoint.isClosed) throw outlived(id)
     if (begun.has(id)) throw new ConfigError(`Two steps have the id '${id}'. Give each its own id.`)
     begun.add(id)
     try {
-      const { result } = entryOf(stored()?.steps, id) ?? { result: await perform(id, settings, signal, work) }
+      const { result } = entryOf(stored()?.steps, id) ?? {
+        result: await perform(id, settings, signal, work, scope === root),
+      }
       return copyOfResult(result)
     } catch (error) {
       // The handler may catch this error and try the step again, together with the steps inside it.
@@ -109,7 +123,9 @@ export function createSteps(
     { policy, storesResult }: StepSettings,
     outer: AbortSignal,
     work: Work,
+    isOutermost: boolean,
   ): Promise<Json | undefined> {
+    hasPerformed = true
     await overdue.get(id)
     const stopReason = await checkpoint.checkBeforeStep(outer)
     if (stopReason && !checkpoint.isClosed) abort(new StopError(stopReason))
@@ -118,6 +134,7 @@ export function createSteps(
     const { error = 'It is waiting.', retryAt, failed, attempts: retry = 0 } = failures
     if (failed) throw blame(id, new PermanentError(error))
     if (retryAt && Date.parse(retryAt) > clock.now()) throw blame(id, new TemporaryError(error))
+    if (isOutermost) await admit(id)
 
     const scope = openScope(`${id}/`)
     const { edits } = checkpoint
@@ -129,7 +146,12 @@ export function createSteps(
         retry,
         started: new Date(failures.started),
       }
-      const result = storable(await scope.around(() => work(context)), `The step '${id}'`, task.body, MAX_RESULT_BYTES)
+      const result = storable(
+        await scope.around(() => insideStep.run(id, work, context)),
+        `The step '${id}'`,
+        task.body,
+        MAX_RESULT_BYTES,
+      )
       if (storesResult) putInStatus(checkpoint.patch, `${task.handler.id}/${id}`, result, task.body)
       // A finished step is not run again, so what it has patched must land before its success does.
       if (checkpoint.edits !== edits) await checkpoint.flushPatch(signal)
@@ -173,6 +195,7 @@ export function createSteps(
     under: (signal) => stepIn(root, signal),
     around: (handler) => root.around(handler),
     running,
+    hasSkippedAll: () => begun.size > 0 && !hasPerformed,
     outcomeOf(thrown): Outcome | undefined {
       if (!blamed.has(thrown)) return undefined
       // If steps failed side by side, the handler throws only one error. The retry is due when the first of them is.

@@ -11,16 +11,28 @@ import {
   type Outcome,
 } from '@keelson/causation'
 import { ApiError, type Duration, isA, parseWait, StopError } from '@keelson/contracts'
-import { type HandlerContext, isChange, isLevel, type LevelContext, type LevelHandler } from '@keelson/registry'
+import {
+  ENDS_EARLY,
+  type HandlerContext,
+  isChange,
+  isLevel,
+  type LevelContext,
+  type LevelHandler,
+  type Trigger,
+} from '@keelson/registry'
 import type { OperatorConfig } from '../model/context.ts'
 import { type Attempt, attempt, type Ending } from './attempt.ts'
 import { type ChildSet, generate } from './generate.ts'
 import { type CallParts, outcomeOf, storeResult, withContext } from './handler.ts'
 import { createSteps, type StepParts } from './steps.ts'
+import { Suspension } from './suspension.ts'
+import { type CallWaits, createWaits, type WaitParts } from './waits.ts'
 
 export type Invoking = Pick<OperatorConfig, 'clock' | 'random' | 'redact'>
 
-export interface TaskCall extends StepParts, Pick<CallParts, 'object' | 'tools'> {
+export interface TaskCall extends StepParts, WaitParts, Pick<CallParts, 'object' | 'tools'> {
+  /** Why the call runs. Default: the reasons that the task shows. */
+  readonly triggeredBy?: readonly Trigger[]
   readonly stopping?: AbortSignal
   /** Opens the children of a generate handler, or all of the object's for a delete handler. Other kinds do not use it. */
   readonly children: (signal: AbortSignal) => ChildSet
@@ -59,7 +71,14 @@ export function invokeTask(config: Invoking, call: TaskCall): RunningTask {
   // A wait of 0 would keep the object from ever giving up its turn for long.
   const requeueAfter = (duration: Duration): void =>
     void (delay = Math.max(1, Math.min(delay ?? Infinity, parseWait(duration, 'requeueAfter'))))
-  const parts = { object, tools, patch: checkpoint.patch, retry: task.work?.attempts ?? 0, started: task.started }
+  const parts = {
+    object,
+    tools,
+    patch: checkpoint.patch,
+    retry: task.work?.attempts ?? 0,
+    started: task.started,
+    triggeredBy: call.triggeredBy ?? task.triggeredBy(),
+  }
   const main = attempt(config.clock, handler.policy.timeout, call.stopping, (signal, hasEnded) =>
     withContext(parts, signal, hasEnded, (context) => driver.run(Object.assign(context, { requeueAfter }))),
   )
@@ -89,24 +108,37 @@ export function invokeTask(config: Invoking, call: TaskCall): RunningTask {
 function stepDriver(config: Invoking, call: TaskCall, abort: (error: StopError) => void): Driver {
   const { task, checkpoint } = call
   const { handler } = task
-  const steps = createSteps(config, call, abort)
+  const suspension = new Suspension()
+  let waits: CallWaits | undefined
+  const steps = createSteps(config, call, abort, suspension, (id) => waits?.admit(id))
   let signal: AbortSignal | undefined
   return {
     steps: steps.running,
     async run(common): Promise<void> {
       signal = common.signal
-      const context = Object.assign(common, { step: steps.under(signal) })
+      const { api: wait, checkAwaited } = (waits = createWaits(config.clock, call, suspension, signal))
+      const context = Object.assign(common, { step: steps.under(signal), wait, [ENDS_EARLY]: suspension.ended })
       if (handler.kind === 'create') Object.assign(context, { restored: checkpoint.state.restored === true })
       if (handler.kind === 'delete') Object.assign(context, { children: await call.children(signal).list() })
-      const value = await steps.around(() =>
-        handler.run(
-          isChange(handler) ? describeChange(Object.assign(context, { reason: task.reason }), task) : context,
-        ),
-      )
+      const given = isChange(handler) ? describeChange(Object.assign(context, { reason: task.reason }), task) : context
+      const value = await steps.around(async () => {
+        try {
+          return await Promise.race([handler.run(given), suspension.ended])
+        } finally {
+          suspension.close()
+        }
+      })
+      if (suspension.awaiting) return
+      checkAwaited()
       storeResult(handler, context, value)
     },
     conclude(outcome, thrown, delay): Outcome {
-      if (outcome.type === 'success') return delay === undefined ? outcome : { type: 'requeue', delay }
+      const { awaiting } = suspension
+      if (outcome.type === 'success' && awaiting) return { type: 'suspended', awaiting }
+      if (outcome.type === 'success')
+        return delay === undefined
+          ? outcome
+          : { type: 'requeue', delay, ...(steps.hasSkippedAll() && { hasSkippedAllSteps: true }) }
       if (outcome.type === 'timeout') return outcome
       if (outcome.type !== 'interrupted') return steps.outcomeOf(thrown) ?? outcome
       const wasEdited = isA(signal?.reason, StopError) && signal.reason.reason === 'edited'

@@ -30,7 +30,7 @@ export interface Controllers extends Pick<Controller, 'enqueue' | 'unfinished' |
   /** Lists each kind with the objects that this replica is in charge of. They are undefined while the kind waits for a watch. */
   kinds(): { readonly kind: ServedKind; readonly objects: readonly TrackedObject[] | undefined }[]
   memoOf(uid: string): AnyMemo | undefined
-  readings(): Pick<Readings, 'queues' | 'runs' | 'kinds' | 'unsigned'>
+  readings(): Pick<Readings, 'queues' | 'runs' | 'kinds' | 'unsigned' | 'conditions'>
 }
 
 export interface ControllersParts extends Pick<RunnerParts, 'config' | 'settings' | 'indexes'> {

@@ -1,23 +1,45 @@
 // Collects the figures that the gauges report when Prometheus scrapes the operator.
 
 import type { OperatorCache } from '@keelson/cache/internal'
+import { conditionsIn } from '@keelson/causation'
 import type { Readings } from '@keelson/telemetry'
 import type { Controller } from '../controller/controller.ts'
 import type { EventController } from '../controller/event-controller.ts'
 import type { OperatorConfig } from '../model/context.ts'
-import type { ServedKind } from '../model/served-kind.ts'
+import { type Body, bodyIn, type ServedKind } from '../model/served-kind.ts'
 import type { Health } from './health.ts'
 import type { RunnerParts } from './ports.ts'
 import { unsignedIn } from './unsigned.ts'
+
+/** Counts the objects that this replica is in charge of, by each condition that the operator keeps. */
+function conditionsOf(kind: ServedKind, controller: Controller): Readings['conditions'] {
+  const { conditions: facts, queues } = kind
+  const labels = (facts.types.size > 0 ? (controller.objectsOf(kind) ?? []) : []).flatMap((object) =>
+    (conditionsIn(bodyIn(object) ?? ({} as Body)) ?? []).flatMap((shown) =>
+      facts.types.has(shown?.type)
+        ? {
+            condition: shown.type,
+            status: ['True', 'False'].includes(shown.status) ? shown.status : 'Unknown',
+            reason: facts.labelOf(shown.reason),
+          }
+        : [],
+    ),
+  )
+  const groups = Map.groupBy(labels, ({ condition, status, reason }) => `${condition} ${status} ${reason}`)
+  return [...groups.values()].flatMap((group) =>
+    group.slice(0, 1).map((first) => ({ resource: queues.syncs.controller, ...first, count: group.length })),
+  )
+}
 
 export function workloadOf(
   config: Pick<OperatorConfig, 'name' | 'signer'>,
   kinds: readonly ServedKind[],
   controller: Controller,
   eventController: EventController,
-): Pick<Readings, 'queues' | 'runs' | 'kinds' | 'unsigned'> {
+): Pick<Readings, 'queues' | 'runs' | 'kinds' | 'unsigned' | 'conditions'> {
   return {
     unsigned: unsignedIn(config, kinds, controller),
+    conditions: kinds.flatMap((kind) => conditionsOf(kind, controller)),
     queues: kinds.flatMap(({ queues, handlers, eventHandlers }) =>
       [handlers.length > 0 ? queues.syncs : [], eventHandlers.length > 0 ? queues.events : []].flat(),
     ),
@@ -46,6 +68,7 @@ export function readingsOf(
     runs: [],
     kinds: [],
     unsigned: [],
+    conditions: [],
     ...workload,
     concurrency,
     isReady: ready,

@@ -11,16 +11,20 @@ export class FightLog {
   // Most objects never have a fight, so the maps are created on demand.
   #fights: Map<FightOwner, Fights> | undefined
   #dueAt: Map<FightOwner, number> | undefined
-  #summary: readonly ConditionUpdate[] = []
+  #written: readonly ConditionUpdate[] = []
 
-  /** Remembers the summary among conditions that have been written. */
-  noteSummary(written: readonly ConditionUpdate[]): void {
-    if (written.length > 0) this.#summary = written
+  /** Remembers written conditions that follow from the stored state: the summary, and those of change handlers, timers and daemons. */
+  noteWritten(written: readonly ConditionUpdate[]): void {
+    if (written.length > 0)
+      this.#written = [
+        ...this.#written.filter(({ type }) => !written.some((update) => update.type === type)),
+        ...written,
+      ]
   }
 
-  /** The summary changes with the handlers' results. Only writing the very same one again is a repair. */
+  /** Such a condition changes with the handlers' results. Only writing the very same one again is a repair. */
   wasWritten(update: ConditionUpdate): boolean {
-    return this.#summary.some((last) => isEqual(last, update))
+    return this.#written.some((last) => isEqual(last, update))
   }
 
   /** The time of the next sync that a fight needs. */

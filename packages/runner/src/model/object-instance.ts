@@ -3,6 +3,7 @@ import type { AnyMemo } from '@keelson/registry'
 import { CallTracker } from './call-tracker.ts'
 import { ChildTracker } from './child-tracker.ts'
 import { FightLog } from './fight-log.ts'
+import { FollowedObjects } from './followed-objects.ts'
 import { ProblemLog } from './problem-log.ts'
 import type { ServedKind } from './served-kind.ts'
 import { StateStore } from './state-store.ts'
@@ -19,6 +20,7 @@ export interface ObjectInstance {
   readonly children: ChildTracker
   readonly problems: ProblemLog
   readonly fights: FightLog
+  readonly followed: FollowedObjects
 }
 
 export function createInstance({ memos }: ServedKind, uid: string, volatile: VolatileState): ObjectInstance {
@@ -30,5 +32,6 @@ export function createInstance({ memos }: ServedKind, uid: string, volatile: Vol
     children: new ChildTracker(),
     problems: new ProblemLog(),
     fights: new FightLog(),
+    followed: new FollowedObjects(),
   }
 }

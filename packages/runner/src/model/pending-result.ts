@@ -82,7 +82,7 @@ export class PatchDelivery {
   reject(message: string): void {
     this.#patch = undefined
     this.#declared = undefined
-    if (this.#outcome.type === 'success' || this.#outcome.type === 'requeue') this.#outcome = { type: 'error', message }
+    if (['success', 'requeue', 'suspended'].includes(this.#outcome.type)) this.#outcome = { type: 'error', message }
   }
 
   /** Drops the patch, without counting that as the handler's failure. */

@@ -6,7 +6,7 @@ import type { KubeObject } from '@keelson/client'
 import type { ApiResource, QueueName, ResourceClient, TypedResource } from '@keelson/contracts'
 import type { DeepReadonly } from '@keelson/patch'
 import type { StateSigner, StateStorage } from '@keelson/progress'
-import type { Handler, PlannedHandler } from '@keelson/registry'
+import type { Handler, PlannedHandler, Trigger } from '@keelson/registry'
 import type { ConditionFacts } from './condition-facts.ts'
 import type { Contention } from './contention.ts'
 import type { Memos } from './memos.ts'
@@ -80,4 +80,8 @@ export function handledObjectOf(
 
 export function labelOf({ kind, namespace, name }: ObjectKey): string {
   return `${kind.resource.kind} ${namespace ? `${namespace}/` : ''}${name}`
+}
+
+export function causeOf(type: 'child' | 'related', body: Body | undefined): Trigger {
+  return { type, kind: body?.kind ?? '', name: body?.metadata.name ?? '', namespace: body?.metadata.namespace }
 }

@@ -2,7 +2,9 @@
 
 import type { MemberSource } from '@keelson/apply/internal'
 import { freshVolatile } from '@keelson/causation'
-import type { PlannedHandler } from '@keelson/registry'
+import type { ApiResource, Named } from '@keelson/contracts'
+import { isEqual } from '@keelson/diff'
+import type { PlannedHandler, Trigger } from '@keelson/registry'
 import type { Limiter } from '../queue/limiter.ts'
 import type { ActiveCall } from './call-tracker.ts'
 import type { LeaderContext } from './context.ts'
@@ -18,7 +20,17 @@ export interface SyncContext extends LeaderContext {
   readonly enqueue: (object: TrackedObject) => void
   /** Lists children from the controller's watches. */
   readonly members: MemberSource
+  readonly watchObject: WatchObject
 }
+
+const MAX_CAUSES = 10
+
+/** Watches one object for a `wait.until`, until `stop` is called. Rejects if the kind cannot be watched. */
+export type WatchObject = (
+  resource: ApiResource,
+  object: Named,
+  onChange: (body: Body | undefined) => void,
+) => Promise<{ readonly body: Body | undefined; readonly stop: () => void }>
 
 /** An object and a later one of the same name share a `TrackedObject`, so that their syncs never overlap. */
 export class TrackedObject implements ObjectKey {
@@ -34,6 +46,7 @@ export class TrackedObject implements ObjectKey {
   #settledOn: Body | undefined
   #restsOn: Body | undefined
   #triggers: ReadonlyMap<PlannedHandler, number> | undefined
+  #causes: Map<PlannedHandler, Trigger[]> | undefined
   #orphaningUid: string | undefined
   #unfinishedRound: ReadonlySet<PlannedHandler> | undefined
 
@@ -89,6 +102,7 @@ export class TrackedObject implements ObjectKey {
   leaveTerm(): void {
     this.#context = undefined
     this.#triggers = undefined
+    this.#causes = undefined
     this.tombstones.clear()
     this.#forgetInstance()
   }
@@ -113,8 +127,18 @@ export class TrackedObject implements ObjectKey {
   }
 
   /** Makes a level-triggered handler due at the next sync. */
-  trigger(handler: PlannedHandler): void {
+  trigger(handler: PlannedHandler, cause: Trigger): void {
+    const causes = this.#causes?.get(handler) ?? []
+    if (causes.length < MAX_CAUSES && !causes.some((other) => isEqual(other, cause)))
+      (this.#causes ??= new Map()).set(handler, [...causes, cause])
     this.#triggers = new Map(this.#triggers).set(handler, (this.#triggers?.get(handler) ?? 0) + 1)
+  }
+
+  /** Returns what has triggered the handler since its last call, other than the object's own body, and forgets that. */
+  takeCauses(handler: PlannedHandler): readonly Trigger[] {
+    const causes = this.#causes?.get(handler) ?? []
+    if (this.#causes?.delete(handler) && this.#causes.size === 0) this.#causes = undefined
+    return causes
   }
 
   /** Returns the instance with this uid. If there is none, it returns a new one, which it does not keep. */
@@ -163,6 +187,7 @@ export class TrackedObject implements ObjectKey {
   }
 
   #forgetInstance(): void {
+    this.#instance?.followed.retain()
     this.#instance = undefined
     this.#settledOn = undefined
     this.#restsOn = undefined

@@ -1,6 +1,6 @@
 // Reports outcomes and problems in the log, in the metrics and as Warning Events.
 
-import { type Outcome, type Plan, progressOf } from '@keelson/causation'
+import { describeWaiting, type Outcome, type Plan, progressOf } from '@keelson/causation'
 import {
   type ApiResource,
   type CallResult,
@@ -17,7 +17,7 @@ import type { Reporting } from '../model/context.ts'
 import type { ObjectInstance } from '../model/object-instance.ts'
 import type { CallRecord, PatchDelivery } from '../model/pending-result.ts'
 import { bodyIn, type ObjectKey } from '../model/served-kind.ts'
-import { loggerFor, posterFor } from './channels.ts'
+import { loggerFor, posterFor, warnAbout } from './channels.ts'
 import { redacted, traceOf } from './redaction.ts'
 
 export function countCall(
@@ -32,6 +32,7 @@ export function countCall(
 
 function resultOf(outcome: Outcome): CallResult {
   if (outcome.type === 'success') return outcome.againIn === undefined ? 'success' : 'requeue'
+  if (outcome.type === 'suspended') return 'requeue'
   return outcome.type === 'temporary' || outcome.type === 'waiting' ? 'error' : outcome.type
 }
 
@@ -45,10 +46,18 @@ export function reportOutcome(context: Reporting, key: ObjectKey, call: CallReco
   if (outcome.type === 'success')
     return logger[task.handler.traits.successLevel](`${subject} succeeded in ${formatDuration(duration)}.`)
   if (outcome.type === 'interrupted') return logger.info(`${subject} was interrupted.`)
-  if (outcome.type === 'requeue')
+  if (outcome.type === 'requeue') {
+    if (outcome.hasSkippedAllSteps) reportEndlessTick(context, key, call)
     return logger.debug(`${subject} asks for another call in ${formatDuration(outcome.delay)}.`)
+  }
 
   const { work, gaveUp } = progressOf(state, task)
+  if (outcome.type === 'suspended') {
+    const message = describeWaiting(task.handler, work)
+    if (message === undefined || message === describeWaiting(task.handler, task.work)) return undefined
+    logger.info(message)
+    return posterFor(context, () => task.body).normal('HandlerWaiting', message)
+  }
   const fields = traceOf(call.thrown, task.body)
   if (!work && gaveUp === undefined)
     return logger.warn(`${subject} failed, which is ignored: ${outcome.message}`, fields)
@@ -66,6 +75,19 @@ export function reportOutcome(context: Reporting, key: ObjectKey, call: CallReco
   }
   const reason = work?.failed ? 'HandlerFailedForGood' : 'HandlerFailed'
   posterFor(context, () => task.body).warning(reason, `${subject} '${id}' failed: ${outcome.message}`)
+}
+
+/** `requeueAfter` continues a tick, so a timer that uses it as its schedule never runs its steps again. */
+function reportEndlessTick(context: Reporting, key: ObjectKey, { task, moment }: CallRecord): void {
+  const { handler, interval = 0, started, body } = task
+  if (
+    handler.kind !== 'timer' ||
+    moment.now - started < interval ||
+    !key.kind.warnings.isNew(`endless tick ${handler.id}`)
+  )
+    return
+  const message = `The timer '${handler.id}' keeps calling requeueAfter, which continues the same run, so all its steps are skipped as finished. For a schedule use 'interval' or 'cron', which may be functions of the object.`
+  warnAbout(context, key, body, 'StepsSkipped', message)
 }
 
 /** Reports a problem outside the handlers. It is counted each time, but logged only once for as long as it lasts. */
@@ -107,24 +129,28 @@ export function reportDroppedFields(
   )
 }
 
-/** Warns of a kind of child that the option `kinds` lacks. It works in development, and is forbidden in production. */
+/** Warns of a kind of child, or of awaited object, that the option `kinds` lacks. It works in development, and is forbidden in production. */
 export function reportUndeclaredKind(
   context: Pick<Reporting, 'logger'>,
   key: ObjectKey,
-  handler: Handler<'generate'>,
+  handler: Handler,
   resource: ApiResource,
 ): void {
-  if (namesKind(handler, resource) !== false || !key.kind.warnings.isNew(`${handler.id} ${describeResource(resource)}`))
+  const isGenerate = handler.kind === 'generate'
+  if (
+    (namesKind(handler, resource) ?? isGenerate) ||
+    !key.kind.warnings.isNew(`${handler.id} ${describeResource(resource)}`)
+  )
     return
   loggerFor(context, key, handler).warn(
-    `The handler has a child of the kind ${resource.kind}, which its option 'kinds' lacks, so the RBAC rules of ` +
+    `The handler ${isGenerate ? 'has a child' : 'waits for an object'} of the kind ${resource.kind}, which its option 'kinds' lacks, so the RBAC rules of ` +
       `keelson manifests would forbid it. Add '${resource.apiVersion}/${resource.plural}' to 'kinds'.`,
   )
 }
 
 /** Whether the handler's option `kinds` has this kind. Undefined if it has no such option. */
-export function namesKind({ childKinds }: Handler<'generate'>, resource: ApiResource): boolean | undefined {
-  return childKinds?.some((ref) => matchesSelector(resource, { ...namedSelectorOf(ref), version: resource.version }))
+export function namesKind({ kinds }: Handler, resource: ApiResource): boolean | undefined {
+  return kinds?.some((ref) => matchesSelector(resource, { ...namedSelectorOf(ref), version: resource.version }))
 }
 
 /** Warns of a patch that is lost because its object has gone. */

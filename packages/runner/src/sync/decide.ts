@@ -40,7 +40,7 @@ const LARGE = 5000
 export async function decideFor(
   config: Loading & Pick<OperatorConfig, 'clock'>,
   object: TrackedObject,
-  { uid, memo, state: store, calls, fights }: ObjectInstance,
+  { uid, memo, state: store, calls, fights, followed }: ObjectInstance,
   body: Body,
   { expectedWrite, isGone }: DecisionOptions = {},
 ): Promise<Decision | KeelsonError> {
@@ -82,6 +82,7 @@ export async function decideFor(
     isOrphaning: object.isOrphaning(uid),
     isGone,
     hadFinalizer: store.hadFinalizer,
+    isFollowing: (handler, id) => followed.isFollowing(handler, id),
     keepsReady: kind.conditions.keepsReady,
     fightShownBy: (handler) => fights.shownBy(handler),
     fightsDueAt: fights.nextDueAt,

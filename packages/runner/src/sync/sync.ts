@@ -48,7 +48,7 @@ export async function syncObject(context: SyncContext, object: TrackedObject): P
 /** Runs the loop, and backs off if it throws. */
 async function guardedLoop(sync: Sync): Promise<Rest> {
   const { context, object, instance } = sync
-  for (const handler of instance.fights.takeDue(context.clock.now())) object.trigger(handler)
+  for (const handler of instance.fights.takeDue(context.clock.now())) object.trigger(handler, { type: 'repair' })
   try {
     const rest = await loop(sync)
     instance.problems.syncEnded('succeeded')
@@ -78,6 +78,7 @@ async function loop(sync: Sync): Promise<Rest> {
     reportStandingProblem(context, object, instance, decision.plan)
     if (isOver(context)) return {}
     superviseDaemons(context, object, instance, decision)
+    instance.followed.retain(decision.plan.state, body.metadata.deletionTimestamp !== undefined)
 
     const action = nextAction(decision.input, decision.plan, context.lifecycle, round)
     switch (action.type) {

@@ -73,6 +73,7 @@ async function previewOne(
     object: input.contextOf(handler),
     tools: toolsFor(context, object, handler, () => body),
     logger: loggerFor(context, object, handler),
+    follow: async () => undefined,
     checkpoint: new Checkpoint(task, plan, NO_WRITES),
     children(signal): ChildSet {
       const inventory = { read: async () => progress.children, async write(): Promise<void> {} }

@@ -4,6 +4,7 @@ import {
   conditionsIn,
   correctionsWithoutSubresource,
   isOfSummary,
+  isProgressCondition,
   mayBeRewrite,
   observedBy,
 } from '@keelson/causation'
@@ -30,9 +31,10 @@ export async function writeConditions(
     body,
     fieldManager: fieldManagerOf(context.name),
   })
-  const isSummary = (update: ConditionUpdate): boolean => isOfSummary(key.kind.conditions.keepsReady, update)
+  const isDerived = (update: ConditionUpdate): boolean =>
+    isOfSummary(key.kind.conditions.keepsReady, update) || isProgressCondition(handlers, update.type)
   const isRepair = (update: ConditionUpdate): boolean =>
-    mayBeRewrite(body, update) && (!isSummary(update) || instance.fights.wasWritten(update))
+    mayBeRewrite(body, update) && (!isDerived(update) || instance.fights.wasWritten(update))
   const allowed: ConditionUpdate[] = []
   for (const update of conditions)
     if (!isRepair(update) || (await referee.allows({ keys: conditionKeysOf(update), isAddition: false })))
@@ -47,7 +49,7 @@ export async function writeConditions(
     const after = await guardedWrite(context, key, body, { status }, { part: hasSubresource ? 'status' : 'object' })
     // If the schema drops the conditions altogether, nobody has undone them.
     if (after !== 'conflict' && conditionsIn(after)) referee.noteWritten()
-    if (after !== 'conflict') instance.fights.noteSummary(conditions.filter(isSummary))
+    if (after !== 'conflict') instance.fights.noteWritten(conditions.filter(isDerived))
     return after
   } catch (error) {
     // These conditions only explain a delay, so a refusal must not add to it.

@@ -6,6 +6,7 @@ import { mapValues } from '@keelson/progress'
 import type { LeaderContext } from '../model/context.ts'
 import type { Part } from '../model/pending-result.ts'
 import { type Body, bodyIn, type ObjectKey } from '../model/served-kind.ts'
+import { reportConditionChanges } from '../report/condition-changes.ts'
 import { isCurrent } from './live-reads.ts'
 
 export interface WriteTarget {
@@ -20,11 +21,23 @@ export interface WriteTarget {
  * a `conflict` the object has changed or gone. The cache then knows how, and the caller must decide again.
  */
 export async function guardedWrite(
-  context: Pick<LeaderContext, 'endpointsOf' | 'cache' | 'clock'>,
+  context: Pick<LeaderContext, 'endpointsOf' | 'cache' | 'clock' | 'events' | 'logger' | 'redact'>,
   key: ObjectKey,
   body: Body,
   patch: JsonObject,
   target: WriteTarget = {},
+): Promise<Body | 'conflict'> {
+  const after = await send(context, key, body, patch, target)
+  if (after !== 'conflict' && patch.status !== undefined) reportConditionChanges(context, key, body, after)
+  return after
+}
+
+async function send(
+  context: Pick<LeaderContext, 'endpointsOf' | 'cache' | 'clock'>,
+  key: ObjectKey,
+  body: Body,
+  patch: JsonObject,
+  target: WriteTarget,
 ): Promise<Body | 'conflict'> {
   const { contention } = key.kind
   const { uid } = body.metadata

@@ -9,7 +9,10 @@ import { type Body, handledObjectOf, type ObjectKey, type ServedKind } from '../
 import type { StateStore } from '../model/state-store.ts'
 import { guardedWrite, hasStatusSubresource } from './guarded-write.ts'
 
-type Saving = Pick<Writing, 'name' | 'digestKey' | 'migrate' | 'endpointsOf' | 'cache' | 'clock'>
+type Saving = Pick<
+  Writing,
+  'events' | 'logger' | 'redact' | 'name' | 'digestKey' | 'migrate' | 'endpointsOf' | 'cache' | 'clock'
+>
 
 function textOf(
   { storage, signer }: ServedKind,

@@ -101,7 +101,7 @@ export async function writeStatus(
   )
   if (after === 'conflict') return after
   referee.noteWritten()
-  if (summary && result.outcome === outcome) instance.fights.noteSummary(summary)
+  if (summary && result.outcome === outcome) instance.fights.noteWritten(summary)
   // A fight that has ended during the write still needs one more call, which takes it out of the condition.
   instance.fights.schedule(handler, (instance.fights.shownBy(handler) ?? fight)?.until)
   return after

@@ -107,6 +107,12 @@ export const GAUGES: readonly GaugeSpec[] = [
     labels: ['resource', 'part'],
     read: ({ unsigned }) => unsigned.map(({ resource, part, count }) => [{ resource, part }, count]),
   },
+  {
+    name: 'keelson_objects',
+    help: 'Objects by each condition that the operator keeps.',
+    labels: ['resource', 'condition', 'status', 'reason'],
+    read: ({ conditions }) => conditions.map(({ count, ...labels }) => [labels, count]),
+  },
   perPeering('keelson_ready', '1 while /readyz says so.', ({ isReady }) => isReady),
   perPeering(
     'leader_election_master_status',

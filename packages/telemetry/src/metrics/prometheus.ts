@@ -1,5 +1,7 @@
 // Registers the metrics with prom-client. This is the only module that loads that package.
 
+import { performance } from 'node:perf_hooks'
+import { getHeapStatistics } from 'node:v8'
 import { ConfigError, type Meter } from '@keelson/contracts'
 import { GAUGES } from './gauges.ts'
 import { createMeter } from './meter.ts'
@@ -49,6 +51,19 @@ export async function openMetrics(given: MetricsRegistry | undefined, read: () =
     ['process_cpu_seconds_total', Counter, 'User and system CPU time.', cpuSeconds],
     ['process_resident_memory_bytes', Gauge, 'Resident memory.', () => process.memoryUsage.rss()],
     ['process_start_time_seconds', Gauge, 'When the process began.', () => Math.round(performance.timeOrigin / 1000)],
+    ['nodejs_heap_size_used_bytes', Gauge, 'The heap that is in use.', () => getHeapStatistics().used_heap_size],
+    [
+      'nodejs_heap_size_limit_bytes',
+      Gauge,
+      'The heap at which the process ends.',
+      () => getHeapStatistics().heap_size_limit,
+    ],
+    [
+      'nodejs_eventloop_active_seconds_total',
+      Counter,
+      'Time in which the event loop was busy.',
+      () => performance.eventLoopUtilization().active / 1000,
+    ],
   ] as const) {
     if (registry.getSingleMetric(name)) continue
     const collect = (): void => (metric.reset(), metric.inc(valueOf()))

@@ -28,6 +28,10 @@ export interface Readings {
     readonly part: 'state' | 'child' | 'unchecked'
     readonly count: number
   }[]
+  /** How many objects show each condition that the operator keeps. */
+  readonly conditions: readonly (Readonly<Record<'resource' | 'condition' | 'status' | 'reason', string>> & {
+    readonly count: number
+  })[]
   readonly watches: readonly { readonly resource: string; readonly isUp: boolean }[]
   readonly caches: readonly { readonly resource: string; readonly objects: number; readonly silence: number }[]
   readonly peering: {

@@ -2,13 +2,15 @@
 
 import type { ApplyReport } from '@keelson/apply'
 import type { InventoryStore, MemberSource } from '@keelson/apply/internal'
+import type { Change } from '@keelson/cache'
 import type { Task } from '@keelson/causation'
+import type { KubeObject } from '@keelson/client'
 import { type ObservedChildren, StopError } from '@keelson/contracts'
 import type { Handler } from '@keelson/registry'
 import type { Checkpoint } from '../../invoke/checkpoint.ts'
 import { type ChildSet, isChildChange } from '../../invoke/generate.ts'
 import type { ObjectInstance } from '../../model/object-instance.ts'
-import { type Body, bodyIn } from '../../model/served-kind.ts'
+import { type Body, bodyIn, causeOf } from '../../model/served-kind.ts'
 import type { SyncContext, TrackedObject } from '../../model/tracked-object.ts'
 import { warnAbout } from '../../report/channels.ts'
 import { namesKind, reportUndeclaredKind } from '../../report/outcomes.ts'
@@ -27,7 +29,7 @@ export function liveChildren(
   checkpoint: Checkpoint,
 ): { readonly open: (signal: AbortSignal) => ChildSet; close(): void } {
   const { uid, children: tracker } = instance
-  let hasForeignChanges: (() => boolean) | undefined
+  let foreignChanges: (() => Change<KubeObject>[]) | undefined
 
   function open(signal: AbortSignal): ChildSet {
     const inventory: InventoryStore = {
@@ -53,8 +55,8 @@ export function liveChildren(
     /** The versions of children that this call has written, and the uids of those that it has deleted. */
     const ours = new Set<string>()
     const changes = tracker.collect(handler)
-    hasForeignChanges = () =>
-      changes().some(({ before, after }) => !ours.has(after ? versionOf(after) : (before?.metadata.uid ?? '')))
+    foreignChanges = () =>
+      changes().filter(({ before, after }) => !ours.has(after ? versionOf(after) : (before?.metadata.uid ?? '')))
     return {
       async list(): Promise<ObservedChildren> {
         // A `kubectl replace` while no operator was running has erased the inventory, and may have dropped children too.
@@ -85,9 +87,9 @@ export function liveChildren(
   return {
     open,
     close(): void {
-      if (!hasForeignChanges?.()) return
-      object.trigger(handler)
-      context.enqueue(object)
+      const changes = foreignChanges?.() ?? []
+      for (const { before, after } of changes) object.trigger(handler, causeOf('child', after ?? before))
+      if (changes.length > 0) context.enqueue(object)
     },
   }
 }

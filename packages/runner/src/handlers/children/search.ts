@@ -15,9 +15,7 @@ export async function searchChildren(
 ): Promise<Inventory | undefined> {
   const { client, isClusterWide } = context
   const { namespace } = body.metadata
-  const resources = await Promise.all(
-    (handler.childKinds ?? []).map((ref) => client.discovery.search(namedSelectorOf(ref))),
-  )
+  const resources = await Promise.all((handler.kinds ?? []).map((ref) => client.discovery.search(namedSelectorOf(ref))))
   const scopes = resources.flatMap(([resource]): Scope | [] => {
     // An operator that serves only some namespaces may not look across the cluster.
     const isConfined = resource?.namespaced === true && !isClusterWide

@@ -1,7 +1,7 @@
 // Starts and stops an object's daemons as the plan says, and collects their outcomes.
 
 import { setMaxListeners } from 'node:events'
-import { daemonDelayOf, daemonTaskAt, type Decided, type Task } from '@keelson/causation'
+import { daemonDelayOf, daemonTaskAt, type Decided, describeTriggers, type Task } from '@keelson/causation'
 import { onAbort, parseWait, sleep, type StopError } from '@keelson/contracts'
 import type { Handler, ObjectContext } from '@keelson/registry'
 import type { Ending } from '../../invoke/attempt.ts'
@@ -68,7 +68,8 @@ function startDaemon(
       return waiting.then(() => (fence.check(), !stopping.aborted))
     },
     parts(): CallParts {
-      logger.debug('Starting the daemon.')
+      const triggeredBy = task.triggeredBy()
+      logger.debug(`Starting the daemon, triggered by ${describeTriggers(triggeredBy)}.`)
       const tools = toolsFor(context, object, handler, live.body)
       return {
         object: live.context(),
@@ -76,6 +77,7 @@ function startDaemon(
         patch: patches.patch,
         retry: task.work?.attempts ?? 0,
         started: task.started,
+        triggeredBy,
       }
     },
   })

@@ -71,6 +71,7 @@ export function checkpointWriter(
 
   return {
     writes,
+    newestBody: () => bodyIn(object, uid),
     wouldEndCleanup: endsOnMismatch(handler) ? wouldEndCleanup : undefined,
     async checkBeforeStep(signal): Promise<StopReason | undefined> {
       const newest = isCleanup(handler) ? await newestForCleanup(signal) : bodyIn(object, uid)

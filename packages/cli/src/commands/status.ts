@@ -1,0 +1,118 @@
+import { ApiError, type Client, describeResource } from '@keelson/contracts'
+import { BUILT_IN_KINDS } from '@keelson/schema'
+import { type Concern, concernsOf } from '../attention.ts'
+import { labelOf, withClient } from '../cluster.ts'
+import { choiceOf, CLUSTER_FLAGS, type Command, defineCommand, UsageError, type Values } from '../command.ts'
+import { print, printAs, sanitize, warn } from '../output.ts'
+
+interface Row extends Concern {
+  readonly kind: string
+  readonly namespace: string | undefined
+  readonly name: string
+  /** What else needs attention on the same object. */
+  readonly others: readonly Concern[]
+}
+
+const FLAGS = {
+  namespace: {
+    short: 'n',
+    value: 'name',
+    multiple: true,
+    help: "Default: the kubeconfig's; repeatable",
+    excludes: ['all-namespaces'],
+  },
+  'all-namespaces': { short: 'A', help: 'The whole cluster' },
+  kind: { value: 'name', multiple: true, help: 'Only this kind; repeatable' },
+  output: { short: 'o', value: 'format', help: 'text (default), json or yaml' },
+  ...CLUSTER_FLAGS,
+} as const
+
+export const status: Command = defineCommand({
+  summary: 'List the objects that are failing, waiting, paused or stuck in deletion',
+  usage: '',
+  example: '-A',
+  details: 'It searches every kind that you may list, cluster-scoped ones included, and writes nothing.',
+  flags: FLAGS,
+  async run(_args, flags): Promise<void> {
+    const format = choiceOf('output', flags.output, ['text', 'json', 'yaml']) ?? 'text'
+    const now = Date.now()
+    const rows = await withClient(flags, (client) => search(client, flags, now))
+    await (format === 'text' ? print(textOf(rows, now)) : printAs(format, rows))
+  },
+})
+
+async function search(client: Client, flags: Values<typeof FLAGS>, now: number): Promise<Row[]> {
+  const { discovery } = client
+  const namespaces: (string | undefined)[] = flags['all-namespaces']
+    ? [undefined]
+    : [...new Set(flags.namespace?.flatMap((list) => list.split(',')) ?? [client.defaultNamespace])]
+  if (namespaces.includes('')) throw new UsageError('A value of --namespace is empty. Name a namespace, or pass -A.')
+  const kinds = flags.kind
+    ? await Promise.all(flags.kind.map((name) => discovery.find(name)))
+    : await discovery.search({})
+  const rows: Row[] = []
+  const unlisted = new Set<string>()
+  for (const resource of kinds.filter(
+    ({ verbs, kind }) => verbs.includes('patch') && verbs.includes('list') && kind !== 'Event',
+  )) {
+    const api = client.resource({ apiVersion: resource.apiVersion, plural: resource.plural })
+    // On a built-in kind the state is in an annotation, and a Secret's data need not be read.
+    const metadataOnly = BUILT_IN_KINDS.some(({ group }) => group === resource.group)
+    for (const namespace of resource.namespaced ? namespaces : [undefined]) {
+      try {
+        for await (const body of api.iterate({ namespace, metadataOnly })) {
+          const [first, ...others] = concernsOf(resource, body, now)
+          if (first)
+            rows.push({
+              kind: resource.kind,
+              namespace: body.metadata.namespace,
+              name: body.metadata.name,
+              ...first,
+              others,
+            })
+        }
+      } catch (error) {
+        if (flags.kind || !(error instanceof ApiError) || error.code === 401) throw error
+        unlisted.add(describeResource(resource))
+      }
+    }
+  }
+  if (unlisted.size > 0)
+    warn(
+      `${unlisted.size} kinds cannot be listed, such as ${[...unlisted].slice(0, 3).join(', ')}. Pass --kind to see why.`,
+    )
+  return rows
+}
+
+/** Gives only the largest unit, as kubectl does for an age. */
+function ageOf(since: string | undefined, now: number): string {
+  const seconds = Math.max(0, (now - Date.parse(since ?? '')) / 1000)
+  const [size, unit] = (
+    [
+      [86_400, 'd'],
+      [3600, 'h'],
+      [60, 'm'],
+    ] as const
+  ).find(([least]) => seconds >= 2 * least) ?? [1, 's']
+  return Number.isNaN(seconds) ? '-' : `${Math.floor(seconds / size)}${unit}`
+}
+
+function textOf(rows: readonly Row[], now: number): string {
+  if (rows.length === 0) return 'No object needs attention.\n'
+  const table = [
+    ['OBJECT', 'STATE', 'FOR', 'HANDLER', 'WHY'],
+    ...rows.map(({ kind, state, since, handler = '-', message, others, ...metadata }) =>
+      [
+        labelOf({ kind, metadata }),
+        state,
+        ageOf(since, now),
+        handler,
+        `${message}${others.length > 0 ? ` (and ${others.length} more)` : ''}`,
+      ].map((cell) => sanitize(String(cell))),
+    ),
+  ]
+  const widths = [0, 1, 2, 3].map((column) =>
+    table.reduce((most, cells) => Math.max(most, cells[column]?.length ?? 0), 0),
+  )
+  return table.map((cells) => `${cells.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ')}\n`).join('')
+}

@@ -57,6 +57,30 @@ export function jumpingClock() {
   }
 }
 
+/** Returns the real clock with a `jump` method, which lets that much time pass at once: timers that fall due then fire. */
+export function fastForwardClock() {
+  let offset = 0
+  const timers = new Set()
+  function arm(timer) {
+    clearTimeout(timer.handle)
+    const left = timer.at - Date.now() - offset
+    if (left < 2 ** 31) timer.handle = setTimeout(() => (timers.delete(timer), timer.callback()), Math.max(0, left))
+  }
+  return {
+    now: () => Date.now() + offset,
+    after(ms, callback) {
+      const timer = { at: Date.now() + offset + ms, callback }
+      timers.add(timer)
+      arm(timer)
+      return () => (timers.delete(timer), clearTimeout(timer.handle))
+    },
+    jump(ms) {
+      offset += ms
+      for (const timer of timers) arm(timer)
+    },
+  }
+}
+
 /** Creates a temporary folder with these files. The folder is removed after the test. */
 export function tempFolder(files = {}, parent = tmpdir()) {
   mkdirSync(parent, { recursive: true })

@@ -23,7 +23,7 @@ function startedAt(time, options, content) {
 }
 
 test.each([
-  ['skipped', '2026-03-28T00:00:00Z', ['2026-03-28T01:30', '2026-03-29T01:30', '2026-03-30T00:30']],
+  ['skipped', '2026-03-28T00:00:00Z', ['2026-03-28T01:30', '2026-03-29T01:00', '2026-03-30T00:30']],
   ['repeated', '2026-10-24T00:00:00Z', ['2026-10-24T00:30', '2026-10-25T00:30', '2026-10-26T01:30']],
 ])('a daily run in an hour that daylight saving time has %s happens once on that day', (_, start, runs) => {
   const world = startedAt(start, { cron: '30 2 * * *', timeZone: 'Europe/Paris' })

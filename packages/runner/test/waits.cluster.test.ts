@@ -1,6 +1,6 @@
 import { approvalOf } from '@keelson/causation'
 import { PermanentError } from '@keelson/contracts'
-import { jumpingClock, testAccount, WIDGETS } from 'test-support'
+import { fastForwardClock, testAccount, WIDGETS } from 'test-support'
 import { describe, expect, test } from 'vitest'
 import { conditionOf, NAME, QUICK, real, rig } from './rig.ts'
 
@@ -11,7 +11,7 @@ const MAPS = 'v1/configmaps'
 async function world() {
   const context = await rig()
   const { start, state, read, annotate, create, created, edit } = context
-  const clock = jumpingClock()
+  const clock = fastForwardClock()
   const workOf = async (kind = 'update', id = 'upgrade') => (await state('w'))?.[kind]?.[id]?.work
   const waitsIn = (awaiting, ...handler) =>
     expect.poll(async () => (await workOf(...handler))?.awaiting).toEqual(awaiting)
@@ -123,7 +123,7 @@ describe('a pending wait', () => {
     )
     await waitsIn(['go'])
     await edit('w', { version: 1 })
-    await expect.poll(workOf).toBeUndefined()
+    await expect.poll(() => workOf()).toBeUndefined()
     await edit('w', { version: 3 })
     await waitsIn(['go'])
     await remove('w')
@@ -143,7 +143,7 @@ describe('a pending wait', () => {
     await waitsIn(['go'])
     clock.jump(HOUR)
     await expect
-      .poll(workOf)
+      .poll(() => workOf())
       .toMatchObject({ failed: true, error: expect.stringContaining("Timed out waiting for the approval 'go'") })
     await annotate('w', 'retry', 'now')
     await approve('optional')
@@ -256,7 +256,7 @@ test('a window is open whenever the step after it starts, retries included, and 
   )
   await waitsIn(['night'])
   jumpTo(2)
-  await expect.poll(workOf).toMatchObject({ error: 'busy' })
+  await expect.poll(() => workOf()).toMatchObject({ error: 'busy' })
   jumpTo(6)
   await waitsIn(['night'])
   jumpTo(3)
@@ -306,10 +306,27 @@ describe('an approval', () => {
     await arrived.promise
     const stall = proxy.stallOpen('watch')
     await edit('w', { other: 'edited' })
+    const { since } = (await workOf()).waits.go
     gate.resolve()
-    await expect.poll(async () => (await workOf()).waits.go.done).toBeUndefined()
+    await expect.poll(async () => (await workOf()).waits.go.since).not.toBe(since)
     stall.remove()
     await approve('go')
+    await expect.poll(() => calls).toEqual(['edited'])
+  })
+
+  test('of an edited spec does not let a call go on that has seen the spec before the edit', async () => {
+    const { upgrading, approve, edit, calls } = await world()
+    const [arrived, gate] = [Promise.withResolvers(), Promise.withResolvers()]
+    await upgrading(async ({ wait, step, spec }) => {
+      await wait.approval('go')
+      await (arrived.resolve(), gate.promise)
+      await step('drop', () => calls.push(spec.other))
+    })
+    await approve('go')
+    await arrived.promise
+    await edit('w', { other: 'edited' })
+    await approve('go')
+    gate.resolve()
     await expect.poll(() => calls).toEqual(['edited'])
   })
 

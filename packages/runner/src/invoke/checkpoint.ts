@@ -131,8 +131,13 @@ export class Checkpoint {
     this.#note(recordWait(this.#known, this.#task, id, wait))
   }
 
-  storeWaits(signal: AbortSignal): Promise<void> {
-    return this.#writer.writeState('a wait', () => this.state, 'keep', signal)
+  /** `revise` runs before each attempt to write, so that the waits are right for the very version that is written to. */
+  storeWaits(signal: AbortSignal, revise?: () => unknown): Promise<void> {
+    const state = (): State => {
+      revise?.()
+      return this.state
+    }
+    return this.#writer.writeState('a wait', state, 'keep', signal)
   }
 
   async storeInventory(children: Inventory | undefined, signal: AbortSignal): Promise<void> {

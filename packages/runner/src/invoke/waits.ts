@@ -2,6 +2,7 @@
 
 import { setImmediate } from 'node:timers/promises'
 import {
+  approvalOf,
   copyOfResult,
   describeWait,
   isSecret,
@@ -140,10 +141,22 @@ export function createWaits(
     return { type: 'until', timeout, found, object: `${describeSelector(object.selector)} ${object.name}` }
   }
 
+  /** An approval of a newer spec than this call has seen is for the next call, so it closes the gate too. */
+  function isOpen(id: string, request: WaitRequest): boolean {
+    const newest = checkpoint.newestBody ?? task.body
+    const wait = judge(id, request, newest)
+    const approvalFor = (body: Body): string => approvalOf({ body, operator, handler, id }, wait)
+    if (request.type !== 'approval' || approvalFor(newest) === approvalFor(task.body)) return wait.done === true
+    checkpoint.noteWait(id, { ...wait, admitted: undefined })
+    return false
+  }
+
+  const closedGates = (): string[] => [...gates].filter((gate) => !isOpen(...gate)).map(([id]) => id)
+
   /** Throws if a gate has closed since it was passed. */
   function checkGates(): void {
-    const closed = [...gates].filter(([id, request]) => !judge(id, request, checkpoint.newestBody ?? task.body).done)
-    for (const [id] of closed) suspension.block(id)
+    const closed = closedGates()
+    for (const id of closed) suspension.block(id)
     if (closed.length > 0) throw SUSPENDED
   }
 
@@ -170,7 +183,7 @@ export function createWaits(
       }
       if (![...gates.values()].some(({ type }) => type === 'approval')) return
       // The approval must hold after a crash from here on. The write also shows any edit that the watch has not yet.
-      await checkpoint.storeWaits(signal)
+      await checkpoint.storeWaits(signal, closedGates)
       checkGates()
     },
     checkAwaited(): void {

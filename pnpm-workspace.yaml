@@ -14,6 +14,7 @@ catalog:
   '@kubernetes/client-node': 2.0.2
   '@noble/hashes': ^2.5.1
   '@standard-schema/spec': ^1.1.0
+  '@types/pg': ^8.15.0
   '@valibot/to-json-schema': ^1.8.1
   croner: ^11.2.0
   fast-json-patch: ^3.1.2
@@ -22,6 +23,7 @@ catalog:
   json-schema-to-typescript: ^17.0.2
   kubernetes-types: ^1.30.0
   openid-client: ^6.9.1
+  pg: ^8.23.1
   pino: ^10.4.0
   prom-client: ^15.1.3
   selfsigned: ^5.5.0

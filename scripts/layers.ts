@@ -57,7 +57,7 @@ const RUNNER_RULES = [
 export function objectionTo(importer: string, specifier: string): string | undefined {
   const sibling = /^(?:@keelson\/)?([\w-]+)/.exec(specifier)?.[1] ?? ''
   const isSibling = specifier.startsWith('@keelson/') || sibling === 'keelson'
-  if (['tenant-operator', 'examples', 'interop'].includes(importer)) {
+  if (['tenant-operator', 'postgres-operator', 'examples', 'interop'].includes(importer)) {
     return isSibling && sibling !== 'keelson' ? 'it must import only the facade, as a user would' : undefined
   }
   if (importer === 'demo' || importer === 'bench') return undefined

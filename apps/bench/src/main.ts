@@ -5,7 +5,7 @@ import { diffs } from './diffs.ts'
 import { compare, type Figures } from './report.ts'
 import { type Contender, openRig, type Rig } from './rig.ts'
 import { sizes } from './sizes.ts'
-import { backlog, idleTimers, latency, lifecycle, restarts, shards } from './workloads.ts'
+import { backlog, idle, latency, lifecycle, restarts, shards } from './workloads.ts'
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -57,7 +57,8 @@ const MEASURES: Readonly<Record<string, (rig: Rig) => Promise<void>>> = {
       runs,
       Object.fromEntries([count, 10 * count].map((size) => [`${size} objects`, () => backlog(rig, size)])),
     ),
-  timers: (rig) => compare('Idle', runs, { [`${5 * count} hourly timers`]: () => idleTimers(rig, 5 * count) }),
+  timers: (rig) => compare('Idle', runs, { [`${5 * count} hourly timers`]: () => idle(rig, 'timers', 5 * count) }),
+  waits: (rig) => compare('Idle', runs, { [`${5 * count} waiting objects`]: () => idle(rig, 'waits', 5 * count) }),
   shards: (rig) => compare('Shards', runs, { 'Three replicas': () => shards(rig, count) }),
   sizes: (rig) => sizes(rig, runs),
   diff: async (rig) => compare('Microseconds a diff', runs, await diffs(rig.client, await rig.addNamespace())),

@@ -83,13 +83,13 @@ async function untilCalled(operator: Running, calls: number): Promise<void> {
   while ((await operator.ask()).calls < calls) await setTimeout(200)
 }
 
-export async function idleTimers(rig: Rig, count: number): Promise<Figures> {
+export async function idle(rig: Rig, workload: 'timers' | 'waits', count: number): Promise<Figures> {
   const namespace = await rig.addNamespace()
   {
     using driver = drive(rig.client, namespace, 'level')
     await driver.create(namesFrom(0, count))
   }
-  const operator = rig.launch('keelson', namespace, 'timers')
+  const operator = rig.launch('keelson', namespace, workload)
   await untilCalled(operator, count)
   await setTimeout(10_000)
   const [began, before] = [performance.now(), operator.usage().cpu]

@@ -7,6 +7,7 @@ type Rule =
   | 'lost edit'
   | 'skipped cleanup'
   | 'repeat after stored success'
+  | 'short wait'
   | 'stale read'
   | 'leaked child'
   | 'wrongly deleted child'
@@ -127,6 +128,8 @@ export function replay(entries: readonly Entry[]): History {
     else if (entry.what === 'suspended') suspend(entry.replica)
     else if (entry.what === 'resumed') resume(entry.replica)
     else if (entry.what === 'deleting') deleting.add(entry.uid)
+    else if (entry.what === 'woke' && call && entry.early > 0)
+      report('short wait', call, `woke ${entry.early} ms early`)
     else if (entry.what === 'warned') {
       // A cleanup may be skipped with a warning, but only if the server did not wait for the finalizer.
       if (terminating.has(entry.uid))

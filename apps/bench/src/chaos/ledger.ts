@@ -28,6 +28,8 @@ export type Entry =
   | (OfCall & { readonly what: 'step'; readonly key: string; readonly token: string })
   /** A change to the simulated external system that the operator manages. */
   | (OfCall & { readonly what: 'effect'; readonly size?: number; readonly color?: number; readonly isGone?: true })
+  /** A handler has gone on after a sleep, with this many milliseconds of it still left. */
+  | (OfCall & { readonly what: 'woke'; readonly early: number })
   | { readonly what: 'heap'; readonly replica: string; readonly bytes: number }
   | { readonly what: 'died' | 'suspended' | 'resumed' | 'awake'; readonly replica: string }
   /** The driver is about to delete this object or child. */

@@ -1,7 +1,8 @@
 // The operator that the soak test runs. Its handlers are slow, fail at random, and record all they do in the ledger.
 
 import { setTimeout } from 'node:timers/promises'
-import { createOperator, foreignResource, type Middleware, type Step } from 'keelson'
+import { createOperator, foreignResource, type Middleware, type Step, type Waits } from 'keelson'
+import { ConfigMap } from 'keelson/kinds'
 import { append, type Entry } from './ledger.ts'
 import { childrenOf, HOME, OPERATOR, type Spec } from './model.ts'
 
@@ -66,13 +67,24 @@ async function work({ signal, retry }: Call, effect?: Effect): Promise<void> {
   if (retry < 2 && Math.random() < 0.1) throw new Error('The outside system is busy.')
 }
 
-function stepOf(context: Call & { readonly step: Step }, id: string, size?: number): Promise<{ size?: number }> {
+function stepOf(
+  context: Call & { readonly step: Step },
+  id: string,
+  size?: number,
+): Promise<{ size?: number; at: number }> {
   return context.step(id, async ({ key }) => {
     const token = `${replica}.${++count}`
     note({ what: 'step', call: calls.get(context.signal) ?? '', replica, key, token })
     await work(context, size === undefined ? undefined : { size })
-    return { token, size }
+    return { token, size, at: Date.now() }
   })
+}
+
+const SLEEP_MS = 300
+
+async function sleep({ wait, signal }: Call & { readonly wait: Waits }, since: number): Promise<void> {
+  await wait.sleep('settle', `${SLEEP_MS}ms`)
+  note({ what: 'woke', call: calls.get(signal) ?? '', replica, early: since + SLEEP_MS - Date.now() })
 }
 
 operator.on.create(Thing, { id: 'provision', backoff }, async (context) => {
@@ -82,10 +94,21 @@ operator.on.create(Thing, { id: 'provision', backoff }, async (context) => {
   context.patch.merge({ status: { size } })
 })
 
-operator.on.update(Thing, { id: 'resize', field: 'spec.size', backoff }, async (context) => {
+operator.on.update(Thing, { id: 'resize', field: 'spec.size', kinds: [ConfigMap], backoff }, async (context) => {
   // This step stores that the work has begun, before it has any effect. If the process then dies and the edit is
   // reverted, Keelson still calls the handler again, which undoes the effect.
-  await stepOf(context, 'begin')
+  const { at } = await stepOf(context, 'begin')
+  // The generate handler must run while this one waits, or the child never gets the new size.
+  const [config] = childrenOf(context.name, context.spec, false)
+  const { name = '', namespace } = config?.metadata ?? {}
+  await Promise.all([
+    sleep(context, at),
+    context.wait.until(
+      'config',
+      { resource: ConfigMap, name, namespace },
+      (map) => map?.data?.size === config?.data.size,
+    ),
+  ])
   await stepOf(context, 'resize', context.after)
   context.patch.merge({ status: { size: context.after } })
 })
@@ -101,7 +124,7 @@ operator.on.generate(Thing, { id: 'config', condition: 'Ready', otherNamespaces:
 operator.on.timer(Thing, { id: 'tick', interval: '3s' }, ({ signal }) => setTimeout(50, undefined, { signal }))
 
 operator.on.delete(Thing, { id: 'teardown', backoff }, async (context) => {
-  await stepOf(context, 'backup')
+  await sleep(context, (await stepOf(context, 'backup')).at)
   await work(context, { isGone: true })
 })
 

@@ -28,6 +28,16 @@ if (WORKLOAD === 'children')
     children: [{ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, data: { size: String(spec.size) } }],
   }))
 if (WORKLOAD === 'timers') on.timer(Thing, { id: 'hourly', interval: '1h' }, () => calls++)
+if (WORKLOAD === 'waits')
+  on.create(Thing, { id: 'wait', kinds: ['v1/configmaps'] }, async ({ name, wait }) => {
+    calls++
+    await Promise.all([
+      wait.sleep('soak', '1d'),
+      wait.approval('go', { timeout: '7d' }),
+      wait.until('config', { resource: 'v1/configmaps', name }, Boolean),
+      wait.window('never', { cron: '0 0 29 2 *', lasts: '1m' }),
+    ])
+  })
 if (WORKLOAD === 'admission') on.validate(Thing, 'pass', () => {})
 
 process.on('message', (question) => {

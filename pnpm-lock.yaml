@@ -204,6 +204,9 @@ catalogs:
     croner:
       specifier: ^11.2.0
       version: 11.2.0
+    fast-check:
+      specifier: ^5.0.1
+      version: 5.0.1
     fast-json-patch:
       specifier: ^3.1.2
       version: 3.1.2
@@ -260,6 +263,9 @@ importers:
       croner:
         specifier: ^11.2.0
         version: 11.2.0
+      fast-check:
+        specifier: ^5.0.1
+        version: 5.0.1
       fast-json-patch:
         specifier: ^3.1.2
         version: 3.1.2
@@ -303,9 +309,6 @@ importers:
       '@typescript/native':
         specifier: npm:typescript@7.1.2
         version: typescript@7.1.2
-      fast-check:
-        specifier: 5.0.1
-        version: 5.0.1
       knip:
         specifier: 6.56.0
         version: 6.56.0
@@ -366,6 +369,9 @@ importers:
       microdiff:
         specifier: ^1.6.0
         version: 1.6.0
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   apps/demo:
     dependencies:
@@ -542,6 +548,12 @@ importers:
       '@keelson/schema':
         specifier: workspace:*
         version: link:../schema
+      '@keelson/testing':
+        specifier: workspace:*
+        version: link:../testing
+      '@keelson/verify':
+        specifier: workspace:*
+        version: link:../verify
       '@keelson/webhooks':
         specifier: workspace:*
         version: link:../webhooks
@@ -611,6 +623,9 @@ importers:
       croner:
         specifier: 'catalog:'
         version: 11.2.0
+      fast-check:
+        specifier: 'catalog:'
+        version: 5.0.1
       fast-json-patch:
         specifier: 'catalog:'
         version: 3.1.2
@@ -693,6 +708,9 @@ importers:
       '@keelson/testing':
         specifier: workspace:*
         version: link:../testing
+      '@keelson/verify':
+        specifier: workspace:*
+        version: link:../verify
       '@keelson/webhooks':
         specifier: workspace:*
         version: link:../webhooks
@@ -944,10 +962,52 @@ importers:
       '@keelson/webhooks':
         specifier: workspace:*
         version: link:../webhooks
+      js-yaml:
+        specifier: 'catalog:'
+        version: 5.6.1
     devDependencies:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+
+  packages/verify:
+    dependencies:
+      '@keelson/causation':
+        specifier: workspace:*
+        version: link:../causation
+      '@keelson/client':
+        specifier: workspace:*
+        version: link:../client
+      '@keelson/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@keelson/control-plane':
+        specifier: workspace:*
+        version: link:../control-plane
+      '@keelson/diff':
+        specifier: workspace:*
+        version: link:../diff
+      '@keelson/operator':
+        specifier: workspace:*
+        version: link:../operator
+      '@keelson/patch':
+        specifier: workspace:*
+        version: link:../patch
+      '@keelson/registry':
+        specifier: workspace:*
+        version: link:../registry
+      '@keelson/runner':
+        specifier: workspace:*
+        version: link:../runner
+      '@keelson/schema':
+        specifier: workspace:*
+        version: link:../schema
+      '@keelson/testing':
+        specifier: workspace:*
+        version: link:../testing
+      fast-check:
+        specifier: 'catalog:'
+        version: 5.0.1
 
   packages/webhooks:
     dependencies:

@@ -17,6 +17,7 @@ catalog:
   '@types/pg': ^8.15.0
   '@valibot/to-json-schema': ^1.8.1
   croner: ^11.2.0
+  fast-check: ^5.0.1
   fast-json-patch: ^3.1.2
   fastest-levenshtein: ^1.0.16
   js-yaml: ^5.6.1

@@ -32,7 +32,11 @@ const SELF_CONTAINED: Readonly<Record<string, Options>> = {
   apply: bundle,
   cache: bundle,
   client: { ...bundle, ...withKubeConfig },
-  keelson: { ...bundle, ...withKubeConfig, entry: ['src/{index,cli,diff,kinds,kopf,patch,testing,zod}.ts'] },
+  keelson: {
+    ...bundle,
+    ...withKubeConfig,
+    entry: ['src/{index,cli,diff,kinds,kopf,patch,testing,verify-worker,zod}.ts'],
+  },
 }
 
 export default defineConfig({ ...common, ...SELF_CONTAINED[name] })

@@ -24,6 +24,7 @@ const ORDER = [
   'runner',
   'operator',
   'testing',
+  'verify',
   'cli',
   'keelson',
 ]

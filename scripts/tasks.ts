@@ -34,6 +34,10 @@ const TASKS: Readonly<Record<string, () => void>> = {
     buildJavaScript()
     run('node', ['apps/bench/src/chaos/main.ts', ...args])
   },
+  planted(): void {
+    buildJavaScript()
+    run('node', ['apps/bench/src/planted/main.ts', ...args])
+  },
   format: () => run('oxfmt', []),
   kinds(): void {
     run('node', ['scripts/kinds/main.ts'])

@@ -21,7 +21,7 @@ test('no sample is left unchecked', () => {
 })
 
 test('every link between files leads somewhere', () => {
-  const links = matchesOf(/\]\((?!https:)([^)#]+)/g)
+  const links = matchesOf(/\]\((?!https:|\[)([^)#]+)/g)
   expect(links.length).toBeGreaterThan(0)
   expect(links.filter(([page, target]) => !existsSync(join(ROOT, dirname(page), target)))).toEqual([])
 })

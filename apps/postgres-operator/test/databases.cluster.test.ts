@@ -18,7 +18,7 @@ async function setup() {
     PATH: [postgres.bin, process.env.PATH].join(delimiter),
     BACKUP_FOLDER: backups,
     KUBECONFIG: plane.kubeconfig,
-    KEELSON_SIGNING_KEYS: 'a key for this test and for nothing else',
+    KEELSON_SIGNING_KEYS: 'a-key-for-this-test-only',
   }
   const options = { env, cwd: join(import.meta.dirname, '..') }
   const [databases, secrets] = [admin.resource(Database), admin.resource('v1/secrets')]

@@ -63,7 +63,8 @@ export function alignTimer(
   }
   if (progress?.last === undefined) return progress
   const due = scheduledAfter(input, timer, timetable, Date.parse(progress.last))
-  const next = due < 8.64e15 ? new Date(due).toISOString() : undefined
+  // A fixed interval needs no `next`: `keelson explain` reads it from the operator's file.
+  const next = due < 8.64e15 && timer.fixedInterval === undefined ? new Date(due).toISOString() : undefined
   return next === progress.next ? progress : { ...progress, next }
 }
 

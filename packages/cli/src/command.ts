@@ -55,6 +55,10 @@ export const CLUSTER_FLAGS = {
   context: { value: 'name', mayBeEmpty: true, help: "Default: the kubeconfig's current context" },
 } as const
 
+export const MODULE_FLAGS = {
+  module: { short: 'm', value: 'name', multiple: true, help: 'A package to import, after the files; repeatable' },
+} as const
+
 export const NAMESPACE_FLAGS = {
   namespace: {
     short: 'n',

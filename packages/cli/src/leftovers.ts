@@ -4,10 +4,10 @@
 import { finalizerOf, overridesOf } from '@keelson/causation'
 import { ApiError, type ApiResource, type Client, KeelsonError } from '@keelson/contracts'
 import { valueAt } from '@keelson/diff'
+import { ADMISSION_KINDS } from '@keelson/operator'
 import { findUnkept, guardPatch, type JsonObject, type KubeObject, splitPatch } from '@keelson/patch'
 import { isStateAnnotation, MARKER, STATUS_MEMBER } from '@keelson/progress'
 import { labelOf } from './cluster.ts'
-import { ADMISSION_KINDS } from './manifests/needs.ts'
 
 interface Leftover {
   readonly text: string

@@ -18,6 +18,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>(
     dev: async () => (await import('./commands/dev.ts')).dev,
     run: async () => (await import('./commands/run.ts')).run,
     manifests: async () => (await import('./commands/manifests.ts')).manifests,
+    verify: async () => (await import('./commands/verify.ts')).verify,
     import: async () => (await import('./commands/import.ts')).importCrds,
     explain: async () => (await import('./commands/explain.ts')).explain,
     status: async () => (await import('./commands/status.ts')).status,

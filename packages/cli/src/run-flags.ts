@@ -1,8 +1,15 @@
 // The flags that `run` and `dev` share, and their conversion to the operator's run options.
 
 import type { RunOptions } from '@keelson/operator'
-import { choiceOf, CLUSTER_FLAGS, NAMESPACE_FLAGS, UsageError, type Values, wholeNumber } from './command.ts'
-import { MODULE_FLAGS } from './load.ts'
+import {
+  choiceOf,
+  CLUSTER_FLAGS,
+  MODULE_FLAGS,
+  NAMESPACE_FLAGS,
+  UsageError,
+  type Values,
+  wholeNumber,
+} from './command.ts'
 
 /** The peering priority that `--dev` sets. Kopf's `--dev` uses the same number. */
 export const DEV_PRIORITY = 666

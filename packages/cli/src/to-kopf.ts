@@ -4,7 +4,7 @@ import { finalizerOf, overridesOf, type Predecessor } from '@keelson/causation'
 import type { KubeObject } from '@keelson/client'
 import { type ApiResource, matchesSelector } from '@keelson/contracts'
 import { fromKopf } from '@keelson/kopf'
-import { internalsOf } from '@keelson/operator'
+import { internalsOf, loadOperator, usualFile } from '@keelson/operator'
 import { applyMergePatch, type JsonObject } from '@keelson/patch'
 import { patchBetween } from '@keelson/patch/internal'
 import { readState } from '@keelson/progress'
@@ -12,7 +12,6 @@ import { isPlanned } from '@keelson/registry'
 import { choiceOf, UsageError, type Values } from './command.ts'
 import { storedText } from './explain/report.ts'
 import type { Release } from './leftovers.ts'
-import { loadOperator, usualFile } from './load.ts'
 
 export const TO_KOPF_FLAGS = {
   'to-kopf': { help: "Leave Kopf's records and finalizer in place of ours", isCommandLineOnly: true },

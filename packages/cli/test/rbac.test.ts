@@ -1,11 +1,9 @@
 import { internalsOf } from '@keelson/operator'
+import { grantsFor, needsOf, resolveKinds } from '@keelson/operator'
 import { foreignResource } from '@keelson/schema'
 import { ConfigMap, Node } from '@keelson/schema/internal'
 import { createOperator } from 'keelson'
 import { expect, test } from 'vitest'
-import { resolveKinds } from '../src/manifests/kinds.ts'
-import { needsOf } from '../src/manifests/needs.ts'
-import { grantsFor } from '../src/manifests/rbac.ts'
 
 const Disk = foreignResource({ group: 'example.com', version: 'v1', kind: 'Disk' })
 const noCluster = () => Promise.reject(new Error('No cluster.'))

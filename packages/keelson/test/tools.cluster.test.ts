@@ -29,7 +29,12 @@ describe('explain', () => {
     await runUntil(/update handler failed[^]*generate handler succeeded/)
     const writes = proxy.count('write')
     const { stdout } = await keelson('explain', WIDGETS, 'w', '-f', 'operator.ts')
-    expect(stdout.replace(/\S+Z \(in .*\)/, 'TIME').split('\n')).toEqual([
+    expect(
+      stdout
+        .split('\nEvents\n')[0]
+        .replace(/\S+Z \(in .*\)/, 'TIME')
+        .split('\n'),
+    ).toEqual([
       `Widget ${namespace}/w`,
       `Finalizers: ${name}/finalizer`,
       'Condition Ready: True, Succeeded',

@@ -94,7 +94,7 @@ export function settingsOf(declared: OperatorOptions, overrides: RunOptions = {}
     namespaces: namespaces === 'all' ? undefined : namespaces && splitNamespaces(namespaces),
     watching,
     logger,
-    clock,
+    clock: clock.real ?? clock,
   }
   checkCacheOptions(cache)
   const signer = options.signing === undefined ? undefined : signerOf(options.signing)
@@ -115,7 +115,7 @@ export function settingsOf(declared: OperatorOptions, overrides: RunOptions = {}
         : webhookSettingsOf(options.webhooks),
     loadLogging: load,
     cache,
-    client: { ...client, kubeconfig, context, logger, clock },
+    client: { ...client, kubeconfig, context, logger, clock: cache.clock },
   }
 }
 

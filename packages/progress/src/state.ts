@@ -88,7 +88,7 @@ export interface Progress {
   readonly run?: string
   /** For durable timers: the time from which the next interval counts. */
   readonly last?: string
-  /** For durable timers: when the next run is due. Only `keelson explain` reads this. */
+  /** For durable timers without a fixed interval: when the next run is due. Only `keelson explain` reads this. */
   readonly next?: string
   /** For cron timers: a fingerprint of the schedule under which `last` counts. */
   readonly schedule?: string

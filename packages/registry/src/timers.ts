@@ -12,6 +12,8 @@ export interface Timing {
   /** Undefined unless the timer has `cron`. The function returns undefined for an object without a schedule. */
   readonly scheduleOf: ((context: ObjectContext) => Schedule | undefined) | undefined
   readonly hasInterval: boolean
+  /** The interval, if it is the same for every object. */
+  readonly fixedInterval: number | undefined
   readonly skipsMissed: boolean
   readonly idle: number | undefined
   readonly sharp: boolean
@@ -53,6 +55,7 @@ export function timingOf(options: Options, where: string): Timing {
   return {
     sharp,
     hasInterval: interval !== undefined,
+    fixedInterval: fixed,
     skipsMissed: missed === 'skip',
     idle: durationOf(options, 'idle', where),
     durable: flagOf(options, 'durable', where, cron !== undefined),

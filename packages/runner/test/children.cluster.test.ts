@@ -274,8 +274,10 @@ describe('repair', () => {
     await create('w')
     await ready()
     await first.stop()
-    // The inventory, the children and the condition.
-    expect([calls.length, proxy.count('write')]).toEqual([1, 5])
+    // The inventory, the children and the condition. The condition's Event is left out.
+    expect([calls.length, proxy.count(({ kind, path }) => kind === 'write' && !path.includes('/events'))]).toEqual([
+      1, 5,
+    ])
     const before = proxy.requests.length
     const second = await start(register)
     await expect.poll(() => calls).toHaveLength(2)

@@ -295,7 +295,7 @@ describe('an approval', () => {
   })
 
   test('is voided by an edit that comes during the call, however late the watch is', async () => {
-    const { upgrading, approve, edit, calls, proxy, workOf } = await world()
+    const { upgrading, approve, edit, calls, proxy } = await world()
     const [arrived, gate] = [Promise.withResolvers(), Promise.withResolvers()]
     await upgrading(async ({ wait, step, spec }) => {
       await wait.approval('go')
@@ -306,9 +306,8 @@ describe('an approval', () => {
     await arrived.promise
     const stall = proxy.stallOpen('watch')
     await edit('w', { other: 'edited' })
-    const { since } = (await workOf()).waits.go
     gate.resolve()
-    await expect.poll(async () => (await workOf()).waits.go.since).not.toBe(since)
+    await expect.poll(() => proxy.count(({ status }) => status === 409)).toBeGreaterThan(0)
     stall.remove()
     await approve('go')
     await expect.poll(() => calls).toEqual(['edited'])

@@ -1,10 +1,10 @@
 import { checkOptions, ConfigError, suggest } from '@keelson/contracts'
 import { type Internals, internalsOf, type Operator } from '@keelson/operator'
-import { applyMergePatch, createPatch, type KubeObject } from '@keelson/patch'
+import { applyMergePatch, createPatch, isJsonObject, type KubeObject } from '@keelson/patch'
 import { type AdmissionHandler, type Handler, isPlanned } from '@keelson/registry'
 import { copyOfMemo, objectContext, parseSpec } from '@keelson/runner'
 import { callPlanned } from './call-planned.ts'
-import { type Called, type CallSetup, recordingTools } from './call-setup.ts'
+import { type Called, type CallSetup, noClient, recordingTools } from './call-setup.ts'
 import type { CallOptions, CallResult } from './call-types.ts'
 import { callAdmission, callEvent } from './call-unplanned.ts'
 import { bodyOf, fillIndexes, isOf, resourceOf, type Sketch } from './fake-objects.ts'
@@ -37,6 +37,15 @@ export async function callHandler(
   options: CallOptions = {},
 ): Promise<CallResult> {
   checkOptions(options, OPTIONS, 'callHandler')
+  for (const name of ['children', 'objects', 'pending'] as const)
+    if (!Array.isArray(options[name] ?? [])) throw new ConfigError(`'${name}' of callHandler must be an array.`)
+  for (const name of ['steps', 'waits'] as const)
+    if (!isJsonObject(options[name] ?? {}))
+      throw new ConfigError(
+        `'${name}' of callHandler must be an object with a result for each id, such as { go: true }.`,
+      )
+  // A bad sketch must fail the test here, and not the handler that it is listed for.
+  for (const sketch of options.children ?? []) bodyOf(sketch)
   const internals = internalsOf(operator)
   if (internals.manager())
     throw new ConfigError('callHandler would empty the indexes of the running operator. Stop that first.')
@@ -50,7 +59,8 @@ export async function callHandler(
   if (parsed.problem !== undefined && !isAdmission(handler) && !handler.traits.acceptsInvalidSpec)
     throw new ConfigError(`The spec does not fit its schema, so '${id}' would not be called: ${parsed.problem}`)
   const memo = Object.assign(copyOfMemo(config.memo), options.memo)
-  const { tools, events, logs } = recordingTools(objects, options.client)
+  const mistakes: Error[] = []
+  const { tools, events, logs } = recordingTools(objects, options.client ?? noClient((error) => mistakes.push(error)))
   const { patches = [], ...called } = await call(handler, {
     config,
     options,
@@ -59,6 +69,8 @@ export async function callHandler(
     old: options.before && bodyOf(options.before, handler.typed, body),
   })
 
+  if (mistakes[0]) throw mistakes[0]
+
   const combined = createPatch()
   for (const patch of patches) combined.merge(patch.resolve(applyMergePatch(body, combined.resolve(body)) as never))
   const edits = combined.resolve(body)
@@ -66,6 +78,7 @@ export async function callHandler(
     error: undefined,
     status: undefined,
     children: undefined,
+    policies: {},
     ready: undefined,
     requeueAfter: undefined,
     steps: { ...options.steps },

@@ -19,7 +19,7 @@ import {
   wantsChange,
   watchedPath,
 } from '@keelson/causation'
-import { type ChildManifest, ConfigError, StopError } from '@keelson/contracts'
+import { ConfigError, StopError } from '@keelson/contracts'
 import { createPatch, type Json, type JsonObject, type PendingPatch } from '@keelson/patch'
 import { freshState, mapValues, withProgress } from '@keelson/progress'
 import { type Handler, matchesObject, type PlannedHandler, watchesChanges } from '@keelson/registry'
@@ -79,7 +79,7 @@ async function runTask({ config, options, object, tools }: CallSetup, known: Obj
     ...NO_WRITES,
     writePatch: async (patch) => void patches.push(patch),
   })
-  let children: ChildManifest[] | undefined
+  let children: Pick<Called, 'children' | 'policies'> = {}
   const { outcome, declared, thrown, requeueAfter } = await invokeTask(config, {
     task,
     object,
@@ -96,7 +96,7 @@ async function runTask({ config, options, object, tools }: CallSetup, known: Obj
   const conditions = declared?.conditions as unknown as JsonObject[] | undefined
   return {
     outcome,
-    children,
+    ...children,
     requeueAfter,
     error: thrown,
     patches: last ? [...patches, last] : patches,

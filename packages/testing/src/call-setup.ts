@@ -22,16 +22,23 @@ export interface CallSetup {
 export type Called = Pick<CallResult, 'outcome'> &
   Partial<Omit<CallResult, 'patch' | 'body' | 'events' | 'logs'>> & { readonly patches?: readonly PendingPatch[] }
 
-const NO_CLIENT = new Proxy({} as Client, {
-  get(): never {
-    throw new ConfigError('callHandler has no cluster. Pass it a client, or use testOperator.')
-  },
-})
+/** Returns a client that refuses every use. It tells `onUse` too, because the handler may catch what it throws. */
+export function noClient(onUse: (mistake: ConfigError) => void): Client {
+  return new Proxy({} as Client, {
+    get(): never {
+      const mistake = new ConfigError(
+        "The handler uses 'client', and callHandler has no cluster. Pass it a client, or use testOperator.",
+      )
+      onUse(mistake)
+      throw mistake
+    },
+  })
+}
 
 /** Returns a handler's tools, and the lists in which they record its Events and its log lines. */
 export function recordingTools(
   objects: readonly Body[],
-  client: Client = NO_CLIENT,
+  client: Client,
 ): Pick<CallResult, 'events' | 'logs'> & { readonly tools: Tools } {
   const events: CallResult['events'][number][] = []
   const logs: LogLine[] = []
@@ -41,11 +48,16 @@ export function recordingTools(
   return { events, logs, tools: { client, cache: cacheOver(objects), logger: loggerInto(logs), events: poster } }
 }
 
+function keyOf(manifest: unknown): string {
+  const { kind, metadata } = manifest as ChildManifest
+  return [kind, metadata?.namespace, metadata?.name].filter(Boolean).join('/')
+}
+
 /** Returns a set that lists the children which the test gave. It applies nothing, and passes the manifests to `declare`. */
 export function fixedChildren(
   { id, kinds }: Handler<'generate'>,
   sketches: readonly Sketch[],
-  declare: (manifests: ChildManifest[]) => void,
+  declare: (declared: Pick<CallResult, 'children' | 'policies'>) => void,
 ): ChildSet {
   return {
     list: async () =>
@@ -54,8 +66,13 @@ export function fixedChildren(
         true,
       ),
     async apply(children): Promise<undefined> {
-      const manifests = flatten(children).map(({ manifest }) => manifest as ChildManifest)
-      declare(manifests)
+      const entries = flatten(children)
+      const manifests = entries.map(({ manifest }) => manifest as ChildManifest)
+      const policies = entries.map(({ manifest, policy: { dependsOn, ...policy } }) => [
+        keyOf(manifest),
+        { ...policy, ...(dependsOn && { dependsOn: flatten(dependsOn).map((other) => keyOf(other.manifest)) }) },
+      ])
+      declare({ children: manifests, policies: Object.fromEntries(policies) as CallResult['policies'] })
       for (const manifest of manifests) {
         if (!manifest.apiVersion || !manifest.kind || !manifest.metadata?.name)
           throw new ConfigError('A child needs an apiVersion, a kind and a metadata.name.')

@@ -1,4 +1,4 @@
-import type { ChildManifest, Client, Readiness } from '@keelson/contracts'
+import type { ChildManifest, ChildPolicy, Client, Readiness } from '@keelson/contracts'
 import type { JsonObject, KubeObject } from '@keelson/patch'
 import type { AnyMemo, Operation, PendingHandler, UserInfo } from '@keelson/registry'
 import type { Sketch } from './fake-objects.ts'
@@ -35,6 +35,7 @@ export interface CallResult {
    * How the call ended:
    * - `success`: the handler returned, or threw an error that `errors: 'ignored'` covers.
    * - `skipped`: the handler was not called, because its filters do not match or what it watches has not changed.
+   * - `waiting`: the handler has reached a wait that is not over.
    * - `retry`: the handler threw, and would be called again.
    * - `failed`: the handler threw, and would not be retried.
    * - `denied`: a validate or mutate handler denied the request.
@@ -51,6 +52,13 @@ export interface CallResult {
   readonly status: JsonObject | undefined
   /** The manifests of the children that a generate handler returned, without the policies that `child()` adds. */
   readonly children: readonly ChildManifest[] | undefined
+  /**
+   * Each child's policy, under `Kind/name`, or `Kind/namespace/name` if its manifest has a namespace. `dependsOn` lists
+   * such keys.
+   */
+  readonly policies: Readonly<
+    Record<string, Omit<ChildPolicy, 'dependsOn'> & { readonly dependsOn?: readonly string[] }>
+  >
   /** The readiness that a level-triggered handler returned. */
   readonly ready: Readiness | undefined
   /** The shortest delay that the handler passed to `requeueAfter`, in milliseconds. */

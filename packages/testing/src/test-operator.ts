@@ -1,7 +1,9 @@
 import { createClient } from '@keelson/client'
 import {
+  checkChoice,
   checkOptions,
   type Client,
+  ConfigError,
   type Duration,
   formatDuration,
   KeelsonError,
@@ -10,17 +12,27 @@ import {
   systemClock,
 } from '@keelson/contracts'
 import { type ControlPlaneInfo, type FaultProxy, startControlPlane, startFaultProxy } from '@keelson/control-plane'
-import { installCrds, internalsOf, type Operator, type RunOptions } from '@keelson/operator'
+import { installCrds, internalsOf, isName, type Operator, type RunOptions } from '@keelson/operator'
 import type { Middleware } from '@keelson/registry'
 import { pendingIn } from '@keelson/runner'
+import { createAccount } from './account.ts'
 import { loggerInto, type LogLine } from './logs.ts'
+import { crdsIn, installManifests, type ManifestSource } from './manifests.ts'
+import { movingClock } from './moving-clock.ts'
 import { untilWebhooksApply } from './webhooks.ts'
+import { NO_WORKLOADS, runWorkloads, type WorkloadControls } from './workloads/run.ts'
 
 export interface TestOptions extends Omit<RunOptions, 'kubeconfig' | 'context'> {
   /**
    * An existing control plane, which several tests can share. Default: a new control plane, which stops with the test.
    */
   readonly plane?: ControlPlaneInfo
+  /** Other people's CRDs that the operator needs, as manifests or as the paths of YAML files. Default: none. */
+  readonly crds?: readonly ManifestSource[]
+  /** Runs the operator with only the rights that `keelson manifests` grants it. Default: false, as an administrator. */
+  readonly rbac?: boolean
+  /** With `'ready'`, Deployments, StatefulSets and Jobs succeed, although no Pod runs. Default: they never do. */
+  readonly workloads?: 'ready'
 }
 
 export interface RecordedCall {
@@ -49,6 +61,16 @@ export interface TestOperator extends AsyncDisposable {
    * After `timeout` (default: 20 s), rejects with an error that lists what is still pending.
    */
   readonly settled: (options?: { readonly retries?: boolean; readonly timeout?: Duration }) => Promise<void>
+  /**
+   * Moves the operator's clock forward in one jump, so that the timers, retries and waits in that time fall due. It waits
+   * until the operator has dealt with them. The API server's clock stays as it is.
+   *
+   * @example
+   * await cluster.advance('31d')
+   */
+  readonly advance: (duration: Duration) => Promise<void>
+  /** Lets a workload fail. This needs the option `workloads: 'ready'`. */
+  readonly workloads: WorkloadControls
   /** Stops the operator, runs `meanwhile`, and starts it again. */
   readonly restart: (meanwhile?: () => unknown) => Promise<void>
   readonly stop: () => Promise<void>
@@ -69,17 +91,21 @@ type Tested = Pick<Operator, 'resources' | 'start' | 'stop' | 'health'>
  */
 export async function testOperator(
   operator: Tested,
-  { plane: shared, ...overrides }: TestOptions = {},
+  { plane: shared, crds = [], rbac = false, workloads: mode, ...overrides }: TestOptions = {},
 ): Promise<TestOperator> {
   const { registry, manager, settings } = internalsOf(operator)
-  const { config, webhooks, monitoring, wantsSigning } = settings(overrides)
+  const { config, cache, webhooks, monitoring, wantsSigning } = settings(overrides)
+  checkChoice(mode, ['ready'], "'workloads' of testOperator")
+  if (typeof rbac !== 'boolean') throw new ConfigError("'rbac' of testOperator must be true or false.")
+  if (manager()) throw new KeelsonError('The operator is running already. Stop the test that runs it first.')
+  const foreignCrds = await crdsIn(crds)
+  const clock = movingClock(config.clock)
   if (webhooks && webhooks.url !== undefined)
     throw new KeelsonError(
       "A test cannot be reached at the operator's webhooks.url. Take it out of the file, and pass it as --webhook-url.",
     )
   await using stack = new AsyncDisposableStack()
   const plane = shared ?? stack.adopt(await startControlPlane(), (own) => own.stop()).info
-  const proxy = stack.adopt(await startFaultProxy(plane), (own) => own.stop())
   const [calls, logs]: [RecordedCall[], LogLine[]] = [[], []]
   const client = stack.adopt(await createClient({ kubeconfig: plane.kubeconfig }), (own) => own.close())
   stack.defer(registry.observe(recordingInto(calls)))
@@ -90,7 +116,7 @@ export async function testOperator(
     shutdownGrace: '5s',
     watching: { maxBackoff: '200ms' },
     ...overrides,
-    kubeconfig: proxy.kubeconfig,
+    clock,
     ...(wantsSigning && !config.signer && { signing: { ...overrides.signing, keys: TEST_KEY } }),
     monitoring: { ...(monitoring.port !== undefined && { address: '127.0.0.1', port: 0 }), ...overrides.monitoring },
     webhooks: webhooks &&
@@ -103,17 +129,40 @@ export async function testOperator(
       },
   }
 
+  await installManifests(client, foreignCrds)
+  await installCrds(client, operator.resources)
+  const token = rbac ? await createAccount(client, { settings: settings(options), registry }, stack) : plane.token
+  const proxy = stack.adopt(await startFaultProxy({ ...plane, token }), (own) => own.stop())
+  const namespaces = cache.namespaces?.every(isName) ? cache.namespaces : undefined
+  const workloads = mode && stack.use(runWorkloads(client, { namespaces, hasControllers: plane.hasControllerManager }))
+
   async function start(): Promise<void> {
-    await operator.start(options)
+    await operator.start({ ...options, kubeconfig: proxy.kubeconfig })
     if (operator.health().webhooks) await untilWebhooksApply(client)
   }
 
-  await installCrds(client, operator.resources)
-  if (manager()) throw new KeelsonError('The operator is running already. Stop the test that runs it first.')
   stack.defer(() => operator.stop())
   await start()
   const owned = stack.move()
   const stop = (): Promise<void> => owned.disposeAsync()
+
+  async function settled(wanted: Parameters<TestOperator['settled']>[0] = {}): Promise<void> {
+    checkOptions(wanted, ['retries', 'timeout'], 'settled')
+    const { retries = true } = wanted
+    const timeout = parseDuration(wanted.timeout ?? '20s', 'The timeout of settled')
+    const deadline = Date.now() + timeout
+    // Require two idle checks in a row, because a write can land after a check has listed the objects.
+    for (let quiet = 0; quiet < 2; await sleep(systemClock, 10)) {
+      const running = manager()
+      if (!running) throw new KeelsonError('The operator is not running, so it cannot settle.')
+      const pending = [...((await workloads?.pending()) ?? []), ...(await pendingIn(running, client, { retries }))]
+      quiet = pending.length > 0 ? 0 : quiet + 1
+      if (quiet === 0 && Date.now() > deadline)
+        throw new KeelsonError(
+          `The operator has not settled within ${formatDuration(timeout)}: ${[...new Set(pending)].slice(0, 10).join('; ')}`,
+        )
+    }
+  }
 
   return {
     client,
@@ -128,22 +177,14 @@ export async function testOperator(
       await meanwhile?.()
       await start()
     },
-    async settled(wanted = {}): Promise<void> {
-      checkOptions(wanted, ['retries', 'timeout'], 'settled')
-      const { retries = true } = wanted
-      const timeout = parseDuration(wanted.timeout ?? '20s', 'The timeout of settled')
-      const deadline = Date.now() + timeout
-      // Require two idle checks in a row, because a write can land after a check has listed the objects.
-      for (let quiet = 0; quiet < 2; await sleep(systemClock, 10)) {
-        const running = manager()
-        if (!running) throw new KeelsonError('The operator is not running, so it cannot settle.')
-        const pending = await pendingIn(running, client, { retries })
-        quiet = pending.length > 0 ? 0 : quiet + 1
-        if (quiet === 0 && Date.now() > deadline)
-          throw new KeelsonError(
-            `The operator has not settled within ${formatDuration(timeout)}: ${[...new Set(pending)].slice(0, 10).join('; ')}`,
-          )
-      }
+    settled,
+    workloads: workloads ?? NO_WORKLOADS,
+    async advance(duration): Promise<void> {
+      const ms = parseDuration(duration, 'The duration of advance')
+      // A call that is still running would time out.
+      if (manager()) await settled({ retries: false })
+      clock.advance(ms)
+      if (manager()) await settled({ retries: false })
     },
   }
 }

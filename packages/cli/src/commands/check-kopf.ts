@@ -1,8 +1,7 @@
 import { KeelsonError } from '@keelson/contracts'
-import { internalsOf } from '@keelson/operator'
+import { internalsOf, loadOperator } from '@keelson/operator'
 import { previewTakeover, type TakeoverPreview } from '@keelson/runner'
-import { choiceOf, CLUSTER_FLAGS, type Command, defineCommand, NAMESPACE_FLAGS } from '../command.ts'
-import { loadOperator, MODULE_FLAGS } from '../load.ts'
+import { choiceOf, CLUSTER_FLAGS, type Command, defineCommand, MODULE_FLAGS, NAMESPACE_FLAGS } from '../command.ts'
 import { print, printAs, sanitize } from '../output.ts'
 import { scopeOf } from '../run-flags.ts'
 

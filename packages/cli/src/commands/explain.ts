@@ -1,9 +1,9 @@
 import { conditionsIn } from '@keelson/causation'
-import type { ApiResource, Client } from '@keelson/contracts'
-import { type Internals, internalsOf } from '@keelson/operator'
+import { type ApiResource, type Client, formatDuration } from '@keelson/contracts'
+import { type Internals, internalsOf, loadOperator } from '@keelson/operator'
 import type { KubeObject } from '@keelson/patch'
-import type { State } from '@keelson/progress'
-import { chooseKinds, isPlanned, matchesObject } from '@keelson/registry'
+import { entryOf, type State } from '@keelson/progress'
+import { chooseKinds, type Handler, isPlanned, matchesObject } from '@keelson/registry'
 import { copyOfMemo, objectContext, parseSpec } from '@keelson/runner'
 import { labelOf, withClient } from '../cluster.ts'
 import { choiceOf, CLUSTER_FLAGS, type Command, defineCommand } from '../command.ts'
@@ -12,7 +12,6 @@ import { type HandlerReport, type OperatorReport, operatorsOn, reportOn, storedT
 import { type Explanation, textOf } from '../explain/text.ts'
 import { runningSince, timelineOf } from '../explain/timeline.ts'
 import { distrustIn } from '../explain/trust.ts'
-import { loadOperator } from '../load.ts'
 import { fetchObject, nameIn, OBJECT_FLAGS } from '../objects.ts'
 import { print, printAs } from '../output.ts'
 
@@ -110,7 +109,11 @@ async function withDeclared(
       handler,
       objectContext({ resource }, body, await parseSpec(typed, body), copyOfMemo(settings().config.memo)),
     )
-    if (matches && recorded >= 0) continue
+    const next = matches && handler.kind === 'timer' ? nextRunByInterval(handler, state) : {}
+    if (matches && recorded >= 0) {
+      handlers[recorded] = { ...next, ...(handlers[recorded] as HandlerReport) }
+      continue
+    }
     const usual: Partial<Record<string, string>> = {
       create: state.created ? 'succeeded' : 'due',
       delete: isDeleting ? 'due' : 'waiting for the deletion',
@@ -119,11 +122,20 @@ async function withDeclared(
       kind,
       id,
       state: matches ? (usual[kind] ?? 'no failure recorded') : 'not matched by its filters',
-      ...(matches &&
-        handler.kind === 'timer' &&
-        !handler.durable && { nextRun: "not stored, because the timer is not 'durable'" }),
+      ...next,
     })
   }
   const isNew = !isDeleting && handlers.some((handler) => handler.kind === 'create' && handler.state === 'due')
   return { ...report, handlers, cause: isNew ? 'create' : report.cause }
+}
+
+/** Only the running operator knows the last run of a timer that is not durable. */
+function nextRunByInterval(
+  { id, durable, fixedInterval }: Handler<'timer'>,
+  state: State,
+): Pick<HandlerReport, 'nextRun'> {
+  const { last, work } = entryOf(state.timer, id) ?? {}
+  if (fixedInterval === undefined || work) return {}
+  if (!durable) return { nextRun: `within ${formatDuration(fixedInterval)}` }
+  return last === undefined ? {} : { nextRun: new Date(Date.parse(last) + fixedInterval).toJSON() }
 }

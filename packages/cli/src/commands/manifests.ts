@@ -1,6 +1,15 @@
 import { createClient } from '@keelson/client'
 import { type Client, ConfigError } from '@keelson/contracts'
-import { internalsOf, type Operator } from '@keelson/operator'
+import {
+  grantsFor,
+  internalsOf,
+  isName,
+  loadOperator,
+  needsOf,
+  type Operator,
+  resolveKinds,
+  rolesOf,
+} from '@keelson/operator'
 import type { JsonObject } from '@keelson/patch'
 import { ofKind } from '@keelson/registry'
 import { crdsOf, isOwn } from '@keelson/schema'
@@ -10,14 +19,11 @@ import {
   CLUSTER_FLAGS,
   type Command,
   defineCommand,
+  MODULE_FLAGS,
   UsageError,
   type Values,
   wholeNumber,
 } from '../command.ts'
-import { loadOperator, MODULE_FLAGS } from '../load.ts'
-import { resolveKinds } from '../manifests/kinds.ts'
-import { isName, needsOf } from '../manifests/needs.ts'
-import { grantsFor, rolesOf } from '../manifests/rbac.ts'
 import { deploymentOf, webhookObjectsOf, type Workload } from '../manifests/workload.ts'
 import { print, printAs, warn } from '../output.ts'
 

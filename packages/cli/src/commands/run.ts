@@ -1,5 +1,5 @@
+import { loadOperator } from '@keelson/operator'
 import { type Command, defineCommand } from '../command.ts'
-import { loadOperator } from '../load.ts'
 import { optionsOf, RUN_FLAGS } from '../run-flags.ts'
 
 export const run: Command = defineCommand({

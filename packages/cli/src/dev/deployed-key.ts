@@ -2,11 +2,10 @@
 // operator would refuse all that the run had signed.
 
 import { type Client, ConfigError } from '@keelson/contracts'
-import type { Settings } from '@keelson/operator'
+import { isName, type Settings } from '@keelson/operator'
 import { keyIdIn } from '@keelson/progress'
 import { isPlanned, type Registry } from '@keelson/registry'
 import { discoverKinds, storagesFor } from '@keelson/runner'
-import { isName } from '../manifests/needs.ts'
 
 const ADVICE =
   "Set KEELSON_SIGNING_KEYS, or whatever 'signing.keys' reads, to the keys in the deployed operator's Secret."

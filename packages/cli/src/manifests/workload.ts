@@ -1,8 +1,8 @@
 // Builds the operator's Deployment, and the Service and configurations for its webhooks. No I/O.
 
+import { ADMISSION_KINDS, configurationNameOf, type Install } from '@keelson/operator'
 import type { JsonObject } from '@keelson/patch'
 import { variableOf } from '../command.ts'
-import { ADMISSION_KINDS, configurationNameOf, type Install } from './needs.ts'
 
 export interface Workload extends Install {
   readonly name: string

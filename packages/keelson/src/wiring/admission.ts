@@ -29,7 +29,8 @@ export function createAdmission(
   { willOpen }: { willOpen: boolean },
 ): Admission {
   const { config } = settings
-  const { name, clock, logger, migrate, digestKey } = config
+  const { name, logger, migrate, digestKey } = config
+  const clock = config.clock.real ?? config.clock
   const scope = settings.cache.namespaces && chooseNamespaces(settings.cache.namespaces)
   const planned = registry.handlers.filter(isPlanned)
   const filled = Promise.withResolvers<void>()

@@ -18,7 +18,8 @@ export function wire(
   admission: Admission,
 ): RunnerParts {
   const { concurrency, shutdownGrace, peering } = settings
-  const { name, clock, logger, migrate } = settings.config
+  const { name, logger, migrate } = settings.config
+  const clock = settings.config.clock.real ?? settings.config.clock
   const elects = needsLeases(settings, registry)
   const shards = elects ? peering.shards : 1
   let logging: Promise<void> | undefined

@@ -144,10 +144,12 @@ export function createWaits(
   /** An approval of a newer spec than this call has seen is for the next call, so it closes the gate too. */
   function isOpen(id: string, request: WaitRequest): boolean {
     const newest = checkpoint.newestBody ?? task.body
-    const wait = judge(id, request, newest)
-    const approvalFor = (body: Body): string => approvalOf({ body, operator, handler, id }, wait)
-    if (request.type !== 'approval' || approvalFor(newest) === approvalFor(task.body)) return wait.done === true
-    checkpoint.noteWait(id, { ...wait, admitted: undefined })
+    const approvalFor = (body: Body): string => approvalOf({ body, operator, handler, id }, storedAt(id) as Wait)
+    if (request.type !== 'approval' || approvalFor(newest) === approvalFor(task.body))
+      return judge(id, request, newest).done === true
+    // The object may still show the wait as pending. It stays that wait, since someone may be approving it right now.
+    const shown = entryOf(task.work?.waits, id)
+    checkpoint.noteWait(id, shown && !shown.done ? shown : { ...judge(id, request, newest), admitted: undefined })
     return false
   }
 

@@ -3,7 +3,7 @@ import { registerHooks } from 'node:module'
 import { resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { ConfigError, KeelsonError } from '@keelson/contracts'
-import type { Operator } from '@keelson/operator'
+import type { Operator } from './operator.ts'
 
 /** The advice to show for each error code with which Node refuses to load a file. */
 const ADVICE: Readonly<Record<string, string>> = {
@@ -17,10 +17,6 @@ const ADVICE: Readonly<Record<string, string>> = {
 }
 
 const USUAL_FILES = ['operator.ts', 'src/operator.ts', 'operator.js']
-
-export const MODULE_FLAGS = {
-  module: { short: 'm', value: 'name', multiple: true, help: 'A package to import, after the files; repeatable' },
-} as const
 
 const isFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isFile() === true
 

@@ -2,10 +2,12 @@
 // resolves them later. No I/O.
 
 import { describeResource, type ResourceRef } from '@keelson/contracts'
-import { type Internals, needsLeases, type Permission, type Settings } from '@keelson/operator'
 import { type Handler, isLevel, isPlanned } from '@keelson/registry'
 import { ConfigMap, CustomResourceDefinition, Lease, Namespace, Secret } from '@keelson/schema/internal'
 import { caSecretOf, type Endpoint } from '@keelson/webhooks'
+import type { Internals } from '../internals.ts'
+import type { Permission } from '../permissions.ts'
+import { needsLeases, type Settings } from '../settings.ts'
 
 export interface Need extends Omit<Permission, 'resource'> {
   readonly resource: ResourceRef<unknown> | Pick<Handler, 'selector' | 'many'>

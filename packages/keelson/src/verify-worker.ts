@@ -1,0 +1,5 @@
+// The program in which `keelson verify` runs an operator.
+
+import { serveParent } from '@keelson/verify'
+
+serveParent()

@@ -187,7 +187,25 @@ test('mistakes in the test are named', async () => {
   await expect(callHandler(operator, 'change', {})).rejects.toThrow("Pass it as 'before'")
   await expect(callHandler(operator, 'change', sized('x'))).rejects.toThrow('spec.gb')
   await expect(callHandler(operator, 'read', {})).rejects.toThrow('needs an apiVersion and a kind')
-  expect((await callHandler(operator, 'read', { apiVersion: 'v1', kind: 'Pod' })).error.message).toContain(
-    'Pass it a client',
+  await expect(callHandler(operator, 'read', { apiVersion: 'v1', kind: 'Pod' })).rejects.toThrow('Pass it a client')
+})
+
+test("a result shows each child's policy", async () => {
+  const [first, second] = [{ name: 'a' }, { name: 'b', namespace: 'far' }].map((metadata) =>
+    ConfigMap.manifest({ metadata }),
   )
+  const operator = operatorWith((on) =>
+    on.generate(Disk, 'parts', () => ({ children: [first, child(second, { keep: true, dependsOn: [first] })] })),
+  )
+  expect((await callHandler(operator, 'parts', {})).policies).toEqual({
+    'ConfigMap/a': {},
+    'ConfigMap/far/b': { keep: true, dependsOn: ['ConfigMap/a'] },
+  })
+})
+
+test('a missing client fails the test, even if the handler catches the error', async () => {
+  const operator = operatorWith((on) =>
+    on.create(Disk, 'make', ({ step, client }) => step('read', () => client.resource('pods')).catch(() => {})),
+  )
+  await expect(callHandler(operator, 'make', {})).rejects.toThrow('Pass it a client')
 })

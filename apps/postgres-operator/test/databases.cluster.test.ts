@@ -54,7 +54,7 @@ const canLogIn = (login) =>
   )
 
 // CI must not pass without these tests.
-describe.skipIf(unavailable && !process.env.CI)(unavailable ?? 'on a real PostgreSQL', () => {
+describe.skipIf(unavailable && !process.env.CI)('on a real PostgreSQL', () => {
   beforeAll(async () => {
     postgres = await startPostgres()
   }, 600_000)

@@ -220,8 +220,8 @@ export function readinessUnder({ readyWhen }: ChildPolicy, live: Body): Required
     }
     // The function may pass on what `readinessOf` has returned.
     // A condition's status is a string, and 'False' must not count as true.
-    const isTrue = (answer: unknown): boolean => Boolean(answer) && answer !== 'False' && answer !== 'Unknown'
-    if (isTrue(isJsonObject(verdict) && 'ready' in verdict ? verdict.ready : verdict)) return READY
+    const isYes = (answer: unknown): boolean => Boolean(answer) && answer !== 'False' && answer !== 'Unknown'
+    if (isYes(isJsonObject(verdict) && 'ready' in verdict ? verdict.ready : verdict)) return READY
   } catch (error) {
     // A new object has no status yet, which a function easily forgets.
     why = `its 'readyWhen' throws: ${messageOf(error).replace(/\.$/, '')}`

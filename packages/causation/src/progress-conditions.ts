@@ -70,7 +70,7 @@ export function progressCorrections(
   })
 }
 
-const rankOf = ({ reason = '' }: Report): number => REASONS_BY_RANK.indexOf(reason)
+const rankOf = ({ reason }: Report): number => REASONS_BY_RANK.indexOf(reason)
 
 function unlessShown(body: Body, report: Omit<ConditionUpdate, 'observedGeneration'>): ConditionUpdate[] {
   const update = { ...report, observedGeneration: generationOf(body) }

@@ -1,5 +1,4 @@
-import { internalsOf } from '@keelson/operator'
-import { grantsFor, needsOf, resolveKinds } from '@keelson/operator'
+import { grantsFor, internalsOf, needsOf, resolveKinds } from '@keelson/operator'
 import { foreignResource } from '@keelson/schema'
 import { ConfigMap, Node } from '@keelson/schema/internal'
 import { createOperator } from 'keelson'

@@ -51,7 +51,9 @@ export async function createAccount(
     ...rolesOf(grants, account),
   ]) {
     const { apiVersion, kind, metadata } = await apply(manifest)
-    stack.defer(async () => void (await client.resource({ apiVersion, kind }).delete({ metadata })))
+    stack.defer(async () => {
+      await client.resource({ apiVersion, kind }).delete({ metadata })
+    })
   }
 
   // The API server learns of new roles through a watch.

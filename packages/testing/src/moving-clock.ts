@@ -16,7 +16,9 @@ export function movingClock(base: Clock): MovingClock {
   const timers = new Set<Timer>()
   let offset = 0
   const steady = (): number => (base.steady?.() ?? base.now()) + offset
-  const fire = (timer: Timer): void => void (timers.delete(timer) && timer.callback())
+  const fire = (timer: Timer): void => {
+    if (timers.delete(timer)) timer.callback()
+  }
   return {
     real: base.real ?? base,
     now: () => base.now() + offset,
@@ -24,7 +26,9 @@ export function movingClock(base: Clock): MovingClock {
     after(ms, callback): () => void {
       const timer: Timer = { at: steady() + ms, callback, cancel: base.after(ms, () => fire(timer)) }
       timers.add(timer)
-      return () => void (timers.delete(timer) && timer.cancel())
+      return () => {
+        if (timers.delete(timer)) timer.cancel()
+      }
     },
     advance(ms): void {
       offset += ms

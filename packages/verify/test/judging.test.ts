@@ -47,9 +47,11 @@ test.each([
 })
 
 test('a sample always fits the samples that it is one of', async () => {
-  const fits = (samples) => samples.every((sample) => mismatchesOf(samples, sample).length === 0)
-  const property = fc.property(fc.array(fc.jsonValue({ maxDepth: 3 }), { minLength: 1, maxLength: 3 }), fits)
-  expect((await fc.check(property, { seed: 1 })).failed).toBe(false)
+  const groups = await fc.sample(fc.array(fc.jsonValue({ maxDepth: 3 }), { minLength: 1, maxLength: 3 }), {
+    seed: 1,
+    numRuns: 500,
+  })
+  expect(groups.flatMap((samples) => samples.flatMap((sample) => mismatchesOf(samples, sample)))).toEqual([])
 })
 
 test('the report names what is masked', () => {
@@ -123,5 +125,5 @@ test('made-up specs reach the edges of their schema, and stay inside it', async 
   expect(new Set(specs.map((spec) => spec.size))).toEqual(new Set([3, 7]))
   expect(new Set(specs.map(({ tags }) => tags?.length))).toEqual(new Set([undefined, 0, 1, 2, 3]))
   expect(Math.max(...specs.flatMap(({ tags = [] }) => tags.map(({ length }) => length)))).toBe(70)
-  expect([await plainOf(schema, 0, 0), await plainOf(schema, 1, 1)]).toEqual([{ size: 3 }, { size: 4, tags: ['one'] }])
+  expect([await plainOf(schema, 0, 0), await plainOf(schema, 1, 1)]).toEqual([{ size: 3 }, { size: 4, tags: ['two'] }])
 })

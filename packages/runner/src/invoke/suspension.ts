@@ -38,12 +38,12 @@ export class Suspension {
   track(work: Promise<unknown>, isStep = false): void {
     this.#busy++
     this.#steps += Number(isStep)
-    const done = (): void => {
+    const release = (): void => {
       this.#busy--
       this.#steps -= Number(isStep)
       this.#check()
     }
-    work.then(done, done)
+    work.then(release, release)
   }
 
   /** Records that the handler awaits a wait that is pending. */

@@ -51,7 +51,9 @@ function statusOf({ status }: KubeObject): object {
   const shown = (Array.isArray(conditions) ? conditions : []) as JsonObject[]
   return {
     ...rest,
-    conditions: Object.fromEntries(shown.map((one) => [one.type, { status: one.status, reason: one.reason }])),
+    conditions: Object.fromEntries(
+      shown.map((one) => [one.type as string, { status: one.status, reason: one.reason }]),
+    ),
   }
 }
 

@@ -22,14 +22,12 @@ export function followFor(
     const resource = await context.client.discovery.find(selector)
     reportUndeclaredKind(context, object, handler, resource)
     // The check runs on each change, so that a change which does not end the wait costs no call of the handler.
-    let onChange: ((body: Body | undefined) => void) | undefined
     const missed: (Body | undefined)[] = []
-    const { body, stop } = await context.watchObject(resource, named, (changed) =>
-      onChange ? onChange(changed) : void missed.push(changed),
-    )
+    let onChange = (changed: Body | undefined): void => void missed.push(changed)
+    const { body, stop } = await context.watchObject(resource, named, (changed) => onChange(changed))
     if (object.instance !== instance) return (stop(), check(body))
     const end = followed.add({ handler, id, stop })
-    onChange = (changed) => {
+    onChange = (changed): void => {
       if (!followed.isFollowing(handler, id)) return
       try {
         const value = check(changed)

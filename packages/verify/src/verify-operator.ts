@@ -89,6 +89,8 @@ export async function verifyOperator(file: string | URL, options: VerifyOptions 
     onProgress?.({ done, total: cases.length, doing: name })
     findings.push(...[await run(name)].filter((finding) => finding !== undefined))
   }
+  if (counts.fuzzed === 0 && unreached.some((name) => name.startsWith('fuzz:')))
+    throw new ConfigError('The API server has refused every random object, so nothing was fuzzed. Leave out --fuzz.')
   const { uncalled, masked } = campaign
   const seconds = Math.round((performance.now() - began) / 100) / 10
   return {

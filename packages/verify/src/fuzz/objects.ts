@@ -11,20 +11,25 @@ import { anyOf, plainOf } from './specs.ts'
 
 const NAMES = ['sample', 'a', '1.b-c', 'n'.repeat(63), 'n'.repeat(253)]
 
+const EDGES = ['least', 'most'] as const
+
 function objectOf({ operator }: Bench, { apiVersion, kind, isNamespaced }: OwnKind, name: string, spec: Json): Given {
   return { apiVersion, kind, metadata: { name, ...(isNamespaced && { namespace: operator.namespace }) }, spec }
 }
 
-async function firstAccepted({ sandbox }: Bench, candidates: readonly Given[]): Promise<Given | undefined> {
+/** If the server refuses them all, this returns why it refused the first. */
+async function firstAccepted({ sandbox }: Bench, candidates: readonly Given[]): Promise<Given | string> {
+  let refusal: string | undefined
   for (const candidate of candidates) {
     try {
       await sandbox.apply(candidate, { dryRun: true })
       return candidate
     } catch (error) {
       if (!(error instanceof ApiError)) throw error
+      refusal ??= error.message
     }
   }
-  return undefined
+  return refusal ?? ''
 }
 
 function ownKindsOf({ operator }: Bench, advice: string): readonly OwnKind[] {
@@ -45,15 +50,15 @@ export async function scenarioFromSchemas(bench: Bench): Promise<Given[]> {
       bench,
       objects([await plainOf(schema, 0, 0), await plainOf(schema, 0, 2), ...random.slice(0, 30)]),
     )
-    if (!created)
+    if (typeof created === 'string')
       throw new ConfigError(
-        `The API server refuses every ${kind.kind} that was made from its schema. Pass a scenario with --scenario.`,
+        `The API server refuses every ${kind.kind} that was made from its schema. Pass a scenario with --scenario. ${created}`,
       )
     const edits = [await plainOf(schema, 1, 2), await plainOf(schema, 1, 0), ...random.slice(30)].filter(
       (spec) => !isEqual(spec, created.spec),
     )
     const edited = await firstAccepted(bench, objects(edits))
-    manifests.push(created, ...(edited ? [edited] : []))
+    manifests.push(created, ...(typeof edited === 'string' ? [] : [edited]))
   }
   return manifests
 }
@@ -62,19 +67,20 @@ export async function scenarioFromSchemas(bench: Bench): Promise<Given[]> {
 export async function randomObjects(bench: Bench, seed: number, index: number): Promise<Given[]> {
   const kinds = ownKindsOf(bench, 'Leave out --fuzz.')
   const kind = kinds[index % kinds.length] as OwnKind
-  const draws = await fc.sample(fc.tuple(fc.constantFrom(...NAMES), anyOf(kind.schema ?? {})), {
-    seed: (Math.imul(seed, 7919) + index) | 0,
-    numRuns: 40,
-  })
-  const created = await firstAccepted(
+  const { schema = {} } = kind
+  const draw = <Value>(values: fc.Arbitrary<Value>, salt: number): Promise<Value[]> =>
+    fc.sample(values, { seed: Math.imul(seed, 7919) + 4 * index + salt, numRuns: 20 })
+  // The first objects of a kind go from only the required fields to every field at its least, and then at its most.
+  const edge = EDGES[Math.floor(index / kinds.length)]
+  const [name = 'sample'] = edge ? NAMES.slice(edge === 'least' ? 0 : -1) : await draw(fc.constantFrom(...NAMES), 0)
+  const specs = [...(edge ? [await plainOf(schema, 0, 0)] : []), ...(await draw(anyOf(schema), 1))]
+  const named = (one: string): Given[] => specs.map((spec) => objectOf(bench, kind, one, spec))
+  const created = await firstAccepted(bench, [...named(name), ...named('sample')])
+  if (typeof created === 'string') return []
+  const edits = [...(edge ? await draw(anyOf(schema, edge), 2) : []), ...(await draw(anyOf(schema), 3))]
+  const edited = await firstAccepted(
     bench,
-    draws.slice(0, 20).map(([name, spec]) => objectOf(bench, kind, name, spec)),
+    edits.map((spec) => ({ ...created, spec })),
   )
-  const edited =
-    created &&
-    (await firstAccepted(
-      bench,
-      draws.slice(20).map(([, spec]) => ({ ...created, spec })),
-    ))
-  return [created, edited].filter((one) => one !== undefined)
+  return typeof edited === 'string' ? [created] : [created, edited]
 }

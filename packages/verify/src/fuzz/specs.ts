@@ -60,41 +60,52 @@ function matching(pattern: string): fc.Arbitrary<string> | undefined {
   }
 }
 
+/** All fields at once at their least, or at their most. Chance alone would need many objects to get there. */
+export type Edge = 'least' | 'most'
+
+function stringsOf(
+  { pattern, minLength = 0, maxLength = Math.max(300, minLength) }: Schema,
+  edge: Edge | undefined,
+): fc.Arbitrary<string> {
+  const fitted = (text: string): string => text.padEnd(minLength, 'x').slice(0, maxLength)
+  const [least, most] = [fitted(''), fitted('x'.repeat(Math.min(maxLength, 2000)))]
+  const odd = fc.constantFrom(least, most, ...[...WORDS, 'Two Words', 'é/ü'].map(fitted))
+  const free = edge
+    ? fc.constant({ least, most }[edge])
+    : fc.oneof({ arbitrary: odd, weight: 3 }, fc.string({ minLength, maxLength, size: 'xsmall' }))
+  return (pattern === undefined ? undefined : matching(pattern)) ?? free
+}
+
 /** Returns valid values, many of them at the edges: absent optional fields, bounds, empty lists and long strings. */
-export function anyOf(schema: Schema): fc.Arbitrary<Json> {
-  const { type, format = '', pattern, items = {}, additionalProperties: values } = schema
+export function anyOf(schema: Schema, edge?: Edge): fc.Arbitrary<Json> {
+  const { type, format = '', items = {}, additionalProperties: values } = schema
   const choices = schema.enum ?? FORMATS[format]
   if (choices) return fc.constantFrom(...choices)
   if (schema['x-kubernetes-int-or-string']) return fc.constantFrom<Json>(0, 1, '1', '50%', '100m')
   if (type === 'boolean') return fc.boolean()
+  if (type === 'string') return stringsOf(schema, edge)
   if (type === 'integer' || type === 'number') {
-    const [low, high] = boundsOf(schema)
+    const [least, most] = boundsOf(schema)
     const usual = [0, 1, -1, 2, 10, ...(type === 'number' ? [0.5] : [])].map(
       (value) => value * (schema.multipleOf ?? 1),
     )
-    return fc.constantFrom(low, high, ...usual.filter((value) => value >= low && value <= high))
-  }
-  if (type === 'string') {
-    const { minLength = 0, maxLength = Math.max(300, minLength) } = schema
-    const edges = ['', ...WORDS, 'Two Words', 'é/ü', 'x'.repeat(Math.min(maxLength, 2000))].map((text) =>
-      text.padEnd(minLength, 'x').slice(0, maxLength),
-    )
-    return (
-      (pattern === undefined ? undefined : matching(pattern)) ??
-      fc.oneof({ arbitrary: fc.constantFrom(...edges), weight: 3 }, fc.string({ minLength, maxLength, size: 'xsmall' }))
-    )
+    if (edge && !schema.multipleOf) return fc.constant({ least, most }[edge])
+    return fc.constantFrom(least, most, ...usual.filter((value) => value >= least && value <= most))
   }
   if (type === 'array') {
-    const { minItems: minLength = 0, maxItems = Infinity } = schema
-    return fc.array(anyOf(items), { minLength, maxLength: Math.min(maxItems, minLength + 3) })
+    const { minItems: least = 0, maxItems = Infinity } = schema
+    const most = Math.min(maxItems, least + 3)
+    const minLength = edge === 'most' ? Math.min(most, least + 1) : least
+    return fc.array(anyOf(items, edge), { minLength, maxLength: edge === 'least' ? least : most })
   }
-  if (typeof values === 'object')
-    return fc.dictionary(fc.constantFrom(...WORDS, 'a.b/c', 'Two Words'), anyOf(values), {
-      maxKeys: 2,
-      noNullPrototype: true,
-    })
+  if (typeof values === 'object') {
+    const keys = fc.constantFrom(...WORDS, 'a.b/c', 'Two Words')
+    return fc.dictionary(keys, anyOf(values, edge), { maxKeys: edge === 'least' ? 0 : 2, noNullPrototype: true })
+  }
   const members = mapProperties(schema, (member, name) =>
-    schema.required?.includes(name) ? anyOf(member) : fc.option(anyOf(member), { nil: undefined, freq: 2 }),
+    (edge ?? schema.required?.includes(name))
+      ? anyOf(member, edge)
+      : fc.option(anyOf(member), { nil: undefined, freq: 2 }),
   )
   return fc.record(members).map((record) => JSON.parse(JSON.stringify(record)) as Json)
 }

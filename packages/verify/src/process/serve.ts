@@ -11,6 +11,7 @@ import {
   StopError,
   systemClock,
   TemporaryError,
+  type TypedResource,
 } from '@keelson/contracts'
 import { valueAt } from '@keelson/diff'
 import { installCrds, internalsOf, isName, loadOperator, type Operator } from '@keelson/operator'
@@ -107,15 +108,7 @@ function remoteOf(operator: Operator, admin: Client, middleware: Middleware): Re
           apiVersion: `${resource.group}/${resource.version}`,
           kind: resource.kind,
           isNamespaced: resource.scope === 'Namespaced',
-          schema: valueAt(crdsOf([resource])[0], [
-            'spec',
-            'versions',
-            0,
-            'schema',
-            'openAPIV3Schema',
-            'properties',
-            'spec',
-          ]) as Schema | undefined,
+          schema: specSchemaOf(resource),
         })),
       }
     },
@@ -154,4 +147,9 @@ function remoteOf(operator: Operator, admin: Client, middleware: Middleware): Re
     advance: async (ms) => clock.advance(ms),
     stop: () => operator.stop(),
   }
+}
+
+function specSchemaOf(resource: TypedResource): Schema | undefined {
+  const [version] = valueAt(crdsOf([resource])[0], 'spec.versions') as unknown[]
+  return valueAt(version, 'schema.openAPIV3Schema.properties.spec') as Schema | undefined
 }

@@ -176,9 +176,12 @@ export function recordOutcome(
       : afterFailure(work, outcome, policy, moment)
   // Each start calls a level-triggered handler again. If it fails for good in the same way, no write is needed.
   if (work.failed && failures.failed && failures.error === work.error) return { state, volatile }
-  // A timer that runs out of attempts has lost one tick, not its whole schedule.
+  // A timer that runs out of attempts has lost one tick, not its whole schedule. So has a cron timer that fails in any way:
+  // one refused backup must not end all later ones.
   const isLostTick =
-    handler.kind === 'timer' && failures.failed && (outcome.type === 'waiting' || !isPermanent(outcome, policy))
+    handler.kind === 'timer' &&
+    failures.failed &&
+    (handler.scheduleOf !== undefined || outcome.type === 'waiting' || !isPermanent(outcome, policy))
   if (isLostTick) return finishTick({ state, volatile }, task, handler, moment, failures.error)
   return store({ ...(outcome.type === 'timeout' && owed), work: { ...work, ...failures } })
 }

@@ -25,6 +25,7 @@ const REASONS_BY_RANK = [
   WAITING,
   'Running',
   'Succeeded',
+  'Deleting',
 ]
 const SUCCEEDED: Report = { status: true, reason: 'Succeeded', message: '' }
 
@@ -65,7 +66,7 @@ export function progressCorrections(
       .filter((report) => typeof report === 'object')
       .toSorted((left, right) => rankOf(left) - rankOf(right))
     // A handler that is due will say that it is running, and another's success must not come in between.
-    if (!worst || (reports.includes('due') && worst.reason === 'Succeeded')) return []
+    if (!worst || (reports.includes('due') && ['Succeeded', 'Deleting'].includes(worst.reason))) return []
     return unlessShown(body, { type, ...worst })
   })
 }
@@ -102,7 +103,11 @@ function reportOn(
     return isDue ? 'due' : unfinished(body, handler, 'Waiting', message)
   }
   if (isDue) return 'due'
-  if (body.metadata.deletionTimestamp) return done && handler.kind === 'delete' ? SUCCEEDED : undefined
+  if (body.metadata.deletionTimestamp) {
+    if (handler.kind === 'delete') return done ? SUCCEEDED : undefined
+    const wasUnfinished = ['Running', 'Waiting', 'Retrying'].includes(shown?.reason ?? '')
+    return wasUnfinished ? failure('Deleting', 'The object is being deleted.') : undefined
+  }
   if (handler.kind === 'timer') {
     const { problem } = wanted.includes(handler) ? timetableOf(input, handler) : {}
     if (problem !== undefined || gaveUp !== undefined)

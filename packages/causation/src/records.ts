@@ -82,8 +82,11 @@ export function withRetry(
   const retried = asked === undefined ? undefined : fingerprint(asked, body.metadata.uid)
   if (retried === state.retried) return [state, volatile]
   if (retried === undefined) return [{ ...state, retried }, volatile]
-  const reset = (progress: Progress): Progress =>
-    progress.work ? withoutFailures(progress, progress.work.target, true) : progress
+  const reset = (progress: Progress): Progress => {
+    if (progress.work) return withoutFailures(progress, progress.work.target, true)
+    // The next run of a cron timer may be weeks away, so the one that it has lost is made up for.
+    return progress.gaveUp !== undefined && progress.schedule !== undefined ? { ...progress, owed: true } : progress
+  }
   return [
     mapRecords({ ...state, retried }, (records) => mapValues(records, reset)),
     {

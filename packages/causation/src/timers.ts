@@ -127,10 +127,10 @@ export function timerProblem(input: PlanInput, { wanted, isHandled }: Intent): s
   const timers = ofKind(input.handlers, 'timer').map(({ id }) => id)
   const unknown = entriesIn(input.body, input.operator, 'trigger')
     .map(idInEntry)
-    .find((id) => !timers.includes(id))
-  if (problem !== undefined || unknown === undefined || !isHandled) return problem
+    .filter((id) => !timers.includes(id))
+  if (problem !== undefined || unknown.length === 0 || !isHandled) return problem
   return shorten(
-    `The annotation ${input.operator}/trigger names '${unknown}', which is no timer. The timers are: ${timers.join(', ') || 'none'}.`,
+    `The annotation ${input.operator}/trigger names '${unknown.at(-1)}', which is no timer. The timers are: ${timers.join(', ') || 'none'}. Remove the annotation.`,
   )
 }
 

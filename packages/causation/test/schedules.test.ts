@@ -126,3 +126,11 @@ test.each([{ cron: '@daily' }, { interval: '1h' }])(
     expect(world.next(asking('bakup')).problem).toContain("names 'bakup', which is no timer. The timers are: backup.")
   },
 )
+
+test('a permanent error costs a cron timer one run, which a retry makes up for', () => {
+  const world = startedAt('2026-01-01T00:10:00Z', { cron: '@hourly' })
+  world.now = world.next().requeueAt
+  world.finish(world.next().tasks[0], { type: 'permanent', message: 'no' })
+  expect([world.next().requeueAt, world.state.timer.backup.gaveUp]).toEqual([at('2026-01-01T02:00:00Z'), 'no'])
+  expect(world.settle({ metadata: { annotations: { [`${operator}/retry`]: 'now' } } })).toEqual(['backup'])
+})

@@ -1,6 +1,6 @@
 // Decides whether an object needs a person's attention, for `keelson status`. No I/O.
 
-import { describeWait, overridesOf, pendingWaitsIn, shownFor, SUMMARY_TYPES } from '@keelson/causation'
+import { conditionsIn, describeWait, overridesOf, pendingWaitsIn, shownFor, SUMMARY_TYPES } from '@keelson/causation'
 import type { KubeObject } from '@keelson/client'
 import type { ApiResource } from '@keelson/contracts'
 import { valueAt } from '@keelson/diff'
@@ -46,6 +46,14 @@ export function concernsOf(resource: ApiResource, body: KubeObject, now: number)
         since: lastWriteOf(body, `${operator}/paused`),
       })),
     ...stored.flatMap((operator) => concernOfState(operator, resource, body)),
+    ...(conditionsIn(body) ?? [])
+      .filter((shown) => shown?.reason === 'InvalidSchedule')
+      .map(({ message = '', lastTransitionTime: since }): Concern => ({
+        state: 'failed',
+        operator: known,
+        message,
+        since,
+      })),
     ...recordsOn(resource, body).flatMap(({ operator, handler, progress }) =>
       concernOfRecord(progress).map((concern) => ({ ...concern, operator, handler: `${handler.kind} ${handler.id}` })),
     ),

@@ -42,6 +42,7 @@ function parse(cron: string, timeZone: string): Cron {
   } catch (error) {
     const why = messageOf(error)
       .replace(/^CronPattern: /, '')
+      .replace(/^invalid configuration format.*/, 'it has the wrong number of fields')
       .replace(/\.$/, '')
       .slice(0, 200)
     throw new ConfigError(`${quoted(cron)} is not a cron expression: ${why}. Write five fields, such as '0 2 * * *'.`)

@@ -423,7 +423,9 @@ test('create and delete handlers, timers and daemons have conditions too, and th
   clock.jump(HOUR)
   await expect.poll(shown).toMatchObject({ BackedUp: 'True Succeeded' })
   await remove('w')
-  await expect.poll(shown).toMatchObject({ Dropped: 'False Waiting' })
+  await expect
+    .poll(shown)
+    .toMatchObject({ Dropped: 'False Waiting', Polling: expect.stringMatching(/Deleting|Succeeded/) })
 })
 
 test('a timer that uses requeueAfter for its schedule is told that its steps are skipped', async () => {

@@ -18,6 +18,7 @@ export class Campaign {
   readonly #hooks: Hooks
   readonly #stages: readonly Stage[]
   readonly #references: Run[] = []
+  readonly #called = new Set<string>()
 
   constructor(bench: Bench, hooks: Hooks, stages: readonly Stage[]) {
     this.#bench = bench
@@ -30,8 +31,7 @@ export class Campaign {
   }
 
   get uncalled(): string[] {
-    const called = new Set(this.#references.flatMap(({ notices }) => notices.map(({ handler }) => handler)))
-    return this.#bench.operator.handlers.filter((handler) => !called.has(handler))
+    return this.#bench.operator.handlers.filter((handler) => !this.#called.has(handler))
   }
 
   get masked(): string[] {
@@ -90,6 +90,7 @@ export class Campaign {
       isSlow: this.#references.length === 1,
       judge: (outcome, index, notices) => (index === lastApplied ? neverSucceedsIn(outcome, notices) : undefined),
     })
+    for (const { handler } of run.notices) this.#called.add(handler)
     if (!run.ending) this.#references.push(run)
     return findingOf(run, stages)
   }

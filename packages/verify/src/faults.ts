@@ -4,15 +4,18 @@ import { labelOf, type Stage } from './scenario.ts'
 
 const AT_WRITES = ['kill-after-write', 'lose-reply', 'fail-write'] as const
 
+export const FAULT_TYPES = [
+  ...AT_WRITES,
+  'kill-before-record',
+  'late-watches',
+  'late-object',
+  'restart',
+  'down',
+  'down-across',
+] as const
+
 export interface Fault {
-  readonly type:
-    | (typeof AT_WRITES)[number]
-    | 'kill-before-record'
-    | 'late-watches'
-    | 'late-object'
-    | 'restart'
-    | 'down'
-    | 'down-across'
+  readonly type: (typeof FAULT_TYPES)[number]
   /** The index of the stage in which the fault comes, or begins. */
   readonly stage: number
   /** Which of the stage's writes, or of its finished steps and calls, the fault meets. The first is 1. */

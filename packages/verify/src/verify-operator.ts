@@ -1,10 +1,10 @@
 import { randomInt } from 'node:crypto'
 import { fileURLToPath } from 'node:url'
-import { checkCount, checkOptions, ConfigError, messageOf } from '@keelson/contracts'
+import { checkChoice, checkCount, checkOptions, ConfigError, messageOf } from '@keelson/contracts'
 import { filesOf } from '@keelson/operator'
 import { crdsIn, manifestsIn } from '@keelson/testing/internal'
 import { Campaign } from './campaign.ts'
-import { caseOf } from './faults.ts'
+import { caseOf, FAULT_TYPES } from './faults.ts'
 import { merged } from './findings.ts'
 import { openBench } from './open-bench.ts'
 import { describeStage, type Given, manifestOf, stagesOf } from './scenario.ts'
@@ -82,7 +82,7 @@ export async function verifyOperator(file: string | URL, options: VerifyOptions 
   const cases = all.filter(([name]) => only === undefined || `${name}:`.startsWith(`${only}:`))
   if (cases.length === 0 && findings.length === 0 && only !== 'no-fault')
     throw new ConfigError(
-      `There is no case '${only}'. The kinds of case are: no-fault, ${[...new Set(all.map(([name]) => name.split(':')[0]))].join(', ')}.`,
+      `This scenario has no case '${only}'. It has ${stages.length} stages. Leave out --only to run every case.`,
     )
   for (const [done, [name, run]] of cases.entries()) {
     if (bail && findings.length > 0) break
@@ -116,6 +116,10 @@ function checked(file: unknown, options: VerifyOptions): string {
   checkOptions(options, OPTIONS, 'verifyOperator')
   checkCount(options.fuzz ?? 0, 0, "'fuzz'")
   checkCount(options.seed ?? 0, 0, "'seed'")
+  const [type] = options.only?.split(':') ?? []
+  checkChoice(type, ['no-fault', 'fuzz', ...FAULT_TYPES], "The kind of case in 'only'")
+  if (type === 'fuzz' && !options.fuzz)
+    throw new ConfigError('There is no random object to try. Add --fuzz with a number.')
   const { reset, observe, invariants = {} } = options
   if (
     typeof invariants !== 'object' ||
@@ -133,7 +137,7 @@ function placed({ sandbox, operator }: Bench, manifests: readonly Given[]): Prom
     manifests.map(async ({ apiVersion, kind, metadata, ...content }) => {
       const { namespaced } = await sandbox.client.discovery.find({ apiVersion, kind }).catch((error: unknown) => {
         throw new ConfigError(
-          `The scenario has a ${kind}. ${messageOf(error)} If that is someone else's kind, add its CRD to the scenario.`,
+          `The scenario has the kind ${kind}. ${messageOf(error)} If that is someone else's kind, add its CRD to the scenario.`,
         )
       })
       return {

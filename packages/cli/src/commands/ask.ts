@@ -1,7 +1,7 @@
 // The commands that ask an operator for something, through an annotation on one object.
 
 import { randomUUID } from 'node:crypto'
-import { approvalOf, entriesIn, idInEntry, pendingWaitsIn } from '@keelson/causation'
+import { approvalOf, entriesIn, idInEntry, overridesOf, pendingWaitsIn } from '@keelson/causation'
 import type { KubeObject } from '@keelson/client'
 import { ApiError, KeelsonError } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
@@ -30,6 +30,8 @@ async function ask(
   flags: Values<typeof FLAGS>,
   requestFor: (target: Target) => Request,
 ): Promise<void> {
+  if (args.length > 1 && /^(?!v\d)[^/]+\/[^/]+$/.test(args[0] ?? ''))
+    throw new UsageError(`'${args[1]}' is one argument too many, since '${args[0]}' names the object.`)
   const named = nameIn(args)
   const { message } = await withClient(flags, async (client) => {
     const first = await fetchObject(client, named, flags.namespace)
@@ -43,7 +45,9 @@ async function ask(
       const request = requestFor(target)
       try {
         await target.api.patch(target.body, guardPatch({ metadata: { annotations: request.annotations } }, target.body))
-        return request
+        const operator = Object.keys(request.annotations)[0]?.split('/')[0] ?? ''
+        const isPaused = overridesOf(target.body, operator).isPaused
+        return { message: request.message + (isPaused ? ' It is paused, so nothing happens until that ends.' : '') }
       } catch (error) {
         if (!(error instanceof ApiError && error.isConflict) || tries === 10) throw error
       }
@@ -98,7 +102,7 @@ export const approve: Command = defineCommand({
       if (chosen.length === 0)
         throw new KeelsonError(
           sanitize(
-            `${labelOf(body)} does not wait for the approval '${id}'. It waits for ${pending.map(({ site }) => `'${site.id}'`).join(' and ') || 'none'}.`,
+            `${labelOf(body)} does not wait for the approval '${id}'. It waits for ${pending.map(({ site }) => `'${site.id}'`).join(' and ') || 'none'}. If the wait has timed out, run keelson retry first.`,
           ),
         )
       const operator = operatorOf(

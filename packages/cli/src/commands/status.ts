@@ -33,7 +33,8 @@ export const status: Command = defineCommand({
   example: '-A',
   details: 'It searches every kind that you may list, cluster-scoped ones included, and writes nothing.',
   flags: FLAGS,
-  async run(_args, flags): Promise<void> {
+  async run(args, flags): Promise<void> {
+    if (args.length > 0) throw new UsageError('status takes no object. For one object, use keelson explain.')
     const format = choiceOf('output', flags.output, ['text', 'json', 'yaml']) ?? 'text'
     const now = Date.now()
     const rows = await withClient(flags, (client) => search(client, flags, now))
@@ -53,7 +54,7 @@ async function search(client: Client, flags: Values<typeof FLAGS>, now: number):
   const rows: Row[] = []
   const unlisted = new Set<string>()
   for (const resource of kinds.filter(
-    ({ verbs, kind }) => verbs.includes('patch') && verbs.includes('list') && kind !== 'Event',
+    ({ verbs, kind }) => verbs.includes('patch') && verbs.includes('list') && !['Event', 'Endpoints'].includes(kind),
   )) {
     const api = client.resource({ apiVersion: resource.apiVersion, plural: resource.plural })
     // On a built-in kind the state is in an annotation, and a Secret's data need not be read.

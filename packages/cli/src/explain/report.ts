@@ -161,7 +161,8 @@ function handlerReport(
       ...attemptsOf(failures),
     })),
   ]
-  const waits = pendingWaitsIn(work).map((entry) => describeWait(...entry))
+  const isAbandoned = subject.body.metadata.deletionTimestamp !== undefined && kind !== 'delete'
+  const waits = pendingWaitsIn(isAbandoned ? undefined : work).map((entry) => describeWait(...entry))
   const isDue = changes.length > 0 || initial || (owed && kind !== 'delete') || kind === 'create'
   const idle = done
     ? 'succeeded'
@@ -177,9 +178,16 @@ function handlerReport(
   return {
     kind,
     id,
-    state: waits.length > 0 ? 'waiting' : work ? stateOf(work) : idle,
+    state:
+      waits.length > 0
+        ? 'waiting'
+        : isAbandoned && work?.awaiting
+          ? 'ended by the deletion'
+          : work
+            ? stateOf(work)
+            : idle,
     ...(waits.length > 0 && { waits }),
-    ...(progress.next && !work && { nextRun: progress.next }),
+    ...(progress.next && !work && !isAbandoned && { nextRun: progress.next }),
     ...attemptsOf(work ?? { error: gaveUp }),
     ...(changes.length > 0 && { diff: changes }),
     ...(steps.length > 0 && { steps }),

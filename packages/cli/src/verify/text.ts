@@ -57,6 +57,6 @@ export function textOf(report: VerifyReport, findings: readonly (Finding & { rea
     listing('The scenario never called', uncalled),
     listing('These differ even without faults, and were not compared', masked),
     listing('These cases did not reach their point', unreached),
-    `Tried ${faults} faults in ${stages.length} stages${random}, in ${seconds} s.${findings.length === 0 ? ' Nothing was found.' : ''}\n`,
+    `Tried ${faults} ${faults === 1 ? 'fault' : 'faults'} in ${stages.length} stages${random}, in ${seconds} s.${findings.length === 0 ? ' Nothing was found.' : ''}\n`,
   ].join('')
 }

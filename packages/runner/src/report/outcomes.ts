@@ -69,7 +69,7 @@ export function reportOutcome(context: Reporting, key: ObjectKey, call: CallReco
     )
   } else {
     logger.error(
-      `${subject} failed ${work ? 'for good, until the object is edited' : 'until its next tick'}: ${outcome.message}`,
+      `${subject} failed ${work ? 'for good, until what it watches is edited or a retry is asked for' : 'until its next tick'}: ${outcome.message}`,
       fields,
     )
   }

@@ -972,9 +972,6 @@ importers:
 
   packages/verify:
     dependencies:
-      '@keelson/causation':
-        specifier: workspace:*
-        version: link:../causation
       '@keelson/client':
         specifier: workspace:*
         version: link:../client

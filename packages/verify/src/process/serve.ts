@@ -89,9 +89,11 @@ function reporting(send: (notice: Notice) => void, pause: (notice: Notice) => Pr
 
 function remoteOf(operator: Operator, admin: Client, middleware: Middleware): Remote {
   const { registry, settings, manager } = internalsOf(operator)
-  const { cache, wantsSigning } = settings()
+  const { cache, config, monitoring, wantsSigning } = settings()
   const clock = movingClock(systemClock)
   const handled = registry.handlers.filter(({ kind }) => kind !== 'index')
+  // No Kopf operator runs here to be paused, and a Lease would have to expire after every kill.
+  if (config.migrate) Object.assign(config.migrate, { peering: undefined })
   // A login may name the user's own cluster.
   ;(registry.logins as unknown[]).length = 0
 
@@ -125,11 +127,11 @@ function remoteOf(operator: Operator, admin: Client, middleware: Middleware): Re
         kubeconfig,
         context: 'keelson-local',
         clock,
-        standalone: !settings().config.migrate?.peering,
+        standalone: true,
         logging: { logger: SILENT },
         shutdownGrace: '5s',
         watching: { maxBackoff: '200ms' },
-        monitoring: settings().monitoring.port === undefined ? {} : { address: '127.0.0.1', port: 0 },
+        monitoring: monitoring.port === undefined ? {} : { address: '127.0.0.1', port: 0 },
         webhooks: role === 'webhooks' && { host: '127.0.0.1', port: 0, managed: true, persistent: false },
         ...(wantsSigning && { signing: { keys: 'a-key-for-keelson-verify-only' } }),
       })

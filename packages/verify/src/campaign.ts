@@ -52,7 +52,7 @@ export class Campaign {
 
   /** Returns 'unreached' if the fault's point did not come up in this run. */
   async inject(fault: Fault): Promise<Finding | 'unreached' | undefined> {
-    const merged = fault.type === 'down-across' ? this.#stages[fault.stage]?.manifest : undefined
+    const merged = fault.type === 'down-across' ? this.#stages[fault.stage + 1] : undefined
     const judge: Plan['judge'] = (outcome, index) => differenceIn(outcome, this.#outcomesAt(index), merged)
     const attempt = (): Promise<Run> => runScenario(this.#bench, this.#hooks, { stages: this.#stages, fault, judge })
     let run = await attempt()
@@ -63,6 +63,7 @@ export class Campaign {
       }
       run = await attempt()
     }
+    for (const { handler } of run.notices) this.#called.add(handler)
     return findingOf(run, this.#stages, fault) ?? (run.hit ? undefined : 'unreached')
   }
 

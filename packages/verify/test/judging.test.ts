@@ -4,6 +4,7 @@ import { choresFor } from '../src/cluster/chores.ts'
 import { addressOf } from '../src/cluster/writes.ts'
 import { caseOf, faultsFor } from '../src/faults.ts'
 import { anyOf, plainOf } from '../src/fuzz/specs.ts'
+import { differenceIn } from '../src/judge/judge.ts'
 import { maskedIn, mismatchesOf } from '../src/judge/pattern.ts'
 import { snapshotOf } from '../src/judge/snapshot.ts'
 import { stagesOf } from '../src/scenario.ts'
@@ -126,4 +127,21 @@ test('made-up specs reach the edges of their schema, and stay inside it', async 
   expect(new Set(specs.map(({ tags }) => tags?.length))).toEqual(new Set([undefined, 0, 1, 2, 3]))
   expect(Math.max(...specs.flatMap(({ tags = [] }) => tags.map(({ length }) => length)))).toBe(70)
   expect([await plainOf(schema, 0, 0), await plainOf(schema, 1, 1)]).toEqual([{ size: 3 }, { size: 4, tags: ['two'] }])
+})
+
+test('after a deletion that overtook an edit, a leak is a finding, and a kept child that was never made is none', () => {
+  const outcome = (...names) => ({
+    unfinished: [],
+    snapshot: snapshotOf(
+      names.map((name) => object('Secret', name)),
+      undefined,
+    ),
+  })
+  const deletion = { action: 'delete', manifest: object('Site', 's') }
+  const judged = (actual, merged) => differenceIn(actual, [outcome('kept'), outcome('kept')], merged)?.problem
+  expect([judged(outcome(), deletion), judged(outcome()), judged(outcome('kept', 'leak'), deletion)]).toEqual([
+    undefined,
+    'missing',
+    'extra',
+  ])
 })

@@ -3,9 +3,9 @@
 import { diff, isEqual } from '@keelson/diff'
 import type { JsonObject, KubeObject } from '@keelson/patch'
 import type { Unfinished } from '@keelson/runner'
-import { type Given, labelOf, nameOf, type Stage } from '../scenario.ts'
+import { labelOf, nameOf, type Stage } from '../scenario.ts'
 import type { Finding } from '../types.ts'
-import { mismatchesOf } from './pattern.ts'
+import { type Mismatch, mismatchesOf } from './pattern.ts'
 import { contentOf } from './snapshot.ts'
 
 export type Problem = Pick<Finding, 'problem' | 'message'> & Partial<Pick<Finding, 'diff' | 'handlers'>>
@@ -38,13 +38,20 @@ export function plainProblemIn(
 }
 
 /**
- * Compares an outcome with those of the same stage without faults. `merged` is an object whose edits the operator has seen
- * as one. Its status may rightly tell that history, and so is not compared.
+ * `merged` is the second of two stages that the operator has seen as one. Its object's status may rightly tell that history.
+ * If it is a deletion, the edit before it was rightly never carried out, so only what is left over counts.
  */
+function counts({ path, problem }: Mismatch, merged: Stage | undefined): boolean {
+  if (merged?.action === 'delete')
+    return (problem === 'extra' || problem === 'duplicated') && (path[0] === 'outside' || path.length <= 2)
+  return !merged || !isEqual(path.slice(0, 3), [merged.manifest.kind, nameOf(merged.manifest), 'status'])
+}
+
+/** Compares an outcome with those of the same stage without faults. */
 export function differenceIn(
   outcome: Outcome,
   references: readonly Outcome[],
-  merged: Given | undefined,
+  merged: Stage | undefined,
 ): Problem | undefined {
   const isSame = (one: Unfinished, other: Unfinished): boolean =>
     one.object === other.object && one.handler === other.handler
@@ -55,7 +62,7 @@ export function differenceIn(
   const mismatches = mismatchesOf(
     references.map(({ snapshot }) => snapshot),
     outcome.snapshot,
-  ).filter(({ path }) => !merged || !isEqual(path.slice(0, 3), [merged.kind, nameOf(merged), 'status']))
+  ).filter((mismatch) => counts(mismatch, merged))
   const [first] = mismatches.toSorted((left, right) => left.path.length - right.path.length)
   if (!first) return undefined
   const [kind, name] = first.path

@@ -48,7 +48,7 @@ export function concernsOf(resource: ApiResource, body: KubeObject, now: number)
     ...stored.flatMap((operator) => concernOfState(operator, resource, body)),
     ...(conditionsIn(body) ?? [])
       .filter((shown) => shown?.reason === 'InvalidSchedule')
-      .map(({ message = '', lastTransitionTime: since }): Concern => ({
+      .map(({ message, lastTransitionTime: since }): Concern => ({
         state: 'failed',
         operator: known,
         message,

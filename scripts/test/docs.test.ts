@@ -21,7 +21,8 @@ test('no sample is left unchecked', () => {
 })
 
 test('every link between files leads somewhere', () => {
-  const links = matchesOf(/\]\((?!https:|\[)([^)#]+)/g)
+  // The first alternative consumes a code block, in which brackets are no link.
+  const links = matchesOf(/^```[^]*?^```|\]\((?!https:)([^)#]+)/gm).filter(([, target]) => target)
   expect(links.length).toBeGreaterThan(0)
   expect(links.filter(([page, target]) => !existsSync(join(ROOT, dirname(page), target)))).toEqual([])
 })

@@ -114,7 +114,7 @@ export interface Plan {
   readonly prune: readonly { readonly id: string; readonly children: Inventory }[]
   /** The conditions that need correcting although their handlers are not due. */
   readonly conditions: readonly ConditionUpdate[]
-  /** Those of `conditions` that report on change handlers, timers and daemons. */
+  /** The entries of `conditions` that report on change handlers, timers and daemons. */
   readonly progressConditions: readonly ConditionUpdate[]
   /** What `Ready` and its companions should say, if that is known. `conditions` includes them unless they are shown. */
   readonly summary: readonly ConditionUpdate[] | undefined

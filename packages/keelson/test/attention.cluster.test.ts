@@ -86,3 +86,31 @@ test('explain does not say of an object with our finalizer that no operator has 
   await expect.poll(async () => (await read('w')).metadata.finalizers).toBeDefined()
   expect((await keelson('explain', 'wdg/w')).stdout).toContain(`${name} holds the object, and no failure`)
 })
+
+test('the commands tell of a bad schedule, an interval, a pause, and a wait that a deletion has ended', async () => {
+  const { create, edit, remove, read, start, keelson, name } = await workbench(`
+    operator.on.update('${WIDGETS}', { id: 'grow', field: 'spec.size', condition: 'Grown' }, ({ wait }) => wait.approval('go'))
+    operator.on.timer('${WIDGETS}', { id: 'backup', cron: ({ spec }) => spec.cron, condition: 'BackedUp' }, () => {})
+    operator.on.timer('${WIDGETS}', { id: 'ping', interval: '5m' }, () => {})
+    operator.on.timer('${WIDGETS}', { id: 'bill', interval: '1h', durable: true }, () => {})
+    operator.on.delete('${WIDGETS}', 'drop', ({ wait }) => wait.approval('drop'))`)
+  const reasonOf = async (wanted) => (await read('w')).status?.conditions?.find(({ type }) => type === wanted)?.reason
+  const explained = async () => (await keelson('explain', 'wdg/w', '-f', 'operator.ts')).stdout
+  await create('w', { size: 1, cron: 'nightly' })
+  start('run', '--standalone')
+  await expect.poll(() => reasonOf('BackedUp')).toBe('InvalidSchedule')
+  expect((await keelson('status', '--kind', 'wdg')).stdout).toMatch(/failed .*'nightly' is not a cron expression/)
+  await expect
+    .poll(explained)
+    .toMatch(/timer bill: .*\n +next run: \S+Z \(in [^]*timer ping: .*\n +next run: within 5m/)
+
+  await edit('w', { size: 2 })
+  await expect.poll(() => reasonOf('Grown')).toBe('Waiting')
+  await remove('w')
+  await expect.poll(() => reasonOf('Grown')).toBe('Deleting')
+  const [handlers] = (await explained()).split('\nEvents\n')
+  expect(handlers).toContain('update grow: ended by the deletion')
+  expect(handlers).not.toMatch(/approval 'go'|next run/)
+  await edit('w', undefined, { annotations: { [`${name}/paused`]: 'true' } })
+  expect((await keelson('retry', 'wdg/w')).stdout).toContain('It is paused')
+})

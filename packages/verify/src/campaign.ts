@@ -7,7 +7,7 @@ import type { Notice } from './process/protocol.ts'
 import { type Plan, Refused, type Run, runScenario } from './run.ts'
 import { type Given, type Stage, stagesOf } from './scenario.ts'
 import type { Bench } from './supervised.ts'
-import type { Finding, Hooks } from './types.ts'
+import type { Finding, VerifyHooks } from './types.ts'
 
 /** Two runs without faults may agree by chance. So a difference is reported only once this many have been made. */
 const MOST_REFERENCES = 5
@@ -15,12 +15,12 @@ const MOST_REFERENCES = 5
 /** Owns the runs without faults, and judges the other runs by them. */
 export class Campaign {
   readonly #bench: Bench
-  readonly #hooks: Hooks
+  readonly #hooks: VerifyHooks
   readonly #stages: readonly Stage[]
   readonly #references: Run[] = []
   readonly #called = new Set<string>()
 
-  constructor(bench: Bench, hooks: Hooks, stages: readonly Stage[]) {
+  constructor(bench: Bench, hooks: VerifyHooks, stages: readonly Stage[]) {
     this.#bench = bench
     this.#hooks = hooks
     this.#stages = stages

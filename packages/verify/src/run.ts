@@ -9,7 +9,7 @@ import { snapshotOf } from './judge/snapshot.ts'
 import type { Notice } from './process/protocol.ts'
 import { describeStage, type Stage } from './scenario.ts'
 import { type Bench, Supervised, Unsettled } from './supervised.ts'
-import type { Hooks } from './types.ts'
+import type { VerifyHooks } from './types.ts'
 
 /** An operator may leave things to a timer or a requeue. A problem counts only if it is still there this much later. */
 const GRACE_MS = 10 * 60_000
@@ -35,7 +35,11 @@ export interface Run {
 /** The API server has refused a document of the scenario. */
 export class Refused extends KeelsonError {}
 
-export async function runScenario(bench: Bench, hooks: Hooks, { stages, fault, isSlow, judge }: Plan): Promise<Run> {
+export async function runScenario(
+  bench: Bench,
+  hooks: VerifyHooks,
+  { stages, fault, isSlow, judge }: Plan,
+): Promise<Run> {
   const { sandbox } = bench
   const { requests } = sandbox.proxy
   await sandbox.empty()
@@ -105,8 +109,8 @@ async function calling(name: string, hook: (() => unknown) | undefined): Promise
 }
 
 async function brokenIn(
-  { invariants = {} }: Hooks,
-  world: Parameters<NonNullable<Hooks['invariants']>[string]>[0],
+  { invariants = {} }: VerifyHooks,
+  world: Parameters<NonNullable<VerifyHooks['invariants']>[string]>[0],
 ): Promise<string[]> {
   const broken: string[] = []
   for (const [name, holds] of Object.entries(invariants)) {

@@ -2,7 +2,7 @@ import type { Client } from '@keelson/contracts'
 import type { ManifestSource } from '@keelson/testing'
 
 /** Connects `verify` to the systems outside Kubernetes that the operator acts on, and to the author's own rules. */
-export interface Hooks {
+export interface VerifyHooks {
   /** Empties the outside systems. It is called before each run of the scenario. */
   readonly reset?: () => unknown
   /** Returns what the outside systems hold, as JSON. That is compared after each stage, as the cluster's objects are. */
@@ -16,7 +16,7 @@ export interface Hooks {
   >
 }
 
-export interface VerifyOptions extends Hooks {
+export interface VerifyOptions extends VerifyHooks {
   /** Manifests to apply in order, or the path of a file with them. Default: a creation and an edit, made from the schema. */
   readonly scenario?: ManifestSource | readonly ManifestSource[]
   /** Other people's CRDs that the operator needs. Default: none. */

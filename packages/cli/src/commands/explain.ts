@@ -109,7 +109,7 @@ async function withDeclared(
       handler,
       objectContext({ resource }, body, await parseSpec(typed, body), copyOfMemo(settings().config.memo)),
     )
-    const next = matches && handler.kind === 'timer' ? nextRunByInterval(handler, state) : {}
+    const next = matches && !isDeleting && handler.kind === 'timer' ? nextRunByInterval(handler, state) : {}
     if (matches && recorded >= 0) {
       handlers[recorded] = { ...next, ...(handlers[recorded] as HandlerReport) }
       continue

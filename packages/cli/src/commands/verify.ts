@@ -2,7 +2,7 @@ import { resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { ConfigError, KeelsonError, messageOf } from '@keelson/contracts'
 import { filesOf } from '@keelson/operator'
-import { type Hooks, verifyOperator, type VerifyOptions, type VerifyReport } from '@keelson/verify'
+import { type VerifyHooks, verifyOperator, type VerifyOptions, type VerifyReport } from '@keelson/verify'
 import { choiceOf, type Command, defineCommand, UsageError, wholeNumber } from '../command.ts'
 import { print, printAs, warn } from '../output.ts'
 import { commandLineOf, textOf } from '../verify/text.ts'
@@ -56,11 +56,11 @@ const showProgress: VerifyOptions['onProgress'] = ({ done, total, doing }) => {
   else warn(line)
 }
 
-async function hooksIn(file: string | undefined): Promise<Hooks> {
+async function hooksIn(file: string | undefined): Promise<VerifyHooks> {
   if (file === undefined) return {}
   const loaded = (await import(pathToFileURL(resolve(file)).href).catch((error: unknown) => {
     throw new ConfigError(`Cannot load the hooks in ${file}: ${messageOf(error)}`)
-  })) as Hooks & { readonly default?: Hooks }
+  })) as VerifyHooks & { readonly default?: VerifyHooks }
   const { reset, observe, invariants } = loaded.default ?? loaded
   if (reset ?? observe ?? invariants) return { reset, observe, invariants }
   throw new ConfigError(`${file} exports no hook. Export reset, observe or invariants.`)

@@ -5,7 +5,7 @@ import { stateSigner } from '@keelson/progress'
 import type { OperatorConfig } from '@keelson/runner'
 import type { Happening } from './timeline.ts'
 
-/** Without the operator's keys, only its Event tells that it has refused the state. */
+/** The command may not have the signing keys, so it learns from the operator's Event that a state was refused. */
 export function distrustIn(
   timeline: readonly Happening[],
   config: Pick<OperatorConfig, 'signer'> | undefined,

@@ -215,7 +215,7 @@ export interface Login {
   readonly token?: string
   readonly cert?: string
   readonly key?: string
-  /** With `password`, for basic authentication. A token takes precedence. */
+  /** The user name for basic authentication, which also needs `password`. A token takes precedence. */
   readonly username?: string
   readonly password?: string
   /** Skips the check of the server's certificate. Only the first login can set it. Default: false. */

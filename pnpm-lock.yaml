@@ -234,6 +234,9 @@ catalogs:
     prom-client:
       specifier: ^15.1.3
       version: 15.1.3
+    rolldown:
+      specifier: ^1.5.1
+      version: 1.5.1
     selfsigned:
       specifier: ^5.5.0
       version: 5.5.0
@@ -287,6 +290,9 @@ importers:
       prom-client:
         specifier: ^15.1.3
         version: 15.1.3
+      rolldown:
+        specifier: ^1.5.1
+        version: 1.5.1
       selfsigned:
         specifier: ^5.5.0
         version: 5.5.0
@@ -563,6 +569,9 @@ importers:
       json-schema-to-typescript:
         specifier: 'catalog:'
         version: 17.0.2
+      rolldown:
+        specifier: 'catalog:'
+        version: 1.5.1
 
   packages/client:
     dependencies:
@@ -647,6 +656,9 @@ importers:
       prom-client:
         specifier: 'catalog:'
         version: 15.1.3
+      rolldown:
+        specifier: 'catalog:'
+        version: 1.5.1
       selfsigned:
         specifier: 'catalog:'
         version: 5.5.0

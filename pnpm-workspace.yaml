@@ -27,6 +27,7 @@ catalog:
   pg: ^8.23.1
   pino: ^10.4.0
   prom-client: ^15.1.3
+  rolldown: ^1.5.1
   selfsigned: ^5.5.0
   undici: ^8.14.1
   valibot: ^1.6.0

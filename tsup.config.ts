@@ -35,7 +35,7 @@ const SELF_CONTAINED: Readonly<Record<string, Options>> = {
   keelson: {
     ...bundle,
     ...withKubeConfig,
-    entry: ['src/{index,cli,diff,kinds,kopf,patch,testing,verify-worker,zod}.ts'],
+    entry: ['src/{index,bundled,cli,diff,kinds,kopf,patch,testing,verify-worker,zod}.ts'],
   },
 }
 

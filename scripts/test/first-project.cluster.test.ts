@@ -1,12 +1,13 @@
 // From an empty folder and the tarball to an operator that runs with no more rights than its manifests give it.
 
-import { appendFileSync, cpSync, readFileSync, writeFileSync } from 'node:fs'
+import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { failureOf, launch, runToEnd, tempFolder, testClient, testProxy } from 'test-support'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { kubeconfigFor, startControlPlane } from '../../packages/control-plane/src/index.ts'
 import { ROOT } from '../workspace.ts'
 import { packed, samplesIn, succeed } from './install.ts'
+import { buildImage, canRunPods, runPod } from './pod.ts'
 
 const tarballOf = packed('keelson')
 const QUICK = { npm_config_prefer_offline: 'true' }
@@ -15,7 +16,8 @@ let plane
 beforeAll(async () => void (plane = await startControlPlane()))
 afterAll(() => plane.stop())
 
-async function deploy(cwd, args, env = {}, afterApply = () => Promise.resolve()) {
+/** With an `image`, the operator runs as its Pod would. Otherwise `keelson run` starts it, as the earlier Dockerfile does. */
+async function deploy(cwd, args, env = {}, afterApply = () => Promise.resolve(), image = undefined) {
   const command = join(cwd, 'node_modules/.bin/keelson')
   const admin = await testClient({ kubeconfig: plane.info.kubeconfig })
   const { items } = JSON.parse(await succeed(cwd, command, ['manifests', '--image', 'image:1', '-o', 'json']))
@@ -42,7 +44,18 @@ async function deploy(cwd, args, env = {}, afterApply = () => Promise.resolve())
   const proxy = await testProxy({}, plane.info)
   const config = kubeconfigFor({ server: proxy.server, ca: plane.info.ca, token: status.token })
   writeFileSync(join(cwd, 'kubeconfig'), env.KUBERNETES_SERVICE_HOST ? withNamespace(config, namespace) : config)
-  const operator = launch(command, ['run', ...args], { cwd, env: { KUBECONFIG: 'kubeconfig', ...env } })
+  const operator =
+    image && canRunPods
+      ? runPod(image, { server: proxy.server, ca: plane.info.ca, token: status.token, namespace }, env, args)
+      : launch(
+          ...(image
+            ? [process.execPath, [join(image.folder, image.command.at(-1)), ...args]]
+            : [command, ['run', ...args]]),
+          {
+            cwd,
+            env: { KUBECONFIG: 'kubeconfig', ...env },
+          },
+        )
   await expect.poll(() => operator.stderr).toContain('Started')
   async function finish() {
     operator.kill('SIGTERM')
@@ -118,20 +131,42 @@ test(
         loaded.includes(`function ${name}(`),
       ),
     ).toEqual(['createOperator'])
+
+    writeFileSync(join(cwd, '.npmrc'), '//registry.example.com/:_authToken=canary')
+    const image = await buildImage(cwd, QUICK)
+    expect([readdirSync(image.folder), existsSync(join(image.context, '.npmrc'))]).toEqual([
+      ['operator.mjs', 'operator.mjs.map'],
+      false,
+    ])
+    const pod = await deploy(cwd, ['--monitoring-port', '0'], {}, undefined, image)
+    await sites.patch(site, { spec: { title: 'From the image' } })
+    await expect
+      .poll(async () => (await admin.resource('v1/configmaps').get(site)).data)
+      .toEqual({ 'index.md': '# From the image' })
+    await pod.finish()
   },
 )
 
 test(
-  'the reference operator, copied and installed with pnpm, runs under its own ServiceAccount with no 403',
+  'the reference operator, copied and built with pnpm, runs under its own ServiceAccount with no 403',
   { timeout: 300_000 },
   async () => {
     const cwd = tempFolder({ 'package.json': '{ "type": "module" }' })
+    await succeed(cwd, 'pnpm', ['add', '--prefer-offline', tarballOf('keelson')])
+    await succeed(cwd, 'pnpm', ['exec', 'keelson', 'init'], QUICK)
     cpSync(join(ROOT, 'apps/tenant-operator/src'), join(cwd, 'src'), { recursive: true })
-    await succeed(cwd, 'pnpm', ['add', '--prefer-offline', tarballOf('keelson'), 'zod@4'])
+    writeFileSync(join(cwd, 'operator.ts'), "export { default } from './src/operator.ts'")
+    const image = await buildImage(cwd, QUICK)
     // As in its Pod, but reached on loopback, since no Service leads here.
-    const { admin, finish } = await deploy(cwd, ['--webhook-host', '127.0.0.1', '--webhook-port', '0'], {
-      KUBERNETES_SERVICE_HOST: '127.0.0.1',
-    })
+    const { admin, finish } = await deploy(
+      cwd,
+      ['--webhook-host', '127.0.0.1', '--webhook-port', '0'],
+      {
+        KUBERNETES_SERVICE_HOST: '127.0.0.1',
+      },
+      undefined,
+      image,
+    )
     const tenants = admin.resource('tenants')
     const create = (name, options) =>
       tenants.create({ metadata: { name }, spec: { quota: { cpu: '1', memory: '1Gi' } } }, options)

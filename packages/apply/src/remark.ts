@@ -1,5 +1,5 @@
-// Brings the marks up to date on children whose content is left as it is: those that are held, have failed or wait, and
-// those that stay without being declared.
+// Brings the marks up to date on children whose content is left as it is: those that are unchanged or held, have failed or
+// wait, and those that stay without being declared.
 
 import type { ChildPolicy } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
@@ -18,7 +18,9 @@ export function remark(
   policies: ReadonlyMap<string, ChildPolicy>,
 ): Promise<ChildResult[]> {
   return inParallel(results, run.parallelism, async (result) => {
-    const member = UNTOUCHED.has(result.action) ? (result.object ?? members.get(pathOf(result))) : undefined
+    const isUntouched =
+      UNTOUCHED.has(result.action) || (result.action === 'unchanged' && hasOutdatedOwner(run, result.object))
+    const member = isUntouched ? (result.object ?? members.get(pathOf(result))) : undefined
     const policy = policies.get(pathOf(result)) ?? {}
     if (run.dryRun || !member || !editsFor(run, member, policy)) return result
     const api = run.client.resource({ apiVersion: member.apiVersion, kind: member.kind })
@@ -35,16 +37,26 @@ export function remark(
 
 const UNTOUCHED = new Set<ChildResult['action']>(['held', 'failed', 'waiting', 'kept', 'spared'])
 
-/** These policies must take effect at once, or the child would be deleted with its parent while its other changes wait. */
+function hasOutdatedOwner({ owner, parent }: Run, child: Body | undefined): boolean {
+  const reference = child?.metadata.ownerReferences?.find(({ uid }) => uid === parent)
+  return reference !== undefined && reference.apiVersion !== (owner?.apiVersion ?? reference.apiVersion)
+}
+
+/**
+ * The policies must take effect at once, or the child would be deleted with its parent while its other changes wait. An
+ * owner reference must follow the owner's API version, because the garbage collector cannot resolve one that is retired.
+ */
 function editsFor(run: Run, live: Body, { keep, outlastsCleanup }: ChildPolicy): JsonObject | undefined {
+  const { ownerReferences: owners = [], deletionTimestamp } = live.metadata
+  const { apiVersion } = run.owner ?? {}
   const mark = provenMark(run, live)
-  if (!mark || live.metadata.deletionTimestamp) return undefined
+  if (!mark || deletionTimestamp) return undefined
   const isDisowned = keep === true || outlastsCleanup === true
   const wanted = signed(run, isDisowned ? { ...mark, keep: keep ? true : mark.keep, owned: undefined } : mark)
-  if (isEqual(wanted, mark)) return undefined
-  const ownerReferences = isDisowned
-    ? live.metadata.ownerReferences?.filter(({ uid }) => uid !== run.parent)
-    : undefined
+  if (isEqual(wanted, mark) && !hasOutdatedOwner(run, live)) return undefined
+  const ownerReferences = owners.flatMap((owner) =>
+    owner.uid === run.parent ? (isDisowned ? [] : { ...owner, apiVersion: apiVersion ?? owner.apiVersion }) : owner,
+  )
   const annotations = { [markKeyOf(run.name)]: JSON.stringify(wanted) }
   return toJson({ metadata: { annotations, ownerReferences } }) as JsonObject
 }

@@ -1,9 +1,17 @@
 // Plans for an object that is neither paused nor being deleted.
 
-import { isEqual } from '@keelson/diff'
 import type { Progress, RecordKind, State } from '@keelson/progress'
 import { matchesObject, ofKind, type PlannedHandler, watchesChanges } from '@keelson/registry'
-import { emptyBaseline, hasChanged, isOwed, newBaseline, unlessOvertaken, wantsChange } from './baselines.ts'
+import {
+  emptyBaseline,
+  hasChanged,
+  isComparable,
+  isOwed,
+  newBaseline,
+  replacedBaseline,
+  unlessOvertaken,
+  wantsChange,
+} from './baselines.ts'
 import { alignLevels, hasUnowned, removedSets } from './level-records.ts'
 import type { Intent, PlanInput } from './plan-types.ts'
 import { alignDaemons, alignEach, alignResumes, recordOf, retriedOnEdit, withRenames, withRetry } from './records.ts'
@@ -100,9 +108,6 @@ function alignChanges(input: PlanInput, state: State, matching: readonly Planned
   const { apiVersion } = input.body
   const creators = ofKind(matching, 'create')
   const isCreating = !state.created && creators.some((handler) => !recordOf(state, handler)?.done)
-  // Old values cannot be compared across API versions.
-  const isComparable = (old: Progress, { field }: PlannedHandler): boolean =>
-    state.object.apiVersion === apiVersion && isEqual(old.field ?? [], field)
 
   /** A change that the filters skip becomes the new baseline. Work that has begun waits until they match again. */
   const current = (old: Progress, handler: PlannedHandler): Progress => {
@@ -113,16 +118,17 @@ function alignChanges(input: PlanInput, state: State, matching: readonly Planned
   }
 
   const update = alignEach(input, state, 'update', (old, handler) => {
-    if (!old || !isComparable(old, handler) || (isCreating && startsOver(input, state, creators)))
-      return newBaseline(input, handler, old)
+    if (!old || (isCreating && startsOver(input, state, creators))) return newBaseline(input, handler, old)
+    if (!isComparable(input, old, handler)) return replacedBaseline(input, handler, old)
     // A create handler is about to act on the edited value, so a revert to the baseline must still call the update handler.
     if (isCreating) return !old.owed && hasChanged(input, old) ? { ...old, owed: true } : old
     return current(old, handler)
   })
   const field = alignEach(input, state, 'field', (old, handler) => {
-    if (old && isComparable(old, handler)) return current(old, handler)
+    if (old && isComparable(input, old, handler)) return current(old, handler)
     const isNew = old ? old.initial : !state.created
-    return isNew ? current(emptyBaseline(input, handler), handler) : newBaseline(input, handler, old)
+    if (isNew) return current(emptyBaseline(input, handler), handler)
+    return old ? replacedBaseline(input, handler, old) : newBaseline(input, handler)
   })
 
   const aligned = { ...state, object: { ...state.object, apiVersion }, update, field }

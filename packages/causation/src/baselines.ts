@@ -28,6 +28,28 @@ export function newBaseline(snapshot: Snapshot, { field }: PlannedHandler, old?:
   return { ...old, ...fresh, serial: (old.serial ?? 0) + 1, work: undefined, owed: undefined, initial: undefined }
 }
 
+/** Whether a handler's baseline still applies. It does in another API version only if the value reads the same there. */
+export function isComparable(input: PlanInput, old: Progress, { field }: PlannedHandler): boolean {
+  const { body, formerBody, state } = input
+  if (!isEqual(old.field ?? [], field)) return false
+  if (state.object.apiVersion === body.apiVersion) return true
+  return (
+    formerBody !== undefined && isEqual(watchedValue({ ...input, body: formerBody }, field), watchedValue(input, field))
+  )
+}
+
+/**
+ * Replaces a baseline that no longer applies. A change that the handler had yet to finish in the former API version
+ * cannot be described in the new one, but it still gets its call.
+ */
+export function replacedBaseline(input: PlanInput, handler: PlannedHandler, old: Progress): Progress {
+  const { body, formerBody, state } = input
+  const isUnfinished =
+    state.object.apiVersion !== body.apiVersion &&
+    (formerBody ? isOwed({ ...input, body: formerBody }, old) : (old.work ?? old.owed))
+  return { ...newBaseline(input, handler, old), ...(isUnfinished && { owed: true }) }
+}
+
 /** The record of a field handler on a new object. It has no baseline, so the first value counts as a change. */
 export function emptyBaseline(snapshot: Snapshot, { field }: PlannedHandler): Progress {
   return { field, initial: watchedValue(snapshot, field) === undefined ? undefined : true }

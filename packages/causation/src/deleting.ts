@@ -1,10 +1,9 @@
 // Plans for an object that is being deleted.
 
-import { isEqual } from '@keelson/diff'
 import { mapValues, type Progress, type State } from '@keelson/progress'
 import { ofKind, type PlannedHandler } from '@keelson/registry'
 import { matchesIfItCan, withResumes } from './active.ts'
-import { hasChanged, wantsChange } from './baselines.ts'
+import { hasChanged, isComparable, wantsChange } from './baselines.ts'
 import { hasUnowned, setsIn } from './level-records.ts'
 import type { Intent, PlanInput } from './plan-types.ts'
 import { alignEach, alignResumes, recordOf, retriedOnEdit, withRenames, withRetry } from './records.ts'
@@ -81,8 +80,7 @@ function joinsDeletion(input: PlanInput, state: State, handler: PlannedHandler, 
   if (handler.kind === 'resume') return handler.deleted
   const progress = handler.kind === 'field' && hasOurFinalizer ? recordOf(state, handler) : undefined
   if (!progress || progress.work || progress.owed || progress.initial) return false
-  const isComparable = state.object.apiVersion === input.body.apiVersion && isEqual(progress.field, handler.field)
-  return isComparable && hasChanged(input, progress) && wantsChange(input, handler, progress)
+  return isComparable(input, progress, handler) && hasChanged(input, progress) && wantsChange(input, handler, progress)
 }
 
 /** The inventory itself stays, because the delete handlers are shown the children. */

@@ -24,6 +24,8 @@ export interface PlanInput extends HandledObject {
   readonly now: number
   /** Returns the context that a handler's filters are called with. */
   readonly contextOf: (handler: PlannedHandler) => ObjectContext
+  /** The same object in the API version that the state was written for, if that is another and is still served. */
+  readonly formerBody?: Snapshot['body']
   /** Why the spec does not fit its schema, or why the object is too large to handle. */
   readonly specProblem?: string
   /** We have seen our finalizer on the object, and have not removed it. */

@@ -1,6 +1,7 @@
 // How a command declares its flags. The argument parsing and the help text are derived from that declaration.
 
-import { ConfigError, suggest } from '@keelson/contracts'
+import { ConfigError, KeelsonError, suggest } from '@keelson/contracts'
+import { warn } from './output.ts'
 import { readFlags } from './spellings.ts'
 
 interface Flag {
@@ -45,6 +46,19 @@ export interface Installation {
 
 /** The command line is invalid. The command exits with code 2. */
 export class UsageError extends ConfigError {}
+
+/** Does a command's work, and returns 0 for success, 1 for a failure, or 2 for an invalid command line. */
+export async function exitCodeOf(work: () => Promise<void>): Promise<number> {
+  try {
+    await work()
+    return 0
+  } catch (error) {
+    // Any other error is a bug in the user's file or in Keelson. Rethrow it, so that its stack trace is shown.
+    if (!(error instanceof KeelsonError)) throw error
+    warn(error.message)
+    return error instanceof UsageError ? 2 : 1
+  }
+}
 
 export const CLUSTER_FLAGS = {
   kubeconfig: {

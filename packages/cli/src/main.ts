@@ -1,15 +1,16 @@
-import { KeelsonError, suggest } from '@keelson/contracts'
+import { suggest } from '@keelson/contracts'
 import {
   columns,
   type Command,
   describeFlags,
+  exitCodeOf,
   type Installation,
   parseFlags,
   UsageError,
   variableOf,
   withEnvironment,
 } from './command.ts'
-import { print, warn } from './output.ts'
+import { print } from './output.ts'
 
 /** Commands are imported lazily, so that an operator in production loads only the code of `run`. */
 const COMMANDS = new Map<string, () => Promise<Command>>(
@@ -17,7 +18,10 @@ const COMMANDS = new Map<string, () => Promise<Command>>(
     init: async () => (await import('./commands/init.ts')).init,
     dev: async () => (await import('./commands/dev.ts')).dev,
     run: async () => (await import('./commands/run.ts')).run,
+    build: async () => (await import('./commands/build.ts')).build,
     manifests: async () => (await import('./commands/manifests.ts')).manifests,
+    'check-upgrade': async () => (await import('./commands/check-upgrade.ts')).checkUpgrade,
+    'migrate-version': async () => (await import('./commands/migrate-version.ts')).migrateVersion,
     verify: async () => (await import('./commands/verify.ts')).verify,
     import: async () => (await import('./commands/import.ts')).importCrds,
     explain: async () => (await import('./commands/explain.ts')).explain,
@@ -35,17 +39,9 @@ const COMMANDS = new Map<string, () => Promise<Command>>(
 const HELP = { help: { short: 'h', help: 'Show this text', isCommandLineOnly: true } } as const
 const TOP_FLAGS = { ...HELP, version: { help: 'Show the version' } }
 
-/** Runs the command and returns its exit code: 0 for success, 1 for a failure, 2 for an invalid command line. */
-export async function main(args: string[], installation: Installation): Promise<number> {
-  try {
-    await dispatch(args, installation)
-    return 0
-  } catch (error) {
-    // Any other error is a bug in the user's file or in Keelson. Rethrow it, so that its stack trace is shown.
-    if (!(error instanceof KeelsonError)) throw error
-    warn(error.message)
-    return error instanceof UsageError ? 2 : 1
-  }
+/** Runs the command and returns its exit code. */
+export function main(args: string[], installation: Installation): Promise<number> {
+  return exitCodeOf(() => dispatch(args, installation))
 }
 
 async function dispatch([name, ...args]: string[], installation: Installation): Promise<void> {

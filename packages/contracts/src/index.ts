@@ -18,7 +18,7 @@ export type { StopReason } from './errors/handlers.ts'
 
 // Kubernetes' types and rules.
 export type * from './kube/children.ts'
-export { fieldManagerOf } from './kube/field-manager.ts'
+export { fieldManagerOf, MIGRATION_MANAGER } from './kube/field-manager.ts'
 export { keyOf } from './kube/keys.ts'
 export type { Named } from './kube/keys.ts'
 export { matchesLabels } from './kube/labels.ts'

@@ -24,12 +24,17 @@ export function project(handlers, files = {}) {
 }
 
 /** An operator with a name of its own, and the command in its folder. */
-export async function workbench(handlers, files) {
+export async function workbench(handlers, files, options) {
   const cluster = await testCluster()
   const [name, proxy] = [`${uniqueName()}.example.com`, await testProxy()]
   const { cwd, ledger } = project(handlers, files)
-  const env = { KUBECONFIG: proxy.kubeconfig, OPTIONS: JSON.stringify({ name }), KEELSON_NAMESPACE: cluster.namespace }
-  const start = (...args) => launch(process.execPath, [COMMAND, ...args], { cwd, env })
+  const env = {
+    KUBECONFIG: proxy.kubeconfig,
+    OPTIONS: JSON.stringify({ name, ...options }),
+    KEELSON_NAMESPACE: cluster.namespace,
+  }
+  const node = (...args) => launch(process.execPath, args, { cwd, env })
+  const start = (...args) => node(COMMAND, ...args)
   const keelson = (...args) => runToEnd(process.execPath, [COMMAND, ...args], { cwd, env })
   return {
     ...cluster,
@@ -37,6 +42,7 @@ export async function workbench(handlers, files) {
     cwd,
     ledger,
     proxy,
+    node,
     start,
     keelson,
     runUntil: async (text, ...args) => {

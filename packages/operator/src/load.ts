@@ -32,17 +32,25 @@ export function filesOf(named: readonly string[], modules: readonly string[] = [
   return files
 }
 
-/**
- * Imports the files and modules, and returns the operator that one of them exports by default. The other files may
- * import that operator and register more handlers on it.
- */
+/** The name of a file or a package, and the function that imports it. */
+export type OperatorSource = readonly [name: string, load: () => Promise<unknown>]
+
 export async function loadOperator(named: readonly string[], modules: readonly string[] = []): Promise<Operator> {
-  const files = filesOf(named, modules)
+  return operatorFrom([
+    ...filesOf(named, modules).map((file): OperatorSource => [file, () => import(pathToFileURL(resolve(file)).href)]),
+    ...modules.map((name): OperatorSource => [name, () => import(locate(name))]),
+  ])
+}
+
+/**
+ * Imports the sources in order, and returns the operator that one of them exports by default. The others may import
+ * that operator and register more handlers on it.
+ */
+export async function operatorFrom(sources: readonly OperatorSource[]): Promise<Operator> {
   const operators = new Set<Operator>()
-  for (const [index, name] of [...files, ...modules].entries()) {
+  for (const [name, load] of sources) {
     try {
-      const url = index < files.length ? pathToFileURL(resolve(name)).href : locate(name)
-      const { default: exported } = (await import(url)) as { default?: Partial<Operator> }
+      const { default: exported } = (await load()) as { default?: Partial<Operator> }
       // Recognise an operator by its shape, because the file may use a different copy of Keelson than this command.
       if (typeof exported?.run === 'function' && exported.on) operators.add(exported as Operator)
     } catch (error) {
@@ -50,7 +58,7 @@ export async function loadOperator(named: readonly string[], modules: readonly s
     }
   }
   const [operator, other] = operators
-  const all = [...files, ...modules].join(', ')
+  const all = sources.map(([name]) => name).join(', ')
   if (!operator) throw new ConfigError(`No operator is exported by ${all}. End it with: export default operator`)
   if (other)
     throw new ConfigError(`${all} export the operators ${operator.name} and ${other.name}. Run each by itself.`)

@@ -4,7 +4,15 @@ export { guardByValue } from './guard-by-value.ts'
 export { patchBetween } from './merge-patch.ts'
 export { watchfulPatch } from './mistakes.ts'
 export { jsonEqual, memberOf } from './json.ts'
-export { containsAll, formatField, lastWriterOf, leavesOf, undeclaredIn, withoutDropped } from './managed-fields.ts'
+export {
+  containsAll,
+  entriesInVersion,
+  formatField,
+  lastWriterOf,
+  leavesOf,
+  undeclaredIn,
+  withoutDropped,
+} from './managed-fields.ts'
 export {
   emptiedBy,
   entriesOf,

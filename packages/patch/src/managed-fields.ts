@@ -4,7 +4,7 @@
 import type { Referable } from './hierarchy.ts'
 import { isJsonObject, type Json, type JsonObject, memberOf } from './json.ts'
 import { asTcp, partsOf } from './list-keys.ts'
-import { entriesOf, type FieldSet, membersOf } from './ownership.ts'
+import { entriesOf, type Entry, type FieldSet, membersOf } from './ownership.ts'
 
 /** Returns the part of a field set that a manifest does not declare, or undefined if it declares all of it. */
 export function undeclaredIn(fields: FieldSet | undefined, manifest: Json): FieldSet | undefined {
@@ -33,6 +33,29 @@ export function withoutDropped(fields: FieldSet, ours: FieldSet, manifest: Json 
   if (entries.length === 0) return undefined
   // A node without children is written as an empty object.
   return entries.every(([key]) => key === '.') ? {} : Object.fromEntries(entries)
+}
+
+/**
+ * Moves all entries to one API version. Each manager keeps the fields that have the same path there. The server tells
+ * a manager's updates apart by their version, so those that now coincide are joined.
+ */
+export function entriesInVersion(entries: readonly Entry[], apiVersion: string): Entry[] {
+  const byManager = Map.groupBy(entries, ({ manager, operation, subresource }) =>
+    JSON.stringify([manager, operation, subresource]),
+  )
+  return [...byManager.values()].map((same) => ({
+    ...same.at(-1),
+    apiVersion,
+    fieldsV1: same.map(({ fieldsV1 = {} }) => fieldsV1).reduce(unionOf),
+  }))
+}
+
+function unionOf(left: FieldSet, right: FieldSet): FieldSet {
+  // An empty node is a member itself. Beside children, that is written with the key `.`.
+  const isLeaf = (fields: FieldSet): boolean => Object.keys(fields).length === 0
+  if (isLeaf(left) !== isLeaf(right)) return { '.': {}, ...left, ...right }
+  const joined = Object.entries(right).map(([key, below]) => [key, left[key] ? unionOf(left[key], below) : below])
+  return { ...left, ...(Object.fromEntries(joined) as FieldSet) }
 }
 
 /** Lists the paths of a field set's leaves, each as its keys. A list item counts as one leaf. */

@@ -17,6 +17,7 @@ export interface Ownership {
 }
 
 export interface Entry {
+  readonly apiVersion?: string
   readonly manager?: string
   readonly operation?: string
   readonly subresource?: string

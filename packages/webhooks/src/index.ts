@@ -1,3 +1,4 @@
+export { disownConversion } from './configuration/conversion.ts'
 export { webhookSettingsOf } from './options.ts'
 export type { WebhookOptions, WebhookSettings } from './options.ts'
 export { invokeAdmission } from './reviews/admission.ts'

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process'
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { basename, join, resolve } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
 import { ConfigError, KeelsonError, messageOf } from '@keelson/contracts'
 import { type Command, defineCommand, type Installation, UsageError } from '../command.ts'
 import { print } from '../output.ts'
@@ -14,15 +14,16 @@ interface Manifest {
   readonly devDependencies?: Section
 }
 
-/** Template files that are stored under another name, because npm would leave the real names out of a package. */
+/** Template files that are stored under another name, because npm would leave the real names out of a package, or act on them. */
 const RENAMED: Readonly<Record<string, string>> = {
   gitignore: '.gitignore',
   dockerignore: '.dockerignore',
+  'workflow.yaml': '.github/workflows/operator.yaml',
   'package.template.json': 'package.json',
 }
 
 export const init: Command = defineCommand({
-  summary: 'Make a project with an operator, its tests and a Dockerfile',
+  summary: 'Make a project with an operator, its tests, a Dockerfile and a GitHub workflow',
   usage: '[folder]',
   example: 'sites --group example.com',
   details: 'It overwrites no file. A package.json that is there is added to.',
@@ -46,7 +47,8 @@ export const init: Command = defineCommand({
     const template = JSON.parse(files.get('package.json') ?? '') as Manifest
     files.delete('package.json')
     // A new repository often has these files already. Keep them, since the project works without our versions.
-    for (const name of ['README.md', '.gitignore']) if (existsSync(join(folder, name))) files.delete(name)
+    for (const name of ['README.md', '.gitignore', '.github/workflows/operator.yaml'])
+      if (existsSync(join(folder, name))) files.delete(name)
     const taken = [...files.keys()].filter((name) => existsSync(join(folder, name)))
     if (taken.length > 0)
       throw new ConfigError(
@@ -60,7 +62,10 @@ export const init: Command = defineCommand({
       throw new ConfigError(`Cannot make the folder ${folder}: ${messageOf(error)}. Choose another.`)
     }
     const keelson = dependencyFor(existing, folder, installation)
-    for (const [name, text] of files) writeFileSync(join(folder, name), text, { flag: 'wx' })
+    for (const [name, text] of files) {
+      mkdirSync(dirname(join(folder, name)), { recursive: true })
+      writeFileSync(join(folder, name), text, { flag: 'wx' })
+    }
     writeFileSync(
       join(folder, 'package.json'),
       `${JSON.stringify(merge(template, existing, folder, keelson), undefined, 2)}\n`,

@@ -1,9 +1,9 @@
-import { ApiError, type Client, describeResource } from '@keelson/contracts'
-import { BUILT_IN_KINDS } from '@keelson/schema'
+import type { Client } from '@keelson/contracts'
 import { type Concern, concernsOf } from '../attention.ts'
 import { labelOf, withClient } from '../cluster.ts'
 import { choiceOf, CLUSTER_FLAGS, type Command, defineCommand, UsageError, type Values } from '../command.ts'
-import { print, printAs, sanitize, warn } from '../output.ts'
+import { print, printAs, sanitize } from '../output.ts'
+import { searchObjects } from '../search.ts'
 
 interface Row extends Concern {
   readonly kind: string
@@ -43,45 +43,16 @@ export const status: Command = defineCommand({
 })
 
 async function search(client: Client, flags: Values<typeof FLAGS>, now: number): Promise<Row[]> {
-  const { discovery } = client
   const namespaces: (string | undefined)[] = flags['all-namespaces']
     ? [undefined]
     : [...new Set(flags.namespace?.flatMap((list) => list.split(',')) ?? [client.defaultNamespace])]
   if (namespaces.includes('')) throw new UsageError('A value of --namespace is empty. Name a namespace, or pass -A.')
-  const kinds = flags.kind
-    ? await Promise.all(flags.kind.map((name) => discovery.find(name)))
-    : await discovery.search({})
   const rows: Row[] = []
-  const unlisted = new Set<string>()
-  for (const resource of kinds.filter(
-    ({ verbs, kind }) => verbs.includes('patch') && verbs.includes('list') && !['Event', 'Endpoints'].includes(kind),
-  )) {
-    const api = client.resource({ apiVersion: resource.apiVersion, plural: resource.plural })
-    // On a built-in kind the state is in an annotation, and a Secret's data need not be read.
-    const metadataOnly = BUILT_IN_KINDS.some(({ group }) => group === resource.group)
-    for (const namespace of resource.namespaced ? namespaces : [undefined]) {
-      try {
-        for await (const body of api.iterate({ namespace, metadataOnly })) {
-          const [first, ...others] = concernsOf(resource, body, now)
-          if (first)
-            rows.push({
-              kind: resource.kind,
-              namespace: body.metadata.namespace,
-              name: body.metadata.name,
-              ...first,
-              others,
-            })
-        }
-      } catch (error) {
-        if (flags.kind || !(error instanceof ApiError) || error.code === 401) throw error
-        unlisted.add(describeResource(resource))
-      }
-    }
+  for await (const { resource, body } of searchObjects(client, { namespaces, kinds: flags.kind })) {
+    const [first, ...others] = concernsOf(resource, body, now)
+    const { namespace, name } = body.metadata
+    if (first) rows.push({ kind: resource.kind, namespace, name, ...first, others })
   }
-  if (unlisted.size > 0)
-    warn(
-      `${unlisted.size} kinds cannot be listed, such as ${[...unlisted].slice(0, 3).join(', ')}. Pass --kind to see why.`,
-    )
   return rows
 }
 

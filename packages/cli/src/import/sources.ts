@@ -4,8 +4,7 @@ import { existsSync } from 'node:fs'
 import { type Client, KeelsonError } from '@keelson/contracts'
 import { valueAt } from '@keelson/diff'
 import { manifestsInFile } from '@keelson/testing/internal'
-
-const CRDS = 'apiextensions.k8s.io/v1/customresourcedefinitions'
+import { CRDS } from '../upgrade/crd.ts'
 
 export function isFileName(source: string): boolean {
   return /[/\\]|\.(ya?ml|json)$/i.test(source) || existsSync(source)

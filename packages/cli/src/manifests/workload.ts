@@ -1,106 +1,55 @@
-// Builds the operator's Deployment, and the Service and configurations for its webhooks. No I/O.
+// Works out what the manifests need to know about an operator and the place where it is installed. No I/O.
 
-import { ADMISSION_KINDS, configurationNameOf, type Install } from '@keelson/operator'
+import { ConfigError } from '@keelson/contracts'
+import { type Install, internalsOf, type Operator } from '@keelson/operator'
 import type { JsonObject } from '@keelson/patch'
-import { variableOf } from '../command.ts'
+import { endpointOf, serviceNameOf } from '@keelson/webhooks'
 
 export interface Workload extends Install {
+  readonly operator: Operator
+  /** The name of the Deployment. The other objects' names begin with it. */
   readonly name: string
-  readonly image: string
-  readonly replicas: number
 }
 
-/** The length of the preStop sleep. A Service keeps sending requests to a Pod for a moment after termination begins. */
-const PRE_STOP_S = 5
-const NOBODY = 65_532
-
-const labelsOf = ({ name }: Workload): JsonObject => ({ 'app.kubernetes.io/name': name })
-
-/**
- * The Secret is not among the manifests, because they would then hold the key. It is optional, since the operator may get
- * its keys in another way. Without any, the operator says so and does not start.
- */
-function signingKeysFor(name: string): JsonObject {
-  return {
-    name: 'KEELSON_SIGNING_KEYS',
-    valueFrom: { secretKeyRef: { name: `${name}-signing`, key: 'keys', optional: true } },
-  }
+/** Appends a suffix, and keeps the result within the 63 characters of a DNS label. */
+export function suffixed(name: string, suffix: string): string {
+  return `${name.slice(0, 62 - suffix.length).replace(/-+$/, '')}-${suffix}`
 }
 
-export function deploymentOf(workload: Workload): JsonObject {
-  const { settings, name, namespace, image, replicas, endpoint } = workload
-  const labels = labelsOf(workload)
-  const port = settings.monitoring.port || 8080
-  const probe = (path: string): JsonObject => ({ httpGet: { path, port: 'monitoring' }, timeoutSeconds: 3 })
-  const container = {
-    name: 'operator',
-    image,
-    env: [
-      { name: variableOf('monitoring-port'), value: String(port) },
-      ...(settings.wantsSigning ? [signingKeysFor(name)] : []),
-    ],
-    ports: [
-      { name: 'monitoring', containerPort: port },
-      ...(endpoint ? [{ name: 'webhooks', containerPort: endpoint.port }] : []),
-    ],
-    startupProbe: { ...probe('/healthz'), periodSeconds: 2, failureThreshold: 60 },
-    livenessProbe: probe('/healthz'),
-    readinessProbe: { ...probe(endpoint ? '/readyz/webhooks' : '/readyz'), periodSeconds: 5 },
-    ...(endpoint && { lifecycle: { preStop: { sleep: { seconds: PRE_STOP_S } } } }),
-    // There is no CPU limit, because throttling would also delay the renewal of Leases.
-    resources: { requests: { cpu: '100m', memory: '192Mi' }, limits: { memory: '512Mi' } },
-    securityContext: { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: { drop: ['ALL'] } },
-    volumeMounts: [{ name: 'tmp', mountPath: '/tmp' }],
-  }
-  const spec = {
-    serviceAccountName: name,
-    // Service links set variables such as KEELSON_WEBHOOK_PORT, which the command could mistake for its flags.
-    enableServiceLinks: false,
-    terminationGracePeriodSeconds: Math.ceil(settings.shutdownGrace / 1000) + 5 + (endpoint ? PRE_STOP_S : 0),
-    securityContext: {
-      runAsNonRoot: true,
-      runAsUser: NOBODY,
-      runAsGroup: NOBODY,
-      seccompProfile: { type: 'RuntimeDefault' },
-    },
-    topologySpreadConstraints: [
-      {
-        maxSkew: 1,
-        topologyKey: 'kubernetes.io/hostname',
-        whenUnsatisfiable: 'ScheduleAnyway',
-        labelSelector: { matchLabels: labels },
-      },
-    ],
-    containers: [container],
-    volumes: [{ name: 'tmp', emptyDir: {} }],
-  }
-  return {
-    apiVersion: 'apps/v1',
-    kind: 'Deployment',
-    metadata: { name, namespace, labels },
-    spec: {
-      replicas,
-      ...(settings.isStandalone && { strategy: { type: 'Recreate' } }),
-      selector: { matchLabels: labels },
-      template: { metadata: { labels }, spec },
-    },
-  }
+export function ownNamespaceOf(operator: Operator): string {
+  return suffixed(serviceNameOf(operator.name), 'system')
 }
 
-/**
- * Returns the webhooks' Service and configurations. The configurations are empty until the operator fills them in. They
- * are part of the manifests so that `kubectl delete` removes them along with everything else.
- */
-export function webhookObjectsOf(workload: Workload): JsonObject[] {
-  const { settings, registry, endpoint } = workload
-  const name = configurationNameOf(settings)
-  const configurations = Object.entries(ADMISSION_KINDS).flatMap(([type, kind]): JsonObject[] =>
-    name && registry.admissions.some((handler) => handler.kind === type)
-      ? [{ apiVersion: 'admissionregistration.k8s.io/v1', kind, metadata: { name, labels: labelsOf(workload) } }]
-      : [],
-  )
-  if (!endpoint?.service) return configurations
-  const { port, ...metadata } = endpoint.service
-  const spec = { selector: labelsOf(workload), ports: [{ name: 'webhooks', port, targetPort: 'webhooks' }] }
-  return [{ apiVersion: 'v1', kind: 'Service', metadata, spec }, ...configurations]
+/** Returns the namespace that the option `webhooks.service` names. The Pods can run in no other. */
+export function requiredNamespaceOf(operator: Operator): string | undefined {
+  const { webhooks } = internalsOf(operator).settings()
+  return webhooks ? webhooks.service?.namespace : undefined
+}
+
+export function labelsOf({ name }: Workload): JsonObject {
+  return { 'app.kubernetes.io/name': name }
+}
+
+export function workloadOf(operator: Operator, namespace: string): Workload {
+  const { registry, settings: settingsWith } = internalsOf(operator)
+  const settings = settingsWith()
+  const { webhooks } = settings
+  const hasWebhooks = registry.admissions.length + registry.conversions.length > 0
+  if (hasWebhooks && webhooks === undefined)
+    throw new ConfigError(
+      'The operator has webhook handlers, and nothing to serve them. Pass webhooks: { managed: true } to createOperator.',
+    )
+  const where = {
+    operator: operator.name,
+    home: namespace,
+    isDeployed: true,
+    server: 'https://kubernetes.default.svc',
+    platform: 'linux',
+  }
+  const endpoint = webhooks && (hasWebhooks || webhooks.managed) ? endpointOf(webhooks, where) : undefined
+  if (endpoint && (!endpoint.port || endpoint.address === endpoint.hostname))
+    throw new ConfigError(
+      "The webhooks' host or port is one for a laptop. Take them out of the file, and pass them to keelson run.",
+    )
+  return { operator, settings, registry, name: serviceNameOf(operator.name), namespace, endpoint }
 }

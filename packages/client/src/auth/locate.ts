@@ -17,6 +17,15 @@ export interface LocateOptions {
   readonly serviceAccountDir?: string
 }
 
+/** A container may run as a user that /etc/passwd does not list, and who therefore has no home. */
+function homeOfUser(): string {
+  try {
+    return homedir()
+  } catch {
+    return '/'
+  }
+}
+
 /**
  * Finds the cluster as kubectl does. If a kubeconfig was named explicitly and does not exist, this throws instead of
  * falling back to another cluster.
@@ -25,7 +34,7 @@ export async function locateCluster(options: LocateOptions, env: NodeJS.ProcessE
   if (options.kubeconfig === '') throw new ConfigError('The kubeconfig path is empty. Give a path, or leave it out.')
   const named = options.kubeconfig ?? env.KUBECONFIG
   const listed = options.kubeconfig && existsSync(options.kubeconfig) ? [options.kubeconfig] : named?.split(delimiter)
-  const paths = named && listed ? listed.filter(Boolean) : [join(env.HOME || homedir(), '.kube', 'config')]
+  const paths = named && listed ? listed.filter(Boolean) : [join(env.HOME || homeOfUser(), '.kube', 'config')]
   const present = [...new Set(paths)].filter((path) => existsSync(path))
   if (present.length > 0) {
     // Imported lazily, because an operator in a Pod needs no YAML parser.

@@ -5,3 +5,6 @@ export function fieldManagerOf(text: string): string {
   if (Buffer.byteLength(text) <= 128) return text
   return `${text.slice(0, 28).toWellFormed()}-${createHash('sha256').update(text).digest('hex').slice(0, 16)}`
 }
+
+/** The field manager of `keelson migrate-version`, by which an operator's webhooks recognise its writes. */
+export const MIGRATION_MANAGER = 'keelson-migrate-version'

@@ -79,12 +79,13 @@ function rulesOf(grants: readonly Grant[]): JsonObject[] {
 export function rolesOf(
   grants: readonly Grant[],
   account: { readonly name: string; readonly namespace: string },
+  roleName?: string,
 ): JsonObject[] {
   return [...Map.groupBy(grants, ({ namespace }) => namespace)].flatMap(([namespace, own]) => {
     const kind = namespace === undefined ? 'ClusterRole' : 'Role'
     // Outside the operator's own namespace, the role's name includes that namespace, so that two installations do not
     // share a role.
-    const name = namespace === account.namespace ? account.name : `${account.name}:${account.namespace}`
+    const name = roleName ?? (namespace === account.namespace ? account.name : `${account.name}:${account.namespace}`)
     const head = (suffix: string): JsonObject => ({
       apiVersion: `${RBAC}/v1`,
       kind: kind + suffix,

@@ -8,6 +8,7 @@ import { Contention } from '../model/contention.ts'
 import type { OperatorConfig, OperatorContext } from '../model/context.ts'
 import { Memos } from '../model/memos.ts'
 import { type Body, type ServedKind, Warnings } from '../model/served-kind.ts'
+import { isKindGone } from '../write/live-reads.ts'
 import { type Discovered, type DiscoveredKind, discoverKinds } from './discovery.ts'
 import { labelSelectorFor } from './label-selector.ts'
 
@@ -139,6 +140,11 @@ function openKind(context: Following, { resource, handlers: all }: DiscoveredKin
         api = { resource: current(), client: client.resource({ apiVersion: current().apiVersion, plural }) }
       return api.client
     },
+    findAs: (apiVersion, body) =>
+      client
+        .resource({ apiVersion: `${group && `${group}/`}${apiVersion.split('/').at(-1)}`, plural })
+        .find(body)
+        .catch((error: unknown) => (isKindGone(error) ? undefined : Promise.reject(error as Error))),
     handlers,
     storage,
     objects,

@@ -17,6 +17,8 @@ export interface ServedKind {
   readonly resource: ApiResource
   /** Reads from the API server. A write must go through `LeaderContext.endpointsOf`, which is fenced. */
   readonly api: Pick<ResourceClient, 'describe' | 'find' | 'list' | 'iterate'>
+  /** Reads an object in another API version. Returns undefined if the object or the version is gone. */
+  readonly findAs: (apiVersion: string, body: Body) => Promise<Body | undefined>
   readonly objects: Collection
   /** The watch has a label selector, so an object that disappears from it may still exist. */
   readonly isSelected: boolean

@@ -11,7 +11,7 @@ import {
   TOO_LARGE,
 } from '@keelson/causation'
 import { KeelsonError, sizeOf, type SpecResult } from '@keelson/contracts'
-import type { Handler, ObjectContext } from '@keelson/registry'
+import { type Handler, type ObjectContext, watchesChanges } from '@keelson/registry'
 import { objectContext, parseSpec } from '../invoke/object-context.ts'
 import type { OperatorConfig } from '../model/context.ts'
 import type { ObjectInstance } from '../model/object-instance.ts'
@@ -31,6 +31,8 @@ export interface Decision extends Decided, Omit<LoadedState, 'state'> {
 export interface DecisionOptions extends Pick<PlanInput, 'isGone'> {
   /** Decides as if this write of the pending result had been made already. */
   readonly expectedWrite?: OwnPatch
+  /** Set once the object has been read in the API version that its state was written for. */
+  readonly former?: Pick<PlanInput, 'formerBody'>
 }
 
 /** An object with more values than this takes long enough to plan that it must not follow another without a break. */
@@ -40,11 +42,13 @@ const LARGE = 5000
 export async function decideFor(
   config: Loading & Pick<OperatorConfig, 'clock'>,
   object: TrackedObject,
-  { uid, memo, state: store, calls, fights, followed }: ObjectInstance,
+  instance: ObjectInstance,
   body: Body,
-  { expectedWrite, isGone }: DecisionOptions = {},
+  options: DecisionOptions = {},
 ): Promise<Decision | KeelsonError> {
   const { kind } = object
+  const { uid, memo, state: store, calls, fights, followed } = instance
+  const { expectedWrite, isGone, former } = options
   const size = sizeOf(body)
   if (size.values > LARGE) await ownTurn()
   const tooLarge = size.problem === undefined ? undefined : { problem: `${TOO_LARGE} ${size.problem}` }
@@ -65,12 +69,18 @@ export async function decideFor(
   const { pending, unstored: ended } = calls
   const loaded: LoadedState | KeelsonError = pending ? { state: pending.state } : store.load(config, kind, body)
   if (loaded instanceof KeelsonError) return loaded
+  const { apiVersion } = loaded.state.object
+  if (apiVersion !== body.apiVersion && !former && kind.handlers.some(watchesChanges)) {
+    const formerBody = await kind.findAs(apiVersion, body)
+    return decideFor(config, object, instance, body, { ...options, former: { formerBody } })
+  }
   const writes = pending?.writes ?? []
   const input: PlanInput = {
     operator: config.name,
     digestKey: config.digestKey,
     handlers: kind.handlers,
     body,
+    formerBody: former?.formerBody,
     state: loaded.state,
     volatile: store.volatile,
     contextOf,

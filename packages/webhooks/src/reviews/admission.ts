@@ -17,7 +17,7 @@ import { applyMergePatch, createJsonPatch, createPatch, type PendingPatch } from
 import { watchfulPatch } from '@keelson/patch/internal'
 import { sparingState } from '@keelson/progress'
 import type { AdmissionHandler } from '@keelson/registry'
-import { isFinalizerRemoval, isOwnBookkeeping } from './bookkeeping.ts'
+import { isFinalizerRemoval, isMigration, isOwnBookkeeping } from './bookkeeping.ts'
 import { type AdmissionCall, contextOf, isForRequest, loggerFor, matches, objectOf, type Parsed } from './context.ts'
 import type { Body, ReviewResponse } from './types.ts'
 
@@ -67,6 +67,7 @@ export async function invokeAdmission(
   if (
     !isForRequest(handler, call) ||
     isFinalizerRemoval(request, handler) ||
+    isMigration(request) ||
     isOwnBookkeeping(request, resource, parts)
   )
     return undefined

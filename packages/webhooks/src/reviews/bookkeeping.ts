@@ -1,7 +1,7 @@
 // Recognises the updates that are allowed without calling a handler. Denying them would stall the operator's work on an
 // object, or keep the object from ever being deleted.
 
-import type { ApiResource } from '@keelson/contracts'
+import { type ApiResource, MIGRATION_MANAGER } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
 import { applyMergePatch, isJsonObject, type JsonObject } from '@keelson/patch'
 import { STATUS_MEMBER } from '@keelson/progress'
@@ -38,6 +38,16 @@ export function isOwnBookkeeping(
     return { ...bare, metadata, status }
   }
   return isEqual(rest(before), rest(after))
+}
+
+/**
+ * Whether an update comes from `keelson migrate-version`, and changes nothing. A mutator would turn it into an edit, and a
+ * validator could stop the migration over an object that is stored already. Anyone may claim to be that command, since
+ * that lets no change through.
+ */
+export function isMigration({ before, after, fieldManager }: AdmissionRequest): boolean {
+  if (fieldManager !== MIGRATION_MANAGER || !before || !after) return false
+  return isEqual(withoutServerMetadata(before), withoutServerMetadata(after))
 }
 
 function withoutEmpty(object: JsonObject, key: string): JsonObject {

@@ -61,6 +61,7 @@ export function readAdmission(request: JsonObject): AdmissionRequest {
     namespace: textIn(request.namespace, 'request.namespace', '') || undefined,
     userInfo: { ...user, username, groups } as UserInfo,
     dryRun: request.dryRun === true,
+    fieldManager: isJsonObject(request.options) ? request.options.fieldManager : undefined,
     before:
       operation === 'UPDATE' || operation === 'DELETE' ? bodyIn(request.oldObject, 'request.oldObject') : undefined,
     after: operation === 'DELETE' ? undefined : bodyIn(request.object, 'request.object'),

@@ -47,6 +47,7 @@ export interface AdmissionRequest {
   readonly namespace: string | undefined
   readonly userInfo: UserInfo
   readonly dryRun: boolean
+  readonly fieldManager?: unknown
   readonly before: Body | undefined
   readonly after: Body | undefined
 }

@@ -17,7 +17,7 @@ beforeAll(async () => void (plane = await startControlPlane()))
 afterAll(() => plane.stop())
 
 /** With an `image`, the operator runs as its Pod would. Otherwise `keelson run` starts it, as the earlier Dockerfile does. */
-async function deploy(cwd, args, env = {}, afterApply = () => Promise.resolve(), image = undefined) {
+async function deploy(cwd, args, env = {}, afterApply = () => Promise.resolve(), image) {
   const command = join(cwd, 'node_modules/.bin/keelson')
   const admin = await testClient({ kubeconfig: plane.info.kubeconfig })
   const { items } = JSON.parse(await succeed(cwd, command, ['manifests', '--image', 'image:1', '-o', 'json']))

@@ -51,7 +51,7 @@ export function runPod({ folder, user, command }, { server, ca, token, namespace
   const asUser = isRoot
     ? ['setpriv', `--reuid=${user}`, `--regid=${user}`, '--clear-groups', '--no-new-privs']
     : ['unshare', `--map-user=${user}`, `--map-group=${user}`]
-  const only = ['env', '-i', ...Object.entries(env).map(([name, value]) => `${name}=${value}`)]
+  const only = ['env', '-i', ...Object.entries(env).map(([name, value]) => `${name}=${String(value)}`)]
   return launch('unshare', [...UNSHARE, 'sh', '-c', script, 'sh', ...asUser, ...only, ...command, ...args], {
     env: { ACCOUNT: account, IMAGE: folder, NODE: process.execPath },
   })

@@ -63,7 +63,10 @@ test('an API goes from v1alpha1 to v1 and retires the old version, with no edit 
 
   checkOut(2)
   await follow()
-  expect(await shell('npx keelson migrate-version volumes.example.com')).toMatchObject({ code: 1 })
+  expect(await shell('npx keelson migrate-version volumes.example.com')).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/endpoints[^]*wait for its rollout/),
+  })
   const second = start('--webhook-host', '127.0.0.1')
   await expect.poll(() => callsOf(second)).toEqual(['Resized edited to 2 GB.'])
   await expect.poll(childOwners).toEqual(Array(4).fill('example.com/v1'))
@@ -78,8 +81,11 @@ test('an API goes from v1alpha1 to v1 and retires the old version, with no edit 
   expect((await crd()).status.storedVersions).toEqual(['v1'])
 
   await admin.resource(OLD).patch('idle', { metadata: { labels: { late: 'client' } } }, { namespace: 'default' })
-  await follow()
   checkOut(3)
+  expect((await shell('npx keelson check-upgrade')).stdout).toContain(
+    'impossible: volumes.example.com/v1alpha1/metadata.managedFields',
+  )
+  await follow()
   expect((await shell('npx keelson check-upgrade')).code).toBe(1)
   await follow()
   expect([blocks, (await crd()).spec.conversion, callsOf(second)]).toEqual([

@@ -37,6 +37,7 @@ test('Helm lints, installs, upgrades, rolls back and uninstalls the chart, which
   const [watched, other] = [await addNamespace(), await addNamespace()]
   const values = {
     replicas: 3,
+    imagePullSecrets: ['registry'],
     resources: { limits: { memory: '1Gi' } },
     env: { TEXT, LARGE: 10_000_000, ON: true, PASSWORD: { secretKeyRef: { name: 'db', key: 'password' } } },
     nodeSelector: { pool: 'system' },
@@ -62,7 +63,7 @@ test('Helm lints, installs, upgrades, rolls back and uninstalls the chart, which
   const env = Object.fromEntries(container.env.map((variable) => [variable.name, variable.value]))
   expect([spec.replicas, spec.template.spec, container, env, (await fields()).note]).toMatchObject([
     3,
-    { nodeSelector: values.nodeSelector, tolerations: values.tolerations },
+    { imagePullSecrets: [{ name: 'registry' }], nodeSelector: values.nodeSelector, tolerations: values.tolerations },
     { image: 'example.com/disks:1', resources: { requests: { cpu: '100m' }, limits: { memory: '1Gi' } } },
     { TEXT, LARGE: '10000000', ON: 'true' },
     { description: TEXT, default: TEXT },
@@ -101,7 +102,7 @@ test('Helm lints, installs, upgrades, rolls back and uninstalls the chart, which
   expect([proxy.count((request) => request.status === 403), review.status.allowed]).toEqual([0, false])
 
   await writeChart('gb: z.number().optional()')
-  await helm('upgrade', 'disks', 'chart', '-f', 'mine.yaml', '--set', 'image.tag=2,replicas=0')
+  await helm('upgrade', 'disks', 'chart', '-f', 'mine.yaml', '--set', 'image.tag=2,replicaCount=0')
   const state = async () => {
     const { replicas, template } = (await read('deployments')).spec
     const { webhooks } = await admin.resource('validatingwebhookconfigurations').get(group)
@@ -149,6 +150,8 @@ test.each([
   ['image: { tag: 1.10 }', 'Put it in quotes'],
   ["watchNamespaces: ['team-*']", 'List each namespace by its name'],
   ['env: [{ name: KEELSON_MONITORING_PORT, value: 1 }]', 'monitoring.port'],
+  ['signing: { keys: [a-key-that-is-long-enough, short] }', 'at least 16 characters'],
+  ['image: { digest: abc }', 'not a digest'],
   ['signing: { keys: a-key-that-is-long-enough, existingSecret: mine }', 'Set only one'],
 ])('the chart refuses the values %s, with the fix', async (values, message) => {
   const { cwd, attempt } = await setup()

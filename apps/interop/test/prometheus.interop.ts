@@ -60,7 +60,7 @@ test('promtool accepts the rules, and each alert fires on its fault alone, and n
   const seriesOf = (owner, metrics) =>
     Object.entries(metrics).map(([metric, values]) => {
       const [name, labels = ''] = metric.split(' ')
-      return { series: `${name}{job="${owner}",namespace="${namespace}",${labels}}`, values: `${values}x60` }
+      return { series: `${name}{job="${owner}",namespace="${namespace}",${labels}}`, values: `${String(values)}x60` }
     })
   const tests = rules.map(({ alert }) => ({
     interval: '1m',
@@ -108,7 +108,7 @@ test('every query of the dashboard, and every metric of the alerts, has data in 
     const empty = []
     for (const { expr, legendFormat } of targets) {
       const { data } = await (
-        await fetch(`http://127.0.0.1:${port}/api/v1/query?${new URLSearchParams({ query: expr })}`)
+        await fetch(`http://127.0.0.1:${port}/api/v1/query?query=${encodeURIComponent(expr)}`)
       ).json()
       const labels = legendFormat.match(/(?<=\{\{)\w+/g) ?? []
       if (

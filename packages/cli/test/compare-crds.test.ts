@@ -61,6 +61,7 @@ test.each([
   ['a description', TEXT, { ...TEXT, description: 'New.' }],
   ['the order of an enum', { ...TEXT, enum: ['x', 'y'] }, { ...TEXT, enum: ['y', 'x'] }],
   ['the same bound, written otherwise', { ...COUNT, minimum: 1 }, { ...COUNT, minimum: 0, exclusiveMinimum: true }],
+  ['a bound that the old enum meets', { ...TEXT, enum: ['x'] }, { ...TEXT, minLength: 1 }],
   ['a bound that every value meets', TEXT, { ...TEXT, minLength: 0 }],
   ['a required field inside a new optional one', object({}), object({ b: object({ c: TEXT }, { required: ['c'] }) })],
 ])('%s is no break', (_, before, after) => {

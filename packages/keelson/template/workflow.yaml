@@ -37,10 +37,10 @@ jobs:
         env:
           BASE: ${{ github.event.pull_request.base.sha || github.event.before }}
         run: |
-          if ! git cat-file -e "$BASE:operator.ts" 2>/dev/null; then
-            echo "There is no earlier operator.ts to compare with."
+          if ! git cat-file -e "$BASE:package.json" 2>/dev/null; then
+            echo "There is no earlier commit of this project to compare with."
             exit 0
           fi
           git worktree add --detach "$RUNNER_TEMP/base" "$BASE"
-          (cd "$RUNNER_TEMP/base" && bash -c "$INSTALL" && npx keelson manifests operator.ts --only crds > ../crds.yaml)
-          npx keelson check-upgrade operator.ts --from "$RUNNER_TEMP/crds.yaml"
+          (cd "$RUNNER_TEMP/base" && bash -c "$INSTALL" && npx keelson manifests --only crds > ../crds.yaml)
+          npx keelson check-upgrade --from "$RUNNER_TEMP/crds.yaml"

@@ -126,10 +126,11 @@ describe('build', () => {
     ["import './absent.ts'", 1, /Cannot bundle the operator[^]*absent.ts/],
     ["import './addon.node'", 1, /native addon.*--external/],
     ['const = 1', 1, /Cannot bundle the operator[^]*operator.ts/],
+    ["import './optional.cjs'", 0, /not in the bundle: absent/],
     ["await import('absent').catch(() => {})", 0, /not in the bundle: absent/],
     ["note(new URL('schema.sql', import.meta.url).href)", 0, /operator.ts uses import.meta/],
   ])('says what is wrong with %s', async (line, code, message) => {
-    const folder = project(line, { 'addon.node': '' })
+    const folder = project(line, { 'addon.node': '', 'optional.cjs': "exports.native = () => require('absent')" })
     const { stderr, code: ended } = await commandIn(folder)('build')
     expect([ended, stderr, existsSync(join(folder.cwd, 'dist/operator.mjs'))]).toEqual([
       code,

@@ -142,3 +142,18 @@ test("migrate-version passes the operator's own webhooks, keeps each manager's f
     'f:spec': { 'f:early': {}, 'f:late': {} },
   })
 })
+
+test.each([
+  ['({ spec }) => ({ spec: { gb: spec.gb } })', 'spec.note'],
+  ['({ spec }) => ({ spec: { gb: spec.disc.gb } })', 'conversion'],
+])('check-upgrade finds that the conversion %s does not bring an object back', async (fromHub, path) => {
+  const fields = 'const fields = { gb: z.number(), note: z.string().optional() };'
+  const { keelson, make, upgrade, group } = await releases(
+    `${fields} operator.on.create(define(fields), 'make', () => {})`,
+    `${fields} operator.on.convert(define(fields, { version: 'v2' }), [{ resource: define(fields), toHub: () => ({}), fromHub: ${fromHub} }])`,
+  )
+  await make('d', { gb: 1, note: 'n' })
+  upgrade()
+  const { code, stdout } = await keelson('check-upgrade', '-o', 'json')
+  expect([code, JSON.parse(stdout)]).toMatchObject([1, [{ path: `disks.${group}/v1/${path}` }]])
+})

@@ -57,11 +57,17 @@ function bundlePlugin(bundling: Bundling): Plugin {
 export async function bundle(bundling: Bundling): Promise<number> {
   const isExternal = (id: string): boolean => bundling.external.some((name) => `${id}/`.startsWith(`${name}/`))
   const missing = new Set<string>()
+  const statics = new Set<string>()
   const check: Plugin = {
     name: 'keelson-check',
+    resolveId(id, _, { kind }): undefined {
+      if (kind === 'import-statement') statics.add(id)
+    },
     async generateBundle(_, output): Promise<void> {
       // Only a static import is certain to fail. A `require` or an `import()` is often that of an optional package.
-      const imported = Object.values(output).flatMap((chunk) => (chunk.type === 'chunk' ? chunk.imports : []))
+      const imported = Object.values(output)
+        .flatMap((chunk) => (chunk.type === 'chunk' ? chunk.imports : []))
+        .filter((id) => statics.has(id))
       for (const name of bundling.modules) if (!(await this.resolve(name, resolve(ENTRY)))) imported.push(name)
       const needed = imported.filter((id) => !isBuiltin(id) && !isExternal(id))
       if (needed.length > 0)
@@ -98,6 +104,8 @@ export async function bundle(bundling: Bundling): Promise<number> {
     throw new ConfigError(`Cannot bundle the operator. ${stripVTControlCharacters(messageOf(first)).trim()}`)
   })
   if (missing.size > 0)
-    warn(`These are not installed, and so are not in the bundle: ${[...missing].join(', ')}. Loading one will fail.`)
+    warn(
+      `These are not installed, and so are not in the bundle: ${[...missing].join(', ')}. That is harmless if they are optional.`,
+    )
   return Buffer.byteLength(output[0].code)
 }

@@ -72,12 +72,15 @@ function servedVersionOf({ versions }: Crd['spec'], storage: string): string | u
 async function rewriteAll(client: Client, { spec }: Crd, version: string): Promise<number> {
   const apiVersion = `${spec.group}/${servedVersionOf(spec, version)}`
   const api = client.resource({ apiVersion, plural: spec.names.plural })
-  const { items } = await api.list({ metadataOnly: true })
+  const { items } = await api.list({ metadataOnly: true }).catch((error: unknown) => {
+    throw new KeelsonError(
+      `${messageOf(error)} If the operator's conversion webhook is not up yet, wait for its rollout.`,
+    )
+  })
   const queue = items.values()
   let [done, failures] = [0, 0]
   const report = (): void => console.error(`Rewritten ${done} of ${items.length}.`)
   const timer = setInterval(report, PROGRESS_EVERY_MS)
-  report()
   await Promise.all(
     Array.from({ length: WORKERS }, async () => {
       for (const body of queue) {

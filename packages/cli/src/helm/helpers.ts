@@ -2,7 +2,13 @@
 // author's values.yaml is never rewritten, and so may be older than the templates.
 
 import { variableOf } from '../command.ts'
-import { KEYS_VARIABLE, monitoringPortOf, PORT_VARIABLE, signingSecretOf } from '../manifests/deployment.ts'
+import {
+  defaultReplicasOf,
+  KEYS_VARIABLE,
+  monitoringPortOf,
+  PORT_VARIABLE,
+  signingSecretOf,
+} from '../manifests/deployment.ts'
 import type { Workload } from '../manifests/workload.ts'
 
 export function helpersOf(workload: Workload): string {
@@ -16,6 +22,9 @@ export function helpersOf(workload: Workload): string {
 {{- $tag := $image.tag | default .Chart.AppVersion -}}
 {{- if kindIs "float64" $tag -}}
 {{- fail (printf "image.tag was read as the number %v, which may have changed it. Put it in quotes." $tag) -}}
+{{- end -}}
+{{- if and $image.digest (not (contains ":" (toString $image.digest))) -}}
+{{- fail "image.digest is not a digest. Write it like sha256:0123..." -}}
 {{- end -}}
 {{- required "image.repository is empty. Set it to the operator's image." $image.repository -}}
 {{- if $image.digest }}@{{ $image.digest }}{{ else if $tag }}:{{ $tag }}{{ end -}}
@@ -65,6 +74,21 @@ ${settings.wantsSigning ? signingVariable(workload) : ''}{{- $given := .Values.e
 {{- $all := list -}}
 {{- range $own }}{{ if not (has .name $names) }}{{ $all = append $all . }}{{ end }}{{ end -}}
 {{- concat $all $given | toJson -}}
+{{- end -}}
+
+{{/* The pull secrets, as a JSON list. Each may be given by its name alone. */}}
+{{- define "${name}.pullSecrets" -}}
+{{- $all := list -}}
+{{- range .Values.imagePullSecrets }}{{ $all = append $all (ternary . (dict "name" .) (kindIs "map" .)) }}{{ end -}}
+{{- toJson $all -}}
+{{- end -}}
+
+{{/* The number of replicas. The charts of helm create call it replicaCount, so that works too. */}}
+{{- define "${name}.replicas" -}}
+{{- $count := ${defaultReplicasOf(workload)} -}}
+{{- range list .Values.replicas .Values.replicaCount }}{{ if not (kindIs "invalid" .) }}{{ $count = . }}{{ end }}{{ end -}}
+{{- if not (regexMatch "^[0-9]+$" (toString $count)) }}{{ fail "replicas must be a whole number." }}{{ end -}}
+{{- $count -}}
 {{- end -}}
 
 {{/* Labels or annotations, as a JSON map of strings. It takes a list of maps, of which the last wins. */}}

@@ -17,6 +17,7 @@ export function starterFilesOf(workload: Workload, choices: Choices): Map<string
     description: `The operator ${operator.name}`,
     type: 'application',
     version: '0.1.0',
+    appVersion: imageOf(choices.image).tag || 'latest',
     kubeVersion: '>=1.30.0-0',
   }
   return new Map([
@@ -26,8 +27,8 @@ export function starterFilesOf(workload: Workload, choices: Choices): Map<string
   ])
 }
 
-function imageOf(reference: string): object {
-  const [, repository, tag = '', digest = ''] = /^(.*?)(?::([\w.-]+))?(?:@(.+))?$/.exec(reference) ?? []
+function imageOf(reference: string): Record<'repository' | 'tag' | 'digest', string> {
+  const [, repository = '', tag = '', digest = ''] = /^(.*?)(?::([\w.-]+))?(?:@(.+))?$/.exec(reference) ?? []
   return { repository, tag, digest }
 }
 
@@ -53,7 +54,9 @@ ${toggle('alerts', 'alerts')}
 ${toggle('dashboard', 'dashboard')}
 `
   return `# An empty tag means the chart's appVersion. A digest wins over a tag.
-${yaml({ image: imageOf(image), imagePullPolicy: 'IfNotPresent', imagePullSecrets: [] })}
+${yaml({ image: { ...imageOf(image), pullPolicy: 'IfNotPresent' } })}
+# The names of Secrets with a registry's credentials.
+imagePullSecrets: []
 
 ${yaml({ replicas })}
 
@@ -62,11 +65,14 @@ ${yaml({ resources })}
 
 # Variables by name, as in REGION: eu-west-1, or PASSWORD: { secretKeyRef: { name: db, key: password } }.
 # A list, as in a Pod's spec, works too.
-${yaml({ env, envFrom })}
+${yaml({ env })}
+# All keys of a Secret or a ConfigMap, as in [{ secretRef: { name: cloud-login } }].
+${yaml({ envFrom })}
 
 # The namespaces to serve, each of which gets a Role. If empty, the operator's own option decides.
 watchNamespaces: []
 ${workload.settings.wantsSigning ? signing : ''}
+# These are as in a Pod's spec.
 nodeSelector: {}
 tolerations: []
 affinity: {}

@@ -4,13 +4,7 @@ import { type Client, ConfigError } from '@keelson/contracts'
 import { internalsOf, type Operator, rolesOf } from '@keelson/operator'
 import type { JsonObject } from '@keelson/patch'
 import { crdsFor, webhookObjectsOf } from '../manifests/api.ts'
-import {
-  defaultReplicasOf,
-  deploymentOf,
-  disruptionBudgetOf,
-  signingSecretOf,
-  spreadingOf,
-} from '../manifests/deployment.ts'
+import { deploymentOf, disruptionBudgetOf, signingSecretOf, spreadingOf } from '../manifests/deployment.ts'
 import {
   DASHBOARD_LABELS,
   dashboardConfigOf,
@@ -97,22 +91,22 @@ function deploymentTemplate(
           `The option webhooks.service names the namespace ${required}. Install there.`,
         ),
     settings.isStandalone
-      ? refuse('gt (int .Values.replicas) 1', 'The operator is standalone. Set replicas to 1.')
+      ? refuse(`gt (include "${name}.replicas" . | int) 1`, 'The operator is standalone. Set replicas to 1.')
       : '',
   ]
   const deployment = deploymentOf(workload, {
     image: templating.value(`include "${name}.image" .`),
-    imagePullPolicy: value('imagePullPolicy', '"IfNotPresent"'),
-    replicas: templating.value(
-      `ternary ${defaultReplicasOf(workload)} .Values.replicas (kindIs "invalid" .Values.replicas)`,
+    imagePullPolicy: templating.value(
+      '(ternary .Values.image dict (kindIs "map" .Values.image)).pullPolicy | default "IfNotPresent"',
     ),
+    replicas: templating.value(`include "${name}.replicas" . | int`),
     resources: value('resources', 'dict'),
     env: templating.value(`include "${name}.env" . | fromJsonArray`),
     envFrom: value('envFrom', 'list'),
     podLabels: labels,
     podAnnotations: annotations,
     pod: {
-      imagePullSecrets: value('imagePullSecrets', 'list'),
+      imagePullSecrets: templating.value(`include "${name}.pullSecrets" . | fromJsonArray`),
       nodeSelector: templating.value(`include "${name}.strings" (list .Values.nodeSelector) | fromJson`),
       tolerations: value('tolerations', 'list'),
       affinity: value('affinity', 'dict'),
@@ -139,7 +133,11 @@ function signingTemplate(workload: Workload, templating: Templating): string {
     'or .Values.signing.existingSecret (ne (.Values.signing.secretKey | default "keys") "keys")',
     'signing.keys makes a Secret, and signing.existingSecret and secretKey name another. Set only one of them.',
   )
-  return when('(.Values.signing).keys', clash + templating.render([secret]))
+  const tooShort = refuse(
+    'regexMatch "(^|[\\\\s,])[^\\\\s,]{1,15}($|[\\\\s,])" (join "," .Values.signing.keys)',
+    'Each of signing.keys needs at least 16 characters. openssl rand -base64 32 makes one.',
+  )
+  return when('(.Values.signing).keys', clash + tooShort + templating.render([secret]))
 }
 
 /** The roles follow the operator's own `namespaces`, unless the value `watchNamespaces` names others. */

@@ -65,6 +65,11 @@ const BOUNDS = [
 function narrowedBounds(before: Schema, after: Schema): string[] {
   return BOUNDS.flatMap(([keyword, direction, exclusive = '']) => {
     if (after[keyword] === undefined) return []
+    const isInside = (value: unknown): boolean => {
+      const size = typeof value === 'string' ? Array.from(value).length : (value as number)
+      return direction * (size - (after[keyword] as number)) >= (after[exclusive] ? Number.MIN_VALUE : 0)
+    }
+    if (before.enum?.every(isInside)) return []
     const unbounded = keyword.startsWith('min') && !exclusive ? 0 : -direction * Number.MAX_SAFE_INTEGER
     // For an integer, "above 0" is "at least 1". For any other number it lies just beyond the bound.
     const edgeOf = (schema: Schema): [number, boolean] => {

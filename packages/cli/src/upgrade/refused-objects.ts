@@ -5,9 +5,10 @@ import { randomUUID } from 'node:crypto'
 import { createClient } from '@keelson/client'
 import { type Client, describeResource, messageOf } from '@keelson/contracts'
 import { startControlPlane } from '@keelson/control-plane'
-import { isEqual } from '@keelson/diff'
+import { diff, formatPath, isEqual } from '@keelson/diff'
 import type { Operator } from '@keelson/operator'
 import type { KubeObject } from '@keelson/patch'
+import { entriesOf } from '@keelson/patch/internal'
 import { isOwn, type Resource } from '@keelson/schema'
 import { installManifests } from '@keelson/testing/internal'
 import { labelOf } from '../cluster.ts'
@@ -43,6 +44,7 @@ export async function refusedObjects(
     // The whole list is read first, because judging could take longer than the server keeps a snapshot for paging.
     for (const body of (await cluster.resource({ apiVersion, plural: live.spec.names.plural }).list()).items) {
       const label = labelOf(body)
+      findings.push(...retiredVersionsOn(body, next), ...(await lossesInConversion(operator, versions, body)))
       for (const resource of versions) {
         const problems = await problemsOf(operator, resource, body, judgeOf(resource))
         const path = `${name}/${resource.version}/${label.replace(' ', '/')}`
@@ -51,7 +53,41 @@ export async function refusedObjects(
       }
     }
   }
-  return findings
+  // A finding about a version or a field stands once, with the first object as its example.
+  return [...Map.groupBy(findings, ({ path }) => path).values()].flatMap(([first]) => first ?? [])
+}
+
+function retiredVersionsOn(body: KubeObject, next: Crd): Finding[] {
+  const { name } = next.metadata
+  const versions = entriesOf(body).map(({ apiVersion = '' }) => apiVersion.split('/')[1] ?? '')
+  return versions
+    .filter((version) => !versionIn(next, version))
+    .map((version) => ({
+      path: `${name}/${version}/metadata.managedFields`,
+      severity: 'impossible',
+      message: `Objects such as ${labelOf(body)} were written through ${version}, so server-side apply would fail on them. Run keelson migrate-version ${name}.`,
+    }))
+}
+
+/** Converts the object to the hub and back. What does not come back would be lost at its next write. */
+async function lossesInConversion(
+  operator: Operator,
+  versions: readonly Resource[],
+  body: KubeObject,
+): Promise<Finding[]> {
+  const [hub, own] = [versions[0], versions.find(({ apiVersion }) => apiVersion === body.apiVersion)]
+  const there = hub && own && hub !== own ? await converted(operator, hub, body) : undefined
+  if (!own || typeof there !== 'object') return []
+  const back = await converted(operator, own, there)
+  const path = `${describeResource(own)}/${own.version}`
+  if (typeof back === 'string') return [{ path: `${path}/conversion`, severity: 'breaking', message: back }]
+  return diff({ spec: body.spec }, { spec: back.spec })
+    .filter(({ op }) => op !== 'add')
+    .map((change) => ({
+      path: `${path}/${formatPath(change.path)}`,
+      severity: 'breaking',
+      message: `On objects such as ${labelOf(body)}, this value does not survive the conversion to ${hub?.version} and back.`,
+    }))
 }
 
 async function problemsOf(

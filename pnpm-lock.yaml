@@ -360,9 +360,6 @@ importers:
       '@keelson/webhooks':
         specifier: workspace:*
         version: link:../../packages/webhooks
-      '@kubernetes/client-node':
-        specifier: 'catalog:'
-        version: 2.0.2(bare-buffer@3.7.4)(supports-color@7.2.0)
       deep-object-diff:
         specifier: ^1.1.9
         version: 1.1.9

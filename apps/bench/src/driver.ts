@@ -15,7 +15,7 @@ export interface Driver extends Disposable {
 const paddingFor = (name: string): object =>
   Object.fromEntries(Array.from({ length: 10 }, (_, index) => [`setting${index}`, `${name}.${index}.`.padEnd(35, 'x')]))
 const AT_ONCE = 16
-const STALL_MS = 30_000
+const STALL_MS = 60_000
 
 export const namesFrom = (from: number, to: number): string[] =>
   Array.from({ length: to - from }, (_, index) => `thing-${from + index}`)
@@ -27,13 +27,11 @@ export function drive(client: Client, namespace: string, workload: string): Driv
   let onChange: ((name: string) => void) | undefined
 
   void (async () => {
-    const [api, field] =
-      workload === 'children' ? [client.resource('v1/configmaps'), 'data.size'] : [things, 'status.size']
-    for await (const { type, object } of api.watch({ namespace, signal: stopping.signal, persistent: true })) {
+    for await (const { type, object } of things.watch({ namespace, signal: stopping.signal, persistent: true })) {
       const { name, finalizers }: KubeObject['metadata'] = object.metadata
       if (type === 'DELETED') sizes.delete(name)
-      // An object counts as handled only once it has its finalizer, whatever its status says.
-      else sizes.set(name, finalizers || workload === 'children' ? Number(valueAt(object, field)) : NaN)
+      // An object counts as handled only once it has its finalizer. A status is written after the children.
+      else sizes.set(name, finalizers || workload === 'children' ? Number(valueAt(object, 'status.size')) : NaN)
       onChange?.(name)
     }
   })()

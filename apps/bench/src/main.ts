@@ -1,9 +1,10 @@
 import { cpus } from 'node:os'
 import { parseArgs } from 'node:util'
 import { admission } from './admission.ts'
+import { commandOf, COMPARED, type Contender } from './contenders.ts'
 import { diffs } from './diffs.ts'
 import { compare, type Figures } from './report.ts'
-import { type Contender, openRig, type Rig } from './rig.ts'
+import { openRig, type Rig } from './rig.ts'
 import { sizes } from './sizes.ts'
 import { backlog, idle, latency, lifecycle, restarts, shards } from './workloads.ts'
 
@@ -12,7 +13,7 @@ const { values, positionals } = parseArgs({
   options: {
     runs: { type: 'string', default: '3' },
     objects: { type: 'string', default: '2000' },
-    with: { type: 'string', default: 'floor,keelson,informer' },
+    with: { type: 'string', default: 'controller-runtime,keelson' },
   },
 })
 const [runs, count] = [Number(values.runs), Number(values.objects)]
@@ -30,9 +31,14 @@ const MEASURES: Readonly<Record<string, (rig: Rig) => Promise<void>>> = {
       each((contender) => lifecycle(rig, contender, 'level', count)),
     ),
   changes: (rig) =>
-    compare('changes', runs, {
-      ...each((contender) => lifecycle(rig, contender, 'changes', count)),
-      'keelson, state in status': () => lifecycle(rig, 'keelson', 'changes', count, { storage: 'status' }),
+    compare(
+      'changes',
+      runs,
+      each((contender) => lifecycle(rig, contender, 'changes', count)),
+    ),
+  'changes-in-status': (rig) =>
+    compare('changes, with the state in the status', runs, {
+      keelson: () => lifecycle(rig, 'keelson', 'changes', count, { storage: 'status' }),
     }),
   children: (rig) =>
     compare(
@@ -42,9 +48,9 @@ const MEASURES: Readonly<Record<string, (rig: Rig) => Promise<void>>> = {
     ),
   latency: (rig) =>
     compare(
-      'Creation to status',
+      'Creation to child and status',
       runs,
-      each((contender) => latency(rig, contender)),
+      each((contender) => latency(rig, contender, 'children')),
     ),
   async restart(rig): Promise<void> {
     const measures: Record<string, () => Promise<Figures>> = {}
@@ -68,15 +74,16 @@ const MEASURES: Readonly<Record<string, (rig: Rig) => Promise<void>>> = {
 
 const isSound =
   positionals.every((name) => Object.hasOwn(MEASURES, name)) &&
-  contenders.every((name) => ['floor', 'keelson', 'informer'].includes(name)) &&
+  contenders.every((name) => COMPARED.some((known) => known === name)) &&
   [runs, count].every((number) => Number.isInteger(number) && number > 0)
 if (!isSound || process.platform !== 'linux') {
   console.error(
-    `Usage, on Linux: npm run bench -- [${Object.keys(MEASURES).join('|')}]... [--runs 3] [--objects 2000] [--with floor,keelson,informer]`,
+    `Usage, on Linux: npm run bench -- [${Object.keys(MEASURES).join('|')}]... [--runs 3] [--objects 2000] [--with ${COMPARED.join(',')}]`,
   )
   process.exit(2)
 }
 
+for (const contender of contenders) commandOf(contender)
 console.log(
   `${cpus().length} cores of ${cpus()[0]?.model}, Node.js ${process.versions.node}. Medians of ${runs} runs, with ${count} objects.`,
 )

@@ -1,29 +1,14 @@
 // Starts a control plane, and runs the operators against it as child processes. The API server's audit log is used to
 // count their requests.
 
-import { fork } from 'node:child_process'
-import { once } from 'node:events'
-import { createReadStream, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
-import { stripTypeScriptTypes } from 'node:module'
+import { createReadStream, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { setTimeout } from 'node:timers/promises'
 import { type ControlPlane, startControlPlane } from '@keelson/control-plane'
-import { type Client, createClient, type Health } from 'keelson'
-
-export type Contender = 'floor' | 'keelson' | 'informer' | 'echo' | 'sized'
-
-export interface Running {
-  readonly ready: Promise<unknown>
-  /** Returns the CPU seconds used so far and the peak resident memory in MB, as the kernel reports them. */
-  usage(): { readonly cpu: number; readonly rss: number }
-  /** Asks the process for its call count, heap size and health. With `heap`, the process collects garbage first. */
-  ask(
-    question?: 'heap',
-  ): Promise<{ readonly calls: number; readonly heap: number; readonly stall?: number; readonly health: Health }>
-  stop(): Promise<unknown>
-}
+import { type Client, createClient } from 'keelson'
+import { type Contender, launch, type Running } from './contenders.ts'
 
 export interface Rig extends AsyncDisposable {
   readonly client: Client
@@ -32,13 +17,12 @@ export interface Rig extends AsyncDisposable {
   readonly pod: NodeJS.ProcessEnv
   addNamespace(): Promise<string>
   launch(contender: Contender, namespace: string, workload: string, env?: NodeJS.ProcessEnv): Running
-  /** Returns a function that counts the operators' writes from now on. Writes to Leases are not counted. */
-  countWrites(): () => Promise<number>
+  /** Returns a function that counts the operators' requests on objects from now on, apart from those on Leases. */
+  countRequests(only?: 'writes'): () => Promise<number>
 }
 
 const USER = 'system:serviceaccount:default:operator'
 const ANYTHING = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true }
-const TICKS_PER_SECOND = 100
 
 export async function openRig({ controllerManager = false } = {}): Promise<Rig> {
   await using stack = new AsyncDisposableStack()
@@ -46,7 +30,8 @@ export async function openRig({ controllerManager = false } = {}): Promise<Rig> 
   const [policy, audit] = [join(folder, 'policy.json'), join(folder, 'audit.log')]
   const rules = [
     { level: 'None', resources: [{ group: 'coordination.k8s.io' }, { group: 'authentication.k8s.io' }] },
-    { level: 'Metadata', users: [USER], verbs: ['create', 'update', 'patch', 'delete'] },
+    { level: 'None', nonResourceURLs: ['*'] },
+    { level: 'Metadata', users: [USER], verbs: ['get', 'create', 'update', 'patch', 'delete'] },
   ]
   writeFileSync(
     policy,
@@ -82,14 +67,14 @@ export async function openRig({ controllerManager = false } = {}): Promise<Rig> 
       (await client.resource('v1/namespaces').create({ metadata: { name: `run-${++namespaces}` } })).metadata.name,
     launch: (contender, NAMESPACE, WORKLOAD, env) =>
       owned.adopt(launch(contender, { ...pod, NAMESPACE, WORKLOAD, ...env }), (running) => void running.stop()),
-    countWrites(): () => Promise<number> {
+    countRequests(only): () => Promise<number> {
       const start = statSync(audit, { throwIfNoEntry: false })?.size ?? 0
       return async () => {
         // The API server writes an audit entry just after its response, so wait for the last entries.
         await setTimeout(200)
         let count = 0
         for await (const line of createInterface({ input: createReadStream(audit, { start }) }))
-          if (line.includes(USER)) count++
+          if (line.includes(USER) && !(only && line.includes('"verb":"get"'))) count++
         return count
       }
     },
@@ -112,50 +97,4 @@ async function install(client: Client): Promise<void> {
     roleRef: { kind: 'ClusterRole', name: 'cluster-admin' },
     subjects: [{ kind: 'User', name: USER }],
   })
-}
-
-/**
- * Compiles an operator ahead of time. Stripping types at startup would add the same time and memory to every contender,
- * which would bring the ratios closer to 1 than they are.
- */
-function compiled(contender: Contender): string {
-  const folder = join(import.meta.dirname, '../dist')
-  mkdirSync(folder, { recursive: true })
-  const file = join(folder, `${contender}.js`)
-  writeFileSync(
-    file,
-    stripTypeScriptTypes(readFileSync(join(import.meta.dirname, `operators/${contender}.ts`), 'utf8')),
-  )
-  return file
-}
-
-function launch(contender: Contender, env: NodeJS.ProcessEnv): Running {
-  const profile =
-    process.env.PROFILE && ['keelson', 'sized'].includes(contender)
-      ? ['--cpu-prof', `--cpu-prof-dir=${process.env.PROFILE}`]
-      : []
-  const child = fork(compiled(contender), { env, execArgv: ['--expose-gc', ...profile] })
-  const ended = once(child, 'exit')
-  let isStopped = false
-  void ended.then(() => {
-    if (!isStopped) throw new Error(`The ${contender} operator has ended by itself.`)
-  })
-  const proc = (name: string): string => readFileSync(`/proc/${child.pid}/${name}`, 'utf8')
-  const ready = once(child, 'message')
-  return {
-    ready,
-    usage(): ReturnType<Running['usage']> {
-      const [user, system] = proc('stat').split(') ')[1]?.split(' ').slice(11, 13) ?? []
-      return {
-        cpu: (Number(user) + Number(system)) / TICKS_PER_SECOND,
-        rss: Number(/VmHWM:\s+(\d+)/.exec(proc('status'))?.[1]) / 1024,
-      }
-    },
-    async ask(question): ReturnType<Running['ask']> {
-      await ready
-      child.send(question ?? 'calls')
-      return (await once(child, 'message'))[0] as Awaited<ReturnType<Running['ask']>>
-    },
-    stop: () => ((isStopped = true), child.kill('SIGTERM'), ended),
-  }
 }

@@ -1,9 +1,10 @@
 // The benchmarks that need a control plane and an operator.
 
 import { setTimeout } from 'node:timers/promises'
+import type { Contender, Running } from './contenders.ts'
 import { drive, namesFrom } from './driver.ts'
 import { type Figures, median } from './report.ts'
-import type { Contender, Rig, Running } from './rig.ts'
+import type { Rig } from './rig.ts'
 
 const secondsSince = (start: number): number => (performance.now() - start) / 1000
 
@@ -17,29 +18,23 @@ export async function lifecycle(
 ): Promise<Figures> {
   const [namespace, names] = [await rig.addNamespace(), namesFrom(0, count)]
   using driver = drive(rig.client, namespace, workload)
-  const [began, writes] = [performance.now(), rig.countWrites()]
+  const [began, requests] = [performance.now(), rig.countRequests()]
   const operator = rig.launch(contender, namespace, workload, { OPTIONS: JSON.stringify(options) })
   await operator.ready
   await Promise.all([driver.create(names), driver.until(names, 1)])
-  const onCreation = workload === 'children' ? await writes() : undefined
   await Promise.all([driver.resize(names, 2), driver.until(names, 2)])
   // The `children` workload skips the deletion, which would measure the garbage collector rather than the operator.
   if (workload !== 'children') await Promise.all([driver.remove(names), driver.until(names, undefined)])
   const [wall, { cpu, rss }] = [secondsSince(began), operator.usage()]
   await operator.stop()
-  const all = await writes()
-  const counts: Figures =
-    onCreation === undefined
-      ? { 'Writes per object': all / count }
-      : { 'Writes on create': onCreation / count, 'on update': (all - onCreation) / count }
-  return { 'CPU s': cpu, 'Wall s': wall, 'Peak RSS MB': rss, ...counts }
+  return { 'CPU s': cpu, 'Wall s': wall, 'Peak RSS MB': rss, 'Requests per object': (await requests()) / count }
 }
 
 /** Measures the time from creating an object to seeing its status, for one object at a time, after a warm-up. */
-export async function latency(rig: Rig, contender: Contender): Promise<Figures> {
+export async function latency(rig: Rig, contender: Contender, workload: string): Promise<Figures> {
   const namespace = await rig.addNamespace()
-  using driver = drive(rig.client, namespace, 'level')
-  const operator = rig.launch(contender, namespace, 'level')
+  using driver = drive(rig.client, namespace, workload)
+  const operator = rig.launch(contender, namespace, workload)
   await operator.ready
   const times: number[] = []
   for (const name of namesFrom(0, 250)) {
@@ -69,13 +64,21 @@ export async function restarts(rig: Rig, contender: Contender, count: number): P
     using driver = drive(rig.client, namespace, 'level')
     await driver.until(last, size)
     await driver.resize(last, ++size)
-    const [began, writes] = [performance.now(), rig.countWrites()]
+    const [began, requests] = [performance.now(), rig.countRequests()]
     const operator = rig.launch(contender, namespace, 'level')
     await driver.until(last, size)
     const seconds = secondsSince(began)
-    await setTimeout(1000)
+    const cpu = await cpuOnceIdle(operator)
     await operator.stop()
-    return { 'Seconds to the pending change': seconds, 'Other writes': (await writes()) - 1 }
+    return { 'CPU s': cpu, 'Seconds to the pending change': seconds, 'Other requests': (await requests()) - 1 }
+  }
+}
+
+async function cpuOnceIdle(operator: Running): Promise<number> {
+  for (let before = -1; ; await setTimeout(500)) {
+    const { cpu } = operator.usage()
+    if (cpu - before < 0.015) return cpu
+    before = cpu
   }
 }
 

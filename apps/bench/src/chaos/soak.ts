@@ -102,7 +102,7 @@ async function settle(rig: Rig, ledger: string): Promise<Violation[]> {
     await deleteDisowned(rig, ledger)
     let wrong = await look()
     if (wrong.length === 0) {
-      const writes = rig.countWrites()
+      const writes = rig.countRequests('writes')
       await setTimeout(QUIET_MS)
       const count = await writes()
       wrong = count > 0 ? [{ rule: 'not quiet', detail: `${count} writes in ${QUIET_MS} ms` }] : await look()

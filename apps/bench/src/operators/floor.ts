@@ -48,11 +48,12 @@ async function handle({
       metadata: { name, ownerReferences },
       data: { size: String(size) },
     }
-    return patch(
+    await patch(
       `/api/v1/namespaces/${NAMESPACE}/configmaps/${name}?fieldManager=floor&force=true`,
       child,
       'apply-patch+yaml',
     )
+    return patch(`${THINGS}/${name}/status`, { status: { size } })
   }
   if (deletionTimestamp) return patch(`${THINGS}/${name}`, { metadata: { finalizers: null } })
   if (!finalizers) await patch(`${THINGS}/${name}`, { metadata: { finalizers: ['example.com/floor'] } })

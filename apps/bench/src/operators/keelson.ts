@@ -1,11 +1,17 @@
-import { createOperator, foreignResource, type OperatorOptions } from 'keelson'
+import { createOperator, defineResource, type OperatorOptions } from 'keelson'
+import { ConfigMap } from 'keelson/kinds'
+import { z } from 'zod'
 
 const { ACCOUNT: serviceAccountDir, NAMESPACE = '', WORKLOAD, OPTIONS = '{}' } = process.env
-// The resource has no schema, because the other benchmark operators do not validate specs either.
-const Thing = foreignResource<{ spec: { size: number }; status?: { size?: number } }>({
+const settings = Object.fromEntries(
+  Array.from({ length: 10 }, (_, index) => [`setting${index}`, z.string().optional()]),
+)
+const Thing = defineResource({
   group: 'bench.example.com',
   version: 'v1',
   kind: 'Thing',
+  spec: z.object({ ...settings, size: z.number().int() }),
+  status: z.object({ size: z.number().int() }),
 })
 const operator = createOperator({
   name: `${NAMESPACE}.example.com`,
@@ -24,8 +30,9 @@ if (WORKLOAD === 'changes') {
 }
 if (WORKLOAD === 'level' || WORKLOAD === 'changes') on.delete(Thing, 'hold', () => {})
 if (WORKLOAD === 'children')
-  on.generate(Thing, 'config', ({ name, spec }) => ({
-    children: [{ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, data: { size: String(spec.size) } }],
+  on.generate(Thing, { id: 'config', kinds: [ConfigMap] }, ({ name, spec }) => ({
+    children: [ConfigMap.manifest({ metadata: { name }, data: { size: String(spec.size) } })],
+    status: { size: spec.size },
   }))
 if (WORKLOAD === 'timers') on.timer(Thing, { id: 'hourly', interval: '1h' }, () => calls++)
 if (WORKLOAD === 'waits')
@@ -44,7 +51,11 @@ process.on('message', (question) => {
   if (question === 'heap') globalThis.gc?.()
   process.send?.({ calls, heap: process.memoryUsage().heapUsed, health: operator.health() })
 })
-process.on('SIGTERM', () => void operator.stop().then(() => process.exit()))
-await operator.start()
 process.on('disconnect', () => process.exit(1))
-process.send?.('ready')
+const starting = setInterval(() => {
+  if (!operator.health().ready) return
+  clearInterval(starting)
+  process.send?.('ready')
+}, 50)
+
+export default operator

@@ -52,7 +52,7 @@ function build(contender: Contender): string[] {
     case 'keelson':
       // This is how the image of `keelson init` builds and starts an operator.
       run(APP, process.execPath, '../../packages/keelson/bin/keelson.js', 'build', source, '--out', `${out}.mjs`)
-      return [...node, '--enable-source-maps', `${out}.mjs`]
+      return [...node, `${out}.mjs`]
     default:
       writeFileSync(`${out}.js`, stripTypeScriptTypes(readFileSync(source, 'utf8')))
       return [...node, `${out}.js`]

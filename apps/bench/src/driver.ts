@@ -31,7 +31,11 @@ export function drive(client: Client, namespace: string, workload: string): Driv
       const { name, finalizers }: KubeObject['metadata'] = object.metadata
       if (type === 'DELETED') sizes.delete(name)
       // An object counts as handled only once it has its finalizer. A status is written after the children.
-      else sizes.set(name, finalizers || workload === 'children' ? Number(valueAt(object, 'status.size')) : NaN)
+      else
+        sizes.set(
+          name,
+          finalizers || ['children', 'status'].includes(workload) ? Number(valueAt(object, 'status.size')) : NaN,
+        )
       onChange?.(name)
     }
   })()

@@ -6,7 +6,7 @@ import { diffs } from './diffs.ts'
 import { compare, type Figures } from './report.ts'
 import { openRig, type Rig } from './rig.ts'
 import { sizes } from './sizes.ts'
-import { backlog, idle, latency, lifecycle, restarts, shards } from './workloads.ts'
+import { backlog, idle, latency, lifecycle, restarts } from './workloads.ts'
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -58,14 +58,12 @@ const MEASURES: Readonly<Record<string, (rig: Rig) => Promise<void>>> = {
     await compare('Restart', runs, measures)
   },
   scale: (rig) =>
-    compare(
-      'Backlog',
-      runs,
-      Object.fromEntries([count, 10 * count].map((size) => [`${size} objects`, () => backlog(rig, size)])),
-    ),
+    compare('Scale', runs, {
+      ...Object.fromEntries([1, 5, 25].map((times) => [`${times * count} objects`, () => backlog(rig, times * count)])),
+      [`${5 * count} objects, in four shards`]: () => backlog(rig, 5 * count, 4),
+    }),
   timers: (rig) => compare('Idle', runs, { [`${5 * count} hourly timers`]: () => idle(rig, 'timers', 5 * count) }),
   waits: (rig) => compare('Idle', runs, { [`${5 * count} waiting objects`]: () => idle(rig, 'waits', 5 * count) }),
-  shards: (rig) => compare('Shards', runs, { 'Three replicas': () => shards(rig, count) }),
   sizes: (rig) => sizes(rig, runs),
   diff: async (rig) => compare('Microseconds a diff', runs, await diffs(rig.client, await rig.addNamespace())),
   admission: (rig) =>

@@ -102,56 +102,26 @@ export async function idle(rig: Rig, workload: 'timers' | 'waits', count: number
   return { 'Percent of a core': share * 100 }
 }
 
-/** Measures an operator that starts with `count` unhandled objects already in the cluster. */
-export async function backlog(rig: Rig, count: number): Promise<Figures> {
+/**
+ * Measures replicas, one for each shard, while `count` objects are created and get a status.
+ * Each figure is that of the busiest replica, less what it had used while the namespace was empty.
+ */
+export async function backlog(rig: Rig, count: number, shards = 1): Promise<Figures> {
   const [namespace, names] = [await rig.addNamespace(), namesFrom(0, count)]
-  const empty = rig.launch('keelson', namespace, 'level')
-  const { heap: baseline } = await empty.ask('heap')
-  await empty.stop()
-  using driver = drive(rig.client, namespace, 'level')
-  await driver.create(names)
-  const operator = rig.launch('keelson', namespace, 'level')
-  await operator.ready
-  const began = performance.now()
-  await Promise.all([driver.create(['late']), driver.until(['late'], 1)])
-  const late = secondsSince(began)
-  await driver.until(names, 1)
-  const { cpu, rss } = operator.usage()
-  const { heap } = await operator.ask('heap')
-  await operator.stop()
-  const json = JSON.stringify(await rig.client.resource('things').get('late', { namespace })).length
-  return {
-    'CPU s': cpu,
-    'Peak RSS MB': rss,
-    'Heap per object, bytes': (heap - baseline) / count,
-    'Its JSON': json,
-    'Seconds to a new object': late,
-  }
-}
-
-export async function shards(rig: Rig, count: number): Promise<Figures> {
-  const [namespace, names] = [await rig.addNamespace(), namesFrom(0, count)]
-  const OPTIONS = JSON.stringify({ shards: 3, monitoring: { port: 0, address: '127.0.0.1' } })
-  const replicas = [0, 1, 2].map(() => rig.launch('keelson', namespace, 'level', { OPTIONS }))
-  const askAll = (): Promise<Awaited<ReturnType<Running['ask']>>[]> =>
-    Promise.all(replicas.map((replica) => replica.ask()))
+  const OPTIONS = JSON.stringify({ shards })
+  const replicas = Array.from({ length: shards }, () => rig.launch('keelson', namespace, 'status', { OPTIONS }))
+  const askAll = (question?: 'heap'): Promise<Awaited<ReturnType<Running['ask']>>[]> =>
+    Promise.all(replicas.map((replica) => replica.ask(question)))
   while ((await askAll()).some(({ health }) => health.peering?.shards.length !== 1)) await setTimeout(200)
-  using driver = drive(rig.client, namespace, 'level')
+  const [empty, before] = [await askAll('heap'), replicas.map((replica) => replica.usage())]
+  using driver = drive(rig.client, namespace, 'status')
   await Promise.all([driver.create(names), driver.until(names, 1)])
-  const answers = await askAll()
-  const bodies = await Promise.all(
-    answers.map(async ({ health }) => {
-      const metrics = await (await fetch(`http://127.0.0.1:${health.ports.monitoring}/metrics`)).text()
-      return Number(/^keelson_cached_objects\S+ (\d+)/m.exec(metrics)?.[1]) / count
-    }),
-  )
+  const [after, full] = [replicas.map((replica) => replica.usage()), await askAll('heap')]
   await Promise.all(replicas.map((replica) => replica.stop()))
-  const total = answers.reduce((sum, { calls }) => sum + calls, 0)
-  const calls = answers.map((answer) => answer.calls / total)
+  const most = (valueAt: (index: number) => number): number => Math.max(...replicas.map((_, index) => valueAt(index)))
   return {
-    'Least share of calls': Math.min(...calls),
-    Most: Math.max(...calls),
-    'Least share of bodies': Math.min(...bodies),
-    'Most ': Math.max(...bodies),
+    'CPU ms per object': most((at) => (1000 * ((after[at]?.cpu ?? 0) - (before[at]?.cpu ?? 0))) / count),
+    'Heap KB per object': most((at) => ((full[at]?.heap ?? 0) - (empty[at]?.heap ?? 0)) / 1000 / count),
+    'Peak RSS MB': most((at) => after[at]?.rss ?? 0),
   }
 }

@@ -11,9 +11,10 @@ const pathOf = (file) => fileURLToPath(new URL(file, import.meta.url))
 const COMMAND = pathOf('../../../packages/keelson/bin/keelson.js')
 const [OLD, NEW] = ['v1alpha1', 'v1'].map((version) => `example.com/${version}/volumes`)
 
-// The manifests use fixed names, and the operator serves the whole cluster.
+// The manifests use fixed names, and the operator serves the whole cluster. With the flag, a conversion webhook
+// behind a Service fails at once for want of endpoints, and the server dials no address outside this machine.
 let plane
-beforeAll(async () => void (plane = await startControlPlane()))
+beforeAll(async () => void (plane = await startControlPlane({ apiServerFlags: ['--enable-aggregator-routing'] })))
 afterAll(() => plane.stop())
 
 test('an API goes from v1alpha1 to v1 and retires the old version, with no edit lost and no handler called for nothing', async () => {

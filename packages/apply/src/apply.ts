@@ -11,7 +11,7 @@ import { dependenciesIn, pathOf, refOf } from './marks.ts'
 import { assumeCreatedInDryRun, awaitNewKinds } from './new-kinds.ts'
 import { isRunning } from './once.ts'
 import { pathOfEntry } from './order.ts'
-import { inParallel, inWaves } from './parallel.ts'
+import { inParallel, waveOf } from './parallel.ts'
 import { resultOf } from './prune.ts'
 import { remark } from './remark.ts'
 import { isActive, listAndWiden, narrow, type Snapshot, storeSuccesses } from './snapshot.ts'
@@ -94,7 +94,8 @@ async function applyDeclared(run: Run, store: InventoryStore, children: readonly
   for (let depth = 0; snapshot.entries.some((entry) => isDesired(entry) && entry.depth >= depth); depth++) {
     for (const rank of [0, 1, 2]) {
       const current = snapshot
-      const wave = inWaves(activeAt(depth), ({ ref }) => kindOf(ref))[rank] ?? []
+      const wave = activeAt(depth).filter(({ ref }) => waveOf(kindOf(ref)) === rank)
+      if (wave.length === 0) continue
       const byPath = new Map(
         wave.some(({ mark }) => mark.dependsOn) ? current.entries.map((entry) => [pathOfEntry(entry), entry]) : [],
       )

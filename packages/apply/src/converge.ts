@@ -2,6 +2,7 @@
 
 import { diff, formatPath, valueAt } from '@keelson/diff'
 import { entriesOf, formatField, leavesOf, ownershipOf, undeclaredIn } from '@keelson/patch/internal'
+import { apiFor } from './apis.ts'
 import { conflictWith } from './claims.ts'
 import { withLiveCreateOnly } from './create-only.ts'
 import type { DesiredChild } from './desired.ts'
@@ -20,7 +21,7 @@ import { patchMarks, update } from './update.ts'
  * API server's error.
  */
 export async function converge(run: Run, desired: DesiredChild, seen: Body | undefined): Promise<ChildResult> {
-  const api = run.client.resource({ apiVersion: desired.resource.apiVersion, plural: desired.resource.plural })
+  const api = apiFor(run.client, desired.resource)
   const target = { ...desired, run, api }
   const result = await retryOnConflict(run, api, desired.ref, seen, (live) =>
     live ? change(target, live) : createMissing(target),
@@ -39,7 +40,7 @@ async function createMissing(target: Target): Promise<ChildResult> {
   const unlabelled = wasUndone ? await api.find(ref.name, { namespace: ref.namespace, signal: run.signal }) : undefined
   if (unlabelled) return change(target, unlabelled)
   if (run.referee?.judge(describe(ref), wasUndone ? [DELETED] : []) === 'wait') return { ...ref, action: 'waiting' }
-  return { ...ref, action: 'created', object: await create(target) }
+  return { ...ref, action: 'created', object: await create(target, !run.history.hadChildAt(ref)) }
 }
 
 async function change(target: Target, live: Body): Promise<ChildResult> {

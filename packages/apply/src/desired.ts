@@ -2,6 +2,7 @@
 
 import { type ApiResource, type ChildPolicy, DiscoveryError, messageOf } from '@keelson/contracts'
 import { isJsonObject, type JsonObject, type Metadata, toJson, withOwner } from '@keelson/patch'
+import { apiFor } from './apis.ts'
 import { checkCreateOnly, withoutCreateOnly } from './create-only.ts'
 import { failed } from './failure.ts'
 import { type Declared, flatten } from './flatten.ts'
@@ -33,6 +34,7 @@ export async function prepare(
   children: readonly unknown[],
 ): Promise<(DesiredChild | RejectedChild)[]> {
   const entries = await Promise.all(flatten(children).map((declared) => prepareOne(set, declared)))
+  if (entries.length < 2) return entries
   const counts = Map.groupBy(entries.filter(isDesired), ({ ref }) => pathOf(ref))
   return entries.map((entry) => {
     if (!isDesired(entry) || counts.get(pathOf(entry.ref))?.length === 1) return entry
@@ -64,7 +66,7 @@ async function prepareOne(
       ),
     }
   try {
-    const resource = await set.client.discovery.find({ apiVersion: ref.apiVersion, kind: ref.kind })
+    const resource = await apiFor(set.client, ref).describe()
     const namespace = resource.namespaced ? ref.namespace || set.namespace : undefined
     const placed = { ...ref, namespace, name: ref.name as string }
     const problem = scopeProblem(set, resource, namespace)

@@ -50,6 +50,10 @@ export class SetHistory {
     return last !== undefined && last.digest === mark.applied
   }
 
+  hadChildAt(ref: ChildRef): boolean {
+    return this.#applied.has(pathOf(ref))
+  }
+
   /** Whether this very object has been our child. */
   knows(body: Body): boolean {
     return this.#applied.get(pathOf(refOf(body)))?.uid === body.metadata.uid

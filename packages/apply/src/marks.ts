@@ -69,8 +69,13 @@ export function markOf(name: string, body: Referable | undefined): Mark | undefi
 
 /** Returns the object's mark, but only if its proof shows that it was made for this object and for this set's owner. */
 export function provenMark(set: SetContext, body: Body): Mark | undefined {
-  const mark = markOf(set.name, body)
-  return mark?.proof === proofFor(set, refOf(body)) && isTrusted(set, mark) ? mark : undefined
+  let known = set.provenMarks.get(body)
+  if (!known) {
+    const mark = markOf(set.name, body)
+    const isProven = mark?.proof === proofFor(set, refOf(body)) && isTrusted(set, mark)
+    set.provenMarks.set(body, (known = { mark: isProven ? mark : undefined }))
+  }
+  return known.mark
 }
 
 function signedText({ signature: _signature, ...members }: Mark): string {

@@ -1,6 +1,7 @@
 // Finds the members of a set, which are its children that exist in the cluster.
 
 import { type ApiResource, DiscoveryError, type Inventory, type ObservedChildren } from '@keelson/contracts'
+import { apiFor } from './apis.ts'
 import { failedBy } from './failure.ts'
 import { contains, type Scope } from './inventory.ts'
 import { groupOf } from './kinds.ts'
@@ -77,17 +78,13 @@ async function isGone({ client, signal }: SetContext, namespace: string | undefi
  * Returns undefined if the whole kind has been removed, which also deletes its objects.
  */
 async function servedAs({ client }: SetContext, { apiVersion, kind }: Scope): Promise<ApiResource | undefined> {
-  for (const selector of [
-    { apiVersion, kind },
-    { group: groupOf(apiVersion), kind },
-  ]) {
-    try {
-      return await client.discovery.find(selector)
-    } catch (error) {
-      if (!(error instanceof DiscoveryError && error.reason === 'unknown')) throw error
-    }
+  const unlessUnknown = (error: unknown): undefined => {
+    if (!(error instanceof DiscoveryError && error.reason === 'unknown')) throw error
   }
-  return undefined
+  return (
+    (await apiFor(client, { apiVersion, kind }).describe().catch(unlessUnknown)) ??
+    client.discovery.find({ group: groupOf(apiVersion), kind }).catch(unlessUnknown)
+  )
 }
 
 export function observed(

@@ -6,7 +6,7 @@ import { isEqual, valueAt } from '@keelson/diff'
 import type { JsonObject } from '@keelson/patch'
 import type { DesiredChild } from './desired.ts'
 import { kindOf } from './kinds.ts'
-import { type Mark, pathOf, provenMark, refOf } from './marks.ts'
+import { type Mark, markOf, pathOf, provenMark, refOf } from './marks.ts'
 import { readinessOf, readinessUnder, SUCCEEDED } from './readiness.ts'
 import type { Body, ChildRef, SetContext } from './types.ts'
 
@@ -66,8 +66,8 @@ export function successesAfter(
   )
   for (const child of children) {
     // A child that was made before it was declared with `once` has no such mark yet.
-    const own = provenMark(set, child)
     const desired = onceByPath.get(pathOf(refOf(child)))
+    const own = (desired ?? markOf(set.name, child)?.once) ? provenMark(set, child) : undefined
     const wanted = own && !own.once ? desired?.mark : undefined
     const mark = own?.once ? own : wanted && { ...wanted, applied: wanted.applied && own?.applied }
     // A Job that its time to live is deleting has succeeded all the same.

@@ -7,6 +7,8 @@ export async function inParallel<Item, Result>(
   limit: number,
   map: (item: Item) => Promise<Result>,
 ): Promise<Result[]> {
+  // Most sets have one child of each kind, or none.
+  if (items.length < 2) return items.length === 0 ? [] : [await map(items[0] as Item)]
   const results: Result[] = []
   let next = 0
   async function work(): Promise<void> {
@@ -26,11 +28,12 @@ const FIRST = ['/Namespace', 'apiextensions.k8s.io/CustomResourceDefinition']
 const SECOND =
   /^(\/(ServiceAccount|Secret|ConfigMap|ResourceQuota|LimitRange|PersistentVolume(Claim)?)|(storage|scheduling)\.k8s\.io\/.*|rbac\.authorization\.k8s\.io\/(Cluster)?Role)$/
 
+export const waveOf = (kind: string): number => (FIRST.includes(kind) ? 0 : SECOND.test(kind) ? 1 : 2)
+
 /**
  * Splits items into three waves, which are applied in order: Namespaces and CRDs, then the kinds that Pods depend on,
  * then everything else. `kindOf` returns an item's `<group>/<kind>`.
  */
 export function inWaves<Item>(items: readonly Item[], kindOf: (item: Item) => string): Item[][] {
-  const rankOf = (kind: string): number => (FIRST.includes(kind) ? 0 : SECOND.test(kind) ? 1 : 2)
-  return [0, 1, 2].map((rank) => items.filter((item) => rankOf(kindOf(item)) === rank))
+  return [0, 1, 2].map((rank) => items.filter((item) => waveOf(kindOf(item)) === rank))
 }

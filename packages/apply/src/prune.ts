@@ -1,3 +1,4 @@
+import { apiFor } from './apis.ts'
 import { failedBy } from './failure.ts'
 import { kindOf } from './kinds.ts'
 import { isMember, markKeyOf, provenMark, refOf, signed } from './marks.ts'
@@ -52,7 +53,7 @@ export function kindDefinedBy(crd: Body | undefined): string {
 
 function pruneOne(run: Run, member: Body): Promise<ChildResult> {
   const ref = refOf(member)
-  const api = run.client.resource({ apiVersion: member.apiVersion, kind: member.kind })
+  const api = apiFor(run.client, member)
   return retryOnConflict(run, api, ref, member, async (live) => {
     if (live?.metadata.uid !== member.metadata.uid || !isMember(run, live))
       return { ...ref, action: 'pruned', object: member }

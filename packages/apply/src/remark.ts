@@ -4,6 +4,7 @@
 import type { ChildPolicy } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
 import { guardPatch, type JsonObject, toJson } from '@keelson/patch'
+import { apiFor } from './apis.ts'
 import { isMember, markKeyOf, pathOf, provenMark, signed } from './marks.ts'
 import { inParallel } from './parallel.ts'
 import { resultOf } from './prune.ts'
@@ -23,7 +24,7 @@ export function remark(
     const member = isUntouched ? (result.object ?? members.get(pathOf(result))) : undefined
     const policy = policies.get(pathOf(result)) ?? {}
     if (run.dryRun || !member || !editsFor(run, member, policy)) return result
-    const api = run.client.resource({ apiVersion: member.apiVersion, kind: member.kind })
+    const api = apiFor(run.client, member)
     const patching = retryOnConflict(run, api, result, member, async (live) => {
       const edits = live && isMember(run, live) && editsFor(run, live, policy)
       if (!edits) return result

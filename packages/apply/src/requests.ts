@@ -40,13 +40,26 @@ export async function retryOnConflict(
   throw new KeelsonError('It keeps changing before a write can land.')
 }
 
+/**
+ * Whether a write can do without a fresh read of the owner, because the garbage collector puts it right if the owner has
+ * just been deleted. That holds for a child that gets an owner reference, and either is new or has that reference already.
+ * Orphaning removes the reference, so the version guard of an update then fails. A `once` child must not even begin.
+ *
+ * Only an operator skips the read. The owner that is given to an apply set may be of any age.
+ */
+export function isCollectable({ run, mark }: Target, live?: Body): boolean {
+  const hasReference = !live || live.metadata.ownerReferences?.some(({ uid }) => uid === run.parent) === true
+  return run.members !== undefined && mark.owned === true && !mark.once && !mark.dependsOn && hasReference
+}
+
 export async function apply(
   { run, api }: Target,
   manifest: DesiredChild['manifest'],
   guard: Metadata,
-  id = run.id,
+  { id = run.id, checksOwner = true }: { readonly id?: string; readonly checksOwner?: boolean } = {},
 ): Promise<Body> {
-  await run.checkOwner()
+  if (checksOwner) await run.checkOwner()
+  else run.signal?.throwIfAborted()
   const { dryRun } = run
   // A create is never aborted. An aborted request could still land after the owner's cleanup, and leak the child.
   const signal = guard.uid === undefined && !dryRun ? undefined : run.signal
@@ -60,9 +73,11 @@ export async function apply(
 /**
  * Creates a child by server-side apply. A plain apply would take over any existing object of that name. With a stale
  * resourceVersion, the apply creates the object if it is absent, and conflicts otherwise.
+ *
+ * Unless `isFirst`, the child has been deleted, perhaps by the garbage collector on behalf of its owner.
  */
-export function create(target: Target): Promise<Body> {
-  return apply(target, target.manifest, { resourceVersion: '1' })
+export function create(target: Target, isFirst = false): Promise<Body> {
+  return apply(target, target.manifest, { resourceVersion: '1' }, { checksOwner: !(isFirst && isCollectable(target)) })
 }
 
 /** Sends a merge patch that applies only to this version of the child. */

@@ -81,7 +81,8 @@ export function openApplySet(client: Client, options: SetOptions): ApplySet {
     checkOptions(call, ['mayPrune', 'reportReadiness'], 'apply')
     const run: Run = { ...set, ...call, dryRun, checkOwner: ownerCheck(set) }
     const write: typeof store.write = async (inventory) => {
-      await run.checkOwner()
+      // An inventory that needs no finalizer does no harm on an owner that is being deleted.
+      if (!run.members || inventory?.unowned || set.signal?.aborted) await run.checkOwner()
       await store.write(inventory)
     }
     return reportOf(await applyChildren(run, { read: () => store.read(), write }, children))
@@ -135,6 +136,7 @@ function contextOf(client: Client, options: SetOptions): SetContext {
   return {
     ...options,
     history,
+    provenMarks: new WeakMap(),
     client,
     name,
     namespace,

@@ -2,6 +2,7 @@
 
 import { ApiError, type Inventory, KeelsonError, type ResourceClient } from '@keelson/contracts'
 import { type KubeObject, withFinalizer, withoutFinalizer } from '@keelson/patch'
+import { apiFor } from './apis.ts'
 import { shortHash } from './marks.ts'
 import type { InventoryStore, SetContext } from './types.ts'
 
@@ -10,7 +11,7 @@ export function defaultStore(set: SetContext): InventoryStore {
 }
 
 export function ownerApi({ client, owner }: SetContext): ResourceClient {
-  return client.resource({ apiVersion: owner?.apiVersion, kind: owner?.kind })
+  return apiFor(client, owner ?? {})
 }
 
 function parse(text: string | undefined, where: string): Inventory | undefined {

@@ -1,6 +1,7 @@
 import type { ApiResource, Child, Client, Inventory, ObservedChildren, Referee, Signer } from '@keelson/contracts'
 import type { DeepReadonly, KubeObject, Referable } from '@keelson/patch'
 import type { SetHistory } from './history.ts'
+import type { Mark } from './marks.ts'
 
 export type Body = DeepReadonly<KubeObject>
 
@@ -161,6 +162,8 @@ export interface ApplySet {
 export interface SetContext extends SetOptions {
   readonly client: Client
   readonly history: SetHistory
+  /** What `provenMark` has found. One `apply` asks about each child many times, and each answer takes an HMAC. */
+  readonly provenMarks: WeakMap<Body, { readonly mark: Mark | undefined }>
   readonly name: string
   /** The value of the parent label on the children: the owner's uid, or a hash for a set without an owner. */
   readonly parent: string

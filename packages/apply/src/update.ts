@@ -19,7 +19,7 @@ import { type Judge, objectionsIn, removeObstacles } from './obstacles.ts'
 import { contentOf, overlay } from './overlay.ts'
 import { isAboutImmutability } from './refusals.ts'
 import { refusalAsNew } from './replace.ts'
-import { apply, isInvalid, patch, putContent, type Target } from './requests.ts'
+import { apply, isCollectable, isInvalid, patch, putContent, type Target } from './requests.ts'
 import type { Body } from './types.ts'
 
 type Manifest = DesiredChild['manifest']
@@ -34,7 +34,7 @@ export async function update(target: Target, manifest: Manifest, start: Body): P
   for (let clearings = 0; ; clearings++) {
     const { uid, resourceVersion } = live.metadata
     try {
-      live = await apply(target, manifest, { uid, resourceVersion })
+      live = await apply(target, manifest, { uid, resourceVersion }, { checksOwner: !isCollectable(target, live) })
       break
     } catch (error) {
       const ownership = ownershipOf(live, managerOf(run, former))
@@ -55,7 +55,7 @@ export async function update(target: Target, manifest: Manifest, start: Body): P
   // the fields that are no longer declared would stay.
   const { name, namespace, uid } = live.metadata
   const empty = { apiVersion: live.apiVersion, kind: live.kind, metadata: { name, ...(namespace && { namespace }) } }
-  return apply(target, empty, { uid }, former)
+  return apply(target, empty, { uid }, { id: former })
 }
 
 /**

@@ -11,7 +11,7 @@ test('children are marked as in format 1', async () => {
     owner: { apiVersion: 'example.com/v1', kind: 'Widget', metadata: { namespace: 'shop', name: 'w', uid: 'u' } },
     ownerPath: 'example.com/Widget/shop/w',
     parent: 'u',
-    client: { discovery: { find: async () => ({ namespaced: true }) } },
+    client: { resource: () => ({ describe: async () => ({ namespaced: true }) }) },
   }
   const map = (name) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, data: { b: '2', a: '1' } })
   const wanted = await prepare(set, [map('plain'), child(map('kept'), { keep: true, createOnly: true })])

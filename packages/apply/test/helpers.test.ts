@@ -135,7 +135,7 @@ test('a child that an earlier owner of the same name controls is told from a cla
   const set = {
     name: 'keelson',
     parent: 'new',
-
+    provenMarks: new WeakMap(),
     owner: { kind: 'Widget', metadata: { name: 'w', uid: 'new' } },
   }
   const objectionUnder = (name) =>

@@ -19,6 +19,7 @@ import { openSession } from './auth/session.ts'
 import { createDiscovery } from './discovery/discovery.ts'
 import { createDiskCache } from './discovery/disk-cache.ts'
 import { type ClientOptions, settingsOf } from './settings.ts'
+import { sharingDecoders } from './transport/echoes.ts'
 import { createTransport, type Transport, type TransportSettings } from './transport/transport.ts'
 import { batch } from './verbs/batch.ts'
 import { createResourceClient } from './verbs/resource-client.ts'
@@ -30,6 +31,11 @@ export interface Connection {
   readonly isInCluster: boolean
   /** Returns a client that shares everything with `client`, but whose writes fail once the fence has closed. */
   readonly fenced: (fence: Fence) => Client
+  /**
+   * Returns a client for callers that never change what it returns, such as a cache. An object that arrives both as the
+   * response to its write and as a watch event is then parsed only once.
+   */
+  readonly sharing: (fence?: Fence) => Client
   /**
    * Returns a `request` function with its own HTTP connections and no rate limit, so that no other traffic can delay
    * its requests. Lease renewals need this.
@@ -77,6 +83,7 @@ export async function connect(options: ClientOptions, meter?: Meter): Promise<Co
     return opened
   }
   const shared = openTransport()
+  const decoders = sharingDecoders()
 
   const disk = options.discoveryCache && createDiskCache(options.discoveryCache, server, clock, logger)
   const discovery = createDiscovery(shared, disk)
@@ -114,13 +121,18 @@ export async function connect(options: ClientOptions, meter?: Meter): Promise<Co
     client: clientOn(shared),
     isInCluster: session.endpoint.isInCluster === true,
     fenced: (fence) =>
+      clientOn({ ...shared, send: (request) => shared.send(request, isRead(request) ? undefined : fence) }),
+    sharing: (fence) =>
       clientOn({
         ...shared,
-        send: (request) => shared.send(request, (request.method ?? 'GET') === 'GET' ? undefined : fence),
+        send: (request) => (isRead(request) ? shared.send(request) : shared.send({ ...request, decoders }, fence)),
+        stream: (request) => shared.stream({ ...request, decoders }),
       }),
     apart: () => sendRaw.bind(null, openTransport({ rateLimit: undefined })),
   }
 }
+
+const isRead = ({ method = 'GET' }: RawRequest): boolean => method === 'GET'
 
 async function sendRaw(transport: Transport, request: RawRequest): Promise<RawResponse> {
   checkOptions(request, ['method', 'path', 'query', 'headers', 'body', 'signal', 'timeout'], 'request')

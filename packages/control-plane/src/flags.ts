@@ -47,8 +47,6 @@ export function apiServerFlags({ folder, etcdPort, apiPort }: Layout, etcdVersio
     '--service-cluster-ip-range=10.96.0.0/16',
     // A loopback address is not a valid endpoint of the `kubernetes` Service.
     '--endpoint-reconciler-type=none',
-    // A webhook behind a Service then fails at once for want of endpoints, and the server dials no address for it.
-    '--enable-aggregator-routing',
     // Nothing here creates the `default` service accounts that this plugin would demand for Pods.
     '--disable-admission-plugins=ServiceAccount',
     // With the etcd 3.4 of conda-forge, this gate makes watches without a resourceVersion fail.

@@ -13,4 +13,4 @@ WORKDIR /app
 COPY --from=build /app/dist .
 # The Deployment's runAsNonRoot needs a numeric user.
 USER 65532:65532
-ENTRYPOINT ["node", "--enable-source-maps", "operator.mjs"]
+ENTRYPOINT ["node", "operator.mjs"]

@@ -116,8 +116,10 @@ describe('build', () => {
     })
     expect(await keelson('build', 'operator.ts', 'more.ts', '-m', 'extra')).toMatchObject({ code: 0, stderr: '' })
     await create('w')
-    const bundle = node('--enable-source-maps', join(cwd, 'dist/operator.mjs'), '--standalone')
-    await expect.poll(() => bundle.stderr).toMatch(/from-file\] The create handler failed[^]*lib\/more.ts:2:/)
+    const bundle = node(join(cwd, 'dist/operator.mjs'), '--standalone')
+    await expect
+      .poll(() => bundle.stderr)
+      .toMatch(/from-file\] The create handler failed[^]*lib\/more.ts:2:[^]*dist\/operator.mjs:\d+/)
     await expect.poll(() => bundle.stderr).toContain('from-package] The create handler failed')
   })
 

@@ -550,6 +550,50 @@ describe('deleting the parent', () => {
   )
 })
 
+test('an owned child and a status take five requests to create and update, and a child without an owner reference reads its parent', async () => {
+  const { start, create, edit, widgets, proxy } = await family()
+  await start((on) =>
+    on.generate(WIDGETS, 'make', ({ name, spec }) => ({
+      children: [child(map(name, undefined, { count: String(spec.count) }), { keep: name === 'kept' })],
+      status: { count: spec.count },
+    })),
+  )
+  for (const name of ['owned', 'kept']) {
+    await widgets.waitFor(await create(name, { count: 1 }), ({ status }) => status?.count === 1)
+    await widgets.waitFor(await edit(name, { count: 2 }), ({ status }) => status.count === 2)
+  }
+  const requests = (name) =>
+    ['read', 'write'].map((kind) => proxy.count((one) => one.kind === kind && one.path.split('/').includes(name)))
+  expect([requests('owned'), requests('kept')]).toEqual([
+    [0, 5],
+    [2, 5],
+  ])
+})
+
+test('an update does not give back the owner reference of a child that was orphaned while both watches were behind', async () => {
+  const { start, create, edit, ready, widgets, maps, proxy, namespace } = await family()
+  const [called, proceed] = [Promise.withResolvers(), Promise.withResolvers()]
+  await start((on) =>
+    on.generate(WIDGETS, READY, async ({ spec }) => {
+      if (spec.key === 'new') await (called.resolve(), proceed.promise)
+      return { children: [map('local', undefined, { key: spec.key })] }
+    }),
+  )
+  await create('w', { key: 'old' }, { finalizers: ['example.com/hold'] })
+  await ready()
+  const widget = await edit('w', { key: 'new' })
+  await called.promise
+  proxy.stallOpen('watch')
+  await widgets.delete(widget, { propagationPolicy: 'Orphan' })
+  await maps.patch('local', { metadata: { ownerReferences: null } }, { namespace })
+  proceed.resolve()
+  await expect
+    .poll(() => proxy.count(({ method, path, status }) => method === 'GET' && path.endsWith('/w') && status))
+    .toBeGreaterThan(0)
+  const { metadata, data } = await maps.get('local', { namespace })
+  expect([metadata.ownerReferences, data]).toEqual([undefined, { key: 'old' }])
+})
+
 test('a Role is enough for local children, and a forbidden or terminating namespace fails only its own', async () => {
   const context = await family()
   const { start, create, edit, ready, has, condition, admin, namespace, addNamespace, proxy, state } = context

@@ -264,7 +264,10 @@ test('ObjectEvents are handled in order, and the one that may be in progress is 
 })
 
 test('Terms serve an object only once it is let through, and keep it cached until its calls have ended', () => {
-  const terms = createTerms({ shards: 2, shardOf: ({ name }) => Number(name) }, () => ({}))
+  const terms = createTerms(
+    { shards: 2, shardOf: ({ name }) => Number(name) },
+    { fenced: () => ({}), sharing: () => ({}) },
+  )
   const [term, object] = [{ shard: 1 }, { name: '1', namespace: 'shop' }]
   const leader = terms.begin({ newRunId: () => 'run' }, term)
   const letThrough = terms.holdBack(term, 'kind', 'shop')

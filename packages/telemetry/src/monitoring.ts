@@ -1,7 +1,7 @@
 // The HTTP server for the kubelet's probes and for Prometheus: /healthz, /readyz and /metrics.
 
 import { once } from 'node:events'
-import { createServer, type Server } from 'node:http'
+import type { Server } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import {
   checkAddress,
@@ -119,7 +119,8 @@ function serverFor(routes: ReturnType<typeof routesOf>, logger: Logger): Server 
     requestTimeout: REQUEST_TIMEOUT_MS,
     connectionsCheckingInterval: 1000,
   }
-  const server = createServer(timeouts, ({ method, url }, response) => {
+  // An import of node:http would read all its exports, and one of those loads Node's own copy of undici.
+  const server = process.getBuiltinModule('node:http').createServer(timeouts, ({ method, url }, response) => {
     void reply(method, url).then(([status, body, type = 'text/plain']) =>
       response.writeHead(status, { 'content-type': type, ...(status === 405 && { allow: 'GET, HEAD' }) }).end(body),
     )

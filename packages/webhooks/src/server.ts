@@ -1,7 +1,7 @@
 // The built-in webhook server. It reads each request within size and time limits, and passes it to the reviewer.
 
 import { once } from 'node:events'
-import { createServer as createPlainServer, type IncomingMessage, type ServerResponse } from 'node:http'
+import type { IncomingMessage, ServerResponse } from 'node:http'
 import { createServer, type Server } from 'node:https'
 import type { AddressInfo, Socket } from 'node:net'
 import type { TLSSocket } from 'node:tls'
@@ -136,7 +136,8 @@ export async function listen(
 
   const server = tls
     ? createServer({ ...HTTP, ...tls, handshakeTimeout: STALL_MS, requestCert: tls.ca !== undefined })
-    : createPlainServer(HTTP)
+    : // An import of node:http would read all its exports, and one of those loads Node's own copy of undici.
+      process.getBuiltinModule('node:http').createServer(HTTP)
   server.maxConnections = 2000
   server.on('request', (request: IncomingMessage, response: ServerResponse) => void answer(request, response))
   server.on('connection', (socket: Socket) => sockets.add(socket.once('close', () => sockets.delete(socket))))

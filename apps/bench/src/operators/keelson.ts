@@ -23,7 +23,8 @@ const operator = createOperator({
 const { on } = operator
 let calls = 0
 
-if (WORKLOAD === 'level') on.status(Thing, 'copy', ({ spec }) => (calls++, { size: spec.size }))
+if (WORKLOAD === 'level' || WORKLOAD === 'status')
+  on.status(Thing, 'copy', ({ spec }) => (calls++, { size: spec.size }))
 if (WORKLOAD === 'changes') {
   on.create(Thing, 'copy', ({ spec, patch }) => patch.merge({ status: { size: spec.size } }))
   on.update(Thing, { id: 'copy', field: 'spec.size' }, ({ after, patch }) => patch.merge({ status: { size: after } }))

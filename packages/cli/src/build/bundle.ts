@@ -1,10 +1,10 @@
 // Bundles an operator, Keelson and their dependencies into one ES module.
 
 import { isBuiltin } from 'node:module'
-import { isAbsolute, relative, resolve } from 'node:path'
+import { dirname, isAbsolute, relative, resolve } from 'node:path'
 import { stripVTControlCharacters } from 'node:util'
 import { ConfigError, messageOf } from '@keelson/contracts'
-import { build, type Plugin } from 'rolldown'
+import { build, type Plugin, type SourceDescription } from 'rolldown'
 import { warn } from '../output.ts'
 
 export interface Bundling {
@@ -31,7 +31,7 @@ process.exit(await runBundle(process.argv.slice(2), [${imports.join(', ')}]))\n`
 function bundlePlugin(bundling: Bundling): Plugin {
   const entry = resolve(ENTRY)
   const isUsers = (id: string): boolean =>
-    isAbsolute(id) && !/[/\\]node_modules[/\\]/.test(id) && !relative('', id).startsWith('..')
+    isAbsolute(id) && !/[/\\]node_modules[/\\]/.test(id) && dirname(id) !== dirname(bundling.runtime)
   return {
     name: 'keelson',
     resolveId: (id) => (id === entry ? id : undefined),
@@ -42,13 +42,14 @@ function bundlePlugin(bundling: Bundling): Plugin {
         )
       return id === entry ? entryOf(bundling) : undefined
     },
-    transform(code, id): { moduleSideEffects: true } {
+    transform(code, id): Partial<SourceDescription> {
       if (isUsers(id) && /\bimport\.meta\.(url|dirname|filename)\b/.test(code))
         warn(
           `${relative('', id)} uses import.meta, which now refers to ${bundling.out}. Copy the files that it reads into the image.`,
         )
       // A file that only registers handlers must stay, even if its package.json says that it has no side effects.
-      return { moduleSideEffects: true }
+      // A map of the dependencies too would take 45 MB of memory, from the first stack trace on.
+      return { moduleSideEffects: true, ...(!isUsers(id) && { code, map: { mappings: '' } }) }
     },
   }
 }
@@ -94,9 +95,10 @@ export async function bundle(bundling: Bundling): Promise<number> {
       format: 'esm',
       codeSplitting: false,
       keepNames: true,
+      // V8 keeps the source in memory, and needs two bytes for each character if any is outside Latin-1.
+      minify: { compress: false, mangle: false, codegen: { removeWhitespace: false, asciiOnly: true } },
       comments: { legal: true, annotation: false, jsdoc: false },
       sourcemap: true,
-      // Node.js holds the map in memory, and needs only the positions for a stack trace.
       sourcemapExcludeSources: true,
     },
   }).catch((error: unknown) => {

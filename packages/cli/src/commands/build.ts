@@ -7,7 +7,7 @@ export const build: Command = defineCommand({
   summary: 'Bundle the operator into one file, which runs without node_modules',
   usage: '[file...]',
   example: 'operator.ts --out dist/operator.mjs',
-  details: 'Start the bundle with node --enable-source-maps dist/operator.mjs. It takes the flags of keelson run.',
+  details: 'Start the bundle with node dist/operator.mjs. It takes the flags of keelson run.',
   flags: {
     out: { value: 'file', help: 'Default: dist/operator.mjs. The source map goes beside it' },
     external: { value: 'package', multiple: true, help: 'A package to leave out, such as a native addon; repeatable' },

@@ -2,7 +2,7 @@
 
 import type { ConnectionOptions } from 'node:tls'
 import { ConfigError, messageOf, type RawResponse } from '@keelson/contracts'
-import { Agent, type Dispatcher, ProxyAgent } from 'undici'
+import { Agent, type Dispatcher, Pool, ProxyAgent } from 'undici'
 import { type Connections, NotSentError, type Send } from './exchange.ts'
 import { trustIn } from './tls.ts'
 
@@ -36,7 +36,10 @@ const FOR_REQUESTS = {
 export function openConnections(settings: ConnectionSettings): Connections {
   const { origin, proxy, pingInterval } = settings
   const tls = { ...settings.tls, signal: settings.closed }
-  const requests = agentFor(proxy, tls, FOR_REQUESTS)
+  // All requests go to one origin, so without a proxy they can skip the Agent's search for its pool.
+  const requests = proxy
+    ? agentFor(proxy, tls, FOR_REQUESTS)
+    : new Pool(origin, { ...FOR_REQUESTS, connect: { ...tls, allowH2: false } as Pool.Options['connect'] })
   // Streams have no deadline, so they use HTTP/2, whose pings reveal a dead connection.
   const allowH2 = !settings.hasRepeatedHeaders
   const streams = agentFor(proxy, tls, { ...TIMEOUTS, allowH2, h2Options: { pingInterval } })

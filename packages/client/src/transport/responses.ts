@@ -3,8 +3,9 @@
 import { gunzip } from 'node:zlib'
 import type { RawResponse } from '@keelson/contracts'
 import type { Call } from './call.ts'
+import type { Decoders } from './echoes.ts'
 import type { Connections, HttpRequest, RequestHandle, ResponseHandler, Send } from './exchange.ts'
-import { decode, type Limits, malformed, splitLines, tooLarge } from './framing.ts'
+import { type Limits, malformed, splitLines, tooLarge } from './framing.ts'
 
 export interface HttpResponse extends Omit<RawResponse, 'body'> {
   readonly text: string
@@ -24,21 +25,23 @@ export const fetchWhole: Fetch = (connections, request, call, limits) =>
     (resolve, reject) => void start(connections.request, request, call, bufferingHandler(limits, resolve, reject)),
   )
 
-export const fetchLines: Fetch = (connections, request, call, limits) =>
-  new Promise((resolve, reject) => {
-    let reader = bufferingHandler(limits, resolve, reject)
-    const inFlight = start(connections.stream, request, call, {
-      head(status, headers): void {
-        if (status >= 300) return reader.head(status, headers)
-        const stream = streamingHandler(limits, () => inFlight.resume(), call.explain)
-        reader = stream
-        resolve({ status, headers, text: '', values: stream.values })
-      },
-      data: (chunk) => reader.data(chunk),
-      end: () => reader.end(),
-      fail: (error) => reader.fail(error),
+export const fetchLines =
+  (decode: Decoders['event']): Fetch =>
+  (connections, request, call, limits) =>
+    new Promise((resolve, reject) => {
+      let reader = bufferingHandler(limits, resolve, reject)
+      const inFlight = start(connections.stream, request, call, {
+        head(status, headers): void {
+          if (status >= 300) return reader.head(status, headers)
+          const stream = streamingHandler(limits, decode, () => inFlight.resume(), call.explain)
+          reader = stream
+          resolve({ status, headers, text: '', values: stream.values })
+        },
+        data: (chunk) => reader.data(chunk),
+        end: () => reader.end(),
+        fail: (error) => reader.fail(error),
+      })
     })
-  })
 
 function start(send: Send, request: HttpRequest, call: Call, handler: ResponseHandler): RequestHandle {
   const inFlight = send(request, handler)
@@ -87,6 +90,7 @@ function bufferingHandler(
  */
 function streamingHandler(
   limits: Limits,
+  decode: Decoders['event'],
   resume: () => void,
   explain: Call['explain'],
 ): ResponseHandler & Required<Pick<HttpResponse, 'values'>> {

@@ -18,9 +18,10 @@ import type { Credentials } from '../auth/access.ts'
 import type { Session } from '../auth/session.ts'
 import { ConnectionError } from '../connection-error.ts'
 import { type Call, openCall } from './call.ts'
+import { type Decoders, PLAIN } from './echoes.ts'
 import type { HttpRequest } from './exchange.ts'
 import { type Action, apiError, connectionError, describeAction, statusOf } from './failures.ts'
-import { decode, type Limits, malformed } from './framing.ts'
+import { type Limits, malformed } from './framing.ts'
 import { createConnectionPool } from './pool.ts'
 import { createRateLimiter, type RateLimit } from './rate-limit.ts'
 import { type Fetch, fetchLines, fetchWhole, type HttpResponse } from './responses.ts'
@@ -31,6 +32,7 @@ export interface ApiRequest extends RawRequest {
   readonly action: Action
   /** False turns retries off, for a caller that has its own backoff. */
   readonly retry?: boolean
+  readonly decoders?: Decoders
 }
 
 export interface Transport {
@@ -148,7 +150,7 @@ export function createTransport(session: Session, settings: TransportSettings): 
           try {
             const { status, headers, text } = await attempt(request, call, fetchWhole, fence)
             const isJson = text !== '' && String(headers['content-type']).includes('json')
-            return { status, headers, body: isJson ? decode(text) : text }
+            return { status, headers, body: isJson ? (request.decoders ?? PLAIN).response(text) : text }
           } catch (thrown) {
             const error = call.explain(thrown)
             const mayRetry = request.retry !== false && !call.isAborted
@@ -168,7 +170,7 @@ export function createTransport(session: Session, settings: TransportSettings): 
     async stream(request): Promise<AsyncIterable<unknown>> {
       const call = callFor(request)
       try {
-        const { values } = await attempt(request, call, fetchLines)
+        const { values } = await attempt(request, call, fetchLines((request.decoders ?? PLAIN).event))
         if (!values) throw malformed('no stream of events')
         return values
       } catch (error) {

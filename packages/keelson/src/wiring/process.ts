@@ -1,8 +1,9 @@
-// Handles signals and sets the exit code, for `operator.run()`.
+// Handles signals, sizes the heap and sets the exit code, for `operator.run()`.
 
 import { constants } from 'node:os'
 import { KeelsonError } from '@keelson/contracts'
 import type { Manager } from '@keelson/runner'
+import { limitHeapGrowth } from './heap.ts'
 
 const SIGNALS = ['SIGTERM', 'SIGINT'] as const
 /** How long the code after `await operator.run()` may take, if the user's own sockets or timers keep the process alive. */
@@ -17,6 +18,7 @@ export async function ownProcess(manager: Manager, ended: Promise<void>): Promis
     asked.resolve()
   }
   for (const signal of SIGNALS) process.on(signal, onSignal)
+  const restoreHeap = limitHeapGrowth()
   try {
     const stopped = Promise.race([asked.promise, ended]).then(() => manager.stop())
     await manager.started
@@ -28,6 +30,7 @@ export async function ownProcess(manager: Manager, ended: Promise<void>): Promis
     console.error(`keelson: ${error.message}`)
     process.exit(1)
   } finally {
+    restoreHeap()
     for (const signal of SIGNALS) process.off(signal, onSignal)
   }
 }

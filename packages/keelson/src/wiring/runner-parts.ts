@@ -66,12 +66,13 @@ export function wire(
     async connect({ login, meter, signal }): Promise<Cluster> {
       await loadLogging()
       const connection = await connect({ ...settings.client, login, signal, fieldManager: fieldManagerOf(name) }, meter)
-      const { client, fenced } = connection
+      const { client, fenced, sharing } = connection
       const events = settings.postsEvents ? createEventRecorder({ client, clock, logger, component: name }) : undefined
       return {
         client,
         fenced,
-        cache: openCache(client, settings.cache, meter),
+        sharing,
+        cache: openCache(sharing(), settings.cache, meter),
         events,
         startWebhooks: (objects) =>
           admission.open({ client, events, isDeployed: connection.isInCluster }, objects, meter),

@@ -30,7 +30,10 @@ interface Entry {
   readonly heldBack: Map<ServedKind, Set<string | undefined>>
 }
 
-export function createTerms({ shards, shardOf }: Sharding, fenced: (fence: Fence) => Client): Terms {
+export function createTerms(
+  { shards, shardOf }: Sharding,
+  { fenced, sharing }: Readonly<Record<'fenced' | 'sharing', (fence: Fence) => Client>>,
+): Terms {
   const served = new Map<number, Entry>()
   /** A shard can have a new term while calls of the last one are still running. */
   const terms = Array.from({ length: shards }, () => new Set<Term>())
@@ -46,14 +49,15 @@ export function createTerms({ shards, shardOf }: Sharding, fenced: (fence: Fence
     leaders: () => [...served.values()].map(({ leader }) => leader),
     begin(context, term): LeaderContext {
       const { shard, stopping, fence } = term
-      const client = fenced(fence)
+      const ownClient = sharing(fence)
       const leader = {
         ...context,
         term,
         stopping,
         fence,
-        client,
-        endpointsOf: endpointsThrough(client),
+        client: fenced(fence),
+        ownClient,
+        endpointsOf: endpointsThrough(ownClient),
         run: context.newRunId(),
       }
       served.set(shard, { leader, heldBack: new Map() })

@@ -34,7 +34,7 @@ export interface Controllers extends Pick<Controller, 'enqueue' | 'unfinished' |
 }
 
 export interface ControllersParts extends Pick<RunnerParts, 'config' | 'settings' | 'indexes'> {
-  readonly cluster: Pick<Cluster, 'client' | 'fenced' | 'cache' | 'events'>
+  readonly cluster: Pick<Cluster, 'client' | 'fenced' | 'sharing' | 'cache' | 'events'>
   readonly handlers: readonly Handler[]
   readonly meter: Meter | undefined
   readonly stopping: AbortSignal
@@ -45,9 +45,9 @@ const ignore = (): void => {}
 
 export function createControllers(parts: ControllersParts): Controllers {
   const { config, settings, indexes, handlers, meter, stopping, onConflict } = parts
-  const { client, fenced, cache, events } = parts.cluster
+  const { client, cache, events } = parts.cluster
   const { concurrency, isClusterWide } = settings
-  const terms = createTerms(settings, fenced)
+  const terms = createTerms(settings, parts.cluster)
   const readable = new Set<ReadableWatch>()
   const keeps = settings.shards > 1 ? (object: Named): boolean => terms.keeps(object) : undefined
   const context: OperatorContext = { ...config, client, cache, events, meter, stopping, isClusterWide, readable, keeps }

@@ -44,6 +44,8 @@ export interface Cluster {
   readonly client: Client
   /** Returns a client whose writes fail once the fence has closed. */
   readonly fenced: (fence: Fence) => Client
+  /** Like `fenced`, but the objects that it returns are shared with the cache, and must not be changed. */
+  readonly sharing: (fence: Fence) => Client
   readonly cache: OperatorCache
   readonly events: EventRecorder | undefined
   /** Lets admission handlers read the cache, and starts the built-in webhook server if the options ask for it. */

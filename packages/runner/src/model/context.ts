@@ -65,6 +65,8 @@ export interface OperatorContext extends OperatorConfig {
 export interface LeaderContext extends OperatorContext {
   readonly term: Term
   readonly fence: Fence
+  /** The fenced client for the runner's own writes. Handlers must not get it, because its answers are shared with the cache. */
+  readonly ownClient: Client
   /** Returns the fenced clients for a kind's objects and for their `/status`. */
   readonly endpointsOf: (kind: ServedKind) => { readonly object: ResourceClient; readonly status: SubresourceClient }
   /** An id that differs for each term. */

@@ -22,7 +22,7 @@ export async function asStandby<Result>(
   use: (standby: Standby) => Promise<Result>,
 ): Promise<Result> {
   const { config, registry, indexes } = parts
-  const { client, fenced, cache } = await parts.connect({ login: loginThrough(config, registry.logins) })
+  const { client, fenced, sharing, cache } = await parts.connect({ login: loginThrough(config, registry.logins) })
   const stopping = new AbortController()
   const closed = AbortSignal.abort(
     new ConfigError('A plan writes nothing, and this handler writes through its client.'),
@@ -34,7 +34,7 @@ export async function asStandby<Result>(
       indexes,
       handlers,
       settings: { ...parts.settings, shards: 1, shardOf: () => 0, discoveryInterval: 3_600_000 },
-      cluster: { client: fenced({ closed, check(): void {} }), fenced, cache, events: undefined },
+      cluster: { client: fenced({ closed, check(): void {} }), fenced, sharing, cache, events: undefined },
       meter: undefined,
       stopping: stopping.signal,
       onConflict(): void {},

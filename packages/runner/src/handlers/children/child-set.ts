@@ -22,7 +22,7 @@ const versionOf = ({ metadata }: Body): string => `${metadata.uid} ${metadata.re
 
 /** Returns the children for one call. `close` triggers the handler again if someone else changed a child during the call. */
 export function liveChildren(
-  context: ChildWriting & Refereeing & Pick<SyncContext, 'fence' | 'enqueue'>,
+  context: ChildWriting & Refereeing & Pick<SyncContext, 'fence' | 'enqueue' | 'ownClient'>,
   object: TrackedObject,
   instance: ObjectInstance,
   { handler, body }: Task,
@@ -44,7 +44,7 @@ export function liveChildren(
       if (isDeclared) reportUndeclaredKind(context, object, generator, resource)
       return context.members(resource, namespace, parent, isDeclared || namesKind(generator, resource) === true)
     }
-    const { client, name, digestKey, signer, onRestore } = context
+    const { ownClient: client, name, digestKey, signer, onRestore } = context
     const set = openChildren({ client, name, digestKey, signer, onRestore, members }, object.kind, body, {
       warn: (reason, message) => warnAbout(context, object, body, reason, message),
       ...setOptionsOf(generator, signal),

@@ -17,7 +17,7 @@ import type { ChildWriting } from '../children/open.ts'
 import { checkpointWriter } from './checkpoint-writer.ts'
 import { followFor, type Following } from './follow.ts'
 
-export type TaskCalling = Calling & ChildWriting & Following & Pick<SyncContext, 'limiter'>
+export type TaskCalling = Calling & ChildWriting & Following & Pick<SyncContext, 'limiter' | 'ownClient'>
 
 /** Returns undefined if the concurrency key is at its limit. The object is then enqueued when its turn has come. */
 export async function callTask(

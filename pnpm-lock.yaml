@@ -381,12 +381,15 @@ importers:
       '@keelson/control-plane':
         specifier: workspace:*
         version: link:../../packages/control-plane
+      '@keelson/testing':
+        specifier: workspace:*
+        version: link:../../packages/testing
       keelson:
         specifier: workspace:*
         version: link:../../packages/keelson
-      tenant-operator:
-        specifier: workspace:*
-        version: link:../tenant-operator
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   apps/examples:
     dependencies:

@@ -70,9 +70,24 @@ function packageReports(scratch: string): [string, string][] {
       messageCallback: (message) => void (message.handled = true),
     })
     const text = readFileSync(join(scratch, entry.report), 'utf8')
+    if (entry.isPublic && !entry.report.includes('kinds')) checkDocumented(entry.report, text)
     // Remove the markers that depend on doc comments, so that adding a comment does not count as an API change.
     return [entry.report, text.replaceAll(/^ *\/\/ (@public|\(undocumented\)|\(No @package).*\n/gm, '')]
   })
+}
+
+/** Users read the API in their editors, so each export and each option needs a doc comment. */
+function checkDocumented(report: string, text: string): void {
+  const documented = new Set([...text.matchAll(/^\/\/ @public\nexport \w+ (\w+)/gm)].map(([, name]) => name))
+  const exports = [...text.matchAll(/^\/\/ @public \(undocumented\)\nexport \w+ (\w+)/gm)].map(([, name]) => name)
+  const options = [...text.matchAll(/^(?:export )?interface (\w+(?:Options|Context))\b[^]*?^\}/gm)].flatMap(
+    ([body, name]) =>
+      [...body.matchAll(/\(undocumented\)\n +(?:readonly )?(\w+)/g)].map(([, member]) => `${name}.${member}`),
+  )
+  const missing = [...exports.filter((name) => !documented.has(name)), ...options]
+  if (missing.length === 0) return
+  console.error(`These lack a doc comment, in ${report}: ${missing.join(', ')}.`)
+  process.exitCode = 1
 }
 
 function commandReport(): [string, string] {
@@ -99,6 +114,7 @@ export function checkApi({ update }: { update: boolean }): void {
   const changed = [...new Set([...held.keys(), ...reports.keys()])].filter(
     (name) => held.get(name) !== reports.get(name),
   )
+  if (process.exitCode) process.exit()
   if (changed.length === 0) return
   console.error(
     `The API differs from ${changed.map((name) => `api/${name}`).join(', ')}.\n` +

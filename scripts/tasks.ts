@@ -38,6 +38,11 @@ const TASKS: Readonly<Record<string, () => void>> = {
     buildJavaScript()
     run('node', ['apps/bench/src/planted/main.ts', ...args])
   },
+  pictures(): void {
+    buildJavaScript()
+    run('node', ['apps/demo/src/picture.ts'])
+    run('node', ['apps/bench/src/chart.ts'])
+  },
   format: () => run('oxfmt', []),
   kinds(): void {
     run('node', ['scripts/kinds/main.ts'])

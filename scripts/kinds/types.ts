@@ -85,7 +85,7 @@ export function kindsFile(api: Api): string {
 
   const kinds = api.kinds.map(({ id, group, version, kind, plural, namespaced }) => {
     const names = [group, version, kind, plural].map((name) => `'${name}'`).join(', ')
-    return `export const ${uniqueNameOf(id, [...kindIds])} = ${namespaced ? 'namespacedKind' : 'clusterKind'}<${nameOf(id)}>(${names})\n`
+    return `/** A built-in kind, for handlers, children and the client. */\nexport const ${uniqueNameOf(id, [...kindIds])} = ${namespaced ? 'namespacedKind' : 'clusterKind'}<${nameOf(id)}>(${names})\n`
   })
   return [
     "import { clusterKind, namespacedKind } from '../known.ts'\n",

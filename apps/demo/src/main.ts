@@ -14,20 +14,19 @@ async function demo(args: readonly string[]): Promise<void> {
   // Exiting kills the operator. The control plane stops by itself when this process ends.
   for (const signal of SIGNALS) process.on(signal, () => isKept || process.exit(128 + constants.signals[signal]))
 
-  announce('Start etcd and kube-apiserver on loopback')
-  const plane = await startControlPlane()
+  announce('Start a real etcd and kube-apiserver on this machine')
+  const plane = await startControlPlane({ controllerManager: false })
   try {
     const client = await createClient({ kubeconfig: plane.info.kubeconfig })
-    console.log(`   Kubernetes ${(await client.discovery.serverVersion()).gitVersion} at ${plane.info.server}`)
+    console.log(`   Kubernetes ${(await client.discovery.serverVersion()).gitVersion}`)
     const operator = await tellStory(client, plane.info)
-    await client.close()
 
     if (args.includes('--keep')) {
       isKept = true
       explainAccess(plane.info)
       await Promise.race([operator.ended, ...SIGNALS.map((signal) => once(process, signal))])
     }
-    announce('Stop the operator with SIGTERM')
+    await client.close()
     const ending = await operator.end('SIGTERM')
     if (ending !== 0) throw new KeelsonError(`The operator ended with ${ending}, not 0.`)
     console.log('\nEvery step was as expected.')
@@ -37,11 +36,11 @@ async function demo(args: readonly string[]): Promise<void> {
 }
 
 function explainAccess({ kubeconfig, kubectl = 'kubectl' }: ControlPlaneInfo): void {
-  const sample = fileURLToPath(new URL('../tenant.yaml', import.meta.resolve('tenant-operator')))
+  const sample = fileURLToPath(new URL('../shop.yaml', import.meta.url))
   announce('Both keep running until Ctrl-C. In another terminal:')
   console.log(`   export KUBECONFIG=${quoted(kubeconfig)}`)
   console.log(`   ${quoted(kubectl)} apply -f ${quoted(sample)}`)
-  console.log(`   ${quoted(kubectl)} get tenants,resourcequotas,rolebindings,secrets -n tenant-shop`)
+  console.log(`   ${quoted(kubectl)} get shops,jobs,deployments`)
 }
 
 function quoted(path: string): string {

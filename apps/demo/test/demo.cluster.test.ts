@@ -1,6 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
-import { Tenant } from 'tenant-operator/tenant'
 import { launch, tempFolder, testClient } from 'test-support'
 import { expect, test } from 'vitest'
 
@@ -13,9 +12,17 @@ test("the demo passes, stays up with --keep, cleans up on Ctrl-C, and never look
   expect(demo.stdout + demo.stderr).not.toContain('The demo failed')
   const [, kubeconfig] = /export KUBECONFIG=(\S+)/.exec(demo.stdout)
 
-  const tenants = (await testClient({ kubeconfig })).resource(Tenant)
-  const tenant = await tenants.create({ metadata: { name: 'later' }, spec: { quota: { cpu: '1', memory: '1Gi' } } })
-  expect((await tenants.waitFor(tenant, 'Ready')).status.namespace).toBe('tenant-later')
+  expect(demo.stdout.match(/cloud +\| \w+/g).map((line) => line.split(' ').at(-1))).toEqual([
+    'created',
+    'loading',
+    'loading',
+    'loaded',
+    'deleted',
+  ])
+
+  const shops = (await testClient({ kubeconfig })).resource('shops')
+  const shop = await shops.create({ metadata: { name: 'later', namespace: 'default' }, spec: { version: '1' } })
+  await shops.waitFor(shop, 'Ready')
 
   demo.kill('SIGINT')
   expect([await demo.ended, existsSync(kubeconfig), readdirSync(home)]).toEqual([0, false, ['config']])

@@ -23,12 +23,13 @@ export type MemberSource = (
   isDeclared: boolean,
 ) => Promise<readonly Body[] | undefined>
 
+/** The options of `createApplySet`. */
 export interface ApplySetOptions {
   /** Identifies the set among the sets of its owner. Without an owner, the id must be unique within `namespace`. */
   readonly id: string
   /**
    * The owner of the children, as read from the API server. A child gets an owner reference to it wherever Kubernetes
-   * allows one.
+   * allows one. Default: none.
    */
   readonly owner?: Referable
   /** A DNS name, which prefixes the set's label and annotations. Default: `keelson`. */
@@ -49,12 +50,18 @@ export interface ApplySetOptions {
   readonly prune?: 'safely' | 'always'
   /** How many requests are in flight at once. Default: 8. */
   readonly parallelism?: number
-  /** A secret key for the digest of each child's content, which is stored in an annotation on the child. */
+  /**
+   * A secret key for the digest of each child's content, which is stored in an annotation on the child. Default: none.
+   */
   readonly digestKey?: string
-  /** Earlier ids of this set. Children that were applied under those ids belong to this set. */
+  /** Earlier ids of this set. Children that were applied under those ids belong to this set. Default: none. */
   readonly formerly?: readonly string[]
-  /** Takes over the children that an earlier owner of the same name has left, as after a restore from a backup. */
+  /**
+   * Takes over the children that an earlier owner of the same name has left, as after a restore from a backup.
+   * Default: false.
+   */
   readonly inherit?: boolean
+  /** Aborting this signal ends the call that is running. Default: none. */
   readonly signal?: AbortSignal
 }
 
@@ -89,6 +96,7 @@ export interface Unreadiness {
   readonly message: string
 }
 
+/** What an `apply` has done with one child. */
 export interface ChildResult extends ChildRef {
   /**
    * What happened to the child. Four of the values need explaining:
@@ -125,22 +133,25 @@ export interface ChildResult extends ChildRef {
   readonly error?: string
 }
 
+/** What an `apply` has done. */
 export interface ApplyReport {
   /** One result for each declared child, in the order given, followed by the children that are no longer declared. */
   readonly results: readonly ChildResult[]
+  /** The results whose `action` is `failed`. */
   readonly failures: readonly ChildResult[]
 }
 
 export interface ApplyCallOptions {
   /**
    * Called before pruning, with the results of the declared children. Return false to skip pruning, for example if the
-   * list was computed from data that is now out of date.
+   * list was computed from data that is now out of date. Default: pruning goes ahead.
    */
   readonly mayPrune?: (results: readonly ChildResult[]) => boolean
   /** Sets `unready` in the result of each declared child that is not ready. Default: false. */
   readonly reportReadiness?: boolean
 }
 
+/** A set of objects that is kept equal to a list of manifests, as `createApplySet` returns it. */
 export interface ApplySet {
   /** Lists the children that exist. `isComplete` is false if some kind or namespace could not be listed. */
   list(): Promise<ObservedChildren>

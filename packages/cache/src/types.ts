@@ -11,30 +11,39 @@ import type {
 } from '@keelson/contracts'
 import type { DeepReadonly, KubeObject } from '@keelson/patch'
 
+/** The options of `createCache`. */
 export interface CacheOptions {
   /**
    * The namespaces to watch: names, or patterns such as `'app-*,!*-pr-*'`. Patterns need permission to list and watch
    * Namespaces, and names do not. Default: the whole cluster, with one watch per kind.
    */
   readonly namespaces?: readonly (string | RegExp)[]
+  /** The timeouts and page size of all watches. Default: those of the client's `watch`. */
   readonly watching?: WatchTuning
+  /** Where a failing watch is reported. Default: the console. */
   readonly logger?: Logger
+  /** The source of time and timers, for tests. Default: the system's. */
   readonly clock?: Clock
 }
 
+/** Which objects `cache.watch` keeps, and how much of each. */
 export interface CollectionOptions<Body> extends Selection {
   /**
    * The namespaces to watch for this collection, or `'all'` for the whole cluster. Default: the cache's `namespaces`.
    */
   readonly namespaces?: CacheOptions['namespaces'] | 'all'
+  /** Keeps only the `metadata` of each object. Default: false. */
   readonly metadataOnly?: boolean
   /** Keeps `metadata.managedFields`. By default the cache drops that field, as it is often half of an object's size. */
   readonly managedFields?: boolean
-  /** Trims each object before it is cached. The result must keep the name, namespace, uid and resourceVersion. */
+  /**
+   * Trims each object before it is cached. The result must keep the name, namespace, uid and resourceVersion. Default:
+   * none.
+   */
   readonly transform?: (body: Body) => Body
   /**
    * Caches only the objects for which this returns true. If the function starts to give other results for the same
-   * objects, call the collection's `relist`.
+   * objects, call the collection's `relist`. Default: none.
    */
   readonly filter?: (body: Body) => boolean
 }
@@ -53,6 +62,7 @@ export interface CacheEvent<Body> extends WatchEvent<DeepReadonly<Body>> {
   readonly initial: boolean
 }
 
+/** Whether one watch works, and if not, why. */
 export interface WatchHealth {
   readonly resource: string
   /** Undefined for a watch on the whole cluster. */
@@ -73,12 +83,15 @@ export interface Collection<Body = KubeObject> {
    * namespaces. Returns undefined for a namespace that is not watched.
    */
   isListed(namespace?: string): boolean | undefined
+  /** Returns one object, or undefined if it does not exist. A namespaced kind needs `namespace`. */
   get(name: string, options?: { readonly namespace?: string }): DeepReadonly<Body> | undefined
+  /** Returns all the objects, or those of one namespace. */
   list(options?: { readonly namespace?: string }): DeepReadonly<Body>[]
   /**
    * Adds an index over all present and future objects. `keysOf` returns the keys under which `byIndex` finds an object.
    */
   addIndex(name: string, keysOf: (body: DeepReadonly<Body>) => string | readonly string[] | undefined): void
+  /** Returns the objects that an index of `addIndex` has under the key. */
   byIndex(name: string, key: string): DeepReadonly<Body>[]
   /**
    * Calls the listener for each object that is cached now, and then for each change. The indexes are updated before the
@@ -106,12 +119,15 @@ export interface Collection<Body = KubeObject> {
    * collection is closed first.
    */
   started(): Promise<void>
+  /** Returns the state of each watch that fills this collection. */
   health(): WatchHealth[]
   /** Calls back when `health` may have changed. */
   onHealth(listener: () => void): () => void
+  /** Stops the watches that no other collection shares. */
   close(): void
 }
 
+/** A set of watches, and the objects that they have delivered. */
 export interface Cache {
   /** Starts to watch and cache a kind. Collections that ask for the same objects share their watches. */
   watch<Body = KubeObject>(ref: ResourceRef<Body>, options?: CollectionOptions<Body>): Collection<Body>
@@ -120,7 +136,9 @@ export interface Cache {
    * is not available, and `onHealth` is called after each attempt.
    */
   lookUp(ref: ResourceRef<unknown>, onHealth?: () => void): Promise<ApiResource>
+  /** Returns the state of each watch. */
   health(): WatchHealth[]
+  /** Stops all watches. */
   close(): Promise<void>
 }
 

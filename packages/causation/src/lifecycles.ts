@@ -5,6 +5,7 @@ import { isChange, type PlannedHandler } from '@keelson/registry'
 import type { Plan, Task } from './plan-types.ts'
 import type { Body } from './watched.ts'
 
+/** A change handler that is due, as a `lifecycle` function sees it. */
 export interface DueHandler {
   readonly kind: string
   readonly id: string

@@ -16,10 +16,11 @@ import { DEFAULT_LIMITS, type Limits } from './transport/framing.ts'
 import type { RateLimit } from './transport/rate-limit.ts'
 import type { TransportSettings } from './transport/transport.ts'
 
+/** The options of `createClient`. */
 export interface ClientOptions extends LocateOptions {
   /**
-   * Supplies credentials in place of the kubeconfig's. The client calls this function again when the credentials expire
-   * or are rejected.
+   * Supplies credentials in place of the kubeconfig's. The client calls this function again when the credentials
+   * expire or are rejected. Default: none.
    */
   readonly login?: LoginFunction
   /** How long a login, exec plugin or OIDC refresh may take. Default: one minute. */
@@ -37,14 +38,15 @@ export interface ClientOptions extends LocateOptions {
    * A client-side rate limit, from which watches are exempt. Default: none, since the API server throttles by itself.
    */
   readonly rateLimit?: RateLimit
-  /** The largest response and the largest watch event that the client accepts. */
+  /** The largest response and the largest watch event that the client accepts. Default: 128 MiB and 16 MiB. */
   readonly limits?: Partial<Limits>
   /** Caches API discovery on disk between runs. Default: discovery is cached in memory only. */
   readonly discoveryCache?: DiscoveryCacheOptions
   /** Receives the API server's warnings. Default: the console. */
   readonly logger?: Logger
+  /** The source of time and timers, for tests. Default: the system's. */
   readonly clock?: Clock
-  /** Aborting this signal closes the client, even while the client is still logging in. */
+  /** Aborting this signal closes the client, even while the client is still logging in. Default: none. */
   readonly signal?: AbortSignal
 }
 

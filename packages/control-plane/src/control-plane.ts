@@ -14,7 +14,7 @@ export interface ControlPlaneOptions {
   readonly binaries?: Binaries
   /** Extra flags for kube-apiserver. They come after the default flags, and so override them. */
   readonly apiServerFlags?: readonly string[]
-  /** Set this to false to run without kube-controller-manager, even if that program is installed. */
+  /** Set this to false to run without kube-controller-manager, even if that program is installed. Default: true. */
   readonly controllerManager?: boolean
 }
 
@@ -24,12 +24,15 @@ export interface ControlPlaneInfo extends Access {
   readonly kubeconfig: string
   /** The temporary folder that holds the control plane's data, keys and logs. */
   readonly folder: string
+  /** The path of kubectl, if it was found or installed beside the API server. */
   readonly kubectl: string | undefined
   /** Whether kube-controller-manager runs, so that garbage collection works and deleted namespaces disappear. */
   readonly hasControllerManager: boolean
 }
 
+/** A running etcd and kube-apiserver, as `startControlPlane` returns them. */
 export interface ControlPlane {
+  /** The address and the administrator's credentials. */
   readonly info: ControlPlaneInfo
   /** Kills the API server and starts it again at the same address, on the same data. */
   restartApiServer(): Promise<void>

@@ -38,13 +38,17 @@ export interface KopfOptions {
         /** The status field with the last-handled essence. Default: `status.kopf.last-handled-configuration`. */
         readonly lastHandledField?: string
       }
-  /** The `ignored_fields` of Kopf's storage. The present values of these fields count as already handled. */
+  /**
+   * The `ignored_fields` of Kopf's storage. The present values of these fields count as already handled. Default:
+   * none.
+   */
   readonly ignoredFields?: readonly (string | readonly string[])[]
   /** The name of Kopf's peering object, usually `default`. If it is set, the operator pauses Kopf before it acts. */
   readonly peering?: string | KopfPeeringOptions
 }
 
 interface KopfPeeringOptions {
+  /** The name of the KopfPeering or ClusterKopfPeering, such as `default`. */
   readonly name: string
   /**
    * The names of the namespaces that Kopf serves, or `'all'` if Kopf uses a ClusterKopfPeering. Default: the namespaces

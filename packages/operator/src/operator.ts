@@ -4,9 +4,23 @@ import type { Health } from '@keelson/runner'
 import type { Caller, Review } from '@keelson/webhooks'
 import type { RunOptions } from './options.ts'
 
+/** What `createOperator` returns. Register handlers on it, and then export it as the default or run it. */
 export interface Operator<Memo = AnyMemo> {
+  /** The name that was given to `createOperator`. */
   readonly name: string
+  /**
+   * Registers handlers. Do that before the operator starts.
+   *
+   * @example
+   * operator.on.create(Database, 'provision', ({ name }) => cloud.createServer(name))
+   */
   readonly on: On<Memo>
+  /**
+   * Declares a look-up table over the objects of a kind, and returns it.
+   *
+   * @example
+   * const sitesByHost = operator.index(Site, 'by-host', ({ name, spec }) => ({ [spec.host]: name }))
+   */
   readonly index: DeclareIndex<Memo>
   /**
    * Wraps every call of a handler on an object. The first to be added is the outermost.
@@ -31,6 +45,7 @@ export interface Operator<Memo = AnyMemo> {
   start(options?: RunOptions): Promise<void>
   /** Aborts the handlers' signals, waits for them up to the grace period, stores what they finished, and disconnects. */
   stop(): Promise<void>
+  /** Says what `/readyz` says, and gives the state of each watch and of the election. */
   health(): Health
   /**
    * Answers an AdmissionReview or a ConversionReview, as the built-in server does. It needs no cluster unless a handler does.

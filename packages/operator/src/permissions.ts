@@ -2,10 +2,13 @@ import { checkChoice, checkOptions, ConfigError, namedSelectorOf, type ResourceR
 
 /** A right that handlers use through `client`, and that cannot be told from their declarations. */
 export interface Permission {
+  /** The kind, such as `Secret` from `keelson/kinds`, or `'v1/secrets'`. */
   readonly resource: ResourceRef<unknown>
+  /** The RBAC verbs, such as `['get', 'list']`. */
   readonly verbs: readonly string[]
+  /** A subresource such as `status`. Default: the objects themselves. */
   readonly subresource?: string
-  /** Limits the right to the objects with these names. */
+  /** Limits the right to the objects with these names. Default: all objects. */
   readonly names?: readonly string[]
   /** The namespaces in which the right applies. Default: the namespaces that the operator serves. */
   readonly namespaces?: readonly string[] | 'all'

@@ -3,6 +3,7 @@
 import { createHmac, timingSafeEqual } from 'node:crypto'
 import { checkOptions, ConfigError, type Signer } from '@keelson/contracts'
 
+/** The keys with which the operator signs the state that it stores on objects. */
 export interface SigningOptions {
   /**
    * Secrets of at least 16 characters each. The first one signs, and all of them verify. A string may hold several keys,

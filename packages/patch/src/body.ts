@@ -1,5 +1,6 @@
 import { checkDepth } from './json.ts'
 
+/** An entry of `metadata.ownerReferences`. */
 export interface OwnerReference {
   apiVersion: string
   kind: string
@@ -42,12 +43,14 @@ export interface KubeObject {
   [member: string]: unknown
 }
 
+/** Makes a type read-only at every level, as the frozen objects of the cache are. */
 export type DeepReadonly<T> = T extends Date | ((...parameters: never[]) => unknown)
   ? T
   : T extends object
     ? { readonly [Key in keyof T]: DeepReadonly<T[Key]> }
     : T
 
+/** The parts of an object, with `{}` in the place of each that is missing. */
 export interface BodyView {
   readonly body: DeepReadonly<KubeObject>
   readonly metadata: DeepReadonly<StoredMetadata>

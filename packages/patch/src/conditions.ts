@@ -8,6 +8,7 @@ export interface Condition {
   observedGeneration?: number
 }
 
+/** A status condition to set. Keelson fills in its `lastTransitionTime`. */
 export interface ConditionUpdate {
   readonly type: string
   readonly status: boolean | Condition['status']

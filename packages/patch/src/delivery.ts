@@ -3,6 +3,7 @@
 
 import { isJsonObject, type Json, type JsonObject, memberOf, toJson } from './json.ts'
 
+/** A merge patch, divided between the object's own endpoint and its `/status`. */
 export interface SplitPatch {
   /** The patch for the object's main endpoint. Undefined when there is nothing to send. */
   readonly object: JsonObject | undefined

@@ -6,6 +6,7 @@ import { warnOfUnknownOptions } from './mistakes.ts'
 
 type Labels = Readonly<Record<string, string>>
 
+/** Any object or manifest from which a reference can be made. */
 export interface Referable {
   readonly apiVersion?: string
   readonly kind?: string
@@ -15,6 +16,7 @@ export interface Referable {
 /** A manifest whose metadata has been filled in. */
 export type WithMetadata<Child> = Child & { metadata: Metadata }
 
+/** Points to one object, as an Event's `involvedObject` does. */
 export interface ObjectReference {
   apiVersion?: string
   kind?: string
@@ -23,6 +25,7 @@ export interface ObjectReference {
   uid?: string
 }
 
+/** The flags of an owner reference. */
 export interface OwnerOptions {
   /** Marks the owner as the object's controller. An object can have only one controller. Default: true. */
   readonly controller?: boolean
@@ -30,12 +33,16 @@ export interface OwnerOptions {
   readonly blockOwnerDeletion?: boolean
 }
 
+/** How a manifest takes its name, namespace and labels from its owner. */
 export interface HierarchyOptions {
-  /** Overwrites a name, namespace or label that the manifest already has. */
+  /** Overwrites a name, namespace or label that the manifest already has. Default: false. */
   readonly force?: boolean
   /** Sets `metadata.name` to the exact name. By default the name becomes the prefix in `metadata.generateName`. */
   readonly strict?: boolean
-  /** The paths of nested templates that get the labels too, such as `'spec.template'`. Missing paths are skipped. */
+  /**
+   * The paths of nested templates that get the labels too, such as `'spec.template'`. Missing paths are skipped.
+   * Default: none.
+   */
   readonly nested?: string | readonly string[]
 }
 

@@ -2,6 +2,7 @@ import library from 'fast-json-patch'
 import { decodeKey, decodeValue, encodeKey, encodeValue } from './encoding.ts'
 import { isJsonObject, type Json, jsonEqual, memberOf, toJson } from './json.ts'
 
+/** One operation of a JSON Patch (RFC 6902). */
 export type JsonPatchOperation =
   | { readonly op: 'add' | 'replace' | 'test'; readonly path: string; readonly value: unknown }
   | { readonly op: 'remove'; readonly path: string }

@@ -1,5 +1,6 @@
 /** JSON, plus `bigint` for the integers that a JavaScript number would round. */
 export type Json = null | boolean | number | bigint | string | Json[] | JsonObject
+/** An object whose members are all JSON values. */
 export interface JsonObject {
   [key: string]: Json
 }

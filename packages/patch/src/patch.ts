@@ -28,7 +28,9 @@ export interface Patch<Body = KubeObject> {
   transform(edit: (body: Body) => unknown): void
 }
 
+/** A `Patch` as its creator sees it, who can turn the collected edits into a merge patch. */
 export interface PendingPatch<Body = KubeObject> extends Patch<Body> {
+  /** Whether no edit has been collected. */
   readonly isEmpty: boolean
   /** Returns the smallest merge patch that carries out the edits on this body, or `{}` if the edits change nothing. */
   resolve(body: DeepReadonly<Body>): JsonObject

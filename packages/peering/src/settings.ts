@@ -1,5 +1,6 @@
 import { checkCount, checkOptions, ConfigError, type Duration, formatDuration, parseDuration } from '@keelson/contracts'
 
+/** How the replicas elect the one that acts, through Leases. */
 export interface PeeringOptions {
   /**
    * The name of the peering. Replicas share the work if they have the same name and keep their Leases in the same

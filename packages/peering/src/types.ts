@@ -20,6 +20,7 @@ export interface Worker {
   unfinished(term: Term): string[]
 }
 
+/** This replica's part in the election, as `operator.health()` reports it. */
 export interface PeeringStatus {
   /** This replica's name in the Leases. Undefined for a standalone operator. */
   readonly identity: string | undefined

@@ -11,6 +11,7 @@ export interface StateStorage {
   readonly location: string
   /** The advice in the error that is reported when the API server does not keep the state that was written. */
   readonly advice: string
+  /** Returns the stored text, or undefined if the object has none. */
   read(body: Body): string | undefined
   /** Returns how many bytes of state fit on this object. */
   capacity(body: Body): number

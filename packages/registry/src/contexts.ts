@@ -15,6 +15,7 @@ import type { DeepReadonly, KubeObject, Patch, StoredMetadata } from '@keelson/p
 import type { StepOptions } from './option-types.ts'
 import type { Trigger, Waits } from './wait-types.ts'
 
+/** The type of a resource's objects, as in `BodyOf<typeof Database>`. */
 export type BodyOf<Ref> = Ref extends TypedResource<infer Body> ? Body : KubeObject
 type SpecOf<Ref> = Ref extends TypedResource<unknown, infer Spec> ? Spec : Record<string, unknown>
 export type StatusOf<Body> = Body extends { status?: infer Status }
@@ -23,6 +24,7 @@ export type StatusOf<Body> = Body extends { status?: infer Status }
     : NonNullable<Status>
   : Record<string, unknown>
 
+/** The type of `memo` in an operator that has not declared one. */
 export type AnyMemo = Record<string, unknown>
 
 /**
@@ -58,6 +60,7 @@ export interface Attempt {
   readonly started: Date
 }
 
+/** What the function of a step receives. */
 export interface StepContext extends Attempt {
   /** An idempotency key to pass to external systems. It stays the same on a retry, and differs for each change. */
   readonly key: string
@@ -93,14 +96,21 @@ export interface ObjectContext<Ref = string, Memo = AnyMemo> {
    * if (specProblem) throw new PermanentError('Mend the spec, so that its deletion policy can be read.')
    */
   readonly specProblem: string | undefined
+  /** The object's status, or `{}` if it has none. */
   readonly status: DeepReadonly<StatusOf<BodyOf<Ref>>>
+  /** The object's metadata. */
   readonly metadata: DeepReadonly<StoredMetadata>
+  /** The object's labels, or `{}` if it has none. */
   readonly labels: Readonly<Record<string, string>>
+  /** The object's annotations, or `{}` if it has none. */
   readonly annotations: Readonly<Record<string, string>>
+  /** The object's name. */
   readonly name: string
   /** A string if the resource is typed and namespaced. */
   readonly namespace: string | (Ref extends { readonly scope: 'Namespaced' } ? never : undefined)
+  /** The object's uid. A later object with the same name has another. */
   readonly uid: string
+  /** What API discovery says of the object's kind. */
   readonly resource: ApiResource
   /**
    * In-memory data that this object's handlers share. It starts as a shallow copy of the operator's `memo`, and is lost
@@ -114,21 +124,26 @@ export interface ObjectContext<Ref = string, Memo = AnyMemo> {
  * handlers and indexes, and the kinds in the handler's `watches`. Reading any other kind throws.
  */
 export interface CacheReader {
+  /** Returns one object, or undefined if it does not exist. A namespaced kind needs `namespace`. */
   get<Body = KubeObject>(
     resource: ResourceRef<Body>,
     name: string,
     options?: { readonly namespace?: string },
   ): DeepReadonly<Body> | undefined
+  /** Returns the objects of a kind. By default they come from all watched namespaces. */
   list<Body = KubeObject>(
     resource: ResourceRef<Body>,
     options?: { readonly namespace?: string; readonly labelSelector?: LabelSelector },
   ): DeepReadonly<Body>[]
 }
 
+/** What every handler on an object receives. */
 export interface HandlerContext<Ref = string, Memo = AnyMemo> extends ObjectContext<Ref, Memo>, Attempt {
   /** Collects edits to this object. Keelson writes them when the handler ends, whether it returns or throws. */
   readonly patch: Patch<BodyOf<Ref>>
+  /** Reads and writes any object on the API server. List the rights that this needs in the operator's `permissions`. */
   readonly client: Client
+  /** Reads the objects that the operator watches, without a request. */
   readonly cache: CacheReader
   /** A logger that adds the object and the handler's id to every line. */
   readonly logger: Logger
@@ -138,7 +153,9 @@ export interface HandlerContext<Ref = string, Memo = AnyMemo> extends ObjectCont
   readonly triggeredBy: readonly Trigger[]
 }
 
+/** What a timer receives. Change handlers receive all of it too. */
 export interface TimerContext<Ref = string, Memo = AnyMemo> extends HandlerContext<Ref, Memo> {
+  /** Runs a piece of work and stores its success on the object, so that a retry skips it. */
   readonly step: Step
   /** Waits for a time, an object, a window or an approval. Not for resume handlers, optional delete handlers or timers that store nothing. */
   readonly wait: Waits
@@ -155,6 +172,7 @@ export interface Change<Before, After> {
    * part throws if the part has changed.
    */
   readonly before: DeepReadonly<Before>
+  /** The value after the change. */
   readonly after: DeepReadonly<After>
   /** The differences from `before` to `after`. If the handler has a `field`, the paths are relative to that field. */
   readonly diff: readonly DiffItem[]
@@ -162,11 +180,13 @@ export interface Change<Before, After> {
 
 export interface ChangeContext<Ref, Reason, Before, After, Memo = AnyMemo>
   extends TimerContext<Ref, Memo>, Change<Before, After> {
+  /** What has happened to the object. It tells the calls apart if one function serves several handlers. */
   readonly reason: Reason
 }
 
 type Whole<Ref> = Essence<BodyOf<Ref>>
 
+/** What a create handler receives. */
 export interface CreateContext<Ref = string, Value = Whole<Ref>, Memo = AnyMemo> extends ChangeContext<
   Ref,
   'create',
@@ -178,6 +198,7 @@ export interface CreateContext<Ref = string, Value = Whole<Ref>, Memo = AnyMemo>
   readonly restored: boolean
 }
 
+/** What an update handler receives. */
 export type UpdateContext<Ref = string, Value = Whole<Ref>, Memo = AnyMemo> = ChangeContext<
   Ref,
   'update',
@@ -185,6 +206,7 @@ export type UpdateContext<Ref = string, Value = Whole<Ref>, Memo = AnyMemo> = Ch
   Value,
   Memo
 >
+/** What a delete handler receives. */
 export type DeleteContext<Ref = string, Value = Whole<Ref>, Memo = AnyMemo> = ChangeContext<
   Ref,
   'delete',
@@ -195,6 +217,7 @@ export type DeleteContext<Ref = string, Value = Whole<Ref>, Memo = AnyMemo> = Ch
   /** The children of the object's generate handlers that still exist. */
   readonly children: ObservedChildren
 }
+/** What a resume handler receives. */
 export type ResumeContext<Ref = string, Value = Whole<Ref>, Memo = AnyMemo> = ChangeContext<
   Ref,
   'resume',
@@ -202,6 +225,7 @@ export type ResumeContext<Ref = string, Value = Whole<Ref>, Memo = AnyMemo> = Ch
   Value,
   Memo
 >
+/** What a field handler receives. `before` is undefined for the field's first value. */
 export type FieldContext<Ref = string, Value = unknown, Memo = AnyMemo> = ChangeContext<
   Ref,
   'create' | 'update' | 'delete',
@@ -210,7 +234,9 @@ export type FieldContext<Ref = string, Value = unknown, Memo = AnyMemo> = Change
   Memo
 >
 
+/** What an event handler receives. */
 export interface EventContext<Ref = string, Memo = AnyMemo> extends HandlerContext<Ref, Memo> {
+  /** The type of the watch event. */
   readonly type: 'ADDED' | 'MODIFIED' | 'DELETED'
   /** True if the object already existed when the operator began to watch its kind. */
   readonly initial: boolean
@@ -227,16 +253,21 @@ export interface DaemonContext<Ref = string, Memo = AnyMemo> extends HandlerCont
   readonly sleep: (duration: Duration) => Promise<boolean>
 }
 
+/** What an index function receives. */
 export interface IndexContext<Ref = string, Memo = AnyMemo> extends ObjectContext<Ref, Memo>, Attempt {
+  /** A logger that adds the object and the index's id to every line. */
   readonly logger: Logger
 }
 
+/** What a startup or cleanup handler receives. */
 export interface ActivityContext<Memo = AnyMemo> extends Attempt {
+  /** A logger that adds the handler's id to every line. */
   readonly logger: Logger
   /** The operator's `memo` itself, rather than the copy that each object gets. */
   readonly memo: Memo
 }
 
+/** What a probe receives. */
 export type ProbeContext<Memo = AnyMemo> = Pick<ActivityContext<Memo>, 'logger' | 'signal' | 'memo'>
 
 export interface LoginContext<Memo = AnyMemo> extends ProbeContext<Memo> {

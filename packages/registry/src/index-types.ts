@@ -14,7 +14,9 @@ export interface Index<Key, Value> extends Iterable<[Key, readonly Value[]]> {
   readonly size: number
   /** Returns the values under a key, or an empty array if the key is unknown. */
   get(key: Key): readonly Value[]
+  /** Whether any object has an entry under the key. */
   has(key: Key): boolean
+  /** Returns the keys that have entries. */
   keys(): Key[]
   /** Returns the values of all keys in one array. */
   values(): Value[]

@@ -21,6 +21,7 @@ type Refs = ObjectRef | readonly (ObjectRef | undefined)[] | undefined
  * objects in the related object's `ownerReferences`.
  */
 export interface Watch<Ref, Memo, Related> extends Selection {
+  /** The kind to watch. */
   readonly resource: Related
   /**
    * Returns the objects to enqueue when a related object changes. Keelson calls this function with both the old and the
@@ -101,6 +102,7 @@ export interface PendingHandler {
   readonly error?: string
 }
 
+/** What a reconcile or status handler receives. */
 export interface LevelContext<Ref = string, Memo = AnyMemo> extends HandlerContext<Ref, Memo> {
   /**
    * The object's unfinished create, update, field and resume handlers. A change to this list triggers this handler.
@@ -113,6 +115,7 @@ export interface LevelContext<Ref = string, Memo = AnyMemo> extends HandlerConte
   readonly requeueAfter: (duration: Duration) => void
 }
 
+/** What a generate handler receives. */
 export interface GenerateContext<Ref = string, Memo = AnyMemo> extends LevelContext<Ref, Memo> {
   /** The children of this handler that currently exist in the cluster. */
   readonly children: ObservedChildren
@@ -135,6 +138,7 @@ export interface Declared<Ref = string> {
 
 export type StatusResult<Ref = string> = Declared<Ref> | OwnStatus<Ref>
 
+/** What a generate handler returns. */
 export interface Generated<Ref = string> extends Omit<Declared<Ref>, 'ready'> {
   /** Sets the handler's condition. With `'children'`, it is True when every child is ready, and else names those that are not. */
   readonly ready?: Declared['ready'] | 'children'

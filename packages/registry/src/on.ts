@@ -50,6 +50,7 @@ import type {
 
 export type MaybeField<Ref> = FieldOf<BodyOf<Ref>> | undefined
 
+/** Registers handlers, with one method for each kind of handler. It is the type of `operator.on`. */
 export interface On<Memo = AnyMemo> {
   /**
    * Registers a handler that runs for each new object, and is retried until it has succeeded once. Objects that existed

@@ -6,6 +6,7 @@ import type { AnyMemo, BodyOf, Change, Essence, EventContext, ObjectContext } fr
 import type { ValueAt } from './field-types.ts'
 import type { ABSENT, PRESENT } from './filters.ts'
 
+/** How a handler or a step is retried after it has failed. */
 export interface FailureOptions {
   /**
    * How to treat an error that is neither a `TemporaryError` nor a `PermanentError`. `temporary` retries after the
@@ -48,7 +49,10 @@ export interface ActivityOptions extends Named, FailureOptions {}
  * option counts its own attempts instead, and its failures do not use up the handler's `retries`.
  */
 export interface StepOptions extends Named, FailureOptions {
-  /** The ids that this step had in earlier releases, or as a sub-handler of Kopf. An unfinished change goes on under those. */
+  /**
+   * The ids that this step had in earlier releases, or as a sub-handler of Kopf. An unfinished change goes on under
+   * those. Default: none.
+   */
   readonly formerly?: string | readonly string[]
   /** Also stores the step's result in `status['<handler id>/<step id>']`. Default: false. */
   readonly result?: boolean
@@ -86,9 +90,14 @@ export interface Filters<Ref, Field, Memo, Extra = unknown> {
    * Other handlers are called only if the field is present, or if it matches `value` when that is set.
    */
   readonly field?: Field
-  /** The value that `field` must match. For update and field handlers, either the old or the new value may match. */
+  /**
+   * The value that `field` must match. For update and field handlers, either the old or the new value may match.
+   * Default: any value.
+   */
   readonly value?: NoInfer<Criterion<Watched<Ref, Field>, ObjectContext<Ref, Memo> & Extra>>
-  /** A synchronous predicate that must return a truthy value. Keelson may call the predicate many times. */
+  /**
+   * A synchronous predicate that must return a truthy value. Keelson may call the predicate many times. Default: none.
+   */
   readonly when?: NoInfer<(context: ObjectContext<Ref, Memo> & Extra) => unknown>
 }
 
@@ -156,6 +165,7 @@ export interface FieldOptions<Ref = string, Field = string, Memo = AnyMemo> exte
   Memo,
   undefined
 > {
+  /** The field to watch, as a dotted path such as `'spec.size'`, or as an array of keys. */
   readonly field: Field
 }
 
@@ -193,7 +203,10 @@ interface Background<Ref, Memo> {
 
 export interface TimerOptions<Ref = string, Field = undefined, Memo = AnyMemo>
   extends HandlerOptions<Ref, Field, Memo>, Background<Ref, Memo>, Waiting {
-  /** The time from the end of one call to the start of the next. Without `interval` or `idle`, the timer fires once. */
+  /**
+   * The time from the end of one call to the start of the next. Without `interval` or `idle`, the timer fires once.
+   * Default: none.
+   */
   readonly interval?: OfObject<Duration, Ref, Memo>
   /**
    * Runs the timer on a cron schedule, such as `'0 2 * * *'`, and not at the start. A function that returns undefined turns

@@ -12,6 +12,7 @@ export interface WaitOptions {
 export interface UntilOptions<Ref> extends WaitOptions {
   /** The kind of the object. Name it in the handler's `kinds` too, from which the RBAC rules are derived. */
   readonly resource: Ref
+  /** The name of the object to wait for. */
   readonly name: string
   /** Default: the namespace of the handler's own object. */
   readonly namespace?: string

@@ -30,6 +30,7 @@ export interface AdmissionOptions<
   Memo = AnyMemo,
   Op extends Operation = Operation,
 > extends Filters<Ref, Field, Memo> {
+  /** Names the handler. Its webhook's name and path are derived from it. */
   readonly id: string
   /** The operations for which the handler is called. Default: CREATE and UPDATE. */
   readonly operations?: readonly Op[]
@@ -65,8 +66,11 @@ export interface ValidateContext<Ref = string, Field = undefined, Memo = AnyMemo
     ObjectContext<Ref, Memo>,
     Attempt,
     Change<Side<Ref, Field, Extract<Op, 'CREATE' | 'CONNECT'>>, Side<Ref, Field, Extract<Op, 'DELETE'>>> {
+  /** What the requester is doing to the object. */
   readonly operation: Op
+  /** The subresource that the request is for, or undefined for the object itself. */
   readonly subresource: string | undefined
+  /** Who has made the request. */
   readonly userInfo: UserInfo
   /** True if the API server will not store the change. The handler must then cause no side effects. */
   readonly dryRun: boolean
@@ -76,11 +80,15 @@ export interface ValidateContext<Ref = string, Field = undefined, Memo = AnyMemo
   readonly peer: TlsPeer | undefined
   /** Shows a warning to the user who made the request, whether the request is allowed or denied. */
   readonly warn: (message: string) => void
+  /** Reads and writes any object on the API server. Check `dryRun` before you write. */
   readonly client: Client
+  /** Reads the objects that the operator watches, without a request. */
   readonly cache: CacheReader
+  /** A logger that adds the object and the handler's id to every line. */
   readonly logger: Logger
 }
 
+/** What a mutate handler receives: all that a validate handler does, and `patch`. */
 export interface MutateContext<
   Ref = string,
   Field = undefined,
@@ -107,7 +115,10 @@ type Convert<From, To> = (body: DeepReadonly<BodyOf<From>>) => Converted<BodyOf<
 
 /** A version other than the hub (the stored version), with the functions that convert to and from the hub. */
 export interface Spoke<Hub = TypedResource, Version = TypedResource> {
+  /** The other version of the kind. */
   readonly resource: Version
+  /** Converts an object of this version to the hub. Return the members that differ, such as `{ spec }`. */
   readonly toHub: Convert<NoInfer<Version>, Hub>
+  /** Converts an object of the hub to this version. */
   readonly fromHub: Convert<Hub, NoInfer<Version>>
 }

@@ -23,6 +23,7 @@ export interface ResourceDefinition<
    * the handlers. Helm, Flux and other tools that use kstatus read those. Default: false.
    */
   readonly ready?: Ready
+  /** The schema of the spec, such as `z.object({ ... })`. It gives the types, the validation and the CRD. */
   readonly spec: Spec
   /**
    * The schema of the status. Its top-level fields all become optional, because handlers fill them in one by one. A
@@ -40,6 +41,7 @@ export type ResourceBody<Spec, Status> = {
   status?: Partial<'conditions' extends keyof Status ? Status : Status & { conditions: Condition[] }>
 }
 
+/** A custom resource with schemas, from which its CRD can be made. */
 export interface Resource<Body = unknown, Spec = unknown> extends TypedResource<Body, Spec> {
   readonly apiVersion: string
   /** Returns the CustomResourceDefinition, with a status subresource. Throws if a CRD cannot express the schemas. */
@@ -49,6 +51,7 @@ export interface Resource<Body = unknown, Spec = unknown> extends TypedResource<
    * rules. Only the operator checks them.
    */
   unchecked(): string[]
+  /** Someone else installs the CRD. */
   readonly isForeign: boolean
 }
 

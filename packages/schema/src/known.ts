@@ -21,6 +21,7 @@ type Content<Body> = {
   >
 } & { readonly metadata: DeepReadonly<Metadata> & { readonly name: string } }
 
+/** The manifest of one kind, as that kind's `manifest()` takes and returns it. */
 export type TypedManifest<Body> = Content<Body> & {
   readonly apiVersion: string
   readonly kind: string

@@ -6,7 +6,9 @@ import type { Names } from './crd/crd.ts'
 export interface ResourceNames {
   /** A domain name, such as `example.com`. */
   readonly group: string
+  /** The API version, such as `v1alpha1`. */
   readonly version: string
+  /** The kind, such as `Database`. */
   readonly kind: string
   /** Default: the kind in lower case, with the regular English plural ending. */
   readonly plural?: string

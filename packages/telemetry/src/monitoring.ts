@@ -16,6 +16,7 @@ import { type Metrics, openMetrics } from './metrics/prometheus.ts'
 import type { MetricsRegistry, Readings } from './metrics/types.ts'
 import type { ProbeReport } from './probes.ts'
 
+/** Where the operator serves `/healthz`, `/readyz` and `/metrics`. */
 export interface MonitoringOptions {
   /**
    * The port on which to serve /healthz, /readyz and /metrics. 0 picks a free port, which `health()` reports. Default:
@@ -26,7 +27,7 @@ export interface MonitoringOptions {
   readonly address?: string
   /**
    * `false` turns metrics off. Pass a prom-client `Registry` to have the operator's metrics added next to your own,
-   * which works without `port`.
+   * which works without `port`. Default: a registry of the operator's own.
    */
   readonly metrics?: boolean | MetricsRegistry
 }

@@ -1,5 +1,6 @@
 import type { LogFields, Logger, LogLevel } from '@keelson/contracts'
 
+/** One line that the operator or a handler has logged during a test. */
 export interface LogLine {
   readonly level: LogLevel
   readonly message: string

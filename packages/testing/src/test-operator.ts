@@ -22,6 +22,7 @@ import { movingClock } from './moving-clock.ts'
 import { untilWebhooksApply } from './webhooks.ts'
 import { NO_WORKLOADS, runWorkloads, type WorkloadControls } from './workloads/run.ts'
 
+/** The options of `testOperator`. The operator's run options are among them. */
 export interface TestOptions extends Omit<RunOptions, 'kubeconfig' | 'context'> {
   /**
    * An existing control plane, which several tests can share. Default: a new control plane, which stops with the test.
@@ -35,6 +36,7 @@ export interface TestOptions extends Omit<RunOptions, 'kubeconfig' | 'context'> 
   readonly workloads?: 'ready'
 }
 
+/** One call of a handler in a `testOperator`, and how it ended. */
 export interface RecordedCall {
   readonly kind: string
   readonly id: string
@@ -44,14 +46,17 @@ export interface RecordedCall {
   readonly error?: unknown
 }
 
+/** An operator that runs against a local control plane, as `testOperator` returns it. */
 export interface TestOperator extends AsyncDisposable {
   /** A client with administrator rights. Its requests bypass `proxy`, so injected faults do not affect them. */
   readonly client: Client
   /** The proxy between the operator and the API server. Use it to inject faults. */
   readonly proxy: FaultProxy
+  /** The address and the administrator's kubeconfig of the control plane. */
   readonly plane: ControlPlaneInfo
   /** The handler calls so far, in the order in which they began. */
   readonly calls: readonly RecordedCall[]
+  /** All that the operator has logged so far. */
   readonly logs: readonly LogLine[]
   /**
    * Resolves once the operator has seen every write so far, and no handler is running or waiting for a retry. With
@@ -73,6 +78,7 @@ export interface TestOperator extends AsyncDisposable {
   readonly workloads: WorkloadControls
   /** Stops the operator, runs `meanwhile`, and starts it again. */
   readonly restart: (meanwhile?: () => unknown) => Promise<void>
+  /** Stops the operator, and the control plane unless you passed your own. `await using` calls this. */
   readonly stop: () => Promise<void>
 }
 

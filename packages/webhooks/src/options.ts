@@ -9,18 +9,24 @@ const PRESETS = ['kind', 'k3d', 'minikube', 'docker-desktop'] as const
 export interface WebhookOptions {
   /**
    * Has the operator keep the webhook configurations and the CRDs' conversion settings up to date. A string also sets
-   * the name of the configurations.
+   * the name of the configurations. Default: false.
    */
   readonly managed?: boolean | string
   /** The port to listen on. 0 picks a free port. Default: 9443, or a free port for a managed run outside a cluster. */
   readonly port?: number
   /** The address to listen on. Default: `host` if that is a loopback address, and otherwise all addresses. */
   readonly address?: string
-  /** The HTTPS URL at which the API server reaches the operator, such as that of a tunnel or a load balancer. */
+  /**
+   * The HTTPS URL at which the API server reaches the operator, such as that of a tunnel or a load balancer. Default:
+   * none.
+   */
   readonly url?: string
   /** The host name or IP address at which the API server reaches the operator. Default outside a Pod: `127.0.0.1`. */
   readonly host?: string
-  /** Sets `host` to the address by which a local cluster of this type reaches the machine that it runs on. */
+  /**
+   * Sets `host` to the address by which a local cluster of this type reaches the machine that it runs on. Default:
+   * none.
+   */
   readonly preset?: (typeof PRESETS)[number]
   /**
    * The Service through which the API server reaches the operator. Default in a Pod: the operator's name with dashes in
@@ -34,10 +40,13 @@ export interface WebhookOptions {
   readonly certificate?: false | CertificateFiles | OwnCertificate
   /**
    * A PEM file with the CAs that the API server should trust (the `caBundle`). It is not needed if the certificate is
-   * signed by the operator's own CA, is self-signed, or comes from a public CA.
+   * signed by the operator's own CA, is self-signed, or comes from a public CA. Default: none.
    */
   readonly caFile?: string
-  /** A PEM file of CAs. When it is set, only callers with a client certificate from one of these CAs are accepted. */
+  /**
+   * A PEM file of CAs. When it is set, only callers with a client certificate from one of these CAs are accepted.
+   * Default: any caller is accepted.
+   */
   readonly clientCaFile?: string
   /** Leaves the webhook configurations in place when the operator stops. Default: true in a Pod or behind a Service. */
   readonly persistent?: boolean
@@ -51,7 +60,9 @@ export interface WebhookOptions {
 }
 
 export interface CertificateFiles {
+  /** The path of the server's certificate chain, in PEM. The file is read again at each check. */
   readonly certFile: string
+  /** The path of its private key, in PEM. */
   readonly keyFile: string
 }
 
@@ -61,6 +72,7 @@ export interface OwnCertificate {
    * the CA is kept only in memory.
    */
   readonly secret?: string
+  /** The namespace of the Secret. Default: the operator's own. */
   readonly namespace?: string
   /** How long a certificate is valid. It is renewed after two thirds of this time. Default: a year. */
   readonly lifetime?: Duration

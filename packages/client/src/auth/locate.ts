@@ -13,7 +13,10 @@ export interface LocateOptions {
   readonly kubeconfig?: string
   /** The kubeconfig context to use. Default: the current context. */
   readonly context?: string
-  /** Where the Pod's `token`, `ca.crt` and `namespace` are mounted, if not in the usual place. */
+  /**
+   * Where the Pod's `token`, `ca.crt` and `namespace` are mounted, if not in the usual place. Default:
+   * `/var/run/secrets/kubernetes.io/serviceaccount`.
+   */
   readonly serviceAccountDir?: string
 }
 

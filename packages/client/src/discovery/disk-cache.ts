@@ -6,6 +6,7 @@ import { resourcesIn } from './choose.ts'
 import type { GroupVersion } from './documents.ts'
 
 export interface DiscoveryCacheOptions {
+  /** The folder for the cache's files. */
   readonly dir: string
   /** How long the cached discovery data stays valid. Default: 10 minutes. */
   readonly ttl?: Duration

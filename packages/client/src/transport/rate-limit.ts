@@ -1,6 +1,7 @@
 import { type Clock, sleep } from '@keelson/contracts'
 
 export interface RateLimit {
+  /** How many requests may begin each second, on average. */
   readonly perSecond: number
   /** How many requests may go at once after a pause. Default: `perSecond`, rounded up. */
   readonly burst?: number

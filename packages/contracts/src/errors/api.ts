@@ -24,6 +24,7 @@ export class ApiError extends KeelsonError {
     brand(this, 'ApiError')
   }
 
+  /** The Status with which the API server has answered. */
   readonly status: Status
 
   constructor(message: string, status: Status) {
@@ -31,18 +32,23 @@ export class ApiError extends KeelsonError {
     this.status = status
   }
 
+  /** The HTTP status code. */
   get code(): number {
     return this.status.code
   }
+  /** The credentials were refused (401). */
   get isUnauthorized(): boolean {
     return this.code === 401
   }
+  /** A right is missing, or an admission rule has refused the request (403). */
   get isForbidden(): boolean {
     return this.code === 403
   }
+  /** The object or its kind does not exist (404). */
   get isNotFound(): boolean {
     return this.code === 404
   }
+  /** An object with that name exists already (409). */
   get isAlreadyExists(): boolean {
     return this.code === 409 && this.status.reason === 'AlreadyExists'
   }
@@ -58,6 +64,7 @@ export class ApiError extends KeelsonError {
   get isInvalid(): boolean {
     return this.code === 400 || this.code === 413 || this.code === 422
   }
+  /** The API server kept asking the client to wait (429). */
   get isThrottled(): boolean {
     return this.code === 429
   }

@@ -2,8 +2,12 @@ import { type Duration, parseWait } from '../util/duration.ts'
 import { brand, ConfigError, KeelsonError } from './base.ts'
 
 interface HandlerErrorOptions {
-  /** The `reason` to put in the handler's status condition: one CamelCase word. */
+  /**
+   * The `reason` to put in the handler's status condition: one CamelCase word. Default: a word for the kind of
+   * failure.
+   */
   readonly reason?: string
+  /** The error that has led to this one. Default: none. */
   readonly cause?: unknown
 }
 
@@ -71,6 +75,7 @@ export class AdmissionError extends KeelsonError {
   }
 }
 
+/** Why the `signal` of a handler has aborted. */
 export type StopReason = 'deleted' | 'edited' | 'mismatch' | 'paused' | 'handover' | 'shutdown' | 'timeout'
 
 const STOP_MESSAGES: Readonly<Record<StopReason, string>> = {
@@ -94,6 +99,7 @@ export class StopError extends KeelsonError {
     brand(this, 'StopError')
   }
 
+  /** Why the call should stop. */
   readonly reason: StopReason
 
   constructor(reason: StopReason, message = STOP_MESSAGES[reason]) {

@@ -3,6 +3,7 @@
 import type { DeepReadonly, KubeObject, Metadata } from '@keelson/patch'
 import type { TypedResource } from './resources.ts'
 
+/** A manifest that can be a child. It needs `apiVersion`, `kind` and `metadata.name`. */
 export interface ChildManifest {
   readonly apiVersion: string
   readonly kind: string
@@ -28,7 +29,10 @@ export interface ChildPolicy<Live = ChildManifest> {
    * until those are ready. It is deleted before them. Default: none.
    */
   readonly dependsOn?: readonly Child[]
-  /** Says whether the child is ready, in place of the rule of `readinessOf`. A child that is being deleted never is. */
+  /**
+   * Says whether the child is ready, in place of the rule of `readinessOf`. A child that is being deleted never is.
+   * Default: that rule.
+   */
   readonly readyWhen?: (live: DeepReadonly<Live>) => boolean | Readiness | null | undefined
   /**
    * Keeps the child until the parent's delete handlers have ended, even under foreground deletion. The child then has no
@@ -40,7 +44,8 @@ export interface ChildPolicy<Live = ChildManifest> {
    *
    * With a list of paths, such as `['spec.replicas']`, only those fields are set once, at creation. They then keep
    * whatever value they have, and others may change them. If a key contains a dot, write the path as an array of keys.
-   * In such an array, an object names a list item by its key, as in `['spec', 'containers', { name: 'main' }, 'image']`.
+   * In such an array, an object names a list item by its key, as in `['spec', 'containers', { name: 'main' },
+   * 'image']`. Default: false.
    */
   readonly createOnly?:
     | boolean
@@ -51,16 +56,19 @@ export interface ChildPolicy<Live = ChildManifest> {
    * `ttlSecondsAfterFinished`, and otherwise false.
    */
   readonly once?: boolean
-  /** Skips the child for now: Keelson does not create, update or delete it. */
+  /** Skips the child for now: Keelson does not create, update or delete it. Default: false. */
   readonly hold?: boolean
-  /** Never deletes the child, neither when it is no longer declared nor when its owner is deleted. */
+  /** Never deletes the child, neither when it is no longer declared nor when its owner is deleted. Default: false. */
   readonly keep?: boolean
   /**
    * Deletes and recreates the child when the API server rejects an update but would accept the manifest as a new
-   * object, as with a change to an immutable field.
+   * object, as with a change to an immutable field. Default: false.
    */
   readonly replace?: boolean
-  /** Takes over an existing object that has the child's name, unless another owner controls that object. */
+  /**
+   * Takes over an existing object that has the child's name, unless another owner controls that object. Default:
+   * false.
+   */
   readonly adopt?: boolean
 }
 
@@ -98,6 +106,7 @@ export interface ObservedChildren extends ReadonlyArray<DeepReadonly<KubeObject>
   get(kind: string, name: string, namespace?: string): DeepReadonly<KubeObject> | undefined
 }
 
+/** Whether something is ready, and if not, why. It becomes a status condition. */
 export interface Readiness {
   readonly ready: boolean
   /** Why the object is or is not ready, as one CamelCase word. */

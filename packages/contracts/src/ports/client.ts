@@ -23,18 +23,22 @@ export type Target = string | { readonly metadata?: { readonly name?: string; re
 
 export type PatchBody<Body> = MergePatch<Body> | readonly JsonPatchOperation[]
 
+/** The result of `list`. */
 export interface ObjectList<Body> {
   readonly items: Body[]
   readonly metadata: { readonly resourceVersion: string; readonly continue?: string }
 }
 
+/** One change that a watch reports. */
 export interface WatchEvent<Body> {
   /** The type is also `DELETED` when an object still exists but no longer matches the selector. */
   readonly type: 'ADDED' | 'MODIFIED' | 'DELETED'
+  /** The object after the change. For a deletion, its last state. */
   readonly object: Body
 }
 
 export interface Validation {
+  /** Whether the API server would store the object. */
   readonly valid: boolean
   readonly errors: readonly string[]
   readonly warnings: readonly string[]
@@ -45,17 +49,27 @@ export interface SubresourceClient<Body = KubeObject> {
   get(target: Target, options?: ScopedOptions & { readonly query?: Query }): Promise<Body>
   /** Sends a POST to the subresource of the target object, as `token` and `eviction` require. */
   create(target: Target, body: Manifest<Body>, options?: WriteOptions): Promise<Body>
+  /** Replaces the whole object. If the body has a `resourceVersion`, it must still be the current one. */
   replace(body: Manifest<Body>, options?: WriteOptions): Promise<Body>
+  /**
+   * Sends a JSON merge patch, in which null removes a field. An array is sent as a JSON Patch.
+   *
+   * @example
+   * await maps.patch('settings', { data: { visits: '1' } }, { namespace })
+   */
   patch(target: Target, patch: PatchBody<Body>, options?: PatchOptions): Promise<Body>
+  /** Creates or updates the object by server-side apply. */
   apply(body: Manifest<Body>, options?: ApplyOptions): Promise<Body>
 }
 
+/** The verbs for one kind, as `client.resource` returns them. */
 export interface ResourceClient<Body = KubeObject> extends Pick<
   SubresourceClient<Body>,
   'replace' | 'patch' | 'apply'
 > {
   /** Looks up the kind in API discovery. */
   describe(): Promise<ApiResource>
+  /** Reads one object. Rejects with an `ApiError` if it does not exist. */
   get(target: Target, options?: GetOptions): Promise<Body>
   /** Like `get`, but returns undefined if the object does not exist. */
   find(target: Target, options?: GetOptions): Promise<Body | undefined>
@@ -66,6 +80,7 @@ export interface ResourceClient<Body = KubeObject> extends Pick<
    * before the last page.
    */
   iterate(options?: Omit<ListOptions, 'limit'>): AsyncIterable<Body>
+  /** Creates an object. Rejects with an `ApiError` whose `isAlreadyExists` is true if the name is taken. */
   create(body: Manifest<Body>, options?: WriteOptions): Promise<Body>
   /**
    * Reads the object, lets `edit` change it in place, and writes the difference. On a conflict, starts again with a
@@ -74,6 +89,7 @@ export interface ResourceClient<Body = KubeObject> extends Pick<
   update(target: Target, edit: (body: Body) => unknown, options?: WriteOptions): Promise<Body>
   /** Deletes the object. Returns its last state if the server sends that, as it does while finalizers remain. */
   delete(target: Target, options?: DeleteOptions): Promise<Body | undefined>
+  /** Deletes all the objects that match a selector. */
   deleteCollection(options: DeleteCollectionOptions): Promise<void>
   /**
    * Reports every existing object as `ADDED`, and then every change. The watch reconnects by itself, and reports the
@@ -93,6 +109,7 @@ export interface ResourceClient<Body = KubeObject> extends Pick<
   ): Promise<Body | undefined>
   /** Asks the server, with a dry run, whether it would store the object. Unknown fields count as errors. */
   validate(body: Manifest<Body>, options?: ScopedOptions): Promise<Validation>
+  /** Returns the verbs for a subresource, such as `status` or `scale`. */
   subresource(name: 'status'): SubresourceClient<Body>
   subresource<Part = KubeObject>(name: string): SubresourceClient<Part>
 }
@@ -115,12 +132,15 @@ export interface Discovery {
    * and returns all kinds.
    */
   search(ref?: ResourceRef<unknown>, options?: { readonly allVersions?: boolean }): Promise<ApiResource[]>
+  /** Asks the API server for its kinds again. */
   refresh(): Promise<void>
+  /** Returns the API server's version. */
   serverVersion(): Promise<ServerVersion>
 }
 
 export type Query = Readonly<Record<string, string | number | boolean | undefined>>
 
+/** The events of a watch. Read them with `for await`. */
 export interface Watch<Body> extends AsyncIterable<WatchEvent<Body>> {
   /**
    * When the server last sent a list, an event or a bookmark, in milliseconds since the epoch. Undefined until the
@@ -135,7 +155,9 @@ export interface Watch<Body> extends AsyncIterable<WatchEvent<Body>> {
 }
 
 export interface RawRequest extends RequestOptions {
+  /** Default: `GET`. */
   readonly method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'
+  /** The percent-encoded path, such as `/version`. */
   readonly path: string
   readonly query?: Query
   readonly headers?: Readonly<Record<string, string>>
@@ -177,10 +199,13 @@ export type OwnWrite =
       readonly uid: string
     }
 
+/** A client for any kind in one cluster. Handlers get one as `client`, and `createClient` makes one. */
 export interface Client {
+  /** The URL of the API server. */
   readonly server: string
   /** The namespace of the kubeconfig's context, or of the Pod. No call uses this namespace unless you pass it. */
   readonly defaultNamespace: string
+  /** Looks up the kinds that the API server serves. */
   readonly discovery: Discovery
   /** Aborts when the client is closed. */
   readonly closed: AbortSignal
@@ -200,6 +225,7 @@ export interface Client {
     objects: readonly Manifest[] | { readonly items: readonly Manifest[] },
     options?: BatchOptions[Verb],
   ): Promise<BatchResult[]>
+  /** Sends any other request. Rejects with an `ApiError` if the API server refuses it. */
   request(request: RawRequest): Promise<RawResponse>
   /**
    * Calls the listener after each write by this client, before the write's promise resolves. A cache uses this to show
@@ -212,11 +238,15 @@ export interface Client {
 
 /** Credentials for the API server, and optionally its address. `cert`, `key` and `ca` are PEM text, not paths. */
 export interface Login {
+  /** A bearer token. */
   readonly token?: string
+  /** A client certificate, which also needs `key`. */
   readonly cert?: string
+  /** The private key of `cert`. */
   readonly key?: string
   /** The user name for basic authentication, which also needs `password`. A token takes precedence. */
   readonly username?: string
+  /** The password for `username`. */
   readonly password?: string
   /** Skips the check of the server's certificate. Only the first login can set it. Default: false. */
   readonly insecure?: boolean
@@ -227,6 +257,7 @@ export interface Login {
    * Default: the cluster of the kubeconfig or the Pod, with that cluster's CA.
    */
   readonly server?: string
+  /** The CA that has signed the certificate of `server`. Default: the system's store. */
   readonly ca?: string
 }
 

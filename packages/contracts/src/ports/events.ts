@@ -9,5 +9,6 @@ export interface PostOptions {
 export interface EventPoster {
   /** `reason` is one word in CamelCase, such as `Provisioned`. */
   normal(reason: string, message: string, options?: PostOptions): void
+  /** Posts an Event of the type Warning. */
   warning(reason: string, message: string, options?: PostOptions): void
 }

@@ -14,6 +14,7 @@ export interface ProxiedRequest {
 /** Selects requests, either by their kind (`read`, `watch` or `write`) or with a predicate. */
 export type RequestMatch = ProxiedRequest['kind'] | ((request: ProxiedRequest) => boolean)
 
+/** What the fault proxy does to a request. */
 export type Fault =
   /** Forwards the request late. */
   | { readonly type: 'delay'; readonly ms: number }
@@ -38,6 +39,7 @@ export type Fault =
 export interface InjectedFault {
   /** How many requests the fault has affected. */
   readonly hits: number
+  /** Ends the fault, and lets go of the responses that it holds back. */
   remove(): void
 }
 

@@ -12,7 +12,9 @@ import { kubeconfigFor } from '../kubeconfig.ts'
 import { cut, type Exchange, handleExchange } from './exchange.ts'
 import { type Fault, type InjectedFault, matches, type ProxiedRequest, type RequestMatch } from './faults.ts'
 
+/** A proxy in front of the API server that records requests and injects faults. */
 export interface FaultProxy {
+  /** The URL of the proxy. */
   readonly server: string
   /** The path of an administrator's kubeconfig that leads through the proxy. */
   readonly kubeconfig: string
@@ -20,6 +22,7 @@ export interface FaultProxy {
   readonly requests: readonly ProxiedRequest[]
   /** The number of client connections that are open. */
   readonly connections: number
+  /** Counts the requests so far that match. */
   count(match: RequestMatch): number
   /**
    * Applies a fault to later requests that match, either `times` times or until the fault is removed. If several faults
@@ -30,6 +33,7 @@ export interface FaultProxy {
   stallOpen(match: RequestMatch): InjectedFault
   /** Aborts the matching responses that are open now. */
   cutOpen(match: RequestMatch): void
+  /** Closes the proxy and its connections. */
   stop(): Promise<void>
 }
 

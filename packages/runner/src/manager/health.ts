@@ -4,11 +4,13 @@ import type { WatchHealth } from '@keelson/cache'
 import type { PeeringStatus } from '@keelson/peering'
 import type { WebhookStatus } from '@keelson/webhooks'
 
+/** What `operator.health()` returns: whether the operator is ready, and if not, why. */
 export interface Health {
   /** The operator is running, and has no problem. A standby is ready. */
   readonly ready: boolean
   /** Why the operator is not ready, in the words that /readyz uses. */
   readonly problems: readonly string[]
+  /** The state of each watch. */
   readonly watches: readonly WatchHealth[]
   /** Undefined while the operator is not running. */
   readonly peering: PeeringStatus | undefined

@@ -10,7 +10,9 @@ export type Column = { readonly name?: string; /** Shown only by `kubectl get -o
 
 /** A CEL validation rule, as in `x-kubernetes-validations`. */
 interface Rule {
+  /** A CEL expression that must be true, such as `self.spec.min <= self.spec.max`. */
   readonly rule: string
+  /** What the API server tells whoever breaks the rule. Default: the rule itself. */
   readonly message?: string
   readonly messageExpression?: string
   readonly reason?: string
@@ -19,28 +21,35 @@ interface Rule {
 }
 
 export interface Extras {
+  /** Other names for kubectl, such as `db`. Default: none. */
   readonly shortNames?: readonly string[]
-  /** The categories under which `kubectl get` lists the resource, such as `all`. */
+  /** The categories under which `kubectl get` lists the resource, such as `all`. Default: none. */
   readonly categories?: readonly string[]
-  /** The columns that `kubectl get` prints. An Age column is added after them. */
+  /** The columns that `kubectl get` prints. An Age column is added after them. Default: none. */
   readonly columns?: readonly Column[]
   /**
    * Enables the scale subresource. `spec` and `status` are the dotted paths of the desired and the observed number of
-   * replicas. `selector` is the path of a label selector in string form, which autoscalers need.
+   * replicas. `selector` is the path of a label selector in string form, which autoscalers need. Default: off.
    */
   readonly scale?: { readonly spec: string; readonly status: string; readonly selector?: string }
   /**
    * CEL rules on the whole object. For a rule on one field, put `x-kubernetes-validations` in that field's schema
-   * metadata.
+   * metadata. Default: none.
    */
   readonly rules?: readonly Rule[]
-  /** The dotted paths of up to 8 strings, integers or booleans that a field selector may name, such as `spec.tier`. */
+  /**
+   * The dotted paths of up to 8 strings, integers or booleans that a field selector may name, such as `spec.tier`.
+   * Default: none.
+   */
   readonly selectableFields?: readonly string[]
-  /** The labels of the CRD itself. */
+  /** The labels of the CRD itself. Default: none. */
   readonly labels?: Readonly<Record<string, string>>
-  /** The annotations of the CRD itself, such as `helm.sh/resource-policy`. */
+  /** The annotations of the CRD itself, such as `helm.sh/resource-policy`. Default: none. */
   readonly annotations?: Readonly<Record<string, string>>
-  /** Marks this version as deprecated, so that the API server warns its users. A string is the text of the warning. */
+  /**
+   * Marks this version as deprecated, so that the API server warns its users. A string is the text of the warning.
+   * Default: false.
+   */
   readonly deprecated?: boolean | string
 }
 

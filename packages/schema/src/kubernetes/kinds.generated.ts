@@ -2,210 +2,275 @@
 
 import { clusterKind, namespacedKind } from '../known.ts'
 
+/** A built-in kind, for handlers, children and the client. */
 export const Binding = namespacedKind<BindingShape>('', 'v1', 'Binding', 'bindings')
+/** A built-in kind, for handlers, children and the client. */
 export const ComponentStatus = clusterKind<ComponentStatusShape>('', 'v1', 'ComponentStatus', 'componentstatuses')
+/** A built-in kind, for handlers, children and the client. */
 export const ConfigMap = namespacedKind<ConfigMapShape>('', 'v1', 'ConfigMap', 'configmaps')
+/** A built-in kind, for handlers, children and the client. */
 export const Endpoints = namespacedKind<EndpointsShape>('', 'v1', 'Endpoints', 'endpoints')
+/** A built-in kind, for handlers, children and the client. */
 export const Event = namespacedKind<EventShape>('', 'v1', 'Event', 'events')
+/** A built-in kind, for handlers, children and the client. */
 export const LimitRange = namespacedKind<LimitRangeShape>('', 'v1', 'LimitRange', 'limitranges')
+/** A built-in kind, for handlers, children and the client. */
 export const Namespace = clusterKind<NamespaceShape>('', 'v1', 'Namespace', 'namespaces')
+/** A built-in kind, for handlers, children and the client. */
 export const Node = clusterKind<NodeShape>('', 'v1', 'Node', 'nodes')
+/** A built-in kind, for handlers, children and the client. */
 export const PersistentVolumeClaim = namespacedKind<PersistentVolumeClaimShape>(
   '',
   'v1',
   'PersistentVolumeClaim',
   'persistentvolumeclaims',
 )
+/** A built-in kind, for handlers, children and the client. */
 export const PersistentVolume = clusterKind<PersistentVolumeShape>('', 'v1', 'PersistentVolume', 'persistentvolumes')
+/** A built-in kind, for handlers, children and the client. */
 export const Pod = namespacedKind<PodShape>('', 'v1', 'Pod', 'pods')
+/** A built-in kind, for handlers, children and the client. */
 export const PodTemplate = namespacedKind<PodTemplateShape>('', 'v1', 'PodTemplate', 'podtemplates')
+/** A built-in kind, for handlers, children and the client. */
 export const ReplicationController = namespacedKind<ReplicationControllerShape>(
   '',
   'v1',
   'ReplicationController',
   'replicationcontrollers',
 )
+/** A built-in kind, for handlers, children and the client. */
 export const ResourceQuota = namespacedKind<ResourceQuotaShape>('', 'v1', 'ResourceQuota', 'resourcequotas')
+/** A built-in kind, for handlers, children and the client. */
 export const Secret = namespacedKind<SecretShape>('', 'v1', 'Secret', 'secrets')
+/** A built-in kind, for handlers, children and the client. */
 export const ServiceAccount = namespacedKind<ServiceAccountShape>('', 'v1', 'ServiceAccount', 'serviceaccounts')
+/** A built-in kind, for handlers, children and the client. */
 export const Service = namespacedKind<ServiceShape>('', 'v1', 'Service', 'services')
+/** A built-in kind, for handlers, children and the client. */
 export const APIService = clusterKind<APIServiceShape>('apiregistration.k8s.io', 'v1', 'APIService', 'apiservices')
+/** A built-in kind, for handlers, children and the client. */
 export const ControllerRevision = namespacedKind<ControllerRevisionShape>(
   'apps',
   'v1',
   'ControllerRevision',
   'controllerrevisions',
 )
+/** A built-in kind, for handlers, children and the client. */
 export const DaemonSet = namespacedKind<DaemonSetShape>('apps', 'v1', 'DaemonSet', 'daemonsets')
+/** A built-in kind, for handlers, children and the client. */
 export const Deployment = namespacedKind<DeploymentShape>('apps', 'v1', 'Deployment', 'deployments')
+/** A built-in kind, for handlers, children and the client. */
 export const ReplicaSet = namespacedKind<ReplicaSetShape>('apps', 'v1', 'ReplicaSet', 'replicasets')
+/** A built-in kind, for handlers, children and the client. */
 export const StatefulSet = namespacedKind<StatefulSetShape>('apps', 'v1', 'StatefulSet', 'statefulsets')
+/** A built-in kind, for handlers, children and the client. */
 export const EventsV1Event = namespacedKind<EventsV1EventShape>('events.k8s.io', 'v1', 'Event', 'events')
+/** A built-in kind, for handlers, children and the client. */
 export const SelfSubjectReview = clusterKind<SelfSubjectReviewShape>(
   'authentication.k8s.io',
   'v1',
   'SelfSubjectReview',
   'selfsubjectreviews',
 )
+/** A built-in kind, for handlers, children and the client. */
 export const TokenReview = clusterKind<TokenReviewShape>('authentication.k8s.io', 'v1', 'TokenReview', 'tokenreviews')
+/** A built-in kind, for handlers, children and the client. */
 export const LocalSubjectAccessReview = namespacedKind<LocalSubjectAccessReviewShape>(
   'authorization.k8s.io',
   'v1',
   'LocalSubjectAccessReview',
   'localsubjectaccessreviews',
 )
+/** A built-in kind, for handlers, children and the client. */
 export const SelfSubjectAccessReview = clusterKind<SelfSubjectAccessReviewShape>(
   'authorization.k8s.io',
   'v1',
   'SelfSubjectAccessReview',
   'selfsubjectaccessreviews',
 )
+/** A built-in kind, for handlers, children and the client. */
 export const SelfSubjectRulesReview = clusterKind<SelfSubjectRulesReviewShape>(
   'authorization.k8s.io',
   'v1',
   'SelfSubjectRulesReview',
   'selfsubjectrulesreviews',
 )
+/** A built-in kind, for handlers, children and the client. */
 export const SubjectAccessReview = clusterKind<SubjectAccessReviewShape>(
   'authorization.k8s.io',
   'v1',
   'SubjectAccessReview',
   'subjectaccessreviews',
 )
+/** A built-in kind, for handlers, children and the client. */
 export const HorizontalPodAutoscaler = namespacedKind<HorizontalPodAutoscalerShape>(
   'autoscaling',
   'v2',
   'HorizontalPodAutoscaler',
   'horizontalpodautoscalers',
 )
+/** A built-in kind, for handlers, children and the client. */
 export const CronJob = namespacedKind<CronJobShape>('batch', 'v1', 'CronJob', 'cronjobs')
+/** A built-in kind, for handlers, children and the client. */
 export const Job = namespacedKind<JobShape>('batch', 'v1', 'Job', 'jobs')
+/** A built-in kind, for handlers, children and the client. */
 export const CertificateSigningRequest = clusterKind<CertificateSigningRequestShape>(
   'certificates.k8s.io',
   'v1',
   'CertificateSigningRequest',
   'certificatesigningrequests',
 )
+/** A built-in kind, for handlers, children and the client. */
 export const IngressClass = clusterKind<IngressClassShape>('networking.k8s.io', 'v1', 'IngressClass', 'ingressclasses')
+/** A built-in kind, for handlers, children and the client. */
 export const Ingress = namespacedKind<IngressShape>('networking.k8s.io', 'v1', 'Ingress', 'ingresses')
+/** A built-in kind, for handlers, children and the client. */
 export const IPAddress = clusterKind<IPAddressShape>('networking.k8s.io', 'v1', 'IPAddress', 'ipaddresses')
+/** A built-in kind, for handlers, children and the client. */
 export const NetworkPolicy = namespacedKind<NetworkPolicyShape>(
   'networking.k8s.io',
   'v1',
   'NetworkPolicy',
   'networkpolicies',
 )
+/** A built-in kind, for handlers, children and the client. */
 export const ServiceCIDR = clusterKind<ServiceCIDRShape>('networking.k8s.io', 'v1', 'ServiceCIDR', 'servicecidrs')
+/** A built-in kind, for handlers, children and the client. */
 export const PodDisruptionBudget = namespacedKind<PodDisruptionBudgetShape>(
   'policy',
   'v1',
   'PodDisruptionBudget',
   'poddisruptionbudgets',
 )
+/** A built-in kind, for handlers, children and the client. */
 export const ClusterRoleBinding = clusterKind<ClusterRoleBindingShape>(
   'rbac.authorization.k8s.io',
   'v1',
   'ClusterRoleBinding',
   'clusterrolebindings',
 )
+/** A built-in kind, for handlers, children and the client. */
 export const ClusterRole = clusterKind<ClusterRoleShape>(
   'rbac.authorization.k8s.io',
   'v1',
   'ClusterRole',
   'clusterroles',
 )
+/** A built-in kind, for handlers, children and the client. */
 export const RoleBinding = namespacedKind<RoleBindingShape>(
   'rbac.authorization.k8s.io',
   'v1',
   'RoleBinding',
   'rolebindings',
 )
+/** A built-in kind, for handlers, children and the client. */
 export const Role = namespacedKind<RoleShape>('rbac.authorization.k8s.io', 'v1', 'Role', 'roles')
+/** A built-in kind, for handlers, children and the client. */
 export const CSIDriver = clusterKind<CSIDriverShape>('storage.k8s.io', 'v1', 'CSIDriver', 'csidrivers')
+/** A built-in kind, for handlers, children and the client. */
 export const CSINode = clusterKind<CSINodeShape>('storage.k8s.io', 'v1', 'CSINode', 'csinodes')
+/** A built-in kind, for handlers, children and the client. */
 export const CSIStorageCapacity = namespacedKind<CSIStorageCapacityShape>(
   'storage.k8s.io',
   'v1',
   'CSIStorageCapacity',
   'csistoragecapacities',
 )
+/** A built-in kind, for handlers, children and the client. */
 export const StorageClass = clusterKind<StorageClassShape>('storage.k8s.io', 'v1', 'StorageClass', 'storageclasses')
+/** A built-in kind, for handlers, children and the client. */
 export const VolumeAttachment = clusterKind<VolumeAttachmentShape>(
   'storage.k8s.io',
   'v1',
   'VolumeAttachment',
   'volumeattachments',
 )
+/** A built-in kind, for handlers, children and the client. */
 export const VolumeAttributesClass = clusterKind<VolumeAttributesClassShape>(
   'storage.k8s.io',
   'v1',
   'VolumeAttributesClass',
   'volumeattributesclasses',
 )
+/** A built-in kind, for handlers, children and the client. */
 export const MutatingWebhookConfiguration = clusterKind<MutatingWebhookConfigurationShape>(
   'admissionregistration.k8s.io',
   'v1',
   'MutatingWebhookConfiguration',
   'mutatingwebhookconfigurations',
 )
+/** A built-in kind, for handlers, children and the client. */
 export const ValidatingAdmissionPolicy = clusterKind<ValidatingAdmissionPolicyShape>(
   'admissionregistration.k8s.io',
   'v1',
   'ValidatingAdmissionPolicy',
   'validatingadmissionpolicies',
 )
+/** A built-in kind, for handlers, children and the client. */
 export const ValidatingAdmissionPolicyBinding = clusterKind<ValidatingAdmissionPolicyBindingShape>(
   'admissionregistration.k8s.io',
   'v1',
   'ValidatingAdmissionPolicyBinding',
   'validatingadmissionpolicybindings',
 )
+/** A built-in kind, for handlers, children and the client. */
 export const ValidatingWebhookConfiguration = clusterKind<ValidatingWebhookConfigurationShape>(
   'admissionregistration.k8s.io',
   'v1',
   'ValidatingWebhookConfiguration',
   'validatingwebhookconfigurations',
 )
+/** A built-in kind, for handlers, children and the client. */
 export const CustomResourceDefinition = clusterKind<CustomResourceDefinitionShape>(
   'apiextensions.k8s.io',
   'v1',
   'CustomResourceDefinition',
   'customresourcedefinitions',
 )
+/** A built-in kind, for handlers, children and the client. */
 export const PriorityClass = clusterKind<PriorityClassShape>(
   'scheduling.k8s.io',
   'v1',
   'PriorityClass',
   'priorityclasses',
 )
+/** A built-in kind, for handlers, children and the client. */
 export const Lease = namespacedKind<LeaseShape>('coordination.k8s.io', 'v1', 'Lease', 'leases')
+/** A built-in kind, for handlers, children and the client. */
 export const RuntimeClass = clusterKind<RuntimeClassShape>('node.k8s.io', 'v1', 'RuntimeClass', 'runtimeclasses')
+/** A built-in kind, for handlers, children and the client. */
 export const EndpointSlice = namespacedKind<EndpointSliceShape>(
   'discovery.k8s.io',
   'v1',
   'EndpointSlice',
   'endpointslices',
 )
+/** A built-in kind, for handlers, children and the client. */
 export const DeviceClass = clusterKind<DeviceClassShape>('resource.k8s.io', 'v1', 'DeviceClass', 'deviceclasses')
+/** A built-in kind, for handlers, children and the client. */
 export const ResourceClaim = namespacedKind<ResourceClaimShape>(
   'resource.k8s.io',
   'v1',
   'ResourceClaim',
   'resourceclaims',
 )
+/** A built-in kind, for handlers, children and the client. */
 export const ResourceClaimTemplate = namespacedKind<ResourceClaimTemplateShape>(
   'resource.k8s.io',
   'v1',
   'ResourceClaimTemplate',
   'resourceclaimtemplates',
 )
+/** A built-in kind, for handlers, children and the client. */
 export const ResourceSlice = clusterKind<ResourceSliceShape>('resource.k8s.io', 'v1', 'ResourceSlice', 'resourceslices')
+/** A built-in kind, for handlers, children and the client. */
 export const FlowSchema = clusterKind<FlowSchemaShape>(
   'flowcontrol.apiserver.k8s.io',
   'v1',
   'FlowSchema',
   'flowschemas',
 )
+/** A built-in kind, for handlers, children and the client. */
 export const PriorityLevelConfiguration = clusterKind<PriorityLevelConfigurationShape>(
   'flowcontrol.apiserver.k8s.io',
   'v1',

@@ -11,6 +11,7 @@ import { escape, escapeValues } from './escape.ts'
 import { jsonSink, type PinoLike, pinoSink } from './json.ts'
 import { type LogStream, type Sink, textSink } from './text.ts'
 
+/** How much the operator logs, in what format, and where. */
 export interface LoggingOptions {
   /** The lowest level that is logged. Default: `info`. */
   readonly level?: LogLevel | 'silent'
@@ -18,7 +19,7 @@ export interface LoggingOptions {
   readonly format?: 'json' | 'text'
   /**
    * Your own logger, such as a pino logger, to use in place of standard error. It receives the lines of every level,
-   * and does its own filtering.
+   * and does its own filtering. Default: none.
    */
   readonly logger?: Logger | PinoLike
 }

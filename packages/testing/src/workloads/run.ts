@@ -5,6 +5,7 @@ import { valueAt } from '@keelson/diff'
 import { guardPatch, type JsonObject, type KubeObject } from '@keelson/patch'
 import { conditionOn, deploymentConditions, deploymentOf, podStatusFor, statusFor } from './status.ts'
 
+/** Makes single workloads fail in a test that has `workloads: 'ready'`. */
 export interface WorkloadControls {
   /**
    * Makes a Deployment, a StatefulSet or a Job fail, now or once it exists. A Job cannot fail after it has succeeded, so

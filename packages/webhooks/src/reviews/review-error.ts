@@ -11,6 +11,7 @@ export class ReviewError extends KeelsonError {
     brand(this, 'ReviewError')
   }
 
+  /** The HTTP status with which your server should answer. */
   readonly code: number
 
   constructor(code: number, message: string) {

@@ -6,7 +6,9 @@ export type Body = DeepReadonly<KubeObject>
 
 /** What the HTTP server knows about a request, apart from its body. */
 export interface Caller {
+  /** The HTTP headers of the request, which handlers get as `headers`. */
   readonly headers?: Readonly<Record<string, string | string[] | undefined>>
+  /** The caller's TLS certificate, which handlers get as `peer`. */
   readonly peer?: TlsPeer
 }
 
@@ -26,6 +28,7 @@ export interface ReviewResponse {
 export interface Review {
   readonly apiVersion: string
   readonly kind: string
+  /** The answer, in the form that the API server expects. */
   readonly response: ReviewResponse & { readonly uid: string }
 }
 

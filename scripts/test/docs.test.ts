@@ -4,12 +4,12 @@ import { expect, test } from 'vitest'
 import { ROOT } from '../workspace.ts'
 
 const read = (file) => readFileSync(join(ROOT, file), 'utf8')
-const pages = globSync(['*.md', 'docs/*.md', '{packages,apps}/*/README.md'], { cwd: ROOT })
+const pages = globSync(['*.md', 'docs/**/*.md', '{packages,apps}/*/README.md'], { cwd: ROOT })
 const matchesOf = (pattern) =>
   pages.flatMap((page) => [...read(page).matchAll(pattern)].map(([, ...groups]) => [page, ...groups]))
 const unindented = (text) => text.replaceAll(/^ +/gm, '')
 
-test.each(matchesOf(/<!-- from: (\S+) -->\n```(?:ts|python)\n([^]*?)```/g))(
+test.each(matchesOf(/<!-- from: (\S+) -->\n```(?:ts|python|go)\n([^]*?)```/g))(
   'a sample in %s stands in %s, which is compiled and run',
   (_, file, sample) => {
     expect(unindented(read(file))).toContain(unindented(sample))
@@ -25,4 +25,23 @@ test('every link between files leads somewhere', () => {
   const links = matchesOf(/^```[^]*?^```|\]\((?!https:)([^)#]+)/gm).filter(([, target]) => target)
   expect(links.length).toBeGreaterThan(0)
   expect(links.filter(([page, target]) => !existsSync(join(ROOT, dirname(page), target)))).toEqual([])
+})
+
+test('every link to a heading finds it', () => {
+  const anchorsOf = (page) =>
+    [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replaceAll(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    )
+  const links = matchesOf(/\]\((?!https:)([^)#]*)#([^)]+)\)/g)
+  expect(links.length).toBeGreaterThan(0)
+  expect(
+    links.filter(([page, target, anchor]) => !anchorsOf(target ? join(dirname(page), target) : page).includes(anchor)),
+  ).toEqual([])
+})
+
+test('the README lists every page', () => {
+  expect(pages.filter((page) => page.startsWith('docs') && !read('README.md').includes(`](${page})`))).toEqual([])
 })

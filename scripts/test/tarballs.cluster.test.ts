@@ -74,7 +74,7 @@ test('apply installs with only the client beside it, and works with its types', 
   )
 })
 
-test("the facade installs alone, and runs the README's operator from its own command", async () => {
+test('the facade installs alone, and runs an operator from its own command', async () => {
   const { admin, plane, namespace } = await testCluster()
   const group = `${uniqueName()}.example.com`
   const source = readFileSync(join(ROOT, 'apps/examples/src/greeter.ts'), 'utf8').replace("'example.com'", `'${group}'`)

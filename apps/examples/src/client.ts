@@ -1,4 +1,4 @@
-// The examples of docs/client.md.
+// The examples of docs/reference/client.md.
 
 import { ApiError, type Client, createCache, type KubeObject } from 'keelson'
 

@@ -1,4 +1,4 @@
-// Follows docs/upgrading.md, command by command.
+// Follows docs/guides/upgrade-an-api.md, command by command.
 
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
@@ -18,7 +18,7 @@ beforeAll(async () => void (plane = await startControlPlane({ apiServerFlags: ['
 afterAll(() => plane.stop())
 
 test('an API goes from v1alpha1 to v1 and retires the old version, with no edit lost and no handler called for nothing', async () => {
-  const page = readFileSync(pathOf('../../../docs/upgrading.md'), 'utf8')
+  const page = readFileSync(pathOf('../../../docs/guides/upgrade-an-api.md'), 'utf8')
   const blocks = [...page.matchAll(/```sh\n([^]*?)```/g)].map(([, block]) => block)
   const cwd = tempFolder({ 'package.json': '{ "type": "module" }' })
   const env = { KUBECONFIG: plane.info.kubeconfig, NODE: process.execPath, COMMAND, KUBECTL: plane.info.kubectl }

@@ -16,7 +16,7 @@ const namesIn = async ({ widgets }, namespace, wanted) =>
 const isDeleting = ({ metadata }) => metadata.deletionTimestamp
 
 test('each difference from Kopf is documented', () => {
-  const page = readFileSync(new URL('../../../docs/from-kopf.md', import.meta.url), 'utf8')
+  const page = readFileSync(new URL('../../../docs/guides/from-kopf.md', import.meta.url), 'utf8')
   for (const { because } of Object.values(statesWhere((state) => 'keelson' in state))) expect(page).toContain(because)
 })
 
@@ -173,7 +173,7 @@ test('a paused Kopf that restarts creates nothing again', async () => {
   await expect.poll(() => widgets.find('old', { namespace })).toBeUndefined()
 })
 
-test('the two operators at the top of docs/from-kopf.md take over from each other', async () => {
+test('the two operators at the top of docs/guides/from-kopf.md take over from each other', async () => {
   const { admin, namespace, plane } = await testCluster()
   await installCrd(admin, Site.crd())
   const sites = admin.resource(Site)

@@ -8,7 +8,7 @@ const resumed = (keelson) => ({ keelson, because: 'Resume handlers also run on a
 
 /**
  * `at` is the cycle in which the operator is stopped, and `trouble` what keeps it there. `next` happens afterwards.
- * `kopf` is what a restarted Kopf calls. If Keelson calls something else, `because` quotes docs/from-kopf.md.
+ * `kopf` is what a restarted Kopf calls. If Keelson calls something else, `because` quotes docs/guides/from-kopf.md.
  * `back` is what Kopf calls after the way back, where that differs. Keelson's creation ends with the create handlers.
  */
 export const STATES = {

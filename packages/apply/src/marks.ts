@@ -1,5 +1,5 @@
 // Each child carries a label by which its set finds it, and an annotation that proves it belongs to the set. That
-// annotation is called the mark. docs/stored-state.md describes both formats.
+// annotation is called the mark. docs/reference/stored-state.md describes both formats.
 
 import { createHash, createHmac } from 'node:crypto'
 import { fieldManagerOf, stringifyJson } from '@keelson/contracts'

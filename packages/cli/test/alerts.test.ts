@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { ALERTS } from '../src/manifests/alerts.ts'
 
 test('the PrometheusRule has exactly the documented alerts', () => {
-  const page = readFileSync(new URL('../../../docs/production.md', import.meta.url), 'utf8')
+  const page = readFileSync(new URL('../../../docs/reference/production.md', import.meta.url), 'utf8')
   const rows = page
     .split('What to alert on')[1]
     .split('\n## ')[0]

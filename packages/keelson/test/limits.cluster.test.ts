@@ -1,4 +1,4 @@
-// Goes beyond each bound of docs/limits.md, in processes that have the memory of the Deployment of `keelson manifests`.
+// Goes beyond each bound of docs/reference/limits.md, in processes that have the memory of the Deployment of `keelson manifests`.
 
 import { once } from 'node:events'
 import { connect } from 'node:net'

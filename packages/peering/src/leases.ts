@@ -1,4 +1,4 @@
-// The names of a peering's Leases, and their wire format, which docs/production.md describes. No I/O.
+// The names of a peering's Leases, and their wire format, which docs/reference/production.md describes. No I/O.
 
 import { createHash } from 'node:crypto'
 

@@ -1,4 +1,4 @@
-// The in-memory form of the state that an operator keeps on each object. docs/stored-state.md describes its stored
+// The in-memory form of the state that an operator keeps on each object. docs/reference/stored-state.md describes its stored
 // form. Any level may carry members from a later release, so an edit must spread the old value rather than rebuild it.
 
 import type { Inventory } from '@keelson/contracts'

@@ -16,6 +16,7 @@ import { installCrds, internalsOf, isName, type Operator, type RunOptions } from
 import type { Middleware } from '@keelson/registry'
 import { pendingIn } from '@keelson/runner'
 import { createAccount } from './account.ts'
+import { confineLogins } from './logins.ts'
 import { loggerInto, type LogLine } from './logs.ts'
 import { crdsIn, installManifests, type ManifestSource } from './manifests.ts'
 import { movingClock } from './moving-clock.ts'
@@ -139,6 +140,7 @@ export async function testOperator(
   await installCrds(client, operator.resources)
   const token = rbac ? await createAccount(client, { settings: settings(options), registry }, stack) : plane.token
   const proxy = stack.adopt(await startFaultProxy({ ...plane, token }), (own) => own.stop())
+  stack.defer(confineLogins(registry.logins, [plane.server, proxy.server]))
   const namespaces = cache.namespaces?.every(isName) ? cache.namespaces : undefined
   const workloads = mode && stack.use(runWorkloads(client, { namespaces, hasControllers: plane.hasControllerManager }))
 

@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { startFaultProxy } from '@keelson/control-plane'
 import { child, createOperator, defineResource } from 'keelson'
 import { ConfigMap, Deployment, Job, StatefulSet } from 'keelson/kinds'
 import { tempFolder, testCluster, uniqueName, WIDGETS } from 'test-support'
@@ -114,4 +115,14 @@ test('advance makes waits and timers fall due, also across a restart, and leaves
   await advance('31d')
   expect(done.at(-1)).toBe('billed')
   await create('v')
+})
+
+test('a login handler cannot lead a test to another server', async () => {
+  const elsewhere = await startFaultProxy((await testCluster()).plane)
+  onTestFinished(() => elsewhere.stop())
+  const starting = running((on) => {
+    on.login('production', () => ({ server: elsewhere.server, token: 'secret' }))
+    on.create(WIDGETS, 'make', () => {})
+  })
+  await expect(starting).rejects.toThrow(/login handler 'production' names the server/)
 })

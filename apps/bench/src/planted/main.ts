@@ -1,4 +1,4 @@
-// Verifies the planted operators, or those that are named, and prints the results for docs/verifying.md.
+// Verifies the planted operators, or those that are named, and prints the results for docs/reference/verify.md.
 
 import { PLANTED, tryPlanted } from './trial.ts'
 

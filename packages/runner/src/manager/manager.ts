@@ -132,7 +132,7 @@ export function startManager(parts: RunnerParts): Manager {
     conflicts.add(message)
   }
 
-  /** docs/production.md states this order. */
+  /** docs/reference/production.md states this order. */
   async function stop(): Promise<boolean> {
     const deadline = clock.now() + settings.shutdownGrace
     const wasRunning = phase === 'running'

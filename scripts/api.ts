@@ -80,9 +80,10 @@ function packageReports(scratch: string): [string, string][] {
 function checkDocumented(report: string, text: string): void {
   const documented = new Set([...text.matchAll(/^\/\/ @public\nexport \w+ (\w+)/gm)].map(([, name]) => name))
   const exports = [...text.matchAll(/^\/\/ @public \(undocumented\)\nexport \w+ (\w+)/gm)].map(([, name]) => name)
-  const options = [...text.matchAll(/^(?:export )?interface (\w+(?:Options|Context))\b[^]*?^\}/gm)].flatMap(
-    ([body, name]) =>
-      [...body.matchAll(/\(undocumented\)\n +(?:readonly )?(\w+)/g)].map(([, member]) => `${name}.${member}`),
+  // BatchOptions only maps verbs to other options. Kubernetes' own types, such as SELinuxOptions, are not our options.
+  const ours = /^(?:export )?interface (?!Batch|SELinux|WindowsSecurity)(\w+(?:Options|Context))\b[^]*?^\}/gm
+  const options = [...text.matchAll(ours)].flatMap(([body, name]) =>
+    [...body.matchAll(/\(undocumented\)\n +(?:readonly )?(\w+)/g)].map(([, member]) => `${name}.${member}`),
   )
   const missing = [...exports.filter((name) => !documented.has(name)), ...options]
   if (missing.length === 0) return

@@ -53,7 +53,9 @@ function build(contender: Contender): string[] {
       // This is how the image of `keelson init` builds and starts an operator.
       run(APP, process.execPath, '../../packages/keelson/bin/keelson.js', 'build', source, '--out', `${out}.mjs`)
       return [...node, `${out}.mjs`]
-    default:
+    case 'floor':
+    case 'echo':
+    case 'sized':
       writeFileSync(`${out}.js`, stripTypeScriptTypes(readFileSync(source, 'utf8')))
       return [...node, `${out}.js`]
   }

@@ -8,7 +8,7 @@ const MAX_KINDS = 500
 /** Returns the client for a kind. Reusing it saves building its methods, and its search in API discovery. */
 export function apiFor(client: Client, { apiVersion, kind }: ChildRef): ResourceClient {
   let apis = KNOWN.get(client)
-  if (!apis || apis.size > MAX_KINDS) KNOWN.set(client, (apis = new Map()))
+  if (!apis || apis.size > MAX_KINDS) KNOWN.set(client, (apis = new Map<string, ResourceClient>()))
   const key = `${apiVersion} ${kind}`
   let api = apis.get(key)
   if (!api) apis.set(key, (api = client.resource({ apiVersion, kind })))

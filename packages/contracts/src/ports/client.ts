@@ -172,6 +172,7 @@ export interface RawResponse {
   readonly body: unknown
 }
 
+/** The options that `client.batch` takes for each verb. */
 export interface BatchOptions {
   readonly get: GetOptions
   readonly create: WriteOptions

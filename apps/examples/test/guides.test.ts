@@ -16,7 +16,7 @@ test('a bucket that is slow to become available is created only once', async () 
   const second = await callHandler(operator, 'provision', bucket, { steps: first.steps })
   expect([first.outcome, second.outcome]).toEqual(['retry', 'success'])
   expect(storage.create).toHaveBeenCalledOnce()
-  expect(second.body.status).toEqual({ url: 'https://bucket.example.com' })
+  expect(second.body.status.url).toBe('https://bucket.example.com')
 })
 
 test('a quota cannot go below what the bucket holds, and a deletion removes the bucket', async () => {

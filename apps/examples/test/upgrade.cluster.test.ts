@@ -3,9 +3,8 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { launch, runToEnd, tempFolder, testClient, testProxy } from 'test-support'
+import { launch, runToEnd, startControlPlane, tempFolder, testClient, testProxy } from 'test-support'
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { startControlPlane } from '../../../packages/control-plane/src/index.ts'
 
 const pathOf = (file) => fileURLToPath(new URL(file, import.meta.url))
 const COMMAND = pathOf('../../../packages/keelson/bin/keelson.js')

@@ -2,9 +2,8 @@
 
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { crdFor, installCrd, testCluster, testProxy, uniqueName } from 'test-support'
+import { crdFor, installCrd, kubeconfigFor, testCluster, testProxy, uniqueName } from 'test-support'
 import { expect, inject, test } from 'vitest'
-import { kubeconfigFor } from '../../../packages/control-plane/src/index.ts'
 import { projectOn } from './project.ts'
 
 const TEXT = `{{ fail "no" }} {{{ }} <no value> "it's": # \\n`

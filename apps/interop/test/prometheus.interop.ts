@@ -2,9 +2,8 @@
 
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { installCrd, launch, testCluster, uniqueName } from 'test-support'
+import { freePorts, installCrd, launch, testCluster, uniqueName } from 'test-support'
 import { expect, inject, test } from 'vitest'
-import { freePorts } from '../../../packages/control-plane/src/readiness.ts'
 import { projectOn } from './project.ts'
 
 async function setup() {

@@ -6,8 +6,8 @@ export const PLANTS: Readonly<Record<string, Plant>> = {
   'forget-steps': ['runner/src/invoke/steps.ts', 'entryOf(stored()?.steps, id) ??', 'undefined ??'],
   'swallow-edits': [
     'causation/src/active.ts',
-    'if (!old || !isComparable(old, handler) ||',
-    'if (!old || !isComparable(old, handler) || old.work?.error ||',
+    'if (!old || (isCreating &&',
+    'if (!old || old.work?.error || (isCreating &&',
   ],
   'skip-cleanup': [
     'causation/src/deleting.ts',

@@ -2,6 +2,7 @@
 
 import { gunzip } from 'node:zlib'
 import type { RawResponse } from '@keelson/contracts'
+import type { Batching } from './batching.ts'
 import type { Call } from './call.ts'
 import type { Decoders } from './echoes.ts'
 import type { Connections, HttpRequest, RequestHandle, ResponseHandler, Send } from './exchange.ts'
@@ -20,20 +21,22 @@ export type Fetch = (
   limits: Limits,
 ) => Promise<HttpResponse>
 
+const MAX_UNREAD_BYTES = 64 * 1024
+
 export const fetchWhole: Fetch = (connections, request, call, limits) =>
   new Promise(
     (resolve, reject) => void start(connections.request, request, call, bufferingHandler(limits, resolve, reject)),
   )
 
 export const fetchLines =
-  (decode: Decoders['event']): Fetch =>
+  (decode: Decoders['event'], batching: Batching): Fetch =>
   (connections, request, call, limits) =>
     new Promise((resolve, reject) => {
       let reader = bufferingHandler(limits, resolve, reject)
       const inFlight = start(connections.stream, request, call, {
         head(status, headers): void {
           if (status >= 300) return reader.head(status, headers)
-          const stream = streamingHandler(limits, decode, () => inFlight.resume(), call.explain)
+          const stream = streamingHandler(limits, decode, batching, () => inFlight.resume(), call.explain)
           reader = stream
           resolve({ status, headers, text: '', values: stream.values })
         },
@@ -91,6 +94,7 @@ function bufferingHandler(
 function streamingHandler(
   limits: Limits,
   decode: Decoders['event'],
+  batching: Batching,
   resume: () => void,
   explain: Call['explain'],
 ): ResponseHandler & Required<Pick<HttpResponse, 'values'>> {
@@ -98,6 +102,7 @@ function streamingHandler(
   let ending: { readonly error?: unknown } | undefined
   let wake: (() => void) | undefined
   let isPaused = false
+  let unread = 0
   const splitter = splitLines(limits.eventBytes, (line) => lines.push(line))
   const conclude = (how: typeof ending): void => {
     ending ??= how
@@ -106,8 +111,10 @@ function streamingHandler(
 
   async function* read(): AsyncGenerator {
     while (lines.length > 0 || !ending) {
+      await batching.next()
       const batch = lines
       lines = []
+      unread = 0
       for (const line of batch) yield decode(line)
       if (lines.length > 0 || ending) continue
       if (isPaused) {
@@ -124,7 +131,8 @@ function streamingHandler(
     head(): void {},
     data(chunk): boolean {
       if (ending) return true
-      isPaused = lines.length > 0
+      isPaused = lines.length > 0 && unread > MAX_UNREAD_BYTES
+      unread += chunk.length
       splitter.push(chunk)
       if (lines.length > 0) wake?.()
       return !isPaused

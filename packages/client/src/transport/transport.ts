@@ -17,6 +17,7 @@ import {
 import type { Credentials } from '../auth/access.ts'
 import type { Session } from '../auth/session.ts'
 import { ConnectionError } from '../connection-error.ts'
+import { Batching } from './batching.ts'
 import { type Call, openCall } from './call.ts'
 import { type Decoders, PLAIN } from './echoes.ts'
 import type { HttpRequest } from './exchange.ts'
@@ -74,6 +75,7 @@ export function createTransport(session: Session, settings: TransportSettings): 
   const prefix = pathname.replace(/\/$/, '')
   const pool = createConnectionPool(endpoint, settings.pingInterval)
   const awaitRateLimit = settings.rateLimit && createRateLimiter(settings.rateLimit, clock)
+  const batching = new Batching()
   const warn = warnOnce(settings.logger)
   let warnedOfThrottlingAt = -Infinity
   let common: { readonly credentials: Credentials; readonly headers: HttpRequest['headers'] } | undefined
@@ -102,6 +104,7 @@ export function createTransport(session: Session, settings: TransportSettings): 
       const sent = httpRequestFor(request, credentials, fence)
       const began = clock.now()
       let response: HttpResponse | undefined
+      batching.begin()
       try {
         let connections
         while (!(connections = pool.connectionsFor(credentials))) await pool.open(credentials)
@@ -109,6 +112,8 @@ export function createTransport(session: Session, settings: TransportSettings): 
         response = await fetch(connections, sent, call, limits)
       } finally {
         meter?.request(host, sent.method, response?.status, clock.now() - began)
+        await batching.next()
+        batching.end()
       }
       const { status, headers, text } = response
       if (headers.warning) warn(headers.warning)
@@ -170,7 +175,7 @@ export function createTransport(session: Session, settings: TransportSettings): 
     async stream(request): Promise<AsyncIterable<unknown>> {
       const call = callFor(request)
       try {
-        const { values } = await attempt(request, call, fetchLines((request.decoders ?? PLAIN).event))
+        const { values } = await attempt(request, call, fetchLines((request.decoders ?? PLAIN).event, batching))
         if (!values) throw malformed('no stream of events')
         return values
       } catch (error) {

@@ -19,10 +19,11 @@ const output = execFileSync(process.execPath, [join(import.meta.dirname, 'main.t
 const lines = output.trim().split('\n')
 const width = Math.ceil(Math.max(...lines.map(({ length }) => length)) * CHARACTER_WIDTH) + 2 * MARGIN
 const height = lines.length * LINE_HEIGHT + 2 * MARGIN
-const texts = lines.map(
-  (line, index) =>
-    `<text x="${MARGIN}" y="${MARGIN + (index + 0.75) * LINE_HEIGHT}" fill="${colorOf(line)}">${escaped(line).replaceAll(' ', '\u00A0')}</text>`,
-)
+const texts = lines.map((line, index) => {
+  const x = Math.round(MARGIN + (line.length - line.trimStart().length) * CHARACTER_WIDTH)
+  const text = escaped(line.trimStart()).replaceAll(' ', '\u00A0')
+  return `<text x="${x}" y="${MARGIN + (index + 0.75) * LINE_HEIGHT}" fill="${colorOf(line)}">${text}</text>`
+})
 writeFileSync(
   join(import.meta.dirname, '../../../docs/demo.svg'),
   `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${height}" font-family="Menlo, 'DejaVu Sans Mono', Consolas, monospace" font-size="13">

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url'
 import { launch, runToEnd, tempFolder } from 'test-support'
 import { expect } from 'vitest'
 
-export const COMMAND = fileURLToPath(new URL('../../../packages/keelson/bin/keelson.js', import.meta.url))
+const COMMAND = fileURLToPath(new URL('../../../packages/keelson/bin/keelson.js', import.meta.url))
 const FACADE = new URL('../../../packages/keelson/dist/', import.meta.url).href
 
 /** A folder with an operator.ts, in which programs run against the control plane. */

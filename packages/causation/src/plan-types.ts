@@ -22,6 +22,8 @@ export interface PlanInput extends HandledObject {
   readonly state: State
   readonly volatile: VolatileState
   readonly now: number
+  /** Converts a timestamp of the API server to the time of `now`, if a test has moved the clock. */
+  readonly fromReal?: ((time: number) => number) | undefined
   /** Returns the context that a handler's filters are called with. */
   readonly contextOf: (handler: PlannedHandler) => ObjectContext
   /** The same object in the API version that the state was written for, if that is another and is still served. */

@@ -110,7 +110,8 @@ export function nextTickOf(input: PlanInput, timer: Timer, progress: Progress, v
   if (isOff) return Infinity
 
   // Restarts must not put off a durable timer's first call again and again.
-  const origin = durable && creationTimestamp ? Math.min(volatile.since, Date.parse(creationTimestamp)) : volatile.since
+  const created = durable && creationTimestamp ? Date.parse(creationTimestamp) : undefined
+  const origin = created === undefined ? volatile.since : Math.min(volatile.since, input.fromReal?.(created) ?? created)
   let due = Infinity
   if (last === undefined) due = origin + timer.initialDelay(input.contextOf(timer))
   else if (timetable.interval ?? timetable.schedule) due = scheduledAfter(input, timer, timetable, last)

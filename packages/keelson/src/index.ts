@@ -12,6 +12,7 @@ export {
   DiscoveryError,
   KeelsonError,
   matchesLabels,
+  parseDuration,
   PermanentError,
   StopError,
   TemporaryError,

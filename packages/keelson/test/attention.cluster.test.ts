@@ -93,6 +93,7 @@ test('the commands tell of a bad schedule, an interval, a pause, and a wait that
     operator.on.timer('${WIDGETS}', { id: 'backup', cron: ({ spec }) => spec.cron, condition: 'BackedUp' }, () => {})
     operator.on.timer('${WIDGETS}', { id: 'ping', interval: '5m' }, () => {})
     operator.on.timer('${WIDGETS}', { id: 'bill', interval: '1h', durable: true }, () => {})
+    operator.on.timer('${WIDGETS}', { id: 'expire', initialDelay: '3d', durable: true }, () => {})
     operator.on.delete('${WIDGETS}', 'drop', ({ wait }) => wait.approval('drop'))`)
   const reasonOf = async (wanted) => (await read('w')).status?.conditions?.find(({ type }) => type === wanted)?.reason
   const explained = async () => (await keelson('explain', 'wdg/w', '-f', 'operator.ts')).stdout
@@ -103,6 +104,7 @@ test('the commands tell of a bad schedule, an interval, a pause, and a wait that
   await expect
     .poll(explained)
     .toMatch(/timer bill: .*\n +next run: \S+Z \(in [^]*timer ping: .*\n +next run: within 5m/)
+  expect(await explained()).toMatch(/timer expire: .*\n +next run: \S+Z \(in [23]d/)
 
   await edit('w', { size: 2 })
   await expect.poll(() => reasonOf('Grown')).toBe('Waiting')

@@ -192,7 +192,10 @@ export interface ResumeOptions<Ref = string, Field = undefined, Memo = AnyMemo> 
 }
 
 interface Background<Ref, Memo> {
-  /** How long to wait before the first call for an object. Default: no wait. */
+  /**
+   * How long to wait before the first call for an object. It counts from when the operator first sees the object, or for
+   * a `durable` timer from the object's creation. A timer's function is asked again after each edit. Default: no wait.
+   */
   readonly initialDelay?: Duration | ((context: ObjectContext<Ref, Memo>) => Duration)
   /**
    * Adds the operator's finalizer, so that a deleted object stays until the call in progress has ended. Default: true

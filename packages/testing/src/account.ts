@@ -41,11 +41,6 @@ export async function createAccount(
   }
   for (const name of new Set([account.namespace, ...grants.flatMap(({ namespace }) => namespace ?? [])]))
     await apply({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } })
-  // The roles let the operator fill its webhook configurations, but not create them.
-  const name = configurationNameOf(settings)
-  for (const [type, kind] of Object.entries(ADMISSION_KINDS))
-    if (name && registry.admissions.some((handler) => handler.kind === type))
-      await apply({ apiVersion: 'admissionregistration.k8s.io/v1', kind, metadata: { name } })
   for (const manifest of [
     { apiVersion: 'v1', kind: 'ServiceAccount', metadata: account },
     ...rolesOf(grants, account),
@@ -74,4 +69,17 @@ export async function createAccount(
     .subresource<{ spec: object; status: { token: string } }>('token')
     .create({ metadata: account }, { spec: { expirationSeconds: 86_400 } })
   return status.token
+}
+
+/** The roles let the operator fill its webhook configurations, but not create them. In a test, each stop deletes them. */
+export async function createWebhookConfigurations(
+  client: Client,
+  { settings, registry }: Pick<Install, 'settings' | 'registry'>,
+): Promise<void> {
+  const name = configurationNameOf(settings)
+  for (const [type, kind] of Object.entries(ADMISSION_KINDS))
+    if (name && registry.admissions.some((handler) => handler.kind === type))
+      await client
+        .resource({ apiVersion: 'admissionregistration.k8s.io/v1', kind })
+        .apply({ metadata: { name } }, { fieldManager: 'keelson', force: true })
 }

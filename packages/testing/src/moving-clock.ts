@@ -15,12 +15,15 @@ interface Timer {
 export function movingClock(base: Clock): MovingClock {
   const timers = new Set<Timer>()
   let offset = 0
+  /** Each jump, with the real second in which it was made. The API server's timestamps are whole seconds. */
+  const jumps: { readonly second: number; readonly offset: number }[] = []
   const steady = (): number => (base.steady?.() ?? base.now()) + offset
   const fire = (timer: Timer): void => {
     if (timers.delete(timer)) timer.callback()
   }
   return {
     real: base.real ?? base,
+    fromReal: (time) => time + (jumps.findLast(({ second }) => second * 1000 <= time)?.offset ?? 0),
     now: () => base.now() + offset,
     steady,
     after(ms, callback): () => void {
@@ -32,6 +35,7 @@ export function movingClock(base: Clock): MovingClock {
     },
     advance(ms): void {
       offset += ms
+      jumps.push({ second: Math.floor(base.now() / 1000), offset })
       for (const timer of [...timers].toSorted((left, right) => left.at - right.at)) {
         if (!timers.has(timer)) continue
         timer.cancel()

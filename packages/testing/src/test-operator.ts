@@ -15,7 +15,7 @@ import { type ControlPlaneInfo, type FaultProxy, startControlPlane, startFaultPr
 import { installCrds, internalsOf, isName, type Operator, type RunOptions } from '@keelson/operator'
 import type { Middleware } from '@keelson/registry'
 import { pendingIn } from '@keelson/runner'
-import { createAccount } from './account.ts'
+import { createAccount, createWebhookConfigurations } from './account.ts'
 import { confineLogins } from './logins.ts'
 import { loggerInto, type LogLine } from './logs.ts'
 import { crdsIn, installManifests, type ManifestSource } from './manifests.ts'
@@ -145,6 +145,7 @@ export async function testOperator(
   const workloads = mode && stack.use(runWorkloads(client, { namespaces, hasControllers: plane.hasControllerManager }))
 
   async function start(): Promise<void> {
+    if (rbac) await createWebhookConfigurations(client, { settings: settings(options), registry })
     await operator.start({ ...options, kubeconfig: proxy.kubeconfig })
     if (operator.health().webhooks) await untilWebhooksApply(client)
   }
@@ -191,10 +192,17 @@ export async function testOperator(
       const ms = parseDuration(duration, 'The duration of advance')
       // A call that is still running would time out.
       if (manager()) await settled({ retries: false })
+      // A durable timer goes by the creationTimestamp, which must tell an object from before the jump from one after it.
+      if (registry.handlers.some((handler) => handler.kind === 'timer' && handler.durable)) await untilNextSecond()
       clock.advance(ms)
       if (manager()) await settled({ retries: false })
     },
   }
+}
+
+async function untilNextSecond(): Promise<void> {
+  const next = (Math.floor(Date.now() / 1000) + 1) * 1000
+  while (Date.now() < next) await sleep(systemClock, next - Date.now())
 }
 
 function recordingInto(calls: RecordedCall[]): Middleware {

@@ -3,7 +3,7 @@ import { type ApiResource, type Client, formatDuration } from '@keelson/contract
 import { type Internals, internalsOf, loadOperator } from '@keelson/operator'
 import type { KubeObject } from '@keelson/patch'
 import { entryOf, type State } from '@keelson/progress'
-import { chooseKinds, type Handler, isPlanned, matchesObject } from '@keelson/registry'
+import { chooseKinds, type Handler, isPlanned, matchesObject, type ObjectContext } from '@keelson/registry'
 import { copyOfMemo, objectContext, parseSpec } from '@keelson/runner'
 import { labelOf, withClient } from '../cluster.ts'
 import { choiceOf, CLUSTER_FLAGS, type Command, defineCommand } from '../command.ts'
@@ -105,11 +105,9 @@ async function withDeclared(
     const [named] = many ? chooseKinds(handler, [resource], true) : await client.discovery.search(selector)
     if (named?.plural !== resource.plural || named.group !== resource.group) continue
     const recorded = handlers.findIndex((other) => other.kind === kind && other.id === id)
-    const matches = matchesObject(
-      handler,
-      objectContext({ resource }, body, await parseSpec(typed, body), copyOfMemo(settings().config.memo)),
-    )
-    const next = matches && !isDeleting && handler.kind === 'timer' ? nextRunByInterval(handler, state) : {}
+    const context = objectContext({ resource }, body, await parseSpec(typed, body), copyOfMemo(settings().config.memo))
+    const matches = matchesObject(handler, context)
+    const next = matches && !isDeleting && handler.kind === 'timer' ? nextRunOf(handler, state, context) : {}
     if (matches && recorded >= 0) {
       handlers[recorded] = { ...next, ...(handlers[recorded] as HandlerReport) }
       continue
@@ -129,13 +127,14 @@ async function withDeclared(
   return { ...report, handlers, cause: isNew ? 'create' : report.cause }
 }
 
-/** Only the running operator knows the last run of a timer that is not durable. */
-function nextRunByInterval(
-  { id, durable, fixedInterval }: Handler<'timer'>,
-  state: State,
-): Pick<HandlerReport, 'nextRun'> {
+/** Works out a next run that the state does not hold. Only the running operator knows the last run of a timer that is not durable. */
+function nextRunOf(timer: Handler<'timer'>, state: State, context: ObjectContext): Pick<HandlerReport, 'nextRun'> {
+  const { id, durable, fixedInterval, scheduleOf, idle } = timer
   const { last, work } = entryOf(state.timer, id) ?? {}
-  if (fixedInterval === undefined || work) return {}
-  if (!durable) return { nextRun: `within ${formatDuration(fixedInterval)}` }
-  return last === undefined ? {} : { nextRun: new Date(Date.parse(last) + fixedInterval).toJSON() }
+  if (work || scheduleOf) return {}
+  if (!durable) return fixedInterval === undefined ? {} : { nextRun: `within ${formatDuration(fixedInterval)}` }
+  if (last !== undefined)
+    return fixedInterval === undefined ? {} : { nextRun: new Date(Date.parse(last) + fixedInterval).toJSON() }
+  const delay = idle || context.specProblem !== undefined ? 0 : timer.initialDelay(context)
+  return delay > 0 ? { nextRun: new Date(Date.parse(context.metadata.creationTimestamp ?? '') + delay).toJSON() } : {}
 }

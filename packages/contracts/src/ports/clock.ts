@@ -8,6 +8,8 @@ export interface Clock {
    * server's time does not move along.
    */
   readonly real?: Clock
+  /** Only such a clock has this too. It returns what this clock showed at one of the API server's timestamps. */
+  readonly fromReal?: (time: number) => number
   /** Calls back once after `ms`, unless the returned function is called first. */
   after(ms: number, callback: () => void): () => void
 }

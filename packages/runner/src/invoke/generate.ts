@@ -82,10 +82,10 @@ export function errorOf({ failures, results }: ApplyReport): TemporaryError | un
   if (!first) return undefined
   const errors = [...new Set(failures.map(({ error }) => error))]
   const count = failures.length > 1 ? `${failures.length} children failed. ` : ''
-  const old =
-    /already allocated|exceeded quota/.test(errors.join()) && results.find(({ action }) => action === 'spared')
+  const old = results.find(({ action, waitsFor }) => action === 'spared' && !waitsFor)
+  const advice = results.some(({ waitsFor }) => waitsFor) ? '' : " To prune it anyway, set prune: 'always'."
   const hint = old
-    ? ` The old ${old.kind} '${old.name}' is not pruned until then. If it holds what is needed, set prune: 'always'.`
+    ? ` The old ${old.kind} '${old.namespace ? `${old.namespace}/` : ''}${old.name}' is not pruned until then.${advice}`
     : ''
   return new TemporaryError(count + errors.slice(0, 5).join(' ') + hint, { reason: first.reason })
 }

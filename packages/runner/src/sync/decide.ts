@@ -86,6 +86,7 @@ export async function decideFor(
     contextOf,
     specProblem: problem === undefined ? undefined : shorten(problem),
     now: config.clock.now(),
+    fromReal: config.clock.fromReal,
     daemons: object.daemons.runningFor(uid),
     lingering: object.daemons.lingeringFor(uid),
     triggers: object.triggers,

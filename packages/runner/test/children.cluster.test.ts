@@ -69,6 +69,19 @@ describe('pruning', () => {
       .toEqual([undefined, undefined])
   })
 
+  test('a child that is kept because a new one cannot be created is named in the condition', async () => {
+    const { start, create, edit, ready, has, condition, maps, namespace } = await family()
+    await maps.create(map('taken', namespace))
+    await start((on) => on.generate(WIDGETS, READY, ({ spec }) => ({ children: [map(spec.child)] })))
+    await create('w', { child: 'old' })
+    await ready()
+    await edit('w', { child: 'taken' })
+    await expect
+      .poll(async () => (await condition()).message)
+      .toContain(`The old ConfigMap '${namespace}/old' is not pruned until then. To prune it anyway`)
+    expect(await has('old')).toBe(true)
+  })
+
   test.each(['a stop', 'a crash just after its creation'])(
     'a kind that is dropped during %s is pruned',
     async (when) => {

@@ -1,9 +1,11 @@
+import { setInterval } from 'node:timers/promises'
 import { context, SpanStatusCode } from '@opentelemetry/api'
 import { AsyncLocalStorageContextManager } from '@opentelemetry/context-async-hooks'
 import { InMemorySpanExporter, SimpleSpanProcessor, TracerProvider } from '@opentelemetry/sdk-trace'
 import { createOperator } from 'keelson'
 import { installCrd, recordingLogger, testCluster } from 'test-support'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { register as annotations } from '../src/annotations.ts'
 import { install } from '../src/apply.ts'
 import { register as daemon } from '../src/daemon.ts'
 import { register as declare } from '../src/declare.ts'
@@ -17,6 +19,7 @@ import { register as reconcile } from '../src/reconcile.ts'
 import { register as resume } from '../src/resume.ts'
 import { Site } from '../src/site.ts'
 import { sitesOperator } from '../src/startup.ts'
+import { register as stream } from '../src/stream.ts'
 import { successor } from '../src/takeover.ts'
 import { register as timer } from '../src/timer.ts'
 import { register as tracing } from '../src/tracing.ts'
@@ -45,6 +48,34 @@ test('a field handler makes and moves the record, and the delete handler removes
   await expect.poll(() => [...dns]).toEqual([['b.test', 'shop']])
   await sites.delete(site)
   await expect.poll(() => dns.size).toBe(0)
+})
+
+test('a record goes even if its annotation was removed during an outage, and its Service then deleted', async () => {
+  const records = new Map()
+  const dns = { set: async (uid, host) => void records.set(uid, host), delete: vi.fn() }
+  dns.delete.mockRejectedValue(new Error('DNS is down.'))
+  const { admin, namespace } = await running((operator) => annotations(operator, dns))
+  const services = admin.resource('v1/services')
+  const service = await services.create({
+    metadata: { name: 'shop', namespace, annotations: { 'dns.example.com/host': 'a.test' } },
+    spec: { clusterIP: 'None' },
+  })
+  await expect.poll(() => [...records.values()]).toEqual(['a.test'])
+  await services.patch(service, { metadata: { annotations: { 'dns.example.com/host': null } } })
+  await expect.poll(() => dns.delete).toHaveBeenCalled()
+  await services.delete(service)
+  dns.delete.mockImplementation(async (uid) => void records.delete(uid))
+  await expect.poll(() => services.find(service)).toBeUndefined()
+  expect(records.size).toBe(0)
+})
+
+test('a daemon opens its stream again when the spec changes', async () => {
+  const visitorsOf = (host, signal) => setInterval(50, host.length, { signal })
+  const { sites, create, statusOf } = await running((operator) => stream(operator, visitorsOf))
+  const site = await create('shop', 'a.test')
+  await expect.poll(statusOf(site)).toMatchObject({ visitors: 6 })
+  await sites.patch(site, { spec: { host: 'long.test' } })
+  await expect.poll(statusOf(site)).toMatchObject({ visitors: 9 })
 })
 
 test('a resume handler restores the routes after a restart', async () => {

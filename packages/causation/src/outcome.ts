@@ -232,12 +232,7 @@ function finishTick(
   gaveUp: string | undefined,
 ): ObjectState {
   const progress = progressOf(state, task)
-  const tick = tickAfter(
-    timer.sharp ? task.interval : undefined,
-    lastTickOf(timer, progress, volatile),
-    task.started,
-    now,
-  )
+  const tick = tickAfter(timer, task, lastTickOf(timer, progress, volatile), now)
   const last = timer.durable ? new Date(tick).toISOString() : undefined
   const record =
     (last ?? gaveUp ?? progress.triggered) === undefined

@@ -5,7 +5,7 @@ import { entryOf, fingerprint, type Progress } from '@keelson/progress'
 import { type Handler, nextRunOf, ofKind, type Schedule } from '@keelson/registry'
 import { shorten } from './failures.ts'
 import { entriesIn, idInEntry } from './overrides.ts'
-import type { Intent, PlanInput } from './plan-types.ts'
+import type { Intent, PlanInput, Task } from './plan-types.ts'
 import { withoutFailures } from './records.ts'
 import type { VolatileState } from './volatile.ts'
 import { targetOf } from './watched.ts'
@@ -135,9 +135,12 @@ export function timerProblem(input: PlanInput, { wanted, isHandled }: Intent): s
   )
 }
 
-/** The time from which the next interval counts. With a `grid`, the timer stays on that, and skips the ticks that it missed. */
-export function tickAfter(grid: number | undefined, last: number | undefined, started: number, ended: number): number {
-  if (!grid) return ended
+/** Returns the time from which the timer's next tick counts, after a run that has `ended`. */
+export function tickAfter(timer: Timer, { interval, started }: Task, last: number | undefined, ended: number): number {
   const anchor = last ?? started
-  return anchor + Math.max(0, Math.floor((ended - anchor) / grid)) * grid
+  // The cron times that passed during a long run have been missed, and are made up for like any others.
+  if (timer.scheduleOf && !timer.skipsMissed) return Math.max(anchor, started)
+  // A sharp timer stays on its grid, and skips the ticks that it missed.
+  if (timer.sharp && interval) return anchor + Math.max(0, Math.floor((ended - anchor) / interval)) * interval
+  return ended
 }

@@ -73,6 +73,18 @@ test.each([
   },
 )
 
+test.each([
+  ['run-once', ['backup']],
+  ['skip', []],
+])("with missed: '%s', the times that pass during a long run are made up for with %j", (missed, calls) => {
+  const world = startedAt('2026-01-01T00:10:00Z', { cron: '@hourly', missed })
+  world.now = world.next().requeueAt
+  const [task] = world.next().tasks
+  world.now += 2.5 * HOUR
+  world.finish(task, { type: 'success' })
+  expect([world.settle(), world.state.timer.backup.next]).toEqual([calls, '2026-01-01T04:00:00.000Z'])
+})
+
 test('a new schedule counts from when it is seen, and no schedule turns the timer off', () => {
   const world = startedAt(
     '2026-01-01T00:10:00Z',

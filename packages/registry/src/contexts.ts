@@ -56,7 +56,7 @@ export interface Attempt {
   readonly signal: AbortSignal
   /** How many attempts in a row have failed before this attempt. The first attempt has 0. */
   readonly retry: number
-  /** When the first attempt began. Retries keep this time. */
+  /** When the first attempt began, by the operator's clock, which a test can move. Retries keep this time. */
   readonly started: Date
 }
 

@@ -1,6 +1,7 @@
 // The transport against loopback servers that misbehave as HTTP allows. Nothing here is about Kubernetes.
 
 import { execFileSync } from 'node:child_process'
+import { subscribe, unsubscribe } from 'node:diagnostics_channel'
 import { once } from 'node:events'
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { createSecureServer } from 'node:http2'
@@ -10,6 +11,8 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { duplexPair } from 'node:stream'
 import { createServer as createTlsServer, TLSSocket } from 'node:tls'
+import { setFlagsFromString } from 'node:v8'
+import { runInNewContext } from 'node:vm'
 import { KeelsonError, onAbort, systemClock } from '@keelson/contracts'
 import { failureOf } from 'test-support'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
@@ -162,6 +165,21 @@ describe('a connection', () => {
     await Promise.all([get(), watch()])
     await close()
     await expect.poll(() => ours.map(({ destroyed }) => destroyed)).toEqual([true, true])
+  })
+
+  test('does not stay in memory once it has closed', async () => {
+    setFlagsFromString('--expose-gc')
+    const collectGarbage = runInNewContext('gc')
+    const ours = []
+    const note = ({ socket }) => ours.push(new WeakRef(socket))
+    subscribe('undici:client:connected', note)
+    onTestFinished(() => unsubscribe('undici:client:connected', note))
+    const { get } = await servingRaw((socket) =>
+      socket.end('HTTP/1.1 200 OK\r\nconnection: close\r\ncontent-length: 2\r\n\r\nok'),
+    )
+    for (let count = 0; count < 20; count++) await get()
+    expect(ours).toHaveLength(20)
+    await expect.poll(() => (collectGarbage(), ours.filter((socket) => socket.deref()).length)).toBeLessThan(5)
   })
 
   test('is not used again after a request on it got no answer', async () => {

@@ -56,7 +56,10 @@ export function createEditor(client: Client, ledger: string, names: readonly str
     'unlabel a child': (name) => configMaps.patch(`${name}-owned`, { metadata: { labels: null } }, home),
     // As `kubectl replace` does with a plain manifest, this removes the label and the mark.
     async 'replace a child'(name): Promise<void> {
-      const metadata = { name: `${name}-far`, namespace: FAR }
+      const { managedFields = [], resourceVersion } = (await configMaps.get(`${name}-far`, { namespace: FAR })).metadata
+      // A restored child that is replaced before its repair has no trace of the operator, and is then someone else's.
+      if (!managedFields.some(({ manager }) => manager?.startsWith(OPERATOR))) return
+      const metadata = { name: `${name}-far`, namespace: FAR, resourceVersion }
       await configMaps.replace({ metadata, data: { size: 'replaced' } }, { fieldManager: 'kubectl-replace' })
     },
     // As a backup tool does, this makes a new object with the old metadata and older content.

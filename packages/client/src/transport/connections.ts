@@ -1,8 +1,9 @@
 // Connections through undici. This module is loaded with the first request.
 
+import type { Socket } from 'node:net'
 import type { ConnectionOptions } from 'node:tls'
 import { ConfigError, messageOf, type RawResponse } from '@keelson/contracts'
-import { Agent, type Dispatcher, Pool, ProxyAgent } from 'undici'
+import { Agent, buildConnector, type Dispatcher, Pool, ProxyAgent } from 'undici'
 import { type Connections, NotSentError, type Send } from './exchange.ts'
 import { trustIn } from './tls.ts'
 
@@ -13,8 +14,6 @@ export interface ConnectionSettings {
   readonly pingInterval: number
   /** Over HTTP/2, undici joins the values of a repeated header, which would turn impersonated groups into one. */
   readonly hasRepeatedHeaders: boolean
-  /** Destroys every socket, including those that are still connecting. */
-  readonly closed: AbortSignal
 }
 
 /** undici's header and body timeouts are off. Each request has its own deadline, and a quiet watch is not dead. */
@@ -34,20 +33,39 @@ const FOR_REQUESTS = {
 }
 
 export function openConnections(settings: ConnectionSettings): Connections {
-  const { origin, proxy, pingInterval } = settings
-  const tls = { ...settings.tls, signal: settings.closed }
+  const { origin, proxy, tls, pingInterval } = settings
+  // undici cannot destroy a socket that is still connecting. A `signal` in the TLS options could, but Node.js would then
+  // keep every closed socket in memory for as long as that signal lives.
+  const connecting = new Set<Socket>()
+
+  function connectorFor(allowH2: boolean): buildConnector.connector {
+    const options = { ...tls, allowH2, timeout: TIMEOUTS.connectTimeout } as buildConnector.BuildOptions
+    const connect = buildConnector(options) as (...args: Parameters<buildConnector.connector>) => Socket
+    return (target, done) => {
+      const socket: Socket = connect(target, (...result) => (connecting.delete(socket), done(...result)))
+      connecting.add(socket)
+    }
+  }
+
   // All requests go to one origin, so without a proxy they can skip the Agent's search for its pool.
   const requests = proxy
     ? agentFor(proxy, tls, FOR_REQUESTS)
-    : new Pool(origin, { ...FOR_REQUESTS, connect: { ...tls, allowH2: false } as Pool.Options['connect'] })
+    : new Pool(origin, { ...FOR_REQUESTS, connect: connectorFor(false) })
   // Streams have no deadline, so they use HTTP/2, whose pings reveal a dead connection.
   const allowH2 = !settings.hasRepeatedHeaders
-  const streams = agentFor(proxy, tls, { ...TIMEOUTS, allowH2, h2Options: { pingInterval } })
+  const forStreams = { ...TIMEOUTS, allowH2, h2Options: { pingInterval } }
+  const streams = proxy
+    ? agentFor(proxy, tls, forStreams)
+    : new Agent({ ...forStreams, connect: connectorFor(allowH2) })
   return {
     request: senderFor(requests, origin),
     stream: senderFor(streams, origin),
     close(): void {
       for (const agent of [requests, streams]) agent.close(() => {})
+    },
+    destroy(): void {
+      for (const agent of [requests, streams]) agent.destroy(() => {})
+      for (const socket of connecting) socket.destroy(new Error('the client was closed'))
     },
   }
 }

@@ -36,6 +36,8 @@ export interface Connections {
   readonly stream: Send
   /** Closes each connection once the requests on it have finished. */
   close(): void
+  /** Closes each connection at once. */
+  destroy(): void
 }
 
 /** A failure before the request was written. The server has certainly not acted, so even a write can be retried. */

@@ -1,4 +1,3 @@
-import { setMaxListeners } from 'node:events'
 import type { Credentials, Endpoint } from '../auth/access.ts'
 import type { Connections } from './exchange.ts'
 import { proxyFromEnv } from './proxy.ts'
@@ -13,14 +12,11 @@ export interface ConnectionPool {
 }
 
 export function createConnectionPool(endpoint: Endpoint, pingInterval: number): ConnectionPool {
-  const closing = new AbortController()
-  setMaxListeners(0, closing.signal)
   const settings = {
     origin: new URL(endpoint.server).origin,
     proxy: endpoint.proxy ?? proxyFromEnv(endpoint.server, process.env),
     pingInterval,
     hasRepeatedHeaders: Object.values(endpoint.headers ?? {}).some((value) => Array.isArray(value) && value.length > 1),
-    closed: closing.signal,
   }
   let current: (Pick<Credentials, 'cert' | 'ca'> & { readonly connections: Connections }) | undefined
 
@@ -37,9 +33,6 @@ export function createConnectionPool(endpoint: Endpoint, pingInterval: number): 
       current?.connections.close()
       current = { cert: credentials.cert, ca: credentials.ca, connections }
     },
-    destroy(): void {
-      current?.connections.close()
-      closing.abort()
-    },
+    destroy: () => current?.connections.destroy(),
   }
 }

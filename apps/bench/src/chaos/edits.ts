@@ -3,6 +3,7 @@
 
 import { setTimeout } from 'node:timers/promises'
 import { ApiError, type Client, ConnectionError, DiscoveryError } from 'keelson'
+import { valueAt } from 'keelson/diff'
 import { append } from './ledger.ts'
 import { FAR, HOME, OPERATOR, THINGS } from './model.ts'
 import type { Random } from './random.ts'
@@ -58,7 +59,7 @@ export function createEditor(client: Client, ledger: string, names: readonly str
     async 'replace a child'(name): Promise<void> {
       const { managedFields = [], resourceVersion } = (await configMaps.get(`${name}-far`, { namespace: FAR })).metadata
       // A restored child that is replaced before its repair has no trace of the operator, and is then someone else's.
-      if (!managedFields.some(({ manager }) => manager?.startsWith(OPERATOR))) return
+      if (!managedFields.some((entry) => String(valueAt(entry, 'manager')).startsWith(OPERATOR))) return
       const metadata = { name: `${name}-far`, namespace: FAR, resourceVersion }
       await configMaps.replace({ metadata, data: { size: 'replaced' } }, { fieldManager: 'kubectl-replace' })
     },

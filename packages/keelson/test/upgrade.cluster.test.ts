@@ -157,3 +157,29 @@ test.each([
   const { code, stdout } = await keelson('check-upgrade', '-o', 'json')
   expect([code, JSON.parse(stdout)]).toMatchObject([1, [{ path: `disks.${group}/v1/${path}` }]])
 })
+
+test('migrate-version that is killed halfway trims nothing, and finishes when it is run again', async () => {
+  const group = `${uniqueName()}.example.com`
+  const { admin, namespace, start, keelson, proxy } = await workbench('')
+  await installCrd(admin, crdFor({ group, versions: ['v1', 'v2'] }))
+  for (const name of ['done', 'late'])
+    await admin.resource(`${group}/v1/widgets`).create({ metadata: { name, namespace }, spec: { name } })
+  await installCrd(admin, crdFor({ group, versions: ['v2', 'v1'] }))
+  const storedVersions = async () =>
+    (await admin.resource('customresourcedefinitions').get(`widgets.${group}`)).status.storedVersions
+  const isWriteOf = (name) => (request) => request.method !== 'GET' && request.path.includes(`/widgets/${name}`)
+
+  const stall = proxy.inject(isWriteOf('late'), { type: 'stall' })
+  const first = start('migrate-version', `widgets.${group}`)
+  await expect.poll(() => proxy.count((request) => isWriteOf('done')(request) && request.status === 200)).toBeTruthy()
+  await expect.poll(() => proxy.count(isWriteOf('late'))).toBeTruthy()
+  first.kill('SIGKILL')
+  await first.ended
+  stall.remove()
+  expect(await storedVersions()).toEqual(['v1', 'v2'])
+
+  expect([(await keelson('migrate-version', `widgets.${group}`)).code, await storedVersions()]).toEqual([0, ['v2']])
+  await installCrd(admin, crdFor({ group, versions: ['v2'] }))
+  const { items } = await admin.resource(`${group}/v2/widgets`).list({ namespace })
+  expect(items.map(({ spec }) => spec.name)).toEqual(['done', 'late'])
+})

@@ -128,7 +128,8 @@ async function startLocal(stack: AsyncDisposableStack): Promise<Client> {
 
 async function install(local: Promise<Client>, crd: Crd): Promise<ServerJudge> {
   const client = await local
-  // Without the status subresource, the server judges the status too when an object is created.
+  // A create request drops the status of a kind that has the status subresource. The local CRD has none, so that the
+  // status is validated too.
   const versions = crd.spec.versions.map((version) => ({ ...version, subresources: undefined }))
   await installManifests(client, [{ ...crd, spec: { ...crd.spec, scope: 'Cluster', versions } }])
   return async (body) => {

@@ -6,6 +6,7 @@ import { setTimeout } from 'node:timers/promises'
 const BUSY_FROM_REQUESTS = 4
 const BATCH_MS = 5
 
+/** Counts one transport's requests in flight, between `begin` and `end`, and times its batches. */
 export class Batching {
   #inFlight = 0
   #next: Promise<void> | undefined
@@ -18,7 +19,7 @@ export class Batching {
     this.#inFlight--
   }
 
-  /** Returns what to await before handing something on, if anything. Those who await it go on in the order they came. */
+  /** Returns a promise for the next batch, or undefined if there is no need to wait. Callers resume in the order of their calls. */
   next(): Promise<void> | undefined {
     if (this.#inFlight >= BUSY_FROM_REQUESTS) this.#next ??= setTimeout(BATCH_MS).then(() => (this.#next = undefined))
     return this.#next

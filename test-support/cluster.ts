@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { join } from 'node:path'
 import { expect, inject, onTestFinished } from 'vitest'
 import { createClient } from '../packages/client/src/index.ts'
-import { kubeconfigFor, startFaultProxy } from '../packages/control-plane/src/index.ts'
+import { kubeconfigFor, startControlPlane, startFaultProxy } from '../packages/control-plane/src/index.ts'
 import { recordingLogger, tempFolder } from './doubles.ts'
 
 export const WIDGETS = 'test.example.com/v1/widgets'
@@ -45,6 +45,13 @@ export async function testClient(options = {}) {
   const client = await createClient({ kubeconfig: inject('plane').kubeconfig, logger: recordingLogger(), ...options })
   onTestFinished(() => client.close())
   return client
+}
+
+/** Starts a control plane for one test. A test that looks at the whole cluster would otherwise see what others do. */
+export async function ownPlane(options) {
+  const plane = await startControlPlane(options)
+  onTestFinished(() => plane.stop())
+  return plane.info
 }
 
 export async function testProxy(options, plane = inject('plane')) {

@@ -2,7 +2,7 @@
 // comes with a function that removes it.
 
 import { finalizerOf, overridesOf } from '@keelson/causation'
-import { ApiError, type ApiResource, type Client, KeelsonError } from '@keelson/contracts'
+import { ApiError, type ApiResource, type Client, DiscoveryError, KeelsonError } from '@keelson/contracts'
 import { valueAt } from '@keelson/diff'
 import { ADMISSION_KINDS } from '@keelson/operator'
 import { findUnkept, guardPatch, type JsonObject, type KubeObject, splitPatch } from '@keelson/patch'
@@ -113,7 +113,9 @@ async function search(
     const label = labelOf({ kind: resource.kind, metadata })
     // Kopf's records are made from the whole object.
     const needsWhole = successor && !resource.group.includes('.') && leftoversOn(operator, body).what.length > 0
-    const { what, losses = [], refusal } = releaseOf(needsWhole ? await api.get(body) : body)
+    const whole = needsWhole ? await api.find(body) : body
+    if (!whole) continue
+    const { what, losses = [], refusal } = releaseOf(whole)
     if (refusal) leftovers.push({ text: `${label} stays as it is, because ${refusal}.`, remove: undefined })
     const deletionNote =
       metadata.deletionTimestamp &&
@@ -134,7 +136,7 @@ async function search(
 
 /**
  * Searches a kind in the given version, and falls back to its other versions. Once the conversion webhook is gone, an
- * object can be read only in the version that it is stored in.
+ * object can be read only in the version that it is stored in. A kind that has been removed meanwhile has no leftovers.
  */
 export async function searchAnyVersion(
   client: Client,
@@ -142,15 +144,18 @@ export async function searchAnyVersion(
   resource: ApiResource,
   namespace: string | undefined,
 ): Promise<Leftover[]> {
-  try {
-    return await search(client, releasing, resource, namespace)
-  } catch (error) {
-    const { group, plural, version } = resource
-    for (const other of await client.discovery.search({ group, plural }, { allVersions: true })) {
-      const leftovers =
-        other.version !== version && (await search(client, releasing, other, namespace).catch(() => undefined))
-      if (leftovers) return leftovers
+  const { group, plural } = resource
+  const versions = await client.discovery.search({ group, plural }, { allVersions: true })
+  const failures: unknown[] = []
+  for (const served of [resource, ...versions.filter(({ version }) => version !== resource.version)]) {
+    try {
+      return await search(client, releasing, served, namespace)
+    } catch (error) {
+      const isRemoved =
+        error instanceof DiscoveryError ? error.reason === 'unknown' : error instanceof ApiError && error.isNotFound
+      if (!isRemoved) failures.push(error)
     }
-    throw error
   }
+  if (failures.length > 0) throw failures[0]
+  return []
 }

@@ -2,7 +2,7 @@
 
 import { WIDGETS } from 'test-support'
 import { expect, test } from 'vitest'
-import { workbench } from './project.ts'
+import { isolatedWorkbench, workbench } from './project.ts'
 
 const KOPFS = 'kopf.zalando.org/KopfFinalizerMarker'
 const LAST = 'kopf.zalando.org/last-handled-configuration'
@@ -60,7 +60,7 @@ test('check-kopf says what would happen to each object, writes nothing, and fail
 })
 
 test("release --to-kopf leaves Kopf's records and finalizer, and names first what it cannot restore", async () => {
-  const { create, edit, read, remove, runUntil, keelson, name, proxy } = await workbench(HANDLERS)
+  const { create, edit, read, remove, runUntil, keelson, name, proxy } = await isolatedWorkbench(HANDLERS)
   await create('rests', { size: 1 })
   await create('edited', { size: 1 })
   await create('large', { text: 'x'.repeat(200_000) })

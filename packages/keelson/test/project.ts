@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { launch, runToEnd, tempFolder, testCluster, testProxy, uniqueName } from 'test-support'
+import { launch, ownPlane, runToEnd, tempFolder, testCluster, testProxy, uniqueName } from 'test-support'
 import { expect } from 'vitest'
 
 export const COMMAND = fileURLToPath(new URL('../bin/keelson.js', import.meta.url))
@@ -23,10 +23,17 @@ export function project(handlers, files = {}) {
   return { cwd, ledger: () => readFileSync(join(cwd, 'ledger'), 'utf8').split('\n').filter(Boolean) }
 }
 
+/**
+ * A workbench on a control plane of its own, for a command that fails if any kind cannot be listed. Other tests install
+ * CRDs whose conversion webhooks come and go.
+ */
+export const isolatedWorkbench = async (handlers) =>
+  workbench(handlers, undefined, undefined, await ownPlane({ controllerManager: false }))
+
 /** An operator with a name of its own, and the command in its folder. */
-export async function workbench(handlers, files, options) {
-  const cluster = await testCluster()
-  const [name, proxy] = [`${uniqueName()}.example.com`, await testProxy()]
+export async function workbench(handlers, files, options, plane) {
+  const cluster = await testCluster(plane)
+  const [name, proxy] = [`${uniqueName()}.example.com`, await testProxy(undefined, cluster.plane)]
   const { cwd, ledger } = project(handlers, files)
   const env = {
     KUBECONFIG: proxy.kubeconfig,

@@ -1,10 +1,10 @@
 import { readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { installCrd, launch, runToEnd, tempFolder, testClient, uniqueName, WIDGETS } from 'test-support'
+import { crdFor, installCrd, launch, runToEnd, tempFolder, testClient, uniqueName, WIDGETS } from 'test-support'
 import { describe, expect, test } from 'vitest'
 import { z } from 'zod'
 import { crdsOf, defineResource } from '../src/index.ts'
-import { COMMAND, workbench } from './project.ts'
+import { COMMAND, isolatedWorkbench, workbench } from './project.ts'
 
 const CONFIGS = `operator.on.generate('${WIDGETS}', { id: 'parts', condition: 'Ready' }, async ({ spec, client, body }) => {
   if (spec.writes) await client.resource('${WIDGETS}').patch(body, { spec: { written: true } })
@@ -148,7 +148,7 @@ test('plan shows what would be created, changed and pruned, and writes nothing, 
 
 test("release shows what it will touch, asks, and removes only the operator's finalizer and state", async () => {
   const { create, read, remove, start, keelson, name, admin, namespace } =
-    await workbench(`operator.on.create('${WIDGETS}', 'make', () => {})
+    await isolatedWorkbench(`operator.on.create('${WIDGETS}', 'make', () => {})
     operator.on.delete('${WIDGETS}', 'drop', () => {})`)
   const theirs = { finalizers: ['example.com/other'], annotations: { 'other.example.com/keelson-state.1': '{}' } }
   await create('kept', {}, theirs)
@@ -192,6 +192,25 @@ test("release shows what it will touch, asks, and removes only the operator's fi
     { count: 1, keelson: {} },
   ])
   expect((await admin.resource('v1/configmaps').get(config)).metadata.finalizers).toBeUndefined()
+})
+
+test('release succeeds although a CRD is removed while it searches', async () => {
+  const { admin, create, start, proxy, name, namespace } = await isolatedWorkbench('')
+  const crd = crdFor({ group: 'gone.example.com' })
+  await installCrd(admin, crd)
+  await create('kept', {}, { finalizers: [`${name}/finalizer`] })
+  // The core kinds are searched first.
+  const stall = proxy.inject((request) => request.path.endsWith('/configmaps'), { type: 'stall' })
+  const release = start('release', name, '--yes', '--force')
+  const statusOf = (ending) => proxy.requests.find((request) => request.path.endsWith(ending))?.status
+  await expect.poll(() => statusOf('/configmaps')).toBe(200)
+
+  await admin.resource('customresourcedefinitions').delete(crd)
+  const path = `/apis/gone.example.com/v1/namespaces/${namespace}/widgets`
+  await expect.poll(() => admin.request({ path }).catch((error) => error.code)).toBe(404)
+  stall.remove()
+  expect([await release.ended, release.stdout]).toEqual([0, expect.stringContaining('Released 1 of 1')])
+  expect(statusOf(path)).toBe(404)
 })
 
 test('run takes more files, packages, and its flags from the environment', async () => {

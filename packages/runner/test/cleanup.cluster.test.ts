@@ -1,9 +1,8 @@
 // If a create handler has run, the delete handlers run too, or a warning says that they did not.
 
-import { startControlPlane } from '@keelson/control-plane'
 import { defineResource } from 'keelson'
-import { WIDGETS } from 'test-support'
-import { describe, expect, onTestFinished, test } from 'vitest'
+import { ownPlane, WIDGETS } from 'test-support'
+import { describe, expect, test } from 'vitest'
 import { z } from 'zod'
 import { FINALIZER, NAME, rig, stateKeyOf } from './rig.ts'
 
@@ -11,9 +10,7 @@ const map = (name, namespace) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadat
 
 async function world(more = () => {}, options = {}) {
   // An operator that serves all namespaces would act on the objects of other tests.
-  const plane = options.namespaces ? await startControlPlane() : undefined
-  onTestFinished(() => plane?.stop())
-  const context = await rig(plane?.info)
+  const context = await rig(options.namespaces ? await ownPlane() : undefined)
   const { start, calls, events, admin, logger } = context
   const far = await context.addNamespace()
   const maps = admin.resource('v1/configmaps')

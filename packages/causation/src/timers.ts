@@ -125,11 +125,11 @@ export function nextTickOf(input: PlanInput, timer: Timer, progress: Progress, v
 /** Says what keeps a timer from running, or that the trigger annotation names none. */
 export function timerProblem(input: PlanInput, { wanted, isHandled }: Intent): string | undefined {
   const [problem] = ofKind(wanted, 'timer').flatMap((timer) => timetableOf(input, timer).problem ?? [])
+  const entries = entriesIn(input.body, input.operator, 'trigger')
+  if (problem !== undefined || entries.length === 0 || !isHandled) return problem
   const timers = ofKind(input.handlers, 'timer').map(({ id }) => id)
-  const unknown = entriesIn(input.body, input.operator, 'trigger')
-    .map(idInEntry)
-    .filter((id) => !timers.includes(id))
-  if (problem !== undefined || unknown.length === 0 || !isHandled) return problem
+  const unknown = entries.map(idInEntry).filter((id) => !timers.includes(id))
+  if (unknown.length === 0) return undefined
   return shorten(
     `The annotation ${input.operator}/trigger names '${unknown.at(-1)}', which is no timer. The timers are: ${timers.join(', ') || 'none'}. Remove the annotation.`,
   )

@@ -65,8 +65,13 @@ async function clientOf(server, { credentials = () => ({ ca: IDENTITY.cert }), .
     get: (path = '/', more = {}) => transport.send({ path, action, ...more }),
     post: (body = '{}', more = {}) => transport.send({ method: 'POST', path: '/', body, action, ...more }),
     send: (request, fence) => transport.send({ path: '/', action, ...request }, fence),
-    watch: (signal = new AbortController().signal) => transport.stream({ path: '/watch', action, signal }),
+    watch: async (signal = new AbortController().signal) =>
+      oneByOne(await transport.stream({ path: '/watch', action, signal })),
   }
+}
+
+async function* oneByOne(batches) {
+  for await (const batch of batches) yield* batch
 }
 
 /** A server that offers HTTP/2 and HTTP/1.1, as the API server does. */

@@ -32,10 +32,11 @@ const eachIs =
 
 /** Checks an object's members. A member is optional unless it is in `required`, and unknown members are allowed. */
 function objectWith(checks: Record<string, Check>, ...required: string[]): Check {
-  const entries = Object.entries(checks)
+  const checkOf = new Map(Object.entries(checks))
   return (value) =>
     isJsonObject(value) &&
-    entries.every(([key, check]) => (value[key] === undefined ? !required.includes(key) : check(value[key])))
+    required.every((key) => value[key] !== undefined) &&
+    Object.keys(value).every((key) => checkOf.get(key)?.(value[key]) ?? true)
 }
 
 const FAILURES = { started: isTime, attempts: isCount, error: isText, retryAt: isTime, failed: isTrue }

@@ -11,24 +11,24 @@ export interface Decoders {
 export const PLAIN: Decoders = { response: decode, event: decode }
 
 /** These bound the memory of the objects whose second copy never comes, such as other writers' changes. */
-const MAX_WAITING = 64
+const SLOTS = 64
 const MAX_LENGTH = 32_768
 const VERSION = '"resourceVersion":"'
 const EVENT = /^\{"type":"(ADDED|MODIFIED|DELETED)","object":(?=\{)/
 
 export function sharingDecoders(): Decoders {
-  const waiting = new Map<string, { readonly text: string; readonly value: unknown }>()
+  // This is an array because a Map would keep each deleted entry in memory until the next full garbage collection.
+  const waiting = Array.from<{ readonly text: string; readonly value: unknown } | undefined>({ length: SLOTS })
 
   function decodeOnce(text: string): unknown {
     const at = text.length > MAX_LENGTH ? -1 : text.indexOf(VERSION)
     if (at < 0) return decode(text)
-    // The key only finds a candidate. The comparison of the whole text is what makes the sharing right.
-    const key = text.slice(at + VERSION.length, at + VERSION.length + 12)
-    const first = waiting.get(key)
-    if (waiting.delete(key) && first?.text === text) return first.value
-    if (waiting.size === MAX_WAITING) waiting.delete(waiting.keys().next().value as string)
-    const value = decode(text)
-    waiting.set(key, { text, value })
+    // The slot only finds a candidate. The comparison of the whole text is what makes the sharing right.
+    const slot = Number.parseInt(text.slice(at + VERSION.length, at + VERSION.length + 15)) & (SLOTS - 1)
+    const first = waiting[slot]
+    const isEcho = first?.text === text
+    const value = isEcho ? first.value : decode(text)
+    waiting[slot] = isEcho ? undefined : { text, value }
     return value
   }
 

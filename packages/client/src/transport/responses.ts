@@ -8,10 +8,13 @@ import type { Decoders } from './echoes.ts'
 import type { Connections, HttpRequest, RequestHandle, ResponseHandler, Send } from './exchange.ts'
 import { type Limits, malformed, splitLines, tooLarge } from './framing.ts'
 
+/** The parsed lines of a response, in batches. A line is parsed only when the iteration of its batch reaches it. */
+export type JsonStream = AsyncIterable<Iterable<unknown>>
+
 export interface HttpResponse extends Omit<RawResponse, 'body'> {
   readonly text: string
-  /** The parsed JSON lines of a streaming response that the server has accepted. `text` is then empty. */
-  readonly values?: AsyncIterable<unknown>
+  /** The body of a streaming response that the server has accepted. `text` is then empty. */
+  readonly values?: JsonStream
 }
 
 export type Fetch = (
@@ -48,10 +51,12 @@ export const fetchLines =
 
 function start(send: Send, request: HttpRequest, call: Call, handler: ResponseHandler): RequestHandle {
   const inFlight = send(request, handler)
-  call.interrupt = (reason) => {
+  // V8 puts a function that is written straight into a property in the old generation, where it would keep the response.
+  function interrupt(reason: unknown): void {
     handler.fail(reason)
     inFlight.abort()
   }
+  call.interrupt = interrupt
   return inFlight
 }
 
@@ -88,7 +93,7 @@ function bufferingHandler(
 }
 
 /**
- * Turns a response body into an async iterable of JSON values. The response is paused while the consumer is behind.
+ * Turns a response body into a `JsonStream`. The response is paused while the consumer is behind.
  * Lines that arrived before a failure are yielded before the error is thrown.
  */
 function streamingHandler(
@@ -109,13 +114,13 @@ function streamingHandler(
     wake?.()
   }
 
-  async function* read(): AsyncGenerator {
+  async function* read(): JsonStream {
     while (lines.length > 0 || !ending) {
       await batching.next()
       const batch = lines
       lines = []
       unread = 0
-      for (const line of batch) yield decode(line)
+      if (batch.length > 0) yield batch.values().map(decode)
       if (lines.length > 0 || ending) continue
       if (isPaused) {
         isPaused = false

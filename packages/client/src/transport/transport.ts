@@ -25,7 +25,7 @@ import { type Action, apiError, connectionError, describeAction, statusOf } from
 import { type Limits, malformed } from './framing.ts'
 import { createConnectionPool } from './pool.ts'
 import { createRateLimiter, type RateLimit } from './rate-limit.ts'
-import { type Fetch, fetchLines, fetchWhole, type HttpResponse } from './responses.ts'
+import { type Fetch, fetchLines, fetchWhole, type HttpResponse, type JsonStream } from './responses.ts'
 import { retryDelay } from './retry.ts'
 import { warnOnce } from './warnings.ts'
 
@@ -47,7 +47,7 @@ export interface Transport {
    * Opens a streaming response that has one JSON value per line. No deadline, retry or rate limit applies. Abort the
    * signal to end the stream.
    */
-  stream(request: ApiRequest & { readonly signal: AbortSignal }): Promise<AsyncIterable<unknown>>
+  stream(request: ApiRequest & { readonly signal: AbortSignal }): Promise<JsonStream>
   /** Builds the error for a Status that arrived inside a stream, as in the ERROR event of a watch. */
   errorFor(status: Status, action: Action): ApiError
   destroy(): Promise<void>
@@ -111,7 +111,9 @@ export function createTransport(session: Session, settings: TransportSettings): 
         if (call.isAborted) throw call.signal().reason
         response = await fetch(connections, sent, call, limits)
       } finally {
-        meter?.request(host, sent.method, response?.status, clock.now() - began)
+        const took = clock.now() - began
+        meter?.request(host, sent.method, response?.status, took)
+        batching.noteLatency(took)
         await batching.next()
         batching.end()
       }
@@ -172,7 +174,7 @@ export function createTransport(session: Session, settings: TransportSettings): 
       }
     },
 
-    async stream(request): Promise<AsyncIterable<unknown>> {
+    async stream(request): Promise<JsonStream> {
       const call = callFor(request)
       try {
         const { values } = await attempt(request, call, fetchLines((request.decoders ?? PLAIN).event, batching))

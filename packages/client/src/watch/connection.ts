@@ -33,10 +33,10 @@ export interface ConnectionPlan {
 }
 
 /**
- * Opens a watch request and yields its frames. The iteration ends when the server ends the response, or after an `IDLE`
+ * Opens a watch request and yields its frames in batches, which saves several promises for each event. The iteration ends when the server ends the response, or after an `IDLE`
  * frame. An ERROR event is thrown as an `ApiError`.
  */
-export async function* connect(kind: KindContext, plan: ConnectionPlan): AsyncGenerator<Frame> {
+export async function* connect(kind: KindContext, plan: ConnectionPlan): AsyncGenerator<Iterable<Frame>> {
   const { resource, options, idleTimeout } = plan
   const route = routeOf(resource, 'watch', { namespace: options.namespace })
   const controller = new AbortController()
@@ -47,28 +47,32 @@ export async function* connect(kind: KindContext, plan: ConnectionPlan): AsyncGe
   )
   const idle = idleTimer(kind, idleTimeout, () => controller.abort(idleError))
   let isOpen = false
+
+  function frameOf(value: unknown): Frame {
+    const { type, object } = Object(value) as { type?: string; object?: unknown }
+    if (type === 'ERROR') throw kind.transport.errorFor({ code: 500, ...(object as Partial<Status>) }, route.action)
+    if (type !== 'ADDED' && type !== 'MODIFIED' && type !== 'DELETED' && type !== 'BOOKMARK')
+      throw malformed('something other than a watch event')
+    return { type, object: objectOf(resource, object) }
+  }
+
   try {
-    const values = await kind.transport.stream({
+    const batches = await kind.transport.stream({
       ...route,
       query: { ...selectionQuery(options), watch: true, allowWatchBookmarks: true, ...plan.query },
       headers: acceptHeader(options.metadataOnly, ''),
       signal: controller.signal,
     })
     isOpen = true
-    yield { type: 'OPEN' }
-    for await (const value of values) {
-      const { type, object } = Object(value) as { type?: string; object?: unknown }
-      if (type === 'ERROR') throw kind.transport.errorFor({ code: 500, ...(object as Partial<Status>) }, route.action)
-      if (type !== 'ADDED' && type !== 'MODIFIED' && type !== 'DELETED' && type !== 'BOOKMARK') {
-        throw malformed('something other than a watch event')
-      }
+    yield [{ type: 'OPEN' }]
+    for await (const values of batches) {
       idle.pause()
-      yield { type, object: objectOf(resource, object) }
+      yield Iterator.from(values).map(frameOf)
       idle.restart()
     }
   } catch (error) {
     if (error !== idleError || !isOpen) throw error
-    yield { type: 'IDLE' }
+    yield [{ type: 'IDLE' }]
   } finally {
     idle.cancel()
     unlink()

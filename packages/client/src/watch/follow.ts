@@ -32,25 +32,21 @@ export async function* follow(watcher: Watcher): AsyncGenerator<WatchEvent<KubeO
   }
 
   try {
-    for await (const frame of await open(watcher, { resourceVersion: watcher.version, timeoutSeconds })) {
-      if (frame.type === 'OPEN') {
-        if (!wasFailing && !watcher.isStalled) watcher.report({ phase: 'watching' })
-        cancel = clock.after(Math.min(STABLE_MS, watcher.idleTimeout / 2), markStable)
-        continue
+    for await (const frames of await open(watcher, { resourceVersion: watcher.version, timeoutSeconds })) {
+      for (const frame of frames) {
+        if (frame.type === 'OPEN') {
+          if (!wasFailing && !watcher.isStalled) watcher.report({ phase: 'watching' })
+          cancel = clock.after(Math.min(STABLE_MS, watcher.idleTimeout / 2), markStable)
+          continue
+        }
+        if (frame.type === 'IDLE') return noteIdle(watcher, timeoutSeconds * 1000 < watcher.idleTimeout)
+        noteActivity(watcher)
+        watcher.version = frame.object.metadata.resourceVersion || watcher.version
+        if (frame.type === 'BOOKMARK') continue
+        hasDelivered = true
+        const event = recordEvent(watcher, frame)
+        if (event) yield event
       }
-      if (frame.type === 'IDLE') return noteIdle(watcher, timeoutSeconds * 1000 < watcher.idleTimeout)
-      noteActivity(watcher)
-      watcher.version = frame.object.metadata.resourceVersion || watcher.version
-      if (frame.type === 'BOOKMARK') continue
-      hasDelivered = true
-      const key = keyOf(frame.object.metadata)
-      const last = watcher.known.get(key)
-      const type = passesFilter(watcher, frame.object) ? frame.type : last && 'DELETED'
-      if (!type) continue
-      const object = transformed(watcher, frame.object)
-      if (type === 'DELETED') watcher.known.delete(key)
-      else watcher.known.set(key, object)
-      yield { type: type === 'MODIFIED' && !last && watcher.canList ? 'ADDED' : type, object }
     }
   } finally {
     cancel?.()
@@ -59,6 +55,18 @@ export async function* follow(watcher: Watcher): AsyncGenerator<WatchEvent<KubeO
   if (!isStable && hasDelivered && watcher.version !== from) markStable()
   if (!isStable) throw new ConnectionError('broken', 'The server keeps closing the watch as soon as it opens.')
   noteActivity(watcher)
+}
+
+/** Updates the known objects, and returns the event as the consumer sees it after the filter and the transform. */
+function recordEvent(watcher: Watcher, received: WatchEvent<KubeObject>): WatchEvent<KubeObject> | undefined {
+  const key = keyOf(received.object.metadata)
+  const last = watcher.known.get(key)
+  const type = passesFilter(watcher, received.object) ? received.type : last && 'DELETED'
+  if (!type) return undefined
+  const object = transformed(watcher, received.object)
+  if (type === 'DELETED') watcher.known.delete(key)
+  else watcher.known.set(key, object)
+  return { type: type === 'MODIFIED' && !last && watcher.canList ? 'ADDED' : type, object }
 }
 
 /** Returns the `timeoutSeconds` after which the server should end the watch request. */

@@ -41,7 +41,8 @@ async function pagedListing(watcher: Watcher): Promise<Listing> {
 async function streamedListing(watcher: Watcher): Promise<Listing | undefined> {
   const objects: KnownObjects = new Map()
   try {
-    for await (const frame of await open(watcher, { sendInitialEvents: true, resourceVersionMatch: 'NotOlderThan' })) {
+    const batches = await open(watcher, { sendInitialEvents: true, resourceVersionMatch: 'NotOlderThan' })
+    for await (const frame of oneByOne(batches)) {
       if (frame.type === 'OPEN' || frame.type === 'IDLE') continue
       const { annotations, resourceVersion } = frame.object.metadata
       if (frame.type === 'DELETED' || (frame.type !== 'BOOKMARK' && !passesFilter(watcher, frame.object)))
@@ -57,4 +58,8 @@ async function streamedListing(watcher: Watcher): Promise<Listing | undefined> {
   }
   watcher.streaming = false
   return undefined
+}
+
+async function* oneByOne<Item>(batches: AsyncIterable<Iterable<Item>>): AsyncGenerator<Item> {
+  for await (const batch of batches) yield* batch
 }

@@ -36,7 +36,7 @@ export interface Watcher {
   failures: number
 }
 
-export async function open(watcher: Watcher, query: Query): Promise<AsyncIterable<Frame>> {
+export async function open(watcher: Watcher, query: Query): Promise<AsyncIterable<Iterable<Frame>>> {
   const { kind, options, idleTimeout, signal } = watcher
   return connect(kind, { resource: await resourceOf(kind, { signal }), options, query, idleTimeout, signal })
 }

@@ -14,20 +14,26 @@ export interface Size {
 
 /** `managedFields` do not count, because they repeat the rest. */
 export function sizeOf(object: unknown): Size {
-  let [values, pathBytes] = [0, 0]
-  const pending: [unknown, number][] = [[object, 0]]
-  for (let next; values <= MAX_VALUES && (next = pending.pop());) {
-    const [value, above] = next
-    const add = (part: unknown, keyLength: number): void => {
-      const path = above + keyLength + BYTES_PER_LEVEL
-      values++
-      pathBytes += path
-      if (typeof part === 'object' && part !== null) pending.push([part, path])
-    }
+  let values = 0
+  let pathBytes = 0
+  // The walk keeps its own stack, because an object may be nested more deeply than the call stack allows.
+  const pending = [object]
+  const pendingPaths = [0]
+  function add(part: unknown, path: number): void {
+    values++
+    pathBytes += path
+    if (typeof part !== 'object' || part === null) return
+    pending.push(part)
+    pendingPaths.push(path)
+  }
+  while (values <= MAX_VALUES && pending.length > 0) {
+    const value = pending.pop()
+    const above = (pendingPaths.pop() as number) + BYTES_PER_LEVEL
     if (Array.isArray(value) && value.length > MAX_VALUES) values += value.length
-    else if (Array.isArray(value)) for (const item of value) add(item, 0)
+    else if (Array.isArray(value)) for (const item of value) add(item, above)
     else if (typeof value === 'object')
-      for (const key in value) if (key !== 'managedFields') add((value as Record<string, unknown>)[key], key.length)
+      for (const key in value)
+        if (key !== 'managedFields') add((value as Record<string, unknown>)[key], above + key.length)
   }
   if (values > MAX_VALUES) return { values, problem: `It has more than ${MAX_VALUES} members and list items.` }
   const problem = `The paths of its members add up to more than ${MAX_PATH_BYTES / 2 ** 20} MiB.`

@@ -19,16 +19,47 @@ export function unlessAborted<T>(promise: Promise<T>, signal: AbortSignal | unde
 
 /**
  * The property under which `onAbort` keeps a signal's listeners. Every request and handler call listens to the same few
- * signals, and a Set is much cheaper for that than the signal's own listener list.
+ * signals, and the signal's own listener list is slow for that.
  */
-const LISTENERS = Symbol('keelson.listeners')
-type Listeners = Set<(reason: unknown) => void>
-type Listened = AbortSignal & { [LISTENERS]?: Listeners }
+const LISTENERS = Symbol('keelson.listenerRing')
+type Listened = AbortSignal & { [LISTENERS]?: Listener }
+
+/**
+ * A member of a ring of listeners, whose head has no callback. A Set would be costly here. V8 leaves the old entries in
+ * each table that a Set replaces, so all that they refer to would stay in memory until the next full collection.
+ */
+class Listener {
+  previous: Listener = this
+  next: Listener = this
+  readonly callback: ((reason: unknown) => void) | undefined
+
+  constructor(callback?: (reason: unknown) => void) {
+    this.callback = callback
+  }
+
+  insertBefore(next: Listener): void {
+    this.previous = next.previous
+    this.next = next
+    next.previous.next = this
+    next.previous = this
+  }
+
+  /** Removing a listener a second time changes nothing. */
+  remove(): void {
+    this.previous.next = this.next
+    this.next.previous = this.previous
+    this.previous = this
+    this.next = this
+  }
+}
 
 function tellListeners(this: Listened): void {
-  for (const listener of this[LISTENERS] ?? []) {
+  const head = this[LISTENERS] as Listener
+  while (head.next !== head) {
+    const listener = head.next
+    listener.remove()
     try {
-      listener(this.reason)
+      listener.callback?.(this.reason)
     } catch (error) {
       // Like a native AbortSignal, report the error as uncaught and still call the remaining listeners.
       process.nextTick(() => {
@@ -36,19 +67,19 @@ function tellListeners(this: Listened): void {
       })
     }
   }
-  this[LISTENERS]?.clear()
 }
 
 /** Calls back when the signal aborts, or at once if it already has. Returns a function that stops listening. */
 export function onAbort(signal: AbortSignal | undefined, callback: (reason: unknown) => void): () => void {
   if (signal?.aborted) callback(signal.reason)
   else if (signal) {
-    const listeners = ((signal as Listened)[LISTENERS] ??= new Set())
-    // The wrapper makes each registration distinct in the Set, because one callback may be registered twice.
-    const listener = (reason: unknown): void => callback(reason)
-    if (listeners.add(listener).size === 1) signal.addEventListener('abort', tellListeners, { once: true })
+    const head = ((signal as Listened)[LISTENERS] ??= new Listener())
+    if (head.next === head) signal.addEventListener('abort', tellListeners, { once: true })
+    const listener = new Listener(callback)
+    listener.insertBefore(head)
     return () => {
-      if (listeners.delete(listener) && listeners.size === 0) signal.removeEventListener('abort', tellListeners)
+      listener.remove()
+      if (head.next === head) signal.removeEventListener('abort', tellListeners)
     }
   }
   return () => {}

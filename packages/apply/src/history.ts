@@ -13,7 +13,7 @@ interface Applied {
  * lets the set know a child that has lost its marks, tell a repair from a change, and see a success that was brief.
  */
 export class SetHistory {
-  #applied = new Map<string, { readonly uid: string; readonly digest: string | undefined }>()
+  #applied = new Map<string, { readonly uid: string; readonly digest: string | undefined; readonly proof: string }>()
   #succeeded: readonly Body[] = []
   #doubted: Set<string> | undefined
   #awaited: ReadonlySet<string> | 'all' | undefined
@@ -41,13 +41,18 @@ export class SetHistory {
   }
 
   noteApplied({ ref, mark }: Applied, { metadata }: Body): void {
-    this.#applied.set(pathOf(ref), { uid: metadata.uid, digest: mark.applied })
+    this.#applied.set(pathOf(ref), { uid: metadata.uid, digest: mark.applied, proof: mark.proof })
   }
 
   /** Whether this very declaration has been applied before. */
   wasApplied({ ref, mark }: Applied): boolean {
     const last = this.#applied.get(pathOf(ref))
     return last !== undefined && last.digest === mark.applied
+  }
+
+  /** The proof in the mark that was last applied to this child, which saves computing it again. */
+  proofAt(ref: ChildRef): string | undefined {
+    return this.#applied.get(pathOf(ref))?.proof
   }
 
   hadChildAt(ref: ChildRef): boolean {

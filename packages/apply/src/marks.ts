@@ -52,8 +52,11 @@ export function shortHash(text: string, length: number): string {
   return createHash('sha256').update(text).digest('hex').slice(0, length)
 }
 
-export function proofFor({ parent }: Pick<SetContext, 'parent'>, ref: ChildRef): string {
-  return digest(pathOf(ref), parent)
+export function proofFor(
+  { parent, history }: Pick<SetContext, 'parent'> & Partial<Pick<SetContext, 'history'>>,
+  ref: ChildRef,
+): string {
+  return history?.proofAt(ref) ?? digest(pathOf(ref), parent)
 }
 
 export function markOf(name: string, body: Referable | undefined): Mark | undefined {

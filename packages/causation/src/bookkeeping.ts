@@ -19,8 +19,8 @@ export function annotationsOf(body: DeepReadonly<KubeObject>, operator: string):
   const all = body.metadata.annotations
   if (!all) return undefined
   const isBookkeeping = ([key, value]: [string, string]): boolean => {
-    const [prefix = '', name = ''] = key.split('/')
     if (isStateAnnotation(key) || key === 'kubectl.kubernetes.io/last-applied-configuration') return true
+    const [prefix = '', name = ''] = key.split('/')
     if (name === MARKER.name || (prefix === operator && OVERRIDES.includes(name))) return true
     if (/(^|\.)kopf\.zalando\.org$/.test(prefix)) return true
     // Kopf adds a marker annotation under its prefix, unless the prefix begins with 'kopf.'.

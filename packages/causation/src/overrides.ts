@@ -17,8 +17,10 @@ export interface Overrides {
 
 const NO_OVERRIDES: Overrides = { retry: undefined, isPaused: false, skipsCleanup: false, unclear: undefined }
 
+const mayOverride = (key: string): boolean => /\/(retry|paused|skip-cleanup)$/.test(key)
+
 export function overridesOf({ metadata: { annotations } }: DeepReadonly<KubeObject>, operator: string): Overrides {
-  if (!annotations) return NO_OVERRIDES
+  if (!annotations || !Object.keys(annotations).some(mayOverride)) return NO_OVERRIDES
   const [retry, paused, skipCleanup] = OVERRIDES.map((name) => `${operator}/${name}`) as [string, string, string]
   return {
     retry: annotations[retry],

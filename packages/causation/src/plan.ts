@@ -1,6 +1,6 @@
 import type { StopReason } from '@keelson/contracts'
 import { isEqual } from '@keelson/diff'
-import { deepFreeze, hasFinalizer } from '@keelson/patch'
+import { deepFreeze, hasFinalizer, isJsonObject } from '@keelson/patch'
 import { entryOf, type Progress, type State } from '@keelson/progress'
 import { type Handler, isChange, isLevel, ofKind, type PendingHandler, type PlannedHandler } from '@keelson/registry'
 import { keptFinalizer, planActive, planInvalid } from './active.ts'
@@ -123,14 +123,24 @@ function pendingOf(state: State, handler: Handler<PendingHandler['kind'] | 'dele
   return kind === 'delete' ? [] : { kind, id, error: recordOf(state, handler)?.work?.error }
 }
 
-/** A cheap comparison. `state` was made by spreading `old`, so it has all of its keys, and most members are identical. */
+/** A cheap comparison. `state` was made by spreading `old`, so it has all of its keys, and most records are identical. */
 function isSameState(state: State, old: State): boolean {
   if (state === old) return true
   for (const key in state) {
-    const [now, before] = [state[key as keyof State], old[key as keyof State]]
-    if (now !== before && !isEqual(now, before)) return false
+    const now = state[key as keyof State]
+    const before = old[key as keyof State]
+    if (now !== before && !hasSameMembers(now, before) && !isEqual(now, before)) return false
   }
   return true
+}
+
+function hasSameMembers(left: unknown, right: unknown): boolean {
+  if (!isJsonObject(left) || !isJsonObject(right)) return false
+  const keys = Object.keys(left)
+  return (
+    keys.length === Object.keys(right).length &&
+    keys.every((key) => Object.hasOwn(right, key) && left[key] === right[key])
+  )
 }
 
 function dueAtOf(input: PlanInput, { volatile }: Intent, handler: PlannedHandler, progress: Progress): number {

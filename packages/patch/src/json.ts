@@ -89,5 +89,6 @@ export function jsonEqual(left: Json | undefined, right: Json | undefined): bool
     if (!jsonEqual(left[key], memberOf(right, key))) return false
     count++
   }
-  return count === Object.keys(right).length
+  for (const key in right) if (Object.prototype.hasOwnProperty.call(right, key)) count--
+  return count === 0
 }

@@ -164,6 +164,7 @@ export function mapValues<From, To>(
   entries: Readonly<Record<string, From>>,
   map: (value: From, id: string) => To,
 ): Record<string, To> {
+  if (entries === NO_ENTRIES) return NO_ENTRIES
   const mapped = { ...entries } as Record<string, unknown>
   for (const id of Object.keys(entries)) mapped[id] = map(entries[id] as From, id)
   return mapped as Record<string, To>

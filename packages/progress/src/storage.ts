@@ -47,8 +47,10 @@ export const annotationStorage: StorageFactory = (operator, { group, kind }) => 
     advice: 'Look for a mutating webhook or policy that undoes it.',
     read: (body) => body.metadata.annotations?.[key],
     capacity(body): number {
-      const others = Object.entries({ [marker]: MARKER.value, ...body.metadata.annotations, [key]: '' })
-      const used = others.reduce((bytes, [name, value]) => bytes + name.length + Buffer.byteLength(value), 0)
+      const { annotations = {} } = body.metadata
+      let used = key.length + (marker in annotations ? 0 : marker.length + MARKER.value.length)
+      for (const [name, value] of Object.entries(annotations))
+        if (name !== key) used += name.length + Buffer.byteLength(value)
       return Math.max(0, Math.min(MAX_STATE_BYTES, MAX_ANNOTATION_BYTES - used))
     },
     patchFor(text, body): JsonObject {

@@ -1,7 +1,7 @@
 // Connections through undici. This module is loaded with the first request.
 
 import type { Socket } from 'node:net'
-import type { ConnectionOptions } from 'node:tls'
+import { type ConnectionOptions, createSecureContext, type SecureContext } from 'node:tls'
 import { ConfigError, messageOf, type RawResponse } from '@keelson/contracts'
 import { Agent, buildConnector, type Dispatcher, Pool, ProxyAgent } from 'undici'
 import { type Connections, NotSentError, type Send } from './exchange.ts'
@@ -37,11 +37,20 @@ export function openConnections(settings: ConnectionSettings): Connections {
   // undici cannot destroy a socket that is still connecting. A `signal` in the TLS options could, but Node.js would then
   // keep every closed socket in memory for as long as that signal lives.
   const connecting = new Set<Socket>()
+  let secureContext: SecureContext | undefined
 
   function connectorFor(allowH2: boolean): buildConnector.connector {
-    const options = { ...tls, allowH2, timeout: TIMEOUTS.connectTimeout } as buildConnector.BuildOptions
-    const connect = buildConnector(options) as (...args: Parameters<buildConnector.connector>) => Socket
+    let connect: ((...args: Parameters<buildConnector.connector>) => Socket) | undefined
     return (target, done) => {
+      // Without a shared context, each connection would parse the certificates again.
+      secureContext ??= createSecureContext(tls)
+      const options = {
+        ...tls,
+        secureContext,
+        allowH2,
+        timeout: TIMEOUTS.connectTimeout,
+      } as buildConnector.BuildOptions
+      connect ??= buildConnector(options) as NonNullable<typeof connect>
       const socket: Socket = connect(target, (...result) => (connecting.delete(socket), done(...result)))
       connecting.add(socket)
     }

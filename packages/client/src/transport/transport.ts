@@ -113,9 +113,7 @@ export function createTransport(session: Session, settings: TransportSettings): 
       } finally {
         const took = clock.now() - began
         meter?.request(host, sent.method, response?.status, took)
-        batching.noteLatency(took)
-        await batching.next()
-        batching.end()
+        await batching.end(took)
       }
       const { status, headers, text } = response
       if (headers.warning) warn(headers.warning)

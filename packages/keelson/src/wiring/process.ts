@@ -1,8 +1,9 @@
-// Handles signals, sizes the heap and sets the exit code, for `operator.run()`.
+// Handles signals, tunes V8 and sets the exit code, for `operator.run()`.
 
 import { constants } from 'node:os'
 import { KeelsonError } from '@keelson/contracts'
 import type { Manager } from '@keelson/runner'
+import { delayOptimization } from './compiler.ts'
 import { limitHeapGrowth } from './heap.ts'
 
 const SIGNALS = ['SIGTERM', 'SIGINT'] as const
@@ -19,6 +20,7 @@ export async function ownProcess(manager: Manager, ended: Promise<void>): Promis
   }
   for (const signal of SIGNALS) process.on(signal, onSignal)
   const restoreHeap = limitHeapGrowth()
+  delayOptimization()
   try {
     const stopped = Promise.race([asked.promise, ended]).then(() => manager.stop())
     await manager.started

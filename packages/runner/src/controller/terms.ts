@@ -1,6 +1,6 @@
 // Owns the record of which objects this replica may act on now, and under which term.
 
-import type { ApiResource, Client, Fence, Named } from '@keelson/contracts'
+import { type ApiResource, type Client, type Fence, type Named, onAbort } from '@keelson/contracts'
 import type { Term } from '@keelson/peering'
 import type { LeaderContext, OperatorContext } from '../model/context.ts'
 import type { ServedKind } from '../model/served-kind.ts'
@@ -49,6 +49,8 @@ export function createTerms(
     leaders: () => [...served.values()].map(({ leader }) => leader),
     begin(context, term): LeaderContext {
       const { shard, stopping, fence } = term
+      // Every call listens to this signal. A listener that stays saves adding and removing the native one for each call.
+      onAbort(stopping, () => {})
       const ownClient = sharing(fence)
       const leader = {
         ...context,

@@ -8,7 +8,7 @@ import type { ObjectInstance } from '../model/object-instance.ts'
 import { type Body, bodyIn, type ObjectKey } from '../model/served-kind.ts'
 import type { SyncContext, TrackedObject } from '../model/tracked-object.ts'
 import { statusPatchFor } from '../write/conditions.ts'
-import { deliverPatch } from '../write/patch.ts'
+import { deliverPatch, type Piggyback } from '../write/patch.ts'
 import { statePatchFor } from '../write/state.ts'
 import { writeStatus } from '../write/status.ts'
 import { decideFor, type Decision } from './decide.ts'
@@ -29,7 +29,7 @@ export async function flush(sync: Sync): Promise<Body | undefined> {
     const { pending } = instance.calls
     const known = bodyIn(object, instance.uid) ?? (pending && (await outsideSelector(object, instance.uid)))
     if (!known || !pending) return known
-    let body = await deliverPatch(context, object, pending, known, (write) => piggyback(sync, write))
+    let body = await deliverPatch(context, object, pending, known, piggybackFor(sync, known))
     if (body !== 'conflict' && isLevel(pending.handler)) {
       const ahead = object.kind.conditions.keepsReady ? await decideAhead(sync, body) : undefined
       body = await writeStatus(context, object, instance, pending, body, unlessRepair(sync, body, ahead?.plan.summary))
@@ -45,24 +45,28 @@ async function outsideSelector({ kind, name, namespace }: ObjectKey, uid: string
 }
 
 /** The write of a handler's status can carry the summary too, and the state if that is in the status. Each saves a request. */
-async function piggyback(sync: Sync, write: OwnPatch): Promise<JsonObject | undefined> {
-  const { context, object } = sync
-  const { writer, after } = write
-  const hasState = !(writer && isLevel(writer)) && object.kind.storage.patchFor('', after).status !== undefined
-  const { keepsReady } = object.kind.conditions
+function piggybackFor(sync: Sync, body: Body): Piggyback | undefined {
+  const { context, object, instance } = sync
+  const { pending } = instance.calls
   // A status that the handler has returned is written next, and the server may yet refuse it.
-  if (sync.instance.calls.pending?.declared?.status || !(hasState || keepsReady)) return undefined
-  const { plan } = (await decideAhead(sync, after, write)) ?? {}
-  try {
-    const state =
-      plan && hasState
-        ? (statePatchFor(object.kind, after, plan.state, context.digestKey).status as JsonObject)
-        : undefined
-    const summary = keepsReady ? unlessRepair(sync, after, plan?.summary) : undefined
-    return { status: { ...state, ...(summary && statusPatchFor(context, object, after, summary)) } }
-  } catch {
-    // There is no room for the state. The sync meets the same problem when it stores it, and reports it then.
-    return undefined
+  if (!pending?.patch || pending.declared?.status) return undefined
+  const hasState = !isLevel(pending.handler) && object.kind.storage.patchFor('', body).status !== undefined
+  const { keepsReady } = object.kind.conditions
+  if (!hasState && !keepsReady) return undefined
+  return async (write) => {
+    const { after } = write
+    const { plan } = (await decideAhead(sync, after, write)) ?? {}
+    try {
+      const state =
+        plan && hasState
+          ? (statePatchFor(object.kind, after, plan.state, context.digestKey).status as JsonObject)
+          : undefined
+      const summary = keepsReady ? unlessRepair(sync, after, plan?.summary) : undefined
+      return { status: { ...state, ...(summary && statusPatchFor(context, object, after, summary)) } }
+    } catch {
+      // There is no room for the state. The sync meets the same problem when it stores it, and reports it then.
+      return undefined
+    }
   }
 }
 

@@ -24,8 +24,7 @@ export function pack(records: ChangeRecords): Packed {
     (left, right) => (left.field?.length ?? 0) - (right.field?.length ?? 0),
   )
   for (const { field = [], seen } of widestFirst) {
-    const prefixes = Array.from({ length: field.length + 1 }, (_, length) => JSON.stringify(field.slice(0, length)))
-    if (prefixes.some((prefix) => covered.has(prefix))) continue
+    if (covered.size > 0 && prefixesOf(field).some((prefix) => covered.has(prefix))) continue
     covered.add(JSON.stringify(field))
     parts.push({ op: 'add', path: field, before: undefined, after: seen ?? undefined })
   }
@@ -36,6 +35,10 @@ export function pack(records: ChangeRecords): Packed {
     return differs.length > 0 ? { ...rest, differs } : rest
   }
   return { baseline, update: mapValues(records.update, packOne), field: mapValues(records.field, packOne) }
+}
+
+function prefixesOf(field: readonly string[]): string[] {
+  return Array.from({ length: field.length + 1 }, (_, length) => JSON.stringify(field.slice(0, length)))
 }
 
 export function unpack({ baseline, update, field }: Packed): ChangeRecords {

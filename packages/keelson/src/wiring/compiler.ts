@@ -1,5 +1,5 @@
 // An operator spreads its time over hundreds of functions. V8's last compiler, TurboFan, spends more CPU on most of those
-// than it then saves, so it is told to wait ten times as long. The quicker compilers are not held back.
+// than it then saves, so it is told to wait for more calls. The quicker compilers are not held back.
 
 import { setFlagsFromString } from 'node:v8'
 

@@ -60,7 +60,7 @@ const MEASURES: Readonly<Record<string, (rig: Rig) => Promise<void>>> = {
   scale: (rig) =>
     compare('Scale', runs, {
       ...Object.fromEntries([1, 5, 25].map((times) => [`${times * count} objects`, () => backlog(rig, times * count)])),
-      [`${5 * count} objects, in four shards`]: () => backlog(rig, 5 * count, 4),
+      [`${25 * count} objects, in four shards`]: () => backlog(rig, 25 * count, 4),
     }),
   timers: (rig) => compare('Idle', runs, { [`${5 * count} hourly timers`]: () => idle(rig, 'timers', 5 * count) }),
   waits: (rig) => compare('Idle', runs, { [`${5 * count} waiting objects`]: () => idle(rig, 'waits', 5 * count) }),

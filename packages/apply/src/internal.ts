@@ -1,6 +1,6 @@
 // Exports for Keelson's other packages only. The published package does not include this entry point.
 
-export { dependenciesIn, markOf, parentLabelOf, pathOf, refOf } from './marks.ts'
+export { dependenciesIn, describe, managerOf, markOf, parentLabelOf, pathOf, refOf } from './marks.ts'
 export { contains, type Scope, scopesIn } from './inventory.ts'
 export { findInventory, openApplySet } from './set.ts'
 export type { ApplyCallOptions, InventoryStore, MemberSource } from './types.ts'

@@ -105,7 +105,7 @@ export function isMember(set: SetContext, body: Body): boolean {
   return id !== undefined && (id === set.id || set.formerly?.includes(id) === true)
 }
 
-export function managerOf({ name }: SetContext, id: string): string {
+export function managerOf({ name }: Pick<SetContext, 'name'>, id: string): string {
   return fieldManagerOf(`${name}/${id}`)
 }
 

@@ -676,3 +676,27 @@ test('a child whose creation is on its way when its parent is deleted is not lef
   await gone('w')
   expect(await maps.find('late', { namespace })).toBeUndefined()
 })
+
+test('a child whose creation lands after its parent has gone is named in a warning, and a restored one is not', async () => {
+  const { admin, start, create, widgets, maps, ready, logger, namespace } = await family()
+  const { name: far } = (await admin.resource('v1/namespaces').create({ metadata: { name: uniqueName() } })).metadata
+  await start((on) => on.generate(WIDGETS, FAR, ({ name }) => ({ children: [map(name, far)] })))
+  const children = {}
+  for (const name of ['restored', 'late']) {
+    const parent = await create(name)
+    await ready(name)
+    children[name] = (await maps.get(name, { namespace: far })).metadata
+    await widgets.delete(parent)
+    await expect.poll(() => widgets.find(name, { namespace })).toBeUndefined()
+  }
+  // The second request is the one that a suspended replica would send when it wakes.
+  for (const { name, labels, annotations, managedFields } of [children.restored, children.late]) {
+    const fieldManager = name === 'late' ? managedFields[0].manager : 'restore'
+    await maps.apply({ ...map(), metadata: { name, namespace: far, labels, annotations } }, { fieldManager })
+  }
+  await expect
+    .poll(async () => (await admin.resource('v1/events').list({ namespace: far })).items)
+    .toMatchObject([{ reason: 'LeftBehind', involvedObject: { name: 'late' } }])
+  expect(logger.at('warn')).toEqual([expect.stringContaining(`ConfigMap ${far}/late is left behind`)])
+  expect((await maps.list({ namespace: far, labelSelector: `${NAME}/parent` })).items).toHaveLength(2)
+})

@@ -5,6 +5,7 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 import { ApiError } from 'keelson'
+import { Event } from 'keelson/kinds'
 import { namesFrom } from '../driver.ts'
 import { openRig, type Rig } from '../rig.ts'
 import { createEditor, type Editor } from './edits.ts'
@@ -100,6 +101,7 @@ async function settle(rig: Rig, ledger: string): Promise<Violation[]> {
   for (;;) {
     await collectGarbage(rig)
     await deleteDisowned(rig, ledger)
+    await deleteReported(rig, ledger)
     let wrong = await look()
     if (wrong.length === 0) {
       const writes = rig.countRequests('writes')
@@ -142,6 +144,19 @@ async function deleteDisowned({ client }: Rig, ledger: string): Promise<void> {
     if (parent && (parent.metadata.creationTimestamp ?? '') <= creationTimestamp) continue
     append(ledger, { what: 'deleting', uid })
     await configMaps.delete(child, { preconditions: { uid, resourceVersion }, ignoreNotFound: true })
+  }
+}
+
+/** Deletes the children of which the operator has said that they appeared after their parent had gone, as a user would. */
+async function deleteReported({ client }: Rig, ledger: string): Promise<void> {
+  const { items } = await client.resource(Event).list({ namespace: FAR, fieldSelector: 'reason=LeftBehind' })
+  const reported = new Set(items.map(({ involvedObject }) => involvedObject.uid))
+  const configMaps = client.resource('v1/configmaps')
+  for (const child of (await configMaps.list({ namespace: FAR })).items) {
+    const { uid } = child.metadata
+    if (!reported.has(uid)) continue
+    append(ledger, { what: 'deleting', uid })
+    await configMaps.delete(child, { preconditions: { uid }, ignoreNotFound: true })
   }
 }
 

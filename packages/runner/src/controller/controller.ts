@@ -14,6 +14,7 @@ import { ownFinalizers } from '../write/state.ts'
 import { watchAwaited } from './awaited-watches.ts'
 import { type ChildWatches, watchChildren } from './child-watches.ts'
 import { onDeleting, onDisappeared } from './interrupts.ts'
+import { warnIfLate } from './late-children.ts'
 import type { Related } from './related-watches.ts'
 import { drain, type TermWorker, together, unfinishedIn } from './shutdown.ts'
 import type { Terms } from './terms.ts'
@@ -47,7 +48,10 @@ export function createController(context: OperatorContext, terms: Terms, concurr
       enqueue(object)
     },
   }
-  const children = watchChildren(context, (change) => triggerParent(context, directory, change))
+  const children = watchChildren(context, (change) => {
+    triggerParent(context, directory, change)
+    warnIfLate(context, directory, change)
+  })
   const shared = {
     enqueue,
     members: children.members,

@@ -15,7 +15,7 @@ import { isEqual } from '@keelson/diff'
 import type { KubeObject } from '@keelson/patch'
 import { isLevel, type ObjectRef, ofKind, type PlannedHandler, type Trigger } from '@keelson/registry'
 import type { OperatorContext } from '../model/context.ts'
-import { type Body, causeOf, type ServedKind } from '../model/served-kind.ts'
+import { type Body, causeOf, type ObjectKey, type ServedKind } from '../model/served-kind.ts'
 import type { TrackedObject } from '../model/tracked-object.ts'
 import { loggerFor } from '../report/channels.ts'
 
@@ -40,6 +40,13 @@ export function ownerIn(owner: string): Named & { readonly group?: string; reado
   return { group, kindName, namespace, name }
 }
 
+/** Returns the parent that a child's mark names, if the operator serves its kind. */
+export function parentIn(directory: Directory, owner: string): ObjectKey | undefined {
+  const { group, kindName, namespace, name } = ownerIn(owner)
+  const kind = directory.kinds().find(({ resource }) => resource.group === group && resource.kind === kindName)
+  return kind && { kind, namespace: namespace || undefined, name }
+}
+
 export function triggerParent(
   context: Pick<OperatorContext, 'name' | 'logger'>,
   directory: Directory,
@@ -53,11 +60,11 @@ export function triggerParent(
       .map((mark) => [`${mark.owner} ${mark.set}`, mark]),
   )
   for (const { owner, set, once } of marks.values()) {
-    const { group, kindName, namespace, name } = ownerIn(owner)
-    const kind = directory.kinds().find(({ resource }) => resource.group === group && resource.kind === kindName)
-    const object = kind && directory.find(kind, namespace, name)
+    const parent = parentIn(directory, owner)
+    const object = parent && directory.find(parent.kind, parent.namespace, parent.name)
     const handler =
-      kind && ofKind(kind.handlers, 'generate').find(({ id, formerly }) => id === set || formerly.includes(set))
+      parent &&
+      ofKind(parent.kind.handlers, 'generate').find(({ id, formerly }) => id === set || formerly.includes(set))
     if (!object || !handler) continue
     // The success of a `once` child is noted here, because the child may be deleted before the next sync can see it.
     const hasSucceeded = once && after !== undefined && hasFinished(after) && !(before && hasFinished(before))

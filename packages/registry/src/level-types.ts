@@ -25,7 +25,7 @@ export interface Watch<Ref, Memo, Related> extends Selection {
   readonly resource: Related
   /**
    * Returns the objects to enqueue when a related object changes. Keelson calls this function with both the old and the
-   * new version of the related object.
+   * new version of the related object. If it throws, Keelson logs the error and enqueues every object.
    */
   readonly map?: (related: DeepReadonly<BodyOf<Related>>) => Refs
   /** Returns the related objects that an object depends on. A change to any of them enqueues the object. */

@@ -546,6 +546,18 @@ describe('a reconcile handler', () => {
     )
   })
 
+  test('is woken for every object when a mapping throws, so that none misses the change', async () => {
+    const { start, create, admin, namespace, calls, logger } = await rig()
+    for (const name of ['a', 'b']) await create(name)
+    const watches = [{ resource: 'v1/configmaps', labelSelector: 'for', map: ({ data }) => data.missing.name }]
+    await start((on) => on.reconcile(WIDGETS, { id: 'sync', watches }, ({ name }) => calls.push(name)))
+    await expect.poll(() => new Set(calls)).toEqual(new Set('ab'))
+    calls.length = 0
+    await admin.resource('v1/configmaps').create({ metadata: { name: 'm', namespace, labels: { for: 'a' } } })
+    await expect.poll(() => new Set(calls)).toEqual(new Set('ab'))
+    expect(logger.at('error').join()).toContain("A watch failed on the ConfigMap 'm'")
+  })
+
   test("reads its own narrowed watch, and not another handler's", async () => {
     const { start, create, admin, namespace, calls, logger } = await rig()
     for (const team of ['a', 'b'])

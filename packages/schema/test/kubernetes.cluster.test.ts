@@ -57,6 +57,9 @@ test('the server keeps and validates each embedded type, and quantities reach ha
   expect((await send({ Toleration: { key: 'gpu', typo: 1 } })).spec).toEqual({ Toleration: { key: 'gpu' } })
   expect(await refusalOf(specWith('two'))).toContain('spec.ResourceRequirements.limits.cpu')
   expect(await refusalOf({ Toleration: { tolerationSeconds: 'long' } })).toContain('spec.Toleration.tolerationSeconds')
+  const selecting = (operator) => ({ LabelSelector: { matchExpressions: [{ key: 'a', operator, values: ['b'] }] } })
+  expect((await send(selecting('In'))).spec).toEqual(selecting('In'))
+  expect(await refusalOf(selecting('in'))).toContain('supported values: "In"')
   expect(await refusalOf({ EnvVar: { value: 'x' } })).toContain('spec.EnvVar.name: Required')
   expect(await refusalOf({ PodTemplateSpec: { spec: { containers: [{ name: 'c' }, { name: 'c' }] } } })).toContain(
     'Duplicate',

@@ -21,7 +21,7 @@ const TERM = /^\s*(!?)\s*([\w./-]+)\s*(?:(==?|!=|<|>)\s*([\w.-]*)|\s(in|notin)\s
 const OPERATORS: Labels = { '=': 'In', '==': 'In', in: 'In', '!=': 'NotIn', notin: 'NotIn', '<': 'Lt', '>': 'Gt' }
 
 /**
- * Whether the labels match the selector. An empty selector matches everything.
+ * Whether the labels match the selector. An empty selector matches everything. Throws if the selector is malformed.
  *
  * @example
  * matchesLabels('tier in (web,db),!canary', { tier: 'web' }) // true

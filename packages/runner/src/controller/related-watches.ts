@@ -66,13 +66,15 @@ function watchOne(
     })
   }
 
-  function guarded<Result>(related: Body, fallback: Result, call: () => Result): Result {
+  /** Returns undefined if the user's function throws. */
+  function guarded<Result>(related: Body, call: () => Result): Result | undefined {
     try {
       return call()
     } catch (error) {
-      const message = `A watch failed on the ${related.kind} '${related.metadata.name}': ${redacted(context, messageOf(error), related)}`
+      const reason = redacted(context, messageOf(error), related)
+      const message = `A watch failed on the ${related.kind} '${related.metadata.name}', so the handler is called for every ${kind.resource.kind} that may depend on it: ${reason}`
       context.logger.child({ handler: handler.id }).error(message)
-      return fallback
+      return undefined
     }
   }
 
@@ -84,17 +86,29 @@ function watchOne(
     follow(trigger): void {
       if (references) kind.objects.addIndex(indexName, referencesOf)
       let isFollowing = false
+      let isTriggeringAll = false
+
+      /** A burst of failures shares one pass over the objects. */
+      function triggerAll(cause: Trigger): void {
+        if (isTriggeringAll) return
+        isTriggeringAll = true
+        setImmediate(() => {
+          isTriggeringAll = false
+          for (const { metadata } of kind.objects.list()) trigger(handler, metadata.namespace, metadata.name, cause)
+        })
+      }
+
       objects.subscribe(({ before, after }: Change<KubeObject>) => {
-        if (
-          !isFollowing ||
-          (before && after && changed && !guarded(after, true as unknown, () => changed(before, after)))
-        )
-          return
+        if (!isFollowing) return
+        if (before && after && changed && guarded(after, () => Boolean(changed(before, after))) === false) return
         for (const related of [before, after].filter((side) => side !== undefined)) {
-          const names = guarded(related, [], () =>
+          const cause = causeOf('related', related)
+          const names = guarded(related, () =>
             dependantsOf(related).map((ref) => nameIn(ref, related.metadata.namespace)),
           )
-          for (const { namespace, name } of names) trigger(handler, namespace, name, causeOf('related', related))
+          // One object's bad spec can make `map` throw for all of them, and the others must not miss the change.
+          if (!names) triggerAll(cause)
+          for (const { namespace, name } of names ?? []) trigger(handler, namespace, name, cause)
         }
       })
       isFollowing = true

@@ -17,6 +17,14 @@ const TEXTS = { type: 'object', additionalProperties: { type: 'string' } }
 const SPECIAL: Readonly<Record<string, JsonObject>> = {
   IntOrString: INT_OR_STRING,
   Quantity: QUANTITY,
+  // Kubernetes checks a selector's operator in code, so its own schema allows any string.
+  LabelSelectorRequirement: {
+    ...DEFINITIONS.LabelSelectorRequirement,
+    properties: {
+      ...(DEFINITIONS.LabelSelectorRequirement?.properties as JsonObject),
+      operator: { type: 'string', enum: ['In', 'NotIn', 'Exists', 'DoesNotExist'] },
+    },
+  },
   // The rest of the metadata is the server's, and has no meaning in a template.
   ObjectMeta: {
     type: 'object',

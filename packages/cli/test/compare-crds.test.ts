@@ -80,6 +80,16 @@ test('a default makes a required field safe, and its loss breaks', () => {
   ])
 })
 
+test('a spec that becomes required is reported only if no required member explains it', () => {
+  const crdWith = (spec, required) =>
+    crdOf([versionOf('v1', spec, { schema: { openAPIV3Schema: object({ spec }, { required }) } })])
+  const before = crdWith(object({ a: TEXT }), [])
+  expect([
+    summary(before, crdWith(object({ a: TEXT }, { required: ['a'] }), ['spec'])),
+    summary(before, crdWith(object({ a: TEXT }), ['spec'])),
+  ]).toEqual([['breaking disks.example.com/v1/spec.a'], ['breaking disks.example.com/v1/spec']])
+})
+
 test('another way to merge a list breaks in both directions', () => {
   const [atomic, set] = [{}, { 'x-kubernetes-list-type': 'set' }].map((more) => ({
     type: 'array',

@@ -121,6 +121,8 @@ test('plan and explain show the tree of children, and what each waits for', asyn
     '    child ConfigMap api',
     '      child ConfigMap web (its creation waits for ConfigMap api)',
   ])
+  const [, owner] = /^Owned by (.+)$/m.exec((await keelson('explain', 'configmap/db')).stdout)
+  expect(await linesOf('explain', owner)).toContain('Widget w')
 })
 
 test('plan shows what would be created, changed and pruned, and writes nothing, not even for a handler', async () => {

@@ -78,6 +78,7 @@ async function explanationOf(
   }
   return {
     object: labelOf(body),
+    owners: (body.metadata.ownerReferences ?? []).map(({ apiVersion, kind, name }) => `${apiVersion}/${kind}/${name}`),
     deletedAt: body.metadata.deletionTimestamp,
     finalizers: body.metadata.finalizers ?? [],
     conditions,

@@ -6,6 +6,8 @@ import type { Happening } from './timeline.ts'
 
 export interface Explanation {
   readonly object: string
+  /** The objects in its owner references, each in the form that `keelson explain` takes. */
+  readonly owners: readonly string[]
   readonly deletedAt: string | undefined
   readonly finalizers: readonly string[]
   readonly conditions: readonly Partial<Condition>[]
@@ -59,12 +61,13 @@ function handlerLines(handler: HandlerReport, now: number): string[] {
 }
 
 export function textOf(
-  { object, deletedAt, finalizers, conditions, operators, timeline }: Explanation,
+  { object, owners, deletedAt, finalizers, conditions, operators, timeline }: Explanation,
   now: number,
 ): string {
   const [holder] = finalizers.flatMap((name) => /^(.+)\/finalizer$/.exec(name)?.[1] ?? [])
   const lines = [
     colorize('bold', sanitize(object)),
+    ...owners.map((owner) => sanitize(`Owned by ${owner}`)),
     deletedAt ? `Being deleted since ${deletedAt}` : [],
     `Finalizers: ${finalizers.join(', ') || 'none'}`,
     ...conditions.map(({ type, status, reason, message }) =>

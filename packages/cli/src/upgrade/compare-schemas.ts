@@ -150,14 +150,21 @@ function compareMembers(before: Schema, after: Schema, path: string): SchemaChan
     if (!next) return [{ path: at, message: 'The field is removed, and the API server would drop its values.' }]
     if (old) return compareSchemas(old, next, at)
     if (next.default === undefined || path === '') return []
-    const message = `Stored objects get this new field's default, ${show(next.default)}, which update handlers see as an edit.`
-    return at.startsWith('spec') ? [{ path: at, message, isHarmless: true }] : []
+    const note = `Stored objects get this new field's default, ${show(next.default)}, which update handlers see as an edit.`
+    return at.startsWith('spec') ? [{ path: at, message: note, isHarmless: true }] : []
   })
   const isOptional = (schema: Schema, key: string): boolean =>
     !schema.required?.includes(key) || schema.properties?.[key]?.default !== undefined
+  const message = 'The field is now required, and has no default.'
   const required = (after.required ?? [])
     .filter((key) => !isOptional(after, key) && isOptional(before, key))
-    .map((key) => ({ path: memberOf(path, key), message: 'The field is now required, and has no default.' }))
+    .map((key) => ({ path: memberOf(path, key), message }))
+    // A spec becomes required along with its first required member, and that member is what the author must hear about.
+    .filter(
+      (change) =>
+        change.path !== 'spec' ||
+        !members.some((member) => member.path.startsWith('spec') && member.message === message),
+    )
   const unnamed =
     !oldOthers || others === ANYTHING || (after.type ?? 'object') !== 'object'
       ? []

@@ -17,6 +17,7 @@ import { register as index } from '../src/index.ts'
 import { monitoredOperator } from '../src/monitoring.ts'
 import { register as reconcile } from '../src/reconcile.ts'
 import { register as resume } from '../src/resume.ts'
+import { register as rotation, Token } from '../src/rotation.ts'
 import { Site } from '../src/site.ts'
 import { sitesOperator } from '../src/startup.ts'
 import { register as stream } from '../src/stream.ts'
@@ -67,6 +68,29 @@ test('a record goes even if its annotation was removed during an outage, and its
   dns.delete.mockImplementation(async (uid) => void records.delete(uid))
   await expect.poll(() => services.find(service)).toBeUndefined()
   expect(records.size).toBe(0)
+})
+
+test('a token outlasts a restart, and is replaced when its rotation is raised', async () => {
+  await installCrd((await testCluster()).admin, Token.crd())
+  const { admin, namespace, operator, start } = await running(rotation)
+  const [tokens, secrets] = [admin.resource(Token), admin.resource('v1/secrets')]
+  const stored = async () =>
+    Object.fromEntries(
+      (await secrets.list({ namespace })).items.map(({ metadata, data }) => [metadata.name, data.token]),
+    )
+  const token = await tokens.create({ metadata: { name: 'api', namespace }, spec: {} })
+  await tokens.waitFor(token, ({ status }) => status?.secretName === 'api-0')
+  const first = await stored()
+
+  await operator.stop()
+  await tokens.subresource('status').patch(token, { status: { secretName: null } })
+  await start()
+  await tokens.waitFor(token, ({ status }) => status?.secretName === 'api-0')
+  expect(await stored()).toEqual(first)
+
+  await tokens.patch(token, { spec: { rotation: 1 } })
+  await expect.poll(async () => Object.keys(await stored())).toEqual(['api-1'])
+  expect((await stored())['api-1']).not.toBe(first['api-0'])
 })
 
 test('a daemon opens its stream again when the spec changes', async () => {

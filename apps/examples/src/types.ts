@@ -174,3 +174,6 @@ declare const settings: Settings
 on.generate(Site, 'of-an-interface', () => ({ children: [settings] }))
 
 on.create(Site, 'not-json', async ({ step }) => hasType<never>()(await step('map', () => new Map<string, number>())))
+
+const Bare = defineResource({ group: 'example.com', version: 'v1', kind: 'Bare', ready: true, spec: z.object({}) })
+on.create(Bare, 'conditions', ({ status }) => hasType<string | undefined>()(status.conditions?.[0]?.type))

@@ -65,8 +65,13 @@ export interface NamespacedResource<Body = unknown, Spec = unknown> extends Defi
 
 type Defined<Spec extends Schema, Status, Ready> = ResourceBody<
   StandardSchemaV1.InferInput<Spec>,
-  [Ready] extends [true] ? StatusOf<Status> & { observedGeneration: number } : StatusOf<Status>
+  [Ready] extends [true] ? StatusOf<Status> & Summary<Status> : StatusOf<Status>
 >
+
+/** What `ready: true` adds to the status. A status with a schema has typed conditions in any case. */
+type Summary<Status> = Status extends Schema
+  ? { observedGeneration: number }
+  : { observedGeneration: number; conditions: Condition[] }
 
 /** Zod infers `Record<string, never>` for an empty object schema. That type would forbid `conditions`, so widen it. */
 type UnlessEmpty<Members> = Members extends Record<string, never> ? object : Members

@@ -102,7 +102,7 @@ export const approve: Command = defineCommand({
       if (chosen.length === 0)
         throw new KeelsonError(
           sanitize(
-            `${labelOf(body)} does not wait for the approval '${id}'. It waits for ${pending.map(({ site }) => `'${site.id}'`).join(' and ') || 'none'}. If the wait has timed out, run keelson retry first.`,
+            `${labelOf(body)} does not wait for the approval '${id}'. It waits for ${pending.map(({ site }) => `'${site.id}'`).join(' and ') || 'none. If the wait has timed out, run keelson retry first'}.`,
           ),
         )
       const operator = operatorOf(

@@ -3,8 +3,8 @@ import { brand, ConfigError, KeelsonError } from './base.ts'
 
 interface HandlerErrorOptions {
   /**
-   * The `reason` to put in the handler's status condition: one CamelCase word. Default: a word for the kind of
-   * failure.
+   * The `reason` to put in the condition of a reconcile, status or generate handler: one CamelCase word. Default: a word
+   * for the kind of failure. The conditions of other handlers have fixed reasons, and show only the error's message.
    */
   readonly reason?: string
   /** The error that has led to this one. Default: none. */

@@ -14,6 +14,8 @@ import { register as field } from '../src/field.ts'
 import { register as filters } from '../src/filters.ts'
 import { register as hierarchy } from '../src/hierarchy.ts'
 import { register as index } from '../src/index.ts'
+import { register as members } from '../src/members.ts'
+import { register as mirror } from '../src/mirror.ts'
 import { monitoredOperator } from '../src/monitoring.ts'
 import { register as reconcile } from '../src/reconcile.ts'
 import { register as resume } from '../src/resume.ts'
@@ -91,6 +93,37 @@ test('a token outlasts a restart, and is replaced when its rotation is raised', 
   await tokens.patch(token, { spec: { rotation: 1 } })
   await expect.poll(async () => Object.keys(await stored())).toEqual(['api-1'])
   expect((await stored())['api-1']).not.toBe(first['api-0'])
+})
+
+test('a revert undoes an update that had failed halfway', async () => {
+  const hosts = new Set()
+  const add = async (_uid, host) => {
+    if (host === 'bad') throw new Error('Refused.')
+    hosts.add(host)
+  }
+  const certificate = { hosts: async () => [...hosts], add, remove: async (_uid, host) => void hosts.delete(host) }
+  const { sites, create, logger } = await running((operator) => members(operator, certificate))
+  const site = await create('shop', 'a.test')
+  const edit = (...wanted) => sites.patch(site, { spec: { tls: { hosts: wanted } } })
+  await edit('a')
+  await expect.poll(() => [...hosts]).toEqual(['a'])
+  await edit('b', 'bad')
+  await expect.poll(() => logger.at('warn').join()).toContain('Refused.')
+  expect([...hosts]).toEqual(['b'])
+  await edit('a')
+  await expect.poll(() => [...hosts]).toEqual(['a'])
+})
+
+test('a mirror goes with its label, and other ConfigMaps are not written to', async () => {
+  const { admin, namespace } = await running(mirror)
+  const maps = admin.resource('v1/configmaps')
+  const plain = await maps.create({ metadata: { name: 'plain', namespace } })
+  const map = await maps.create({ metadata: { name: 'a', namespace, labels: { mirror: 'true' } }, data: { k: 'v' } })
+  const copy = () => maps.find('a-mirror', { namespace })
+  await expect.poll(copy).toMatchObject({ data: { k: 'v' } })
+  await maps.patch(map, { metadata: { labels: { mirror: null } } })
+  await expect.poll(copy).toBeUndefined()
+  expect(await maps.get(plain)).toEqual(plain)
 })
 
 test('a daemon opens its stream again when the spec changes', async () => {

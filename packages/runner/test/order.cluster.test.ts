@@ -198,6 +198,19 @@ describe('children go in the reverse order', () => {
     expect([deletions(), calls.length, logger.at('warn'), logger.at('error')]).toEqual([['web', 'api'], 1, [], []])
   })
 
+  test('and a shutdown in the middle of that is not reported as a problem of the object', async () => {
+    const { running, run, remove, gone, proxy, logger } = await world()
+    const first = await running()
+    const stall = proxy.inject(({ method }) => method === 'DELETE', { type: 'stall' })
+    await remove('w')
+    await expect.poll(() => stall.hits).toBe(1)
+    await first.stop()
+    stall.remove()
+    await run()
+    await gone('w')
+    expect(logger.at('error')).toEqual([])
+  })
+
   test('and none goes if the deletion orphans them', async () => {
     const { running, widgets, namespace, read, deletions, calls } = await world()
     await running({}, (on) => on.delete(WIDGETS, 'end', ({ children }) => calls.push(children.length)))

@@ -54,8 +54,10 @@ async function guardedLoop(sync: Sync): Promise<Rest> {
     instance.problems.syncEnded('succeeded')
     return rest
   } catch (error) {
+    // A sync that our own stop interrupts has not met a problem, and the next term takes it up again.
+    const wasInterrupted = context.stopping.aborted && error === context.stopping.reason
     // After the loss of the Lease, which has been logged, the object is no longer ours to report on.
-    if (!context.fence.closed.aborted) reportProblem(context, object, instance, error)
+    if (!wasInterrupted && !context.fence.closed.aborted) reportProblem(context, object, instance, error)
     instance.problems.syncEnded('failed')
     return { until: context.clock.now() + retryDelay('sync', instance.problems.failedSyncs, context.random()) }
   }

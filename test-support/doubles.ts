@@ -57,7 +57,10 @@ export function jumpingClock() {
   }
 }
 
-/** Returns the real clock with a `jump` method, which lets that much time pass at once: timers that fall due then fire. */
+/**
+ * Returns the real clock with a `jump` method, which lets that much time pass at once: timers that fall due then fire.
+ * Requests keep real time, so a jump does not time out one that is in flight.
+ */
 export function fastForwardClock() {
   let offset = 0
   const timers = new Set()
@@ -67,6 +70,7 @@ export function fastForwardClock() {
     if (left < 2 ** 31) timer.handle = setTimeout(() => (timers.delete(timer), timer.callback()), Math.max(0, left))
   }
   return {
+    real: jumpingClock(),
     now: () => Date.now() + offset,
     after(ms, callback) {
       const timer = { at: Date.now() + offset + ms, callback }

@@ -1,7 +1,7 @@
 import { PermanentError } from '@keelson/contracts'
 import { testAccount, WIDGETS } from 'test-support'
 import { expect, test } from 'vitest'
-import { NAME, rig, stateKeyOf } from './rig.ts'
+import { byText, NAME, rig, stateKeyOf } from './rig.ts'
 
 const isEvent = ({ kind, path }) => kind === 'write' && path.includes('/events')
 
@@ -62,6 +62,23 @@ test('with events off, none is posted', async () => {
   expect(proxy.count(isEvent)).toBe(0)
 })
 
+test.each([
+  ['a 403, as from an API server that has just restarted', { type: 'replace', status: 403 }],
+  ['a 500', { type: 'replace', status: 500 }],
+  ['a lost reply', { type: 'lose-reply' }],
+])('after %s, that Event and the next one are each posted once', async (_, fault) => {
+  const { start, create, events, proxy } = await rig()
+  const injected = proxy.inject(isEvent, fault, { times: 1 })
+  const operator = await start((on) =>
+    on.create(WIDGETS, 'make', ({ events: post }) => (post.warning('First', 'One.'), post.warning('Second', 'Two.'))),
+  )
+  await create('w')
+  const reasons = async () => (await events()).map(({ reason }) => reason).toSorted(byText)
+  await expect.poll(reasons).toEqual(['First', 'Second'])
+  await operator.stop()
+  expect([await reasons(), injected.hits]).toEqual([['First', 'Second'], 1])
+})
+
 test.each(['the namespace is terminating', 'there is no permission', 'the server hangs'])(
   'a cleanup that posts Events ends although %s',
   async (trouble) => {
@@ -84,7 +101,9 @@ test.each(['the namespace is terminating', 'there is no permission', 'the server
     await remove('w').catch(() => {})
     await gone('w')
     await operator.stop()
-    expect([calls, proxy.count(isEvent), logger.at('error')]).toEqual([['drop'], 1, []])
+    expect([calls, logger.at('error')]).toEqual([['drop'], []])
+    // A 403 is tried again after a pause, but ten Events do not cause ten requests.
+    expect(proxy.count(isEvent)).toBeOneOf(trouble.includes('permission') ? [1, 2, 3, 4, 5] : [1])
     expect(logger.at('warn')).toHaveLength(trouble.includes('permission') ? 1 : 0)
   },
 )

@@ -17,7 +17,9 @@ export interface Series extends EventNote {
   last: number
   count: number
   sentAt: number
-  /** Set once the Event exists. */
+  /** The series is not sent before this time, even by a flush. */
+  notBefore: number
+  /** Set once the Event may exist. */
   name?: string
 }
 
@@ -26,6 +28,8 @@ export interface EventCorrelator {
   add(note: EventNote, now: number): boolean
   /** Dequeues the next series that has unsent changes, and whose resend interval is over by `until`. */
   take(now: number, until: number): Series | undefined
+  /** Queues a series again that was taken but has not been stored. */
+  putBack(series: Series, notBefore: number): void
   nextAt(): number | undefined
 }
 
@@ -42,6 +46,7 @@ const RESEND_MS = 10_000
 /** An Event that has not been repeated for this long is forgotten, so that its next occurrence starts a new Event. */
 const FORGET_MS = 10 * 60_000
 const MAX_MESSAGE_BYTES = 1024
+const UNSENT = { sentAt: -Infinity, notBefore: -Infinity }
 
 export function createEventCorrelator(): EventCorrelator {
   /** The recent series of each object and Event type. The least recently used key comes first. */
@@ -59,7 +64,7 @@ export function createEventCorrelator(): EventCorrelator {
       const known = sameReason.find((series) => series.message === message) ?? (isFull ? sameReason.at(-1) : undefined)
       if ((!known && isFull) || (waiting.size >= MAX_WAITING && !(known && waiting.has(known)))) return false
 
-      const series = known ?? { regarding, type, reason, message, first: now, last: now, count: 0, sentAt: -Infinity }
+      const series = known ?? { regarding, type, reason, message, first: now, last: now, count: 0, ...UNSENT }
       Object.assign(series, { message, last: now, count: series.count + 1 })
       waiting.add(series)
       seriesByKey.delete(key)
@@ -68,13 +73,19 @@ export function createEventCorrelator(): EventCorrelator {
       return true
     },
     take(now, until): Series | undefined {
-      const next = [...waiting].find(({ sentAt }) => sentAt + RESEND_MS <= until)
+      const next = [...waiting].find(({ sentAt, notBefore }) => sentAt + RESEND_MS <= until && notBefore <= now)
       if (!next) return undefined
       waiting.delete(next)
       next.sentAt = now
       return next
     },
-    nextAt: () => (waiting.size > 0 ? Math.min(...[...waiting].map(({ sentAt }) => sentAt)) + RESEND_MS : undefined),
+    putBack(series, notBefore): void {
+      waiting.add(Object.assign(series, UNSENT, { notBefore }))
+    },
+    nextAt(): number | undefined {
+      const times = [...waiting].map(({ sentAt, notBefore }) => Math.max(sentAt + RESEND_MS, notBefore))
+      return times.length > 0 ? Math.min(...times) : undefined
+    },
   }
 }
 

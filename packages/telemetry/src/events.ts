@@ -3,6 +3,7 @@
 import { randomBytes } from 'node:crypto'
 import { ApiError, type Client, type Clock, type Logger, messageOf } from '@keelson/contracts'
 import type { ObjectReference } from '@keelson/patch'
+import { EventBackoff, MAX_RETRIES } from './event-backoff.ts'
 import { createEventCorrelator, type EventNote, type Series } from './event-correlator.ts'
 
 export interface EventRecorder {
@@ -20,14 +21,12 @@ export interface RecorderParts {
   readonly component: string
 }
 
-const MUTED_MS = 5 * 60_000
-const MAX_MUTED = 1000
-
 export function createEventRecorder({ client, clock, logger, component }: RecorderParts): EventRecorder {
   const api = client.resource('v1/events')
   const correlator = createEventCorrelator()
-  /** The namespaces that have refused an Event, each with the time until which no more Events are sent there. */
-  const muted = new Map<string, number>()
+  const backoff = new EventBackoff()
+  /** Each Event's own failures in a row. A webhook may refuse one Event for ever, while the others succeed. */
+  const failures = new WeakMap<Series, number>()
   let sending: Promise<void> | undefined
   let cancelTimer: (() => void) | undefined
   let hasWarned = false
@@ -41,7 +40,7 @@ export function createEventRecorder({ client, clock, logger, component }: Record
         await api.patch(series.name, latest, { namespace, timeout: '10s' })
         return
       } catch (error) {
-        // The API server deletes an Event after an hour. In that case, create a new one.
+        // The Event was never stored, or the API server has deleted it after an hour. Create a new one.
         if (!(error instanceof ApiError && error.isNotFound)) throw error
       }
     }
@@ -51,24 +50,29 @@ export function createEventRecorder({ client, clock, logger, component }: Record
       reportingComponent: component,
       firstTimestamp: new Date(first).toISOString(),
     }
-    await api.create({ metadata, involvedObject: regarding, type, reason, ...origin, ...latest }, { timeout: '10s' })
+    // The name is kept first, so that a retry after a lost reply finds the Event and does not post a second one.
     series.name = metadata.name
+    await api.create({ metadata, involvedObject: regarding, type, reason, ...origin, ...latest }, { timeout: '10s' })
   }
 
   async function send(series: Series): Promise<void> {
     const namespace = series.regarding.namespace ?? 'default'
-    if ((muted.get(namespace) ?? -Infinity) > clock.now()) return
+    const pause = backoff.pauseOf(namespace, clock.now())
+    if (pause) return pause.keepsEvents ? correlator.putBack(series, pause.until) : undefined
     try {
       await post(series, namespace)
+      backoff.succeeded(namespace)
+      failures.delete(series)
     } catch (error) {
-      const isRefused = error instanceof ApiError && error.isForbidden
-      if (muted.size >= MAX_MUTED) muted.clear()
-      if (isRefused) muted.set(namespace, clock.now() + MUTED_MS)
-      const isTerminating =
-        isRefused && error.status.details?.causes?.some(({ reason }) => reason === 'NamespaceTerminating')
-      const shouldWarn = !hasWarned && !isTerminating && !isClosed
+      const isLasting = isTerminating(error)
+      const shouldWarn = !hasWarned && !isLasting && !isClosed
       hasWarned ||= shouldWarn
-      logger[shouldWarn ? 'warn' : 'debug'](`Cannot post an Event, so it is dropped. ${messageOf(error)}`)
+      logger[shouldWarn ? 'warn' : 'debug'](`Cannot post an Event. ${messageOf(error)}`)
+      if (isAboutThisEvent(error)) return
+      const { keepsEvents, until } = backoff.failed(namespace, clock.now(), { isLasting })
+      const count = (failures.get(series) ?? 0) + 1
+      failures.set(series, count)
+      if (keepsEvents && count <= MAX_RETRIES) correlator.putBack(series, until)
     }
   }
 
@@ -98,6 +102,17 @@ export function createEventRecorder({ client, clock, logger, component }: Record
       cancelTimer?.()
     },
   }
+}
+
+function isTerminating(error: unknown): boolean {
+  const causes = error instanceof ApiError ? error.status.details?.causes : undefined
+  return causes?.some(({ reason }) => reason === 'NamespaceTerminating') ?? false
+}
+
+/** Whether the server has rejected the request itself, so that a retry would fail in the same way. */
+function isAboutThisEvent(error: unknown): boolean {
+  if (!(error instanceof ApiError)) return false
+  return error.code < 500 && !error.isUnauthorized && !error.isForbidden && !error.isThrottled
 }
 
 /** Generates a name for an Event. Some kinds, such as Role, allow object names that are not valid for an Event. */

@@ -96,6 +96,11 @@ describe('a DELETE that is in admission while the finalizer is written', () => {
     const { expectWarning } = await race((on) => on.delete(WIDGETS, 'end', () => Promise.reject(new Error('busy'))))
     await expectWarning('failed', /'end' cannot be retried.*busy/)
   })
+
+  test('is followed by a warning if a delete handler reaches a wait', async () => {
+    const { expectWarning } = await race((on) => on.delete(WIDGETS, 'end', ({ wait }) => wait.sleep('grace', '1h')))
+    await expectWarning('failed', /'end' cannot be retried.*It has reached a wait/)
+  })
 })
 
 test('a finalizer that someone removes from a stuck deletion causes a warning that names the handler and the children', async () => {

@@ -1,7 +1,16 @@
 // Cleans up after an object that has gone without waiting for us. Each delete handler gets one call, and nothing can be
 // stored. What is owed and cannot be done is reported.
 
-import { callOf, type Debts, debtsOf, finalizerOf, overridesOf, type Task, wasDeletedInRace } from '@keelson/causation'
+import {
+  callOf,
+  type Debts,
+  debtsOf,
+  finalizerOf,
+  type Outcome,
+  overridesOf,
+  type Task,
+  wasDeletedInRace,
+} from '@keelson/causation'
 import { KeelsonError, messageOf } from '@keelson/contracts'
 import { hasFinalizer } from '@keelson/patch'
 import { isCleanup } from '@keelson/registry'
@@ -16,6 +25,11 @@ import { countCall, reportProblem, reportUnwrittenPatch } from '../report/outcom
 import { traceOf } from '../report/redaction.ts'
 import { leftBehind, reportSkippedCleanup } from '../report/skipped-cleanup.ts'
 import { decideFor, type Decision } from './decide.ts'
+
+const UNFINISHED: Readonly<Partial<Record<Outcome['type'], string>>> = {
+  suspended: 'It has reached a wait, and there is no object to store the wait on.',
+  requeue: 'It has asked to be called again.',
+}
 
 /** Returns false if a cleanup has to wait. A new object of the same name must then wait too. */
 export async function cleanUpTombstones(context: SyncContext, object: TrackedObject): Promise<boolean> {
@@ -94,7 +108,7 @@ async function callCleanup(
   reportUnwrittenPatch(context, object, result)
   const logger = loggerFor(context, object, handler)
   if (outcome.type === 'success') return (logger.info('The delete handler succeeded.'), true)
-  const why = 'message' in outcome ? outcome.message : outcome.type
+  const why = 'message' in outcome ? outcome.message : (UNFINISHED[outcome.type] ?? outcome.type)
   logger.error(`The delete handler did not finish, and the object has gone: ${why}`, traceOf(thrown, body))
   reportSkippedCleanup(
     context,

@@ -2,12 +2,12 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { crdFor, installCrd, runToEnd, testAccount, uniqueName } from 'test-support'
 import { expect, test } from 'vitest'
-import { COMMAND, workbench } from './project.ts'
+import { COMMAND, isolatedWorkbench, workbench } from './project.ts'
 
-/** The file `second` chooses between the two definitions. */
+/** The file `second` chooses between the two definitions. The plane is not shared, as check-upgrade lists every kind. */
 async function releases(first, second) {
   const group = `${uniqueName()}.example.com`
-  const bench = await workbench(`const { defineResource } = await import(FACADE)
+  const bench = await isolatedWorkbench(`const { defineResource } = await import(FACADE)
     const { z } = await import('${import.meta.resolve('zod')}')
     const define = (spec: object, more = {}) => defineResource({ group: '${group}', version: 'v1', kind: 'Disk', spec: z.object(spec), ...more })
     if (existsSync('second')) { ${second} } else { ${first} }`)
@@ -154,7 +154,8 @@ test.each([
   )
   await make('d', { gb: 1, note: 'n' })
   upgrade()
-  const { code, stdout } = await keelson('check-upgrade', '-o', 'json')
+  const { code, stdout, stderr } = await keelson('check-upgrade', '-o', 'json')
+  expect(stderr).toContain('The upgrade is not safe')
   expect([code, JSON.parse(stdout)]).toMatchObject([1, [{ path: `disks.${group}/v1/${path}` }]])
 })
 

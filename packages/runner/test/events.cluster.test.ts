@@ -97,13 +97,16 @@ test.each(['the namespace is terminating', 'there is no permission', 'the server
     )
     await create('w')
     await expect.poll(async () => (await read('w')).metadata.finalizers).toBeDefined()
+    const began = Date.now()
     if (trouble.includes('terminating')) await admin.resource('v1/namespaces').delete(namespace)
     await remove('w').catch(() => {})
     await gone('w')
     await operator.stop()
     expect([calls, logger.at('error')]).toEqual([['drop'], []])
-    // A 403 is tried again after a pause, but ten Events do not cause ten requests.
-    expect(proxy.count(isEvent)).toBeOneOf(trouble.includes('permission') ? [1, 2, 3, 4, 5] : [1])
+    // All the Events together cause one request. Only a missing permission is tried again, after 1 s, 3 s, 7 s and so on.
+    const retries = trouble.includes('permission') ? Math.floor(Math.log2(1 + (Date.now() - began) / 1000)) : 0
+    expect(proxy.count(isEvent)).toBeGreaterThan(0)
+    expect(proxy.count(isEvent)).toBeLessThanOrEqual(1 + retries)
     expect(logger.at('warn')).toHaveLength(trouble.includes('permission') ? 1 : 0)
   },
 )

@@ -198,7 +198,7 @@ describe('children go in the reverse order', () => {
     expect([deletions(), calls.length, logger.at('warn'), logger.at('error')]).toEqual([['web', 'api'], 1, [], []])
   })
 
-  test('and a shutdown in the middle of that is not reported as a problem of the object', async () => {
+  test("and a shutdown during a child's deletion is not logged as an error", async () => {
     const { running, run, remove, gone, proxy, logger } = await world()
     const first = await running()
     const stall = proxy.inject(({ method }) => method === 'DELETE', { type: 'stall' })

@@ -3,7 +3,7 @@
 
 import { backoffDelay } from '@keelson/contracts'
 
-export interface Pause {
+interface Pause {
   readonly until: number
   /** Whether Events wait for the end of the pause. Otherwise they are dropped, so that they cannot fill the queue. */
   readonly keepsEvents: boolean
@@ -11,27 +11,36 @@ export interface Pause {
 
 const BACKOFF = { initial: 1000, max: 5 * 60_000 }
 /** The pauses after this many failures in a row add up to 31 s. */
-export const MAX_RETRIES = 5
+const MAX_RETRIES = 5
 const MAX_NAMESPACES = 1000
 
+/** Owns the counts of failed requests, for each namespace and for each Event. */
 export class EventBackoff {
   readonly #pauses = new Map<string, Pause & { readonly failures: number }>()
+  /** An admission webhook may refuse one Event for ever, while the others in its namespace succeed. */
+  readonly #failuresOf = new WeakMap<object, number>()
 
   pauseOf(namespace: string, now: number): Pause | undefined {
     const pause = this.#pauses.get(namespace)
     return pause && pause.until > now ? pause : undefined
   }
 
-  succeeded(namespace: string): void {
+  succeeded(namespace: string, event: object): void {
     this.#pauses.delete(namespace)
+    this.#failuresOf.delete(event)
   }
 
-  /** Begins a pause. A failure that is known to last gets the longest pause at once. */
-  failed(namespace: string, now: number, { isLasting = false } = {}): Pause {
+  /**
+   * Begins a pause, which is the longest one if the failure is known to last. Returns the time at which to send the
+   * Event again, or undefined to drop it.
+   */
+  failed(namespace: string, event: object, now: number, { isLasting = false } = {}): number | undefined {
     const failures = isLasting ? Infinity : (this.#pauses.get(namespace)?.failures ?? 0) + 1
     const pause = { failures, until: now + backoffDelay(BACKOFF, failures, 0), keepsEvents: failures <= MAX_RETRIES }
     if (this.#pauses.size >= MAX_NAMESPACES) this.#pauses.clear()
     this.#pauses.set(namespace, pause)
-    return pause
+    const ownFailures = (this.#failuresOf.get(event) ?? 0) + 1
+    this.#failuresOf.set(event, ownFailures)
+    return pause.keepsEvents && ownFailures <= MAX_RETRIES ? pause.until : undefined
   }
 }

@@ -3,7 +3,7 @@
 import { randomBytes } from 'node:crypto'
 import { ApiError, type Client, type Clock, type Logger, messageOf } from '@keelson/contracts'
 import type { ObjectReference } from '@keelson/patch'
-import { EventBackoff, MAX_RETRIES } from './event-backoff.ts'
+import { EventBackoff } from './event-backoff.ts'
 import { createEventCorrelator, type EventNote, type Series } from './event-correlator.ts'
 
 export interface EventRecorder {
@@ -25,8 +25,6 @@ export function createEventRecorder({ client, clock, logger, component }: Record
   const api = client.resource('v1/events')
   const correlator = createEventCorrelator()
   const backoff = new EventBackoff()
-  /** Each Event's own failures in a row. A webhook may refuse one Event for ever, while the others succeed. */
-  const failures = new WeakMap<Series, number>()
   let sending: Promise<void> | undefined
   let cancelTimer: (() => void) | undefined
   let hasWarned = false
@@ -61,18 +59,15 @@ export function createEventRecorder({ client, clock, logger, component }: Record
     if (pause) return pause.keepsEvents ? correlator.putBack(series, pause.until) : undefined
     try {
       await post(series, namespace)
-      backoff.succeeded(namespace)
-      failures.delete(series)
+      backoff.succeeded(namespace, series)
     } catch (error) {
       const isLasting = isTerminating(error)
       const shouldWarn = !hasWarned && !isLasting && !isClosed
       hasWarned ||= shouldWarn
       logger[shouldWarn ? 'warn' : 'debug'](`Cannot post an Event. ${messageOf(error)}`)
-      if (isAboutThisEvent(error)) return
-      const { keepsEvents, until } = backoff.failed(namespace, clock.now(), { isLasting })
-      const count = (failures.get(series) ?? 0) + 1
-      failures.set(series, count)
-      if (keepsEvents && count <= MAX_RETRIES) correlator.putBack(series, until)
+      if (isBadRequest(error)) return
+      const retryAt = backoff.failed(namespace, series, clock.now(), { isLasting })
+      if (retryAt !== undefined) correlator.putBack(series, retryAt)
     }
   }
 
@@ -110,7 +105,7 @@ function isTerminating(error: unknown): boolean {
 }
 
 /** Whether the server has rejected the request itself, so that a retry would fail in the same way. */
-function isAboutThisEvent(error: unknown): boolean {
+function isBadRequest(error: unknown): boolean {
   if (!(error instanceof ApiError)) return false
   return error.code < 500 && !error.isUnauthorized && !error.isForbidden && !error.isThrottled
 }

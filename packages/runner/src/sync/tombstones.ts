@@ -26,7 +26,9 @@ import { traceOf } from '../report/redaction.ts'
 import { leftBehind, reportSkippedCleanup } from '../report/skipped-cleanup.ts'
 import { decideFor, type Decision } from './decide.ts'
 
-const UNFINISHED: Readonly<Partial<Record<Outcome['type'], string>>> = {
+/** Why a delete handler has not finished, for the outcomes that have no message of their own. */
+const WHY_UNFINISHED: Readonly<Record<Exclude<Outcome, { message: string } | { type: 'success' }>['type'], string>> = {
+  interrupted: 'It was stopped before its end.',
   suspended: 'It has reached a wait, and there is no object to store the wait on.',
   requeue: 'It has asked to be called again.',
 }
@@ -108,7 +110,7 @@ async function callCleanup(
   reportUnwrittenPatch(context, object, result)
   const logger = loggerFor(context, object, handler)
   if (outcome.type === 'success') return (logger.info('The delete handler succeeded.'), true)
-  const why = 'message' in outcome ? outcome.message : (UNFINISHED[outcome.type] ?? outcome.type)
+  const why = 'message' in outcome ? outcome.message : WHY_UNFINISHED[outcome.type]
   logger.error(`The delete handler did not finish, and the object has gone: ${why}`, traceOf(thrown, body))
   reportSkippedCleanup(
     context,

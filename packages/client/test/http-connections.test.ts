@@ -94,6 +94,17 @@ function quietWatches(request, response) {
   else request.resume().on('end', () => response.end('ok'))
 }
 
+/** A server behind a relay. After `unpipe` on one of the relay's sockets, that connection is open but carries nothing. */
+function servingThroughRelay(settings) {
+  const server = createSecureServer({ ...IDENTITY, allowHTTP1: true }, quietWatches)
+  const relay = createTcpServer((socket) => {
+    const [near, far] = duplexPair()
+    socket.pipe(near).pipe(socket)
+    server.emit('connection', far)
+  })
+  return clientOf(relay, settings)
+}
+
 /** The client's own sockets, from now on. */
 function clientSockets() {
   const spy = vi.spyOn(TLSSocket.prototype, 'connect')
@@ -218,14 +229,8 @@ describe('a connection', () => {
   })
 
   test.each([false, true])('that answers no ping fails its watch (replaced meanwhile: %s)', async (isReplaced) => {
-    const server = createSecureServer({ ...IDENTITY, allowHTTP1: true }, quietWatches)
-    const relay = createTcpServer((socket) => {
-      const [near, far] = duplexPair()
-      socket.pipe(near).pipe(socket)
-      server.emit('connection', far)
-    })
     let credentials = { ca: IDENTITY.cert }
-    const { watch, get, sockets } = await clientOf(relay, { credentials: () => credentials, pingInterval: 300 })
+    const { watch, get, sockets } = await servingThroughRelay({ credentials: () => credentials, pingInterval: 300 })
     const values = await watch()
     if (isReplaced) credentials = { ...credentials, ...IDENTITY }
     await get()
@@ -248,6 +253,34 @@ describe('a connection', () => {
     expect(await Array.fromAsync(values)).toEqual([0, 1])
     await expect.poll(() => sockets.map(({ destroyed }) => destroyed)).toEqual([true, false])
   })
+})
+
+describe('after the network has dropped every connection in silence, the next request takes a new one', () => {
+  test('once a ping has got no answer', async () => {
+    const { watch, post, sockets } = await servingThroughRelay({ pingInterval: 300 })
+    const [values] = await Promise.all([watch(), post(), post(), post()])
+    for (const socket of sockets) socket.unpipe()
+    await failureOf(Array.fromAsync(values))
+    expect((await post()).body).toBe('ok')
+  })
+
+  test('once a request has timed out', async () => {
+    const { post, sockets } = await servingThroughRelay()
+    await Promise.all([post(), post(), post()])
+    for (const socket of sockets) socket.unpipe()
+    expect((await failureOf(post('{}', { timeout: 100 }))).reason).toBe('timeout')
+    expect((await post()).body).toBe('ok')
+  })
+})
+
+test('the timeout of one request does not end another that is in flight', async () => {
+  const held = []
+  const { post, get } = await serving((request, response) => held.push(response))
+  const write = post()
+  await expect.poll(() => held).toHaveLength(1)
+  expect((await failureOf(get('/', { timeout: 100 }))).reason).toBe('timeout')
+  held[0].end('ok')
+  expect((await write).body).toBe('ok')
 })
 
 describe.each([

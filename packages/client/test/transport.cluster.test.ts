@@ -119,7 +119,7 @@ test.each([
   expect((await list()).items).toEqual([])
 })
 
-test('pings find a frozen connection long before the idle timeout', async () => {
+test("pings find a frozen connection long before the idle timeout or a request's timeout", async () => {
   const { plane, create, namespace } = await testCluster()
   const pairs = []
   const relay = createServer((inner) => {
@@ -133,7 +133,8 @@ test('pings find a frozen connection long before the idle timeout', async () => 
     relay.close()
   })
   const config = kubeconfigFor({ ...plane, server: `https://127.0.0.1:${relay.address().port}` })
-  const client = await testClient({ kubeconfig: join(tempFolder({ config }), 'config'), pingInterval: '500ms' })
+  const kubeconfig = join(tempFolder({ config }), 'config')
+  const client = await testClient({ kubeconfig, pingInterval: '500ms', timeout: '1h' })
 
   const watching = Promise.withResolvers()
   const next = client

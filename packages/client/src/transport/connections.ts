@@ -4,6 +4,7 @@ import type { Socket } from 'node:net'
 import { type ConnectionOptions, createSecureContext, type SecureContext } from 'node:tls'
 import { ConfigError, messageOf, type RawResponse } from '@keelson/contracts'
 import { Agent, buildConnector, type Dispatcher, Pool, ProxyAgent } from 'undici'
+import { ConnectionError } from '../connection-error.ts'
 import { type Connections, NotSentError, type Send } from './exchange.ts'
 import { trustIn } from './tls.ts'
 
@@ -57,22 +58,37 @@ export function openConnections(settings: ConnectionSettings): Connections {
   }
 
   // All requests go to one origin, so without a proxy they can skip the Agent's search for its pool.
-  const requests = proxy
-    ? agentFor(proxy, tls, FOR_REQUESTS)
-    : new Pool(origin, { ...FOR_REQUESTS, connect: connectorFor(false) })
+  const connect = connectorFor(false)
+  const openRequestPool = (): Dispatcher =>
+    proxy ? agentFor(proxy, tls, FOR_REQUESTS) : new Pool(origin, { ...FOR_REQUESTS, connect })
+  let requests = openRequestPool()
+  let isClosed = false
   // Streams have no deadline, so they use HTTP/2, whose pings reveal a dead connection.
   const allowH2 = !settings.hasRepeatedHeaders
   const forStreams = { ...TIMEOUTS, allowH2, h2Options: { pingInterval } }
   const streams = proxy
     ? agentFor(proxy, tls, forStreams)
     : new Agent({ ...forStreams, connect: connectorFor(allowH2) })
+
+  /**
+   * Sends later requests on new connections, and lets those in flight run to their end. A network that has dropped one
+   * connection in silence has probably dropped the idle ones too, and each would hold a request until its timeout.
+   */
+  function replaceRequestPool(suspect: Dispatcher): void {
+    if (isClosed || suspect !== requests) return
+    requests.close(() => {})
+    requests = openRequestPool()
+  }
+
   return {
-    request: senderFor(requests, origin),
-    stream: senderFor(streams, origin),
+    request: senderFor(() => requests, origin, { timedOut: replaceRequestPool }),
+    stream: senderFor(() => streams, origin, { broke: () => replaceRequestPool(requests) }),
     close(): void {
+      isClosed = true
       for (const agent of [requests, streams]) agent.close(() => {})
     },
     destroy(): void {
+      isClosed = true
       for (const agent of [requests, streams]) agent.destroy(() => {})
       for (const socket of connecting) socket.destroy(new Error('the client was closed'))
     },
@@ -94,8 +110,15 @@ export function agentFor(proxy: string | undefined, given: ConnectionOptions, op
   })
 }
 
-function senderFor(agent: Dispatcher, origin: string): Send {
+/** Listeners for the failures that may mean that the network has dropped a connection. */
+interface Troubles {
+  readonly timedOut?: (agent: Dispatcher) => void
+  readonly broke?: () => void
+}
+
+function senderFor(currentAgent: () => Dispatcher, origin: string, troubles: Troubles): Send {
   return ({ method, path, headers, body, fence }, handler) => {
+    const agent = currentAgent()
     let control: Dispatcher.DispatchController | undefined
     let abortReason: Error | undefined
     let hasStarted = false
@@ -126,13 +149,15 @@ function senderFor(agent: Dispatcher, origin: string): Send {
         },
         onResponseError(_control, cause): void {
           control = undefined
+          if (hasStarted && !abortReason) troubles.broke?.()
           handler.fail(hasStarted ? cause : new NotSentError(messageOf(cause), { cause }))
         },
       },
     )
     return {
       resume: () => control?.resume(),
-      abort(): void {
+      abort(reason): void {
+        if (reason instanceof ConnectionError && reason.reason === 'timeout') troubles.timedOut?.(agent)
         abortReason = new Error('the request was aborted')
         control?.abort(abortReason)
       },

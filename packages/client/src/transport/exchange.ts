@@ -23,7 +23,7 @@ export interface ResponseHandler {
 
 export interface RequestHandle {
   resume(): void
-  abort(): void
+  abort(reason: unknown): void
 }
 
 export type Send = (request: HttpRequest, handler: ResponseHandler) => RequestHandle

@@ -54,7 +54,7 @@ function start(send: Send, request: HttpRequest, call: Call, handler: ResponseHa
   // V8 puts a function that is written straight into a property in the old generation, where it would keep the response.
   function interrupt(reason: unknown): void {
     handler.fail(reason)
-    inFlight.abort()
+    inFlight.abort(reason)
   }
   call.interrupt = interrupt
   return inFlight

@@ -103,8 +103,10 @@ test('a flood of Events is dropped', async () => {
     })`)
   await create('noisy')
   await expect.poll(ledger).toContain('posted')
+  const events = async () => (await admin.resource('v1/events').list({ namespace })).items
+  await expect.poll(events).toHaveLength(25)
   await survives()
-  expect((await admin.resource('v1/events').list({ namespace })).items).toHaveLength(25)
+  expect(await events()).toHaveLength(25)
 })
 
 test('the events that wait for an event handler are merged', async () => {

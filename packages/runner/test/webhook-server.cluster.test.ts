@@ -100,6 +100,17 @@ test('a stop answers a review that takes longer than a release may', async () =>
   await Promise.all([operator.stop(), creation])
 })
 
+test('a stop does not wait for a connection on which no review arrives', async () => {
+  const operator = await (await admissionRig()).launch(pass, { shutdownGrace: '1h' })
+  const { ports, webhooks } = operator.health()
+  const spare = connect({ host: '127.0.0.1', port: ports.webhooks, ca: webhooks.ca }).on('error', () => {})
+  onTestFinished(() => void spare.destroy())
+  await once(spare.resume(), 'secureConnect')
+  const stopping = operator.stop()
+  await expect.poll(() => spare.closed).toBe(true)
+  await stopping
+})
+
 test('with a client CA, only its callers get in, and the handler learns who they are', async () => {
   const [ca, other] = [await makeAuthority(validity()), await makeAuthority(validity())]
   const { launch, calls } = await admissionRig()

@@ -44,6 +44,8 @@ const MAX_BUFFERED_BYTES = 256 * MIB
 /** Large admission reviews take turns, so more than this would wait beyond their timeout while they fill the memory. */
 const MAX_WAITING_BYTES = 40 * MIB
 const STALL_MS = 5000
+/** How long a stop waits for a connection that has been opened to send its first request. */
+const FIRST_REQUEST_MS = 1000
 const HTTP = {
   headersTimeout: STALL_MS,
   // A body arrives slowly while large reviews keep the process busy. This is the longest that the API server waits.
@@ -73,6 +75,8 @@ export async function listen(
   const inTurn = createTurns()
   let buffered = 0
   let waiting = 0
+  let unanswered = 0
+  let onAllAnswered: (() => void) | undefined
 
   function read(request: IncomingMessage, response: ServerResponse, limit: number): Promise<Buffer> {
     const tooLarge = (): ReviewError => new ReviewError(413, `A review at this path may have ${limit / MIB} MiB.`)
@@ -139,7 +143,11 @@ export async function listen(
     : // An import of node:http would read all its exports, and one of those loads Node's own copy of undici.
       process.getBuiltinModule('node:http').createServer(HTTP)
   server.maxConnections = 2000
-  server.on('request', (request: IncomingMessage, response: ServerResponse) => void answer(request, response))
+  server.on('request', (request: IncomingMessage, response: ServerResponse) => {
+    unanswered++
+    response.on('close', () => --unanswered === 0 && onAllAnswered?.())
+    void answer(request, response)
+  })
   server.on('connection', (socket: Socket) => sockets.add(socket.once('close', () => sockets.delete(socket))))
   server.on('secureConnection', (socket: TLSSocket) => {
     const certificate = socket.authorized ? socket.getPeerX509Certificate() : undefined
@@ -154,7 +162,12 @@ export async function listen(
   return {
     port: (server.address() as AddressInfo).port,
     use: (next) => (server as Server).setSecureContext(next),
-    finish: () => new Promise((resolve) => server.close(() => resolve())),
+    finish: () =>
+      new Promise((resolve) => {
+        server.close(() => resolve())
+        // `close` waits for ever for a connection that has sent no request, and the API server keeps such spare ones.
+        setTimeout(() => (unanswered === 0 ? resolve() : (onAllAnswered = resolve)), FIRST_REQUEST_MS).unref()
+      }),
     destroy(): void {
       server.close()
       for (const socket of sockets) socket.destroy()

@@ -23,7 +23,7 @@ export async function openBench(
   const client = stack.adopt(await createClient({ kubeconfig: info.kubeconfig }), (own) => own.close())
   // A client that the operator's code makes for itself must not reach the user's cluster either.
   const env = {
-    NODE_COMPILE_CACHE: join(info.folder, 'compile-cache'),
+    NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE ?? join(info.folder, 'compile-cache'),
     ...given,
     KUBECONFIG: proxy.kubeconfig,
     KUBERNETES_SERVICE_HOST: '',

@@ -1,5 +1,6 @@
 // Runs in the operator's process, and does what the verifying process asks for.
 
+import { flushCompileCache } from 'node:module'
 import { setTimeout } from 'node:timers/promises'
 import { createClient } from '@keelson/client'
 import {
@@ -46,6 +47,8 @@ export function serveParent(): void {
     const { id, method, args } = question
     remote
       .then((methods) => (methods[method] as (...given: unknown[]) => unknown)(...args))
+      // Node.js writes its compile cache at exit, but this process ends by SIGKILL.
+      .finally(flushCompileCache)
       .then(
         (value) => send({ id, value }),
         (error: unknown) =>

@@ -2,7 +2,9 @@
 
 import { WIDGETS } from 'test-support'
 import { expect, test } from 'vitest'
-import { isolatedWorkbench, workbench } from './project.ts'
+import { isolatedWorkbenches, workbench } from './project.ts'
+
+const isolatedWorkbench = isolatedWorkbenches()
 
 const KOPFS = 'kopf.zalando.org/KopfFinalizerMarker'
 const LAST = 'kopf.zalando.org/last-handled-configuration'

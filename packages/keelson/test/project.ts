@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { launch, ownPlane, runToEnd, tempFolder, testCluster, testProxy, uniqueName } from 'test-support'
+import { launch, planeOfThisFile, runToEnd, tempFolder, testCluster, testProxy, uniqueName } from 'test-support'
 import { expect } from 'vitest'
 
 export const COMMAND = fileURLToPath(new URL('../bin/keelson.js', import.meta.url))
@@ -24,11 +24,13 @@ export function project(handlers, files = {}) {
 }
 
 /**
- * A workbench on a control plane of its own, for a command that fails if any kind cannot be listed. Other tests install
- * CRDs whose conversion webhooks come and go.
+ * Returns a function that makes workbenches on a control plane of this file's own, for a command that fails if any kind
+ * cannot be listed. Other tests install CRDs whose conversion webhooks come and go.
  */
-export const isolatedWorkbench = async (handlers) =>
-  workbench(handlers, undefined, undefined, await ownPlane({ controllerManager: false }))
+export function isolatedWorkbenches() {
+  const ownPlane = planeOfThisFile({ controllerManager: false })
+  return async (handlers) => workbench(handlers, undefined, undefined, await ownPlane())
+}
 
 /** An operator with a name of its own, and the command in its folder. */
 export async function workbench(handlers, files, options, plane) {

@@ -4,7 +4,9 @@ import { crdFor, installCrd, launch, runToEnd, tempFolder, testClient, uniqueNam
 import { describe, expect, test } from 'vitest'
 import { z } from 'zod'
 import { crdsOf, defineResource } from '../src/index.ts'
-import { COMMAND, isolatedWorkbench, workbench } from './project.ts'
+import { COMMAND, isolatedWorkbenches, workbench } from './project.ts'
+
+const isolatedWorkbench = isolatedWorkbenches()
 
 const CONFIGS = `operator.on.generate('${WIDGETS}', { id: 'parts', condition: 'Ready' }, async ({ spec, client, body }) => {
   if (spec.writes) await client.resource('${WIDGETS}').patch(body, { spec: { written: true } })

@@ -2,7 +2,9 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { crdFor, installCrd, runToEnd, testAccount, uniqueName } from 'test-support'
 import { expect, test } from 'vitest'
-import { COMMAND, isolatedWorkbench, workbench } from './project.ts'
+import { COMMAND, isolatedWorkbenches, workbench } from './project.ts'
+
+const isolatedWorkbench = isolatedWorkbenches()
 
 /** The file `second` chooses between the two definitions. The plane is not shared, as check-upgrade lists every kind. */
 async function releases(first, second) {

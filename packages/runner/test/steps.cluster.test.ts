@@ -301,7 +301,8 @@ describe('resume handlers', () => {
       const lists = () => proxy.count(({ kind, path }) => kind === 'read' && path.endsWith('/widgets'))
       const before = lists()
       const operator = await start(register, { watching: { relistInterval: '50ms', maxBackoff: '50ms' } })
-      await expect.poll(lists).toBeGreaterThan(before + 5)
+      // A relist waits for the end of the watch, which the server would keep open for two seconds.
+      await expect.poll(() => (proxy.cutOpen('watch'), lists())).toBeGreaterThan(before + 5)
       await expect.poll(() => calls).toContain('flaky a')
       await flush()
       await operator.stop()

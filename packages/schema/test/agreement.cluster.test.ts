@@ -189,12 +189,15 @@ function resourceOf(library, codes) {
   return defineResource({ group: `${uniqueName()}.example.com`, version: 'v1', kind: 'Sample', spec })
 }
 
+const distinct = (items) => [...new Map(items.map((item) => [JSON.stringify(item), item])).values()]
+
 test.each(['zod', 'valibot'])(
   'with %s, the server takes all that a schema accepts, and what else it takes is listed',
   { timeout: 600_000 },
   async (library) => {
     const { admin, namespace } = await testCluster()
-    const shapes = await fc.sample(shapesOf(library), { seed: FUZZ.seed, numRuns: Math.ceil(FUZZ.numRuns / 4) })
+    const drawn = await fc.sample(shapesOf(library), { seed: FUZZ.seed, numRuns: Math.ceil(FUZZ.numRuns / 4) })
+    const shapes = distinct(drawn)
     const faults = []
     const usable = shapes.filter(({ code }) => {
       try {
@@ -231,7 +234,7 @@ test.each(['zod', 'valibot'])(
         fault(`the server stores ${JSON.stringify(answer.spec)}, but ${stored.problem}`)
     }
     for (const [at, { values }] of usable.entries())
-      await Promise.all([...values.slice(0, 45), undefined, null, 1, '1', {}].map((x) => judge(at, x)))
+      await Promise.all(distinct([...values.slice(0, 45), undefined, null, 1, '1', {}]).map((x) => judge(at, x)))
     expect(faults.slice(0, 12)).toEqual([])
     expect([usable.length > shapes.length / 2, ...verdicts]).toEqual(
       expect.arrayContaining([true, 'true true', 'false false']),

@@ -6,6 +6,7 @@ import { Agent, createServer } from 'node:https'
 import type { AddressInfo, Socket } from 'node:net'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
+import { createSecureContext } from 'node:tls'
 import type { ControlPlaneInfo } from '../control-plane.ts'
 import { FILES } from '../flags.ts'
 import { kubeconfigFor } from '../kubeconfig.ts'
@@ -54,7 +55,8 @@ interface Rule {
  * proxy.inject('write', { type: 'replace', status: 500 }, { times: 2 })
  */
 export async function startFaultProxy(plane: ControlPlaneInfo, { http2 = true } = {}): Promise<FaultProxy> {
-  const upstream = { server: plane.server, agent: new Agent({ ca: plane.ca, keepAlive: true }) }
+  const agent = new Agent({ secureContext: createSecureContext({ ca: plane.ca }), keepAlive: true })
+  const upstream = { server: plane.server, agent }
   const requests: ProxiedRequest[] = []
   const rules = new Set<Rule>()
   const exchanges = new Set<Exchange>()

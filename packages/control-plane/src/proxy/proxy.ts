@@ -79,7 +79,8 @@ export async function startFaultProxy(plane: ControlPlaneInfo, { http2 = true } 
 
   // The proxy uses the API server's own certificate, so its kubeconfig differs from the server's only in the port.
   const tls = { cert: plane.ca, key: readFileSync(join(plane.folder, FILES.certificateKey)) }
-  const listener = http2 ? createSecureServer({ ...tls, allowHTTP1: true }) : createServer(tls)
+  // Without `noDelay`, the body of an HTTP/1.1 response would wait up to 40 ms for the acknowledgement of its headers.
+  const listener = http2 ? createSecureServer({ ...tls, allowHTTP1: true, noDelay: true }) : createServer(tls)
   listener.on('request', (incoming: Http2ServerRequest, response: Http2ServerResponse) => {
     serve(incoming, response).catch(() => response.destroy())
   })

@@ -33,13 +33,14 @@ function selfSigned() {
   return identity
 }
 
-async function clientOf(server, { credentials = () => ({ ca: IDENTITY.cert }), ...settings } = {}) {
+async function clientOf(server, { credentials = () => ({ ca: IDENTITY.cert }), isOwnProxy, ...settings } = {}) {
   const sockets = []
   server.on('connection', (socket) => sockets.push(socket.on('error', () => {})))
   await once(server.listen(0, '127.0.0.1'), 'listening')
   const closing = new AbortController()
+  const address = `127.0.0.1:${server.address().port}`
   // An empty proxy keeps the environment's out.
-  const endpoint = { server: `https://127.0.0.1:${server.address().port}`, source: 'the test', proxy: '' }
+  const endpoint = { server: `https://${address}`, source: 'the test', proxy: isOwnProxy ? `http://${address}` : '' }
   const transport = createTransport(
     { endpoint, ready: credentials },
     {
@@ -173,6 +174,14 @@ describe('a connection', () => {
     expect((await failureOf(get('/', { timeout: 500 }))).reason).toBe('timeout')
     await close()
     await expect.poll(() => ours.map(({ destroyed }) => destroyed)).toEqual([true])
+  })
+
+  test('that a proxy never opens ends with the client, also after its request has timed out', async () => {
+    const silent = createTcpServer((socket) => socket.resume())
+    const { get, close, sockets } = await clientOf(silent, { isOwnProxy: true })
+    expect((await failureOf(get('/', { timeout: 500 }))).reason).toBe('timeout')
+    await close()
+    await expect.poll(() => sockets.map(({ closed }) => closed)).toEqual([true])
   })
 
   test('ends with the client, whether it is idle or carries a watch', async () => {

@@ -62,6 +62,7 @@ export function openConnections(settings: ConnectionSettings): Connections {
   const openRequestPool = (): Dispatcher =>
     proxy ? agentFor(proxy, tls, FOR_REQUESTS) : new Pool(origin, { ...FOR_REQUESTS, connect })
   let requests = openRequestPool()
+  const replaced = new Set<Dispatcher>()
   let isClosed = false
   // Streams have no deadline, so they use HTTP/2, whose pings reveal a dead connection.
   const allowH2 = !settings.hasRepeatedHeaders
@@ -76,7 +77,8 @@ export function openConnections(settings: ConnectionSettings): Connections {
    */
   function replaceRequestPool(suspect: Dispatcher): void {
     if (isClosed || suspect !== requests) return
-    requests.close(() => {})
+    replaced.add(suspect)
+    suspect.close(() => replaced.delete(suspect))
     requests = openRequestPool()
   }
 
@@ -89,7 +91,7 @@ export function openConnections(settings: ConnectionSettings): Connections {
     },
     destroy(): void {
       isClosed = true
-      for (const agent of [requests, streams]) agent.destroy(() => {})
+      for (const agent of [requests, streams, ...replaced]) agent.destroy(() => {})
       for (const socket of connecting) socket.destroy(new Error('the client was closed'))
     },
   }

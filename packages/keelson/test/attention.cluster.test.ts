@@ -65,6 +65,26 @@ test('status lists what needs attention, and approve, retry and trigger answer i
   await expect.poll(() => ledger().slice(3)).toEqual(['made waits', 'made broken', 'backup fine'])
 })
 
+test('explain shows the waits that are over, beside the one that is pending', async () => {
+  const { create, start, keelson } = await workbench(`operator.on.create('${WIDGETS}', 'make', async ({ wait }) => {
+    await wait.sleep('settle', '1ms')
+    await wait.approval('optional', { timeout: '1ms' }).catch(() => {})
+    await wait.approval('go')
+    await wait.sleep('soak', '1h')
+  })`)
+  await create('w')
+  const operator = start('run', '--standalone')
+  await expect.poll(() => operator.stderr).toContain("waits for the approval 'go'")
+  await keelson('approve', 'wdg/w', 'go')
+  await expect.poll(() => operator.stderr).toContain("waits for the end of 'soak'")
+  expect((await keelson('explain', 'wdg/w')).stdout.match(/(?<=^ {4})wait.*/gm).toSorted()).toEqual([
+    'wait go: approved',
+    'wait optional: timed out',
+    'wait settle: over',
+    expect.stringContaining("waits for the end of 'soak'"),
+  ])
+})
+
 test('a call that runs long is named before its timeout, and explain says that it runs', async () => {
   const { create, start, keelson, cwd } =
     await workbench(`operator.on.create('${WIDGETS}', { id: 'make', timeout: '16s' }, async () => {

@@ -46,6 +46,8 @@ export interface HandlerReport extends Attempts {
   }[]
   /** What the handler waits for, each as the words that follow "waits for". */
   readonly waits?: readonly string[]
+  /** The waits of the unfinished change that were over at the handler's last call. */
+  readonly endedWaits?: readonly { readonly id: string; readonly state: string }[]
   /** When a timer runs next. */
   readonly nextRun?: string
   readonly steps?: readonly (Attempts & { readonly id: string; readonly state: string })[]
@@ -60,6 +62,7 @@ export interface OperatorReport {
 }
 
 const HIDDEN = '(not shown)'
+const WAIT_ENDINGS = { approval: 'approved', sleep: 'over', until: 'met', window: 'opened' }
 
 export function storedText(operator: string, resource: ApiResource, body: KubeObject): string | undefined {
   return annotationStorage(operator, resource).read(body) ?? statusStorage(operator, resource).read(body)
@@ -163,6 +166,9 @@ function handlerReport(
   ]
   const isAbandoned = subject.body.metadata.deletionTimestamp !== undefined && kind !== 'delete'
   const waits = pendingWaitsIn(isAbandoned ? undefined : work).map((entry) => describeWait(...entry))
+  const endedWaits = Object.entries(work?.waits ?? {})
+    .filter(([, wait]) => wait.done ?? wait.timedOut)
+    .map(([waitId, wait]) => ({ id: waitId, state: wait.timedOut ? 'timed out' : WAIT_ENDINGS[wait.type] }))
   const isDue = changes.length > 0 || initial || (owed && kind !== 'delete') || kind === 'create'
   const idle = done
     ? 'succeeded'
@@ -187,6 +193,7 @@ function handlerReport(
             ? stateOf(work)
             : idle,
     ...(waits.length > 0 && { waits }),
+    ...(endedWaits.length > 0 && { endedWaits }),
     ...(progress.next && !work && !isAbandoned && { nextRun: progress.next }),
     ...attemptsOf(work ?? { error: gaveUp }),
     ...(changes.length > 0 && { diff: changes }),

@@ -43,7 +43,7 @@ function attemptLines(
 const indented = (lines: readonly string[]): string[] => lines.map((line) => `  ${line}`)
 
 function handlerLines(handler: HandlerReport, now: number): string[] {
-  const { kind, id, diff = [], steps = [], waits = [], nextRun } = handler
+  const { kind, id, diff = [], steps = [], waits = [], endedWaits = [], nextRun } = handler
   const untilNext = Date.parse(nextRun ?? '') - now
   return [
     ...attemptLines(`${kind} ${id}`, handler, now),
@@ -57,6 +57,7 @@ function handlerLines(handler: HandlerReport, now: number): string[] {
       ({ path, before, after }) => `  pending: ${sanitize(path)} from ${valueOf(before)} to ${valueOf(after)}`,
     ),
     ...indented(steps.flatMap((step) => attemptLines(`step ${step.id}`, step, now))),
+    ...endedWaits.map((wait) => `  wait ${sanitize(wait.id)}: ${wait.state}`),
   ]
 }
 

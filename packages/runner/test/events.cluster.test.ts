@@ -1,5 +1,5 @@
 import { PermanentError } from '@keelson/contracts'
-import { testAccount, WIDGETS } from 'test-support'
+import { runToEnd, tempFolder, testAccount, WIDGETS } from 'test-support'
 import { expect, test } from 'vitest'
 import { byText, NAME, rig, stateKeyOf } from './rig.ts'
 
@@ -47,6 +47,22 @@ test('handlers post about any object, with messages cut to fit, and log lines to
     .resource('v1/events')
     .list({ namespace: 'default', fieldSelector: `involvedObject.name=${namespace}` })
   expect(items).toMatchObject([{ reason: 'Crowded' }])
+})
+
+test('kubectl lists the Events of one second in the order in which they were posted', async () => {
+  const { start, create, events, plane, namespace } = await rig()
+  const reasons = Array.from({ length: 10 }, (_, index) => `Step${index}`)
+  await start((on) =>
+    on.create(WIDGETS, 'make', ({ events: post }) => reasons.forEach((reason) => post.normal(reason, 'Done.'))),
+  )
+  await create('w')
+  await expect.poll(events).toHaveLength(10)
+  for (const command of ['get events', 'describe widgets.test.example.com/w']) {
+    const { stdout } = await runToEnd(plane.kubectl, [...command.split(' '), '-n', namespace], {
+      env: { KUBECONFIG: plane.kubeconfig, HOME: tempFolder() },
+    })
+    expect(stdout.match(/Step\d/g)).toEqual(reasons)
+  }
 })
 
 test('with events off, none is posted', async () => {

@@ -27,6 +27,7 @@ export function createEventRecorder({ client, clock, logger, component }: Record
   const backoff = new EventBackoff()
   let sending: Promise<void> | undefined
   let cancelTimer: (() => void) | undefined
+  let lastStamp = 0
   let hasWarned = false
   let isClosed = false
 
@@ -42,7 +43,8 @@ export function createEventRecorder({ client, clock, logger, component }: Record
         if (!(error instanceof ApiError && error.isNotFound)) throw error
       }
     }
-    const metadata = { name: nameFor(regarding), namespace }
+    lastStamp = Math.max(lastStamp + 1, Math.floor(first))
+    const metadata = { name: nameFor(regarding, lastStamp), namespace }
     const origin = {
       source: { component },
       reportingComponent: component,
@@ -110,12 +112,16 @@ function isBadRequest(error: unknown): boolean {
   return error.code < 500 && !error.isUnauthorized && !error.isForbidden && !error.isThrottled
 }
 
-/** Generates a name for an Event. Some kinds, such as Role, allow object names that are not valid for an Event. */
-function nameFor({ name = '' }: ObjectReference): string {
+/**
+ * Generates a name for an Event. An Event's times are whole seconds, so the name has a rising `stamp`, which lists the
+ * Events of one second in their order.
+ */
+function nameFor({ name = '' }: ObjectReference, stamp: number): string {
+  // Some kinds, such as Role, allow object names that are not valid for an Event.
   const stem = name
     .toLowerCase()
     .slice(0, 200)
     .replaceAll(/[^a-z\d]+/g, '-')
     .replaceAll(/^-|-$/g, '')
-  return `${stem || 'event'}.${randomBytes(8).toString('hex')}`
+  return `${stem || 'event'}.${stamp.toString(16).padStart(12, '0')}${randomBytes(4).toString('hex')}`
 }

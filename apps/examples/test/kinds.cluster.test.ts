@@ -12,6 +12,7 @@ import { register as declare } from '../src/declare.ts'
 import { register as event } from '../src/event.ts'
 import { register as field } from '../src/field.ts'
 import { register as filters } from '../src/filters.ts'
+import { Account, register as grants } from '../src/grants.ts'
 import { register as hierarchy } from '../src/hierarchy.ts'
 import { register as index } from '../src/index.ts'
 import { register as members } from '../src/members.ts'
@@ -112,6 +113,27 @@ test('a revert undoes an update that had failed halfway', async () => {
   expect([...hosts]).toEqual(['b'])
   await edit('a')
   await expect.poll(() => [...hosts]).toEqual(['a'])
+})
+
+test('an operator revokes what it has granted, also in a failed update, and nothing else', async () => {
+  const groups = new Set(['by-hand'])
+  const grant = async (_uid, group) => {
+    if (group === 'bad') throw new Error('Refused.')
+    groups.add(group)
+  }
+  const directory = { grant, revoke: async (_uid, group) => void groups.delete(group) }
+  await installCrd((await testCluster()).admin, Account.crd())
+  const { admin, namespace, logger } = await running((operator) => grants(operator, directory))
+  const accounts = admin.resource(Account)
+  const edit = (...wanted) => accounts.apply({ metadata: { name: 'a', namespace }, spec: { groups: wanted } })
+  const account = await edit('readers')
+  await expect.poll(() => [...groups]).toEqual(['by-hand', 'readers'])
+  await edit('writers', 'bad')
+  await expect.poll(() => logger.at('warn').join()).toContain('Refused.')
+  expect([...groups]).toEqual(['by-hand', 'writers'])
+  await edit('readers')
+  await expect.poll(async () => (await accounts.get(account)).status.granted).toEqual(['readers'])
+  expect([...groups]).toEqual(['by-hand', 'readers'])
 })
 
 test('a mirror goes with its label, and other ConfigMaps are not written to', async () => {

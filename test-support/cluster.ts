@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { join } from 'node:path'
-import { afterAll, expect, inject, onTestFinished } from 'vitest'
+import { expect, inject, onTestFinished } from 'vitest'
 import { createClient } from '../packages/client/src/index.ts'
 import { kubeconfigFor, startControlPlane, startFaultProxy } from '../packages/control-plane/src/index.ts'
 import { recordingLogger, tempFolder } from './doubles.ts'
@@ -47,14 +47,11 @@ export async function testClient(options = {}) {
   return client
 }
 
-/**
- * Returns a function that gives a control plane on which only this file's tests run, one after another. A test that
- * looks at the whole cluster would otherwise see what other files do at the same time. The plane starts at first use.
- */
-export function planeOfThisFile(options) {
-  let starting
-  afterAll(async () => (await starting)?.stop())
-  return async () => (await (starting ??= startControlPlane(options))).info
+/** Starts a control plane for one test. A test that looks at the whole cluster would otherwise see what others do. */
+export async function ownPlane(options) {
+  const plane = await startControlPlane(options)
+  onTestFinished(() => plane.stop())
+  return plane.info
 }
 
 export async function testProxy(options, plane = inject('plane')) {

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { launch, planeOfThisFile, runToEnd, tempFolder, testCluster, testProxy, uniqueName } from 'test-support'
-import { expect } from 'vitest'
+import { launch, runToEnd, startControlPlane, tempFolder, testCluster, testProxy, uniqueName } from 'test-support'
+import { afterAll, expect } from 'vitest'
 
 export const COMMAND = fileURLToPath(new URL('../bin/keelson.js', import.meta.url))
 const FACADE = new URL('../dist/index.js', import.meta.url)
@@ -28,8 +28,12 @@ export function project(handlers, files = {}) {
  * cannot be listed. Other tests install CRDs whose conversion webhooks come and go.
  */
 export function isolatedWorkbenches() {
-  const ownPlane = planeOfThisFile({ controllerManager: false })
-  return async (handlers) => workbench(handlers, undefined, undefined, await ownPlane())
+  let starting
+  afterAll(async () => (await starting)?.stop())
+  return async (handlers) => {
+    starting ??= startControlPlane({ controllerManager: false })
+    return workbench(handlers, undefined, undefined, (await starting).info)
+  }
 }
 
 /** An operator with a name of its own, and the command in its folder. */

@@ -6,7 +6,7 @@ import { COMMAND, isolatedWorkbenches, workbench } from './project.ts'
 
 const isolatedWorkbench = isolatedWorkbenches()
 
-/** The file `second` chooses between the two definitions. The plane is not shared, as check-upgrade lists every kind. */
+/** The file `second` chooses between the two definitions. No other file uses the plane, as check-upgrade lists every kind. */
 async function releases(first, second) {
   const group = `${uniqueName()}.example.com`
   const bench = await isolatedWorkbench(`const { defineResource } = await import(FACADE)

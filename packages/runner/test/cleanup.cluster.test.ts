@@ -1,12 +1,11 @@
 // If a create handler has run, the delete handlers run too, or a warning says that they did not.
 
 import { defineResource } from 'keelson'
-import { planeOfThisFile, WIDGETS } from 'test-support'
+import { ownPlane, WIDGETS } from 'test-support'
 import { describe, expect, test } from 'vitest'
 import { z } from 'zod'
 import { FINALIZER, NAME, rig, stateKeyOf } from './rig.ts'
 
-const ownPlane = planeOfThisFile()
 const map = (name, namespace) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name, namespace } })
 
 async function world(more = () => {}, options = {}) {

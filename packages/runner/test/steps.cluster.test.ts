@@ -298,7 +298,11 @@ describe('resume handlers', () => {
     const [settled, writesToB] = [await state('a'), writes('b')]
 
     for (let round = 0; round < 2; round++) {
-      const lists = () => proxy.count(({ kind, path }) => kind === 'read' && path.endsWith('/widgets'))
+      // The read with a field selector only checks for a restore of etcd.
+      const lists = () =>
+        proxy.count(
+          ({ kind, path, query }) => kind === 'read' && path.endsWith('/widgets') && !query.has('fieldSelector'),
+        )
       const before = lists()
       const operator = await start(register, { watching: { relistInterval: '50ms', maxBackoff: '50ms' } })
       // A relist waits for the end of the watch, which the server would keep open for two seconds.

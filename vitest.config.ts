@@ -48,7 +48,7 @@ export default defineConfig({
         },
       },
     ],
-    maxWorkers: 4,
+    maxWorkers: 5,
     sequence: { sequencer: SlowFirst },
     // A golden file that is missing must fail, not be written.
     update: 'none',

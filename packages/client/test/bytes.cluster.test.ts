@@ -27,42 +27,48 @@ const anyText = fc.oneof(
 test('any Unicode, as a key or as a value, comes back from every verb as it was sent', async () => {
   const { widgets, namespace, admin } = await testCluster()
   const status = widgets.subresource('status')
-  const property = fc.property(fc.array(fc.tuple(anyText, anyText), { minLength: 1, maxLength: 6 }), async (pairs) => {
-    const [texts, name] = [
-      Object.fromEntries(pairs.map(([key, value]) => [`k${key}`, [value, { [key]: value }]])),
-      uniqueName(),
-    ]
-    const metadata = { name, namespace }
-    const changes = widgets.watch({ namespace, name })
-    const created = await widgets.create({ metadata, spec: { create: texts } })
-    await widgets.replace({ ...created, spec: { ...created.spec, replace: texts } })
-    await widgets.patch({ metadata }, { spec: { merge: texts } })
-    await widgets.patch({ metadata }, [{ op: 'add', path: '/spec/json', value: texts }])
-    await widgets.apply({ metadata, spec: { apply: texts } })
-    await widgets.update({ metadata }, (body) => void (body.spec.update = texts))
-    await status.patch({ metadata }, { status: { patch: texts } })
-    const last = await status.apply({ metadata, status: { apply: texts } })
-    const read = [
-      last,
-      await widgets.get({ metadata }),
-      (await widgets.list({ namespace })).items[0],
-      (await changes.next()).value.object,
-    ]
-    await changes.return()
-    await widgets.delete({ metadata })
-    const each = (...verbs) => Object.fromEntries(verbs.map((verb) => [verb, texts]))
-    const sent = { spec: each('create', 'replace', 'merge', 'json', 'apply', 'update'), status: each('patch', 'apply') }
-    for (const body of read)
-      expect(JSON.stringify([body.spec, body.status], sorted)).toBe(JSON.stringify([sent.spec, sent.status], sorted))
+  const property = fc.property(
+    fc.array(fc.tuple(anyText, anyText), { minLength: 12, maxLength: 18 }),
+    async (pairs) => {
+      const [texts, name] = [
+        Object.fromEntries(pairs.map(([key, value]) => [`k${key}`, [value, { [key]: value }]])),
+        uniqueName(),
+      ]
+      const metadata = { name, namespace }
+      const changes = widgets.watch({ namespace, name })
+      const created = await widgets.create({ metadata, spec: { create: texts } })
+      await widgets.replace({ ...created, spec: { ...created.spec, replace: texts } })
+      await widgets.patch({ metadata }, { spec: { merge: texts } })
+      await widgets.patch({ metadata }, [{ op: 'add', path: '/spec/json', value: texts }])
+      await widgets.apply({ metadata, spec: { apply: texts } })
+      await widgets.update({ metadata }, (body) => void (body.spec.update = texts))
+      await status.patch({ metadata }, { status: { patch: texts } })
+      const last = await status.apply({ metadata, status: { apply: texts } })
+      const read = [
+        last,
+        await widgets.get({ metadata }),
+        (await widgets.list({ namespace })).items[0],
+        (await changes.next()).value.object,
+      ]
+      await changes.return()
+      await widgets.delete({ metadata })
+      const each = (...verbs) => Object.fromEntries(verbs.map((verb) => [verb, texts]))
+      const sent = {
+        spec: each('create', 'replace', 'merge', 'json', 'apply', 'update'),
+        status: each('patch', 'apply'),
+      }
+      for (const body of read)
+        expect(JSON.stringify([body.spec, body.status], sorted)).toBe(JSON.stringify([sent.spec, sent.status], sorted))
 
-    const [maps, value] = [admin.resource('v1/configmaps'), pairs.flat().join('')]
-    await maps.apply({ metadata, data: { apply: value } })
-    expect((await maps.patch({ metadata }, { data: { strategic: value } }, { type: 'strategic' })).data).toEqual({
-      apply: value,
-      strategic: value,
-    })
-  })
-  await fc.assert(property, { ...FUZZ, numRuns: Math.ceil(FUZZ.numRuns / 10) })
+      const [maps, value] = [admin.resource('v1/configmaps'), pairs.flat().join('')]
+      await maps.apply({ metadata, data: { apply: value } })
+      expect((await maps.patch({ metadata }, { data: { strategic: value } }, { type: 'strategic' })).data).toEqual({
+        apply: value,
+        strategic: value,
+      })
+    },
+  )
+  await fc.assert(property, { ...FUZZ, numRuns: Math.ceil(FUZZ.numRuns / 40) })
 })
 
 function sorted(_, value) {

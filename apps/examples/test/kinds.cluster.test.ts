@@ -131,6 +131,8 @@ test('an operator revokes what it has granted, also in a failed update, and noth
   await edit('writers', 'bad')
   await expect.poll(() => logger.at('warn').join()).toContain('Refused.')
   expect([...groups]).toEqual(['by-hand', 'writers'])
+  await edit('admins', 'bad')
+  await expect.poll(() => [...groups]).toEqual(['by-hand', 'admins'])
   await edit('readers')
   await expect.poll(async () => (await accounts.get(account)).status.granted).toEqual(['readers'])
   expect([...groups]).toEqual(['by-hand', 'readers'])

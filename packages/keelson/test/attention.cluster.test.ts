@@ -69,6 +69,8 @@ test('explain shows the waits that are over, beside the one that is pending', as
   const { create, start, keelson } = await workbench(`operator.on.create('${WIDGETS}', 'make', async ({ wait }) => {
     await wait.sleep('settle', '1ms')
     await wait.approval('optional', { timeout: '1ms' }).catch(() => {})
+    await wait.until('exists', { resource: '${WIDGETS}', name: 'w' }, (widget) => widget !== undefined)
+    await wait.window('always', { cron: '* * * * *', lasts: '1h', timeZone: 'UTC' })
     await wait.approval('go')
     await wait.sleep('soak', '1h')
   })`)
@@ -78,6 +80,8 @@ test('explain shows the waits that are over, beside the one that is pending', as
   await keelson('approve', 'wdg/w', 'go')
   await expect.poll(() => operator.stderr).toContain("waits for the end of 'soak'")
   expect((await keelson('explain', 'wdg/w')).stdout.match(/(?<=^ {4})wait.*/gm).toSorted()).toEqual([
+    'wait always: opened',
+    'wait exists: met',
     'wait go: approved',
     'wait optional: timed out',
     'wait settle: over',

@@ -24,8 +24,8 @@ export function project(handlers, files = {}) {
 }
 
 /**
- * Returns a function that makes workbenches on a control plane of this file's own, for a command that fails if any kind
- * cannot be listed. Other tests install CRDs whose conversion webhooks come and go.
+ * Returns a function that makes workbenches on a control plane that only the calling test file uses. Some commands fail
+ * if any kind cannot be listed, and on the shared plane other tests install CRDs whose conversion webhooks come and go.
  */
 export function isolatedWorkbenches() {
   let starting

@@ -113,8 +113,8 @@ function isBadRequest(error: unknown): boolean {
 }
 
 /**
- * Generates a name for an Event. An Event's times are whole seconds, so the name has a rising `stamp`, which lists the
- * Events of one second in their order.
+ * Generates a name for an Event. An Event's times are whole seconds, so kubectl orders an object's Events of the same
+ * second by name. The `stamp` rises with each Event, which makes that the order in which they were posted.
  */
 function nameFor({ name = '' }: ObjectReference, stamp: number): string {
   // Some kinds, such as Role, allow object names that are not valid for an Event.

@@ -166,7 +166,7 @@ export async function listen(
       new Promise((resolve) => {
         server.close(() => resolve())
         // `close` waits for ever for a connection that has sent no request, and the API server keeps such spare ones.
-        // The immediate runs after the sockets have been read, so a request that has already arrived is counted.
+        // `setImmediate` lets Node.js read the sockets first, so that a request that has already arrived is counted.
         const resolveOnceAnswered = (): void => (unanswered === 0 ? resolve() : void (onAllAnswered = resolve))
         setTimeout(() => setImmediate(resolveOnceAnswered), FIRST_REQUEST_MS).unref()
       }),

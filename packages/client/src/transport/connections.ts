@@ -83,8 +83,8 @@ export function openConnections(settings: ConnectionSettings): Connections {
   }
 
   return {
-    request: senderFor(() => requests, origin, { timedOut: replaceRequestPool }),
-    stream: senderFor(() => streams, origin, { broke: () => replaceRequestPool(requests) }),
+    request: senderFor(() => requests, origin, { onTimeout: replaceRequestPool }),
+    stream: senderFor(() => streams, origin, { onBrokenConnection: () => replaceRequestPool(requests) }),
     close(): void {
       isClosed = true
       for (const agent of [requests, streams]) agent.close(() => {})
@@ -113,12 +113,14 @@ export function agentFor(proxy: string | undefined, given: ConnectionOptions, op
 }
 
 /** Listeners for the failures that may mean that the network has dropped a connection. */
-interface Troubles {
-  readonly timedOut?: (agent: Dispatcher) => void
-  readonly broke?: () => void
+interface FailureListeners {
+  /** Called when a request has timed out, with the agent that sent it. */
+  readonly onTimeout?: (agent: Dispatcher) => void
+  /** Called when a connection fails under a request that had started and that the client has not aborted. */
+  readonly onBrokenConnection?: () => void
 }
 
-function senderFor(currentAgent: () => Dispatcher, origin: string, troubles: Troubles): Send {
+function senderFor(currentAgent: () => Dispatcher, origin: string, listeners: FailureListeners): Send {
   return ({ method, path, headers, body, fence }, handler) => {
     const agent = currentAgent()
     let control: Dispatcher.DispatchController | undefined
@@ -151,7 +153,7 @@ function senderFor(currentAgent: () => Dispatcher, origin: string, troubles: Tro
         },
         onResponseError(_control, cause): void {
           control = undefined
-          if (hasStarted && !abortReason) troubles.broke?.()
+          if (hasStarted && !abortReason) listeners.onBrokenConnection?.()
           handler.fail(hasStarted ? cause : new NotSentError(messageOf(cause), { cause }))
         },
       },
@@ -159,7 +161,7 @@ function senderFor(currentAgent: () => Dispatcher, origin: string, troubles: Tro
     return {
       resume: () => control?.resume(),
       abort(reason): void {
-        if (reason instanceof ConnectionError && reason.reason === 'timeout') troubles.timedOut?.(agent)
+        if (reason instanceof ConnectionError && reason.reason === 'timeout') listeners.onTimeout?.(agent)
         abortReason = new Error('the request was aborted')
         control?.abort(abortReason)
       },

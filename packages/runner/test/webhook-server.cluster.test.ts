@@ -100,13 +100,21 @@ test('a stop answers a review that takes longer than a release may', async () =>
   await Promise.all([operator.stop(), creation])
 })
 
-test('a stop does not wait for a connection on which no review arrives', async () => {
-  const operator = await (await admissionRig()).launch(pass, { shutdownGrace: '1h' })
+test.each([false, true])('a stop does not wait for an unused connection (review in flight: %s)', async (isBusy) => {
+  const { serve, create, calls } = await admissionRig()
+  const operator = await serve(
+    // The review outlasts the second for which a stop waits for a first request.
+    (on) => on.validate(WIDGETS, { id: 'slow', field: 'spec.slow' }, () => (calls.push('begun'), setTimeout(2500))),
+    { shutdownGrace: '1h' },
+  )
   const { ports, webhooks } = operator.health()
   const spare = connect({ host: '127.0.0.1', port: ports.webhooks, ca: webhooks.ca }).on('error', () => {})
   onTestFinished(() => void spare.destroy())
   await once(spare.resume(), 'secureConnect')
+  const creation = isBusy ? create('w', { slow: true }) : undefined
+  await expect.poll(() => calls).toHaveLength(isBusy ? 1 : 0)
   const stopping = operator.stop()
+  await creation
   await expect.poll(() => spare.closed).toBe(true)
   await stopping
 })
